@@ -1,0 +1,16 @@
+//! Requests and responses, shared by the window and the command line.
+//!
+//! Programs are written against these names, and stored answers are read back through them: add fields with a
+//! default, and rename none.
+
+mod confidence;
+mod methodology;
+mod request;
+mod response;
+mod study;
+
+pub use confidence::*;
+pub use methodology::*;
+pub use request::*;
+pub use response::*;
+pub use study::*;

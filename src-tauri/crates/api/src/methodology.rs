@@ -1,0 +1,63 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// How an answer was made.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Methodology {
+    pub data_source: String,
+    pub population: String,
+    pub filters_applied: Vec<String>,
+    /// Runs unchanged in stock DuckDB on the data cut's file.
+    pub sql: String,
+    pub entities: Vec<Entity>,
+    /// Each clinical default that the answer leaned on.
+    pub defaults: Vec<String>,
+    /// Ordinary words of the question that played no part.
+    pub ignored_words: Vec<String>,
+    /// Earlier choices, corrections and saved words that shaped the reading.
+    pub corrections_applied: Vec<String>,
+    /// The question as SAGE understood it, in words that SAGE reads the same way.
+    pub restated: String,
+    /// `built-in`, `claude`, or `reviewer` for their own SQL.
+    pub reader: String,
+    pub study: String,
+    pub data_cut: String,
+    pub synthetic: bool,
+    /// The versioned plan that the SQL was written from.
+    pub plan: Option<serde_json::Value>,
+    /// The reading that the plan was bound from, which follow-ups and edits change.
+    pub reading: Option<serde_json::Value>,
+    pub steps: Vec<StepTime>,
+}
+
+/// How words of the question were matched to the study.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Entity {
+    pub text: String,
+    pub resolved: String,
+    /// In a reviewer's words: `exact`, `synonym`, `spelling` and so on.
+    pub method: String,
+    pub score: u8,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StepTime {
+    pub step: Step,
+    pub ms: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Sanitize,
+    Extract,
+    Resolve,
+    Context,
+    Generate,
+    Validate,
+    Execute,
+    Verify,
+    Score,
+    Explain,
+}

@@ -1,0 +1,50 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Row;
+
+/// One turn of a conversation. As JSON, an object with one key: `{"ask": "..."}`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    Ask(String),
+    /// A choice's id for each open clarification question, in order.
+    Choose(Vec<u32>),
+    /// The reviewer's own SQL.
+    Sql(String),
+    /// Starts a new conversation.
+    Reset(bool),
+    Edit(Edit),
+    Drill(Drill),
+}
+
+/// A change to what an earlier answer was understood as.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Edit {
+    pub response_id: String,
+    /// The id of one of that answer's [`crate::ChipAction`]s.
+    pub action: String,
+}
+
+/// A look behind one of an earlier answer's numbers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Drill {
+    pub response_id: String,
+    /// The row of that answer's `data` whose subjects to list, or `None` for all of them.
+    #[serde(default)]
+    pub row: Option<Row>,
+    /// Lists this subject's source rows instead.
+    #[serde(default)]
+    pub subject: Option<String>,
+}
+
+/// Who reads a question.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReaderChoice {
+    /// The built-in reader, then Claude where it is not sure and a key is set.
+    #[default]
+    Auto,
+    BuiltIn,
+    Claude,
+}

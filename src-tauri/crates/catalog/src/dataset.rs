@@ -1,0 +1,214 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Column, Role};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dataset {
+    pub name: String,
+    pub label: Option<String>,
+    /// What SQL selects from to see every one of `columns`: `name` itself, or a relation that adds the supplemental
+    /// qualifiers or stacks the parts of a split dataset.
+    pub relation: String,
+    pub rows: u64,
+    pub subjects: u64,
+    /// Columns that together identify a row.
+    pub keys: Vec<String>,
+    pub columns: Vec<Column>,
+    /// What a findings or time-to-event dataset measures.
+    pub parameters: Vec<Parameter>,
+    /// The values of the [`Role::Visit`] column, in time order.
+    pub visits: Vec<Visit>,
+    /// Each distinct way in which an occurrence dataset coded a term.
+    pub codings: Vec<Coding>,
+    /// Rows whose date and study day disagree by more than a day, judged from the subject's first dose.
+    pub misdated_rows: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Parameter {
+    /// The value of the [`Role::ParameterCode`] column.
+    pub code: String,
+    /// The commonest value of the [`Role::ParameterName`] column, else the code.
+    pub name: String,
+    /// The commonest value of the [`Role::Unit`] column, else the unit in brackets at the end of the name.
+    pub unit: Option<String>,
+    pub rows: u64,
+    /// For each column of the dataset, how many of this parameter's rows hold a value. Columns with none are absent.
+    pub filled: BTreeMap<String, u64>,
+    /// For each text column with at most 60 values in this parameter's rows, those values, sorted.
+    pub values: BTreeMap<String, Vec<String>>,
+    /// Whether a subject has several rows without a [`Role::Derivation`] at one visit, time point and position.
+    pub repeats_at_visit: bool,
+    /// Whether any subject has more than one row.
+    pub repeats: bool,
+}
+
+impl Parameter {
+    pub fn has(&self, column: &Column) -> bool {
+        self.filled.contains_key(&column.name)
+    }
+
+    pub fn values_of(&self, column: &Column) -> &[String] {
+        self.values.get(&column.name).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Visit {
+    pub name: String,
+    pub rows: u64,
+    /// How many of those rows have a [`Role::Derivation`].
+    pub derived_rows: u64,
+    /// How many of those rows have the subject, parameter and date (else study day) of a row that has no derivation
+    /// and stands at an earlier visit of this list: an end-of-treatment visit is often made of such copies.
+    pub copied_rows: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Coding {
+    pub reported: Option<String>,
+    pub lower_level: Option<String>,
+    pub term: Option<String>,
+    pub class: Option<String>,
+    pub rows: u64,
+}
+
+/// How a dataset's rows relate to subjects.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Structure {
+    SubjectLevel,
+    Occurrence,
+    Findings,
+    TimeToEvent,
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Subjects,
+    Events,
+    Medications,
+    History,
+    Exposure,
+    Disposition,
+    Labs,
+    Vitals,
+    Ecg,
+    /// Any other findings or time-to-event dataset.
+    Efficacy,
+    Other,
+}
+
+/// For each topic, an SDTM domain code and the columns that mark a dataset of it under any name.
+const TOPIC_MARKS: [(Topic, &str, &[&str]); 8] = [
+    (Topic::Events, "AE", &["AETERM", "AEDECOD"]),
+    (Topic::Medications, "CM", &["CMTRT", "CMDECOD"]),
+    (Topic::History, "MH", &["MHTERM", "MHDECOD"]),
+    (Topic::Exposure, "EX", &["EXTRT", "EXDOSE"]),
+    (Topic::Disposition, "DS", &["DSDECOD", "DSTERM"]),
+    (Topic::Labs, "LB", &["LBTESTCD", "LBSEQ"]),
+    (Topic::Vitals, "VS", &["VSTESTCD", "VSSEQ"]),
+    (Topic::Ecg, "EG", &["EGTESTCD", "EGSEQ"]),
+];
+
+impl Dataset {
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The columns that play a role, in order of preference, empty ones included.
+    pub fn candidates(&self, role: Role) -> impl Iterator<Item = &Column> {
+        let assigned = self.columns.iter().filter(move |column| column.role == Some(role));
+        let domain = self.domain();
+        let standard = role.standard_names().iter().filter_map(move |name| match name.strip_prefix("--") {
+            Some(suffix) => self.column(&format!("{}{suffix}", domain.as_deref()?)),
+            None => self.column(name),
+        });
+        assigned.chain(standard.filter(|column| column.role.is_none()))
+    }
+
+    /// The first column that plays a role and holds any value.
+    pub fn role(&self, role: Role) -> Option<&Column> {
+        self.candidates(role).find(|column| !column.is_empty())
+    }
+
+    pub fn parameter(&self, code: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.code == code)
+    }
+
+    /// The label, or the name where there is none.
+    pub fn title(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn is_adam(&self) -> bool {
+        self.name.starts_with("AD") || self.column("PARAMCD").is_some()
+    }
+
+    /// The two letters that begin the dataset's SDTM variable names.
+    fn domain(&self) -> Option<String> {
+        let prefix = |suffix: &str| {
+            self.columns.iter().find_map(|column| {
+                let (prefix, rest) = column.name.split_at_checked(2)?;
+                rest.eq_ignore_ascii_case(suffix).then(|| prefix.to_ascii_uppercase())
+            })
+        };
+        let from_name = || self.name.strip_prefix("AD").unwrap_or(&self.name).get(..2).map(str::to_owned);
+        let own = from_name().filter(|code| self.columns.iter().any(|column| is_topic_variable(&column.name, code)));
+        own.or_else(|| ["TESTCD", "TERM", "TRT", "DECOD"].into_iter().find_map(prefix)).or_else(from_name)
+    }
+
+    pub fn structure(&self) -> Structure {
+        let has = |role| self.candidates(role).next().is_some();
+        if !has(Role::SubjectId) || self.name.starts_with("SUPP") {
+            Structure::Other
+        } else if ["ADSL", "DM"].contains(&self.name.as_str()) {
+            Structure::SubjectLevel
+        } else if has(Role::Censored) {
+            Structure::TimeToEvent
+        } else if has(Role::ParameterCode) {
+            Structure::Findings
+        } else if has(Role::Term) || self.rows > self.subjects {
+            Structure::Occurrence
+        } else {
+            Structure::SubjectLevel
+        }
+    }
+
+    pub fn topic(&self) -> Topic {
+        let structure = self.structure();
+        let stem = self.name.strip_prefix("AD").unwrap_or(&self.name);
+        let fits = |topic: &Topic| match topic {
+            Topic::Labs | Topic::Vitals | Topic::Ecg => structure == Structure::Findings,
+            Topic::Exposure => structure != Structure::TimeToEvent,
+            _ => matches!(structure, Structure::Occurrence | Structure::SubjectLevel),
+        };
+        let marks = || TOPIC_MARKS.iter().filter(|(topic, ..)| fits(topic));
+        let by_name = || marks().find(|(_, code, _)| stem.starts_with(code));
+        let by_column = || marks().find(|(.., names)| names.iter().any(|name| self.column(name).is_some()));
+        if structure == Structure::Other {
+            Topic::Other
+        } else if ["ADSL", "DM"].contains(&self.name.as_str()) {
+            Topic::Subjects
+        } else if let Some((topic, ..)) = by_name().or_else(by_column) {
+            *topic
+        } else if matches!(structure, Structure::Findings | Structure::TimeToEvent) {
+            Topic::Efficacy
+        } else {
+            Topic::Other
+        }
+    }
+}
+
+fn is_topic_variable(name: &str, domain: &str) -> bool {
+    name.to_ascii_uppercase()
+        .strip_prefix(domain)
+        .is_some_and(|rest| ["TESTCD", "TERM", "TRT", "DECOD"].contains(&rest))
+}

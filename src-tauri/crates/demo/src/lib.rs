@@ -1,0 +1,1 @@
+//! A synthetic study, generated from a seed.

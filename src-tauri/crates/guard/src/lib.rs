@@ -1,0 +1,1 @@
+//! Screening a question for personal identifiers and injection.

@@ -1,0 +1,1 @@
+//! Readings, plans, the clinical defaults between them, and SQL and English from a plan.

@@ -1,0 +1,1 @@
+//! The built-in reader of questions, and its vocabulary.

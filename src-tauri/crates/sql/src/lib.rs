@@ -1,0 +1,1 @@
+//! Validating SQL and running it on a locked-down data cut.

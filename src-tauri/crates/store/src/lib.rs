@@ -1,0 +1,1 @@
+//! Conversations, settings, saved words and the audit trail.

@@ -1,0 +1,1 @@
+//! Importing data cuts and learning their catalogs.
