@@ -1,0 +1,76 @@
+# Each target installs what it lacks, so a fresh Debian machine needs only Rust, Node and make.
+
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+export CARGO_TARGET_DIR := $(TARGET)
+export DUCKDB_LIB_DIR := $(TARGET)/duckdb
+export PATH := $(PATH):$(TARGET)/tools/bin
+
+CLI_PACKAGES := build-essential pkg-config
+APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
+TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth dbus-x11 fonts-dejavu-core python3
+
+NODE_MODULES := node_modules/.package-lock.json
+UI := ui/dist/index.html
+
+.NOTPARALLEL:
+.PHONY: run cli test lint test-rust test-ui test-window test-cases types format
+.PHONY: debug-build duckdb cli-tools app-tools test-tools
+
+run: app-tools $(UI)
+	cargo run --locked --release -p sage-desktop
+
+cli: cli-tools
+	cargo build --locked --release -p sage-cli
+
+test: lint test-rust test-ui test-window test-cases
+
+lint: test-tools $(UI)
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	npm run --silent lint
+	npm run --silent check
+
+test-rust: test-tools $(UI)
+	cargo test --locked --workspace
+
+test-ui: $(NODE_MODULES)
+	npm test --silent
+
+test-window: debug-build
+	xvfb-run -a -s '-screen 0 1600x1000x24' dbus-run-session npm run --silent test:window
+
+test-cases: debug-build
+	scripts/check-cases.sh $(TARGET)/debug/sage-cli
+
+# Rewrites ui/src/api.ts from the Rust types. `make test` fails while it is out of date.
+types:
+	SAGE_WRITE_TYPES=1 cargo test --locked -p sage-api --test typescript
+
+format: $(NODE_MODULES)
+	cargo fmt --all
+	npm run --silent format
+
+debug-build: test-tools $(UI)
+	cargo build --locked --workspace
+
+$(UI): $(NODE_MODULES) icons/icon.svg $(shell find ui -path ui/dist -prune -o -name node_modules -prune -o -type f -print)
+	npm run --silent build
+
+$(NODE_MODULES): package-lock.json
+	npm ci --include=dev
+	@touch $@
+
+duckdb: $(NODE_MODULES)
+	@scripts/install-duckdb.sh $(DUCKDB_LIB_DIR)
+
+cli-tools: duckdb
+	@scripts/install-debian.sh $(CLI_PACKAGES)
+
+app-tools: duckdb
+	@scripts/install-debian.sh $(APP_PACKAGES)
+
+test-tools: duckdb
+	@scripts/install-debian.sh $(TEST_PACKAGES)
+	@cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+	@cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+	@command -v tauri-driver >/dev/null || cargo install tauri-driver --version 2.1.0 --locked --debug --root $(TARGET)/tools
