@@ -4,13 +4,17 @@
 //! default, and rename none.
 
 mod confidence;
+mod history;
 mod methodology;
 mod request;
 mod response;
+mod settings;
 mod study;
 
 pub use confidence::*;
+pub use history::*;
 pub use methodology::*;
 pub use request::*;
 pub use response::*;
+pub use settings::*;
 pub use study::*;
