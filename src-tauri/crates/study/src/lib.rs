@@ -1,1 +1,22 @@
 //! Importing data cuts and learning their catalogs.
+//!
+//! A [`Library`] holds studies, and a study holds data cuts. A cut is one DuckDB file that is never changed: the
+//! imported tables in `main`, and the cut's own description in the schema `sage`.
+
+mod checks;
+mod cut;
+mod describe;
+mod error;
+mod find;
+mod import;
+mod learn;
+mod library;
+mod load;
+mod relate;
+mod sql;
+mod work;
+
+pub use cut::{Cut, CutInfo, Source};
+pub use error::{ImportError, LibraryError};
+pub use import::ImportOptions;
+pub use library::Library;

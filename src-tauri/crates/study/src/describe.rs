@@ -1,0 +1,66 @@
+//! Gives datasets and columns their labels and code lists, from the best source that has them.
+
+use sage_catalog::{Code, Dataset, Documentation, Role};
+use sage_formats::define;
+use sage_formats::metadata::{DatasetDescription, Metadata};
+
+use crate::find::{Content, StudyFile};
+use crate::{ImportError, Source};
+
+/// The sponsor's documents, best first.
+pub struct Descriptions(Vec<(Documentation, Metadata)>);
+
+impl Descriptions {
+    pub fn read(files: &[StudyFile]) -> Result<(Self, Vec<Source>), ImportError> {
+        let (mut documents, mut sources) = (Vec::new(), Vec::new());
+        for file in files.iter().filter(|file| file.content == Content::Define) {
+            documents.push((Documentation::Define, define::read(&file.path).map_err(|cause| file.refuse(cause))?));
+            sources.push(file.source()?);
+        }
+        Ok((Self(documents), sources))
+    }
+
+    fn of(&self, dataset: &str) -> Vec<(Documentation, &DatasetDescription)> {
+        self.0.iter().filter_map(|(source, metadata)| Some((*source, metadata.datasets.get(dataset)?))).collect()
+    }
+
+    pub fn apply(&self, dataset: &mut Dataset) {
+        for (source, description) in self.of(&dataset.name).into_iter().rev() {
+            dataset.label = description.label.clone().or(dataset.label.take());
+            if !description.keys.is_empty() {
+                dataset.keys = description.keys.clone();
+            }
+            for column in &mut dataset.columns {
+                let Some(variable) = description.variables.get(&column.name.to_uppercase()) else { continue };
+                if variable.label.is_some() {
+                    (column.label, column.documentation) = (variable.label.clone(), Some(source));
+                }
+                if !variable.codes.is_empty() {
+                    let codes = variable.codes.iter().cloned();
+                    column.code_list = codes.map(|entry| Code { code: entry.code, decode: entry.decode }).collect();
+                }
+            }
+        }
+    }
+
+    /// Names the parameters that the data leave unnamed, from the code's decode or its value-level metadata.
+    pub fn name_parameters(&self, dataset: &mut Dataset) {
+        let Some(selector) = dataset.role(Role::ParameterCode).cloned() else { return };
+        let descriptions = self.of(&dataset.name);
+        for parameter in dataset.parameters.iter_mut().filter(|parameter| parameter.name == parameter.code) {
+            let decode = selector.code_list.iter().find(|entry| entry.code == parameter.code);
+            let value_label = || {
+                let values = descriptions.iter().flat_map(|(_, description)| &description.values);
+                values
+                    .filter(|value| {
+                        value.selector.eq_ignore_ascii_case(&selector.name) && value.selected == parameter.code
+                    })
+                    .find_map(|value| value.description.label.clone())
+            };
+            if let Some(name) = decode.and_then(|entry| entry.decode.clone()).or_else(value_label) {
+                parameter.unit = parameter.unit.take().or_else(|| crate::learn::bracketed_unit(&name));
+                parameter.name = name;
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use std::io;
+use std::path::PathBuf;
+
+use sage_formats::FormatError;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImportError {
+    #[error("The import was cancelled.")]
+    Cancelled,
+    #[error("A study needs a name of 1 to 200 characters on one line.")]
+    BadName,
+    #[error("{file} was not imported because {cause}.")]
+    File { file: String, cause: FormatError },
+    #[error(
+        "No datasets were found in {0}. SAGE reads SAS transport, SAS7BDAT, Dataset-JSON, Parquet, CSV and Excel files."
+    )]
+    NoDatasets(String),
+    #[error("{first} and {second} hold different versions of {dataset}. Import the one that belongs to this data cut.")]
+    Conflict { dataset: String, first: String, second: String },
+    #[error("The data cut could not be written: {0}")]
+    Database(#[from] duckdb::Error),
+    #[error("The data cut could not be saved: {0}")]
+    Storage(#[from] io::Error),
+}
+
+impl ImportError {
+    pub(crate) fn in_file(file: &str, cause: impl Into<FormatError>) -> Self {
+        Self::File { file: file.to_owned(), cause: cause.into() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LibraryError {
+    #[error("No study is named \"{0}\".")]
+    UnknownStudy(String),
+    #[error("The study \"{study}\" has no data cut {cut}.")]
+    UnknownCut { study: String, cut: String },
+    #[error(
+        "{} is in data cut format {found}, and this version of SAGE reads up to format {supported}. Update SAGE to open it.",
+        path.display()
+    )]
+    NewerFormat { path: PathBuf, found: u32, supported: u32 },
+    #[error("The data cut {} could not be read: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String },
+    #[error("The folder of studies could not be read: {0}")]
+    Storage(#[from] io::Error),
+}

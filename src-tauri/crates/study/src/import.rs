@@ -1,0 +1,54 @@
+//! The steps of an import, in order.
+
+use std::path::{Path, PathBuf};
+
+use duckdb::{Config, Connection};
+use sage_catalog::Catalog;
+
+use crate::describe::Descriptions;
+use crate::work::Progress;
+use crate::{ImportError, Source, checks, find, learn, load, relate};
+
+/// Past this, DuckDB spills to the import's scratch folder.
+const MEMORY_LIMIT: &str = "1200MB";
+
+#[derive(Debug, Clone, Default)]
+pub struct ImportOptions {
+    /// The data are invented, and everything that shows the study should say so.
+    pub synthetic: bool,
+}
+
+/// A cut that lacks only its own description.
+pub(crate) struct Draft {
+    pub db: Connection,
+    pub path: PathBuf,
+    pub catalog: Catalog,
+    pub sources: Vec<Source>,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) -> Result<Draft, ImportError> {
+    let mut warnings = Vec::new();
+    let files = find::study_files(paths, progress)?;
+    let (descriptions, mut sources) = Descriptions::read(&files)?;
+
+    let path = scratch.join("draft.duckdb");
+    let config = Config::default().enable_autoload_extension(false)?.max_memory(MEMORY_LIMIT)?;
+    let db = Connection::open_with_flags(&path, config)?;
+    let mut datasets = load::tables(&db, &files, progress, &mut sources, &mut warnings)?;
+    if datasets.is_empty() {
+        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        return Err(ImportError::NoDatasets(names.join(", ")));
+    }
+
+    progress.report("Joining datasets", 0.6)?;
+    relate::stack_splits(&db, &mut datasets, &mut warnings)?;
+    relate::join_supplements(&db, &mut datasets, &mut warnings)?;
+    datasets.iter_mut().for_each(|dataset| descriptions.apply(dataset));
+
+    let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
+    catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));
+    warnings.extend(checks::run(&db, &catalog, progress)?);
+    sources.sort_by(|a, b| a.file.cmp(&b.file));
+    Ok(Draft { db, path, catalog, sources, warnings })
+}

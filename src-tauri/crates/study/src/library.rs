@@ -1,0 +1,149 @@
+//! Where studies and their cuts are kept: `studies/<folder>/<cut id>.duckdb`, with the study's name in `name.txt`.
+
+use std::fs::{self, File};
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+use ulid::Ulid;
+
+use crate::find::hex;
+use crate::work::Progress;
+use crate::{Cut, CutInfo, ImportError, ImportOptions, LibraryError, cut, import};
+
+const NAME_FILE: &str = "name.txt";
+const SCRATCH_PREFIX: &str = ".import-";
+const LONGEST_NAME: usize = 200;
+
+#[derive(Debug, Clone)]
+pub struct Library {
+    folder: PathBuf,
+}
+
+impl Library {
+    pub fn new(home: &Path) -> Self {
+        Self { folder: home.join("studies") }
+    }
+
+    /// Imports files, folders and zip archives as a new cut of a study. Nothing is kept unless all of it succeeds.
+    ///
+    /// `progress` is told what is being done and the share finished, several times a second. `Break` cancels.
+    #[tracing::instrument(skip_all)]
+    pub fn import(
+        &self,
+        study: &str,
+        paths: &[PathBuf],
+        options: ImportOptions,
+        progress: &mut dyn FnMut(&str, f64) -> ControlFlow<()>,
+    ) -> Result<Cut, ImportError> {
+        let study = study.trim();
+        if !(1..=LONGEST_NAME).contains(&study.chars().count()) || study.contains(char::is_control) {
+            return Err(ImportError::BadName);
+        }
+        let folder = self.study_folder(study);
+        let (_lock, scratch) = self.scratch()?;
+        let mut progress = Progress::new(progress);
+        let draft = import::build(paths, scratch.path(), &mut progress)?;
+
+        // Later than every earlier cut, even if the clock has been put back.
+        let after_newest = cut_ids(&folder)?.first().and_then(|newest| newest.increment().ok());
+        let id = after_newest.into_iter().fold(Ulid::generate(), Ord::max);
+        let info = CutInfo {
+            study: study.to_owned(),
+            id: id.to_string(),
+            imported_at: format!("{:.0}", Timestamp::now()),
+            synthetic: options.synthetic,
+            sources: draft.sources,
+            warnings: draft.warnings,
+        };
+        progress.report("Saving the data cut", 0.97)?;
+        cut::write(&draft.db, &info, &draft.catalog)?;
+        draft.db.execute_batch("CHECKPOINT")?;
+        draft.db.close().map_err(|(_, error)| error)?;
+        progress.report("Saving the data cut", 1.0)?;
+
+        let path = cut_path(&folder, id);
+        fs::create_dir_all(&folder)?;
+        fs::write(scratch.path().join(NAME_FILE), study)?;
+        fs::rename(scratch.path().join(NAME_FILE), folder.join(NAME_FILE))?;
+        fs::rename(&draft.path, &path)?;
+        Ok(Cut { info, catalog: draft.catalog, path })
+    }
+
+    /// The studies' names, most recently imported first.
+    pub fn studies(&self) -> Result<Vec<String>, LibraryError> {
+        let mut studies = Vec::new();
+        for folder in entries(&self.folder)?.into_iter().filter(|entry| entry.join(NAME_FILE).is_file()) {
+            if let Some(newest) = cut_ids(&folder)?.first() {
+                studies.push((*newest, fs::read_to_string(folder.join(NAME_FILE))?));
+            }
+        }
+        studies.sort();
+        Ok(studies.into_iter().rev().map(|(_, name)| name).collect())
+    }
+
+    /// A study's cuts, newest first.
+    pub fn cuts(&self, study: &str) -> Result<Vec<CutInfo>, LibraryError> {
+        let (folder, ids) = self.find(study)?;
+        ids.into_iter().map(|id| cut::read_info(&cut_path(&folder, id))).collect()
+    }
+
+    /// The cut with this id, else the newest.
+    pub fn open(&self, study: &str, cut: Option<&str>) -> Result<Cut, LibraryError> {
+        let (folder, ids) = self.find(study)?;
+        let id = ids.into_iter().find(|id| cut.is_none_or(|wanted| wanted.eq_ignore_ascii_case(&id.to_string())));
+        let unknown = || LibraryError::UnknownCut { study: study.to_owned(), cut: cut.unwrap_or_default().to_owned() };
+        cut::read(&cut_path(&folder, id.ok_or_else(unknown)?))
+    }
+
+    fn find(&self, study: &str) -> Result<(PathBuf, Vec<Ulid>), LibraryError> {
+        let folder = self.study_folder(study.trim());
+        let ids = cut_ids(&folder)?;
+        if ids.is_empty() { Err(LibraryError::UnknownStudy(study.to_owned())) } else { Ok((folder, ids)) }
+    }
+
+    /// Enough of the name to recognise, and a hash that keeps different names apart on any file system.
+    fn study_folder(&self, study: &str) -> PathBuf {
+        let readable: String = study.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
+        self.folder.join(format!("study-{}-{}", readable.to_ascii_lowercase(), hex(&Sha256::digest(study)[..8])))
+    }
+
+    /// A folder to build a cut in. Every import holds a shared lock, so one that can lock alone clears away what
+    /// killed imports left.
+    fn scratch(&self) -> io::Result<(File, TempDir)> {
+        fs::create_dir_all(&self.folder)?;
+        let lock =
+            File::options().create(true).truncate(false).read(true).write(true).open(self.folder.join(".lock"))?;
+        if lock.try_lock().is_ok() {
+            let is_scratch = |path: &PathBuf| {
+                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(SCRATCH_PREFIX.as_bytes()))
+            };
+            entries(&self.folder)?.into_iter().filter(is_scratch).try_for_each(fs::remove_dir_all)?;
+            lock.unlock()?;
+        }
+        lock.lock_shared()?;
+        Ok((lock, TempDir::with_prefix_in(SCRATCH_PREFIX, &self.folder)?))
+    }
+}
+
+fn cut_path(folder: &Path, id: Ulid) -> PathBuf {
+    folder.join(format!("{id}.duckdb"))
+}
+
+/// Newest first.
+fn cut_ids(folder: &Path) -> io::Result<Vec<Ulid>> {
+    let id = |path: &PathBuf| path.file_name()?.to_str()?.strip_suffix(".duckdb")?.parse().ok();
+    let mut ids: Vec<Ulid> = entries(folder)?.iter().filter_map(id).collect();
+    ids.sort_by(|a, b| b.cmp(a));
+    Ok(ids)
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        listing => listing?.map(|entry| Ok(entry?.path())).collect(),
+    }
+}

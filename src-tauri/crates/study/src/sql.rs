@@ -1,0 +1,53 @@
+//! Small pieces of SQL. Names and values come from users' files, so all of them pass through here.
+
+use duckdb::{Connection, Row};
+use sage_catalog::{Column, Dataset, Kind, Role};
+
+pub fn name(identifier: &str) -> String {
+    format!("\"{}\"", identifier.replace('"', "\"\""))
+}
+
+pub fn literal(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+/// A column's value as text, with whole numbers written without a decimal point.
+pub fn as_text(column: &Column) -> String {
+    let name = name(&column.name);
+    match column.kind {
+        Kind::Text => name,
+        Kind::Number => format!(r"regexp_replace({name}::VARCHAR, '\.0$', '')"),
+        _ => format!("{name}::VARCHAR"),
+    }
+}
+
+/// A column's calendar date. Null for a partial date.
+pub fn as_date(column: &Column) -> String {
+    let name = name(&column.name);
+    match column.kind {
+        Kind::Date | Kind::Timestamp => format!("{name}::DATE"),
+        Kind::Text => format!("try_cast(left({name}, 10) AS DATE)"),
+        Kind::Number | Kind::Time => "NULL::DATE".into(),
+    }
+}
+
+/// The column that plays a role, else null.
+pub fn role(dataset: &Dataset, role: Role) -> String {
+    dataset.role(role).map_or("NULL::VARCHAR".into(), |column| name(&column.name))
+}
+
+pub fn role_as_text(dataset: &Dataset, role: Role) -> String {
+    dataset.role(role).map_or("NULL::VARCHAR".into(), as_text)
+}
+
+pub fn rows<T>(db: &Connection, query: &str, read: impl FnMut(&Row) -> duckdb::Result<T>) -> duckdb::Result<Vec<T>> {
+    db.prepare(query)?.query_map([], read)?.collect()
+}
+
+pub fn count(db: &Connection, query: &str) -> duckdb::Result<u64> {
+    db.query_row(query, [], |row| row.get(0))
+}
