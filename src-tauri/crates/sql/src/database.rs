@@ -1,0 +1,180 @@
+//! A data cut opened so that a query can do nothing but read it.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use duckdb::arrow::array::Array;
+use duckdb::{AccessMode, Config, Connection};
+use serde::{Deserialize, Serialize};
+
+use crate::table::{Table, cell, distinct_names};
+use crate::{ValidatedSql, worker};
+
+/// How often a running query is checked against its limits.
+pub(crate) const POLL: Duration = Duration::from_millis(10);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+pub enum RunError {
+    #[error("The query took too long and was stopped.")]
+    Timeout,
+    #[error("The query was cancelled.")]
+    Cancelled,
+    /// DuckDB's own messages can quote a value from the data.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Stops a query from another thread. Clones share one switch.
+#[derive(Debug, Clone, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub time: Duration,
+    pub rows: usize,
+    /// DuckDB's own limit. An isolated query is killed at one and a half times this.
+    pub memory_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { time: Duration::from_secs(30), rows: 10_000, memory_bytes: 2_000_000_000 }
+    }
+}
+
+impl Limits {
+    pub(crate) fn check(&self, started: Instant, cancel: &Cancel) -> Result<(), RunError> {
+        if cancel.is_cancelled() {
+            Err(RunError::Cancelled)
+        } else if started.elapsed() >= self.time {
+            Err(RunError::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Database {
+    /// Only ever cloned, so that queries run side by side and leave nothing behind.
+    root: Mutex<Connection>,
+    path: PathBuf,
+    limits: Limits,
+    worker: Option<PathBuf>,
+}
+
+impl Database {
+    pub fn open(path: &Path) -> Result<Database, RunError> {
+        Database::open_with(path, Limits::default())
+    }
+
+    pub fn open_with(path: &Path, limits: Limits) -> Result<Database, RunError> {
+        let unopened = |cause: String| RunError::Failed(format!("{} could not be opened: {cause}", path.display()));
+        let path = std::path::absolute(path).map_err(|error| unopened(error.to_string()))?;
+        let root = locked_down(&path, limits).map_err(|error| unopened(error.to_string()))?;
+        Ok(Database { root: Mutex::new(root), path, limits, worker: None })
+    }
+
+    /// Runs isolated queries in `program`, which calls [`crate::serve_if_worker`], in place of the current executable.
+    pub fn with_worker(self, program: impl Into<PathBuf>) -> Database {
+        Database { worker: Some(program.into()), ..self }
+    }
+
+    /// Runs a query in this process. For SQL that a plan made, since some SQL cannot be interrupted.
+    pub fn run(&self, sql: &ValidatedSql, cancel: &Cancel) -> Result<Table, RunError> {
+        self.execute(sql.text(), cancel)
+    }
+
+    /// Runs a query in a child process, which is killed on a timeout, a cancel or runaway memory.
+    pub fn run_isolated(&self, sql: &ValidatedSql, cancel: &Cancel) -> Result<Table, RunError> {
+        worker::run(self.worker.as_deref(), &self.path, sql.text(), self.limits, cancel)
+    }
+
+    pub(crate) fn execute(&self, sql: &str, cancel: &Cancel) -> Result<Table, RunError> {
+        let started = Instant::now();
+        let check = || self.limits.check(started, cancel);
+        check()?;
+        let connection = self.root.lock().unwrap_or_else(PoisonError::into_inner).try_clone().map_err(failure)?;
+        let interrupt = connection.interrupt_handle();
+        let result = thread::scope(|scope| {
+            let (_running, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                // An interrupt that lands between two of DuckDB's phases is forgotten, so keep sending it.
+                while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                    if check().is_err() {
+                        interrupt.interrupt();
+                    }
+                }
+            });
+            fetch(&connection, sql, self.limits.rows)
+        });
+        // An interrupted stream can look like one that ended, so no result counts once a limit has passed.
+        check().and(result)
+    }
+}
+
+/// The order matters: each of the last three settings forbids changing some before it.
+fn locked_down(path: &Path, limits: Limits) -> duckdb::Result<Connection> {
+    let connection = Connection::open_with_flags(path, Config::default().access_mode(AccessMode::ReadOnly)?)?;
+    connection.execute_batch(&format!(
+        "SET autoinstall_known_extensions = false;
+         SET autoload_known_extensions = false;
+         SET allow_community_extensions = false;
+         SET allow_persistent_secrets = false;
+         SET memory_limit = '{}B';
+         SET GLOBAL max_execution_time = {};
+         SET temp_directory = '';
+         SET enable_external_access = false;
+         SET disabled_filesystems = 'LocalFileSystem';
+         SET lock_configuration = true;",
+        limits.memory_bytes,
+        (limits.time + POLL).as_millis(),
+    ))?;
+    Ok(connection)
+}
+
+/// Streams the result, so that rows past the limit are never made.
+fn fetch(connection: &Connection, sql: &str, max_rows: usize) -> Result<Table, RunError> {
+    let mut statement = connection.prepare(sql).map_err(failure)?;
+    // The iterator panics on a failure part-way, so batches are taken with `step`.
+    let _ = statement.stream_arrow([]).map_err(failure)?;
+    let mut table = Table { columns: distinct_names(&statement.column_names()), ..Table::default() };
+    while let Some(batch) = statement.step().map_err(failure)? {
+        for row in 0..batch.len() {
+            if table.rows.len() == max_rows {
+                return Ok(Table { truncated: true, ..table });
+            }
+            table.rows.push(batch.columns().iter().map(|column| cell(column, row)).collect::<Result<_, _>>()?);
+        }
+    }
+    Ok(table)
+}
+
+pub(crate) fn out_of_memory() -> RunError {
+    RunError::Failed("The query needed too much memory and was stopped.".to_owned())
+}
+
+fn failure(error: duckdb::Error) -> RunError {
+    let message = error.to_string();
+    if message.contains("Out of Memory Error") {
+        return out_of_memory();
+    }
+    RunError::Failed(message.split("\n\nLINE ").next().unwrap_or_default().trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests;
