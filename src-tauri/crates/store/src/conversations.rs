@@ -38,6 +38,7 @@ impl Store {
         self.write(|connection| {
             check_ids(connection, turn)?;
             let (asked, said) = (serde_json::to_string(turn.request)?, serde_json::to_string(response)?);
+            let memory = turn.memory.to_string();
             let about = About {
                 study: Some(study),
                 data_cut: Some(data_cut),
@@ -61,12 +62,13 @@ impl Store {
                 .execute((entry.number, search_text, asked, said))?;
             connection
                 .prepare_cached(
-                    "INSERT INTO conversations (id, study, title, created_at, updated_at, last_entry, turns, deleted, memory)
+                    "INSERT INTO conversations
+                         (id, study, title, created_at, updated_at, last_entry, turns, deleted, memory)
                      VALUES (?1, ?2, ?3, ?4, ?4, ?5, 1, FALSE, ?6)
                      ON CONFLICT DO UPDATE SET title = iif(title = '', ?3, title), updated_at = ?4, last_entry = ?5,
                          turns = turns + 1, deleted = FALSE, memory = ?6",
                 )?
-                .execute((conversation_id, study, title_of(turn), entry.recorded_at, entry.number, turn.memory.to_string()))?;
+                .execute((conversation_id, study, title_of(turn), entry.recorded_at, entry.number, memory))?;
             Ok(())
         })
     }

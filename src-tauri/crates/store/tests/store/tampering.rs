@@ -32,7 +32,7 @@ fn a_change_to_any_column_of_an_entry_is_found() {
     let (home, _store) = new_store();
     let file = file_in(home.path());
     let every_column = file.prepare("SELECT * FROM trail").unwrap();
-    for column in every_column.column_names().into_iter().filter(|column| *column != "number") {
+    for column in every_column.column_names().filter(|column| *column != "number") {
         let expected = if column == "previous_hash" { OutOfOrder } else { Changed };
         let sql = format!("UPDATE trail SET {column} = {column} || 'x' WHERE number >= 3");
         assert_eq!(fault_after(&sql), Some((3, expected)), "{column}");
@@ -56,7 +56,8 @@ fn a_removed_entry_is_found_even_if_the_rest_are_renumbered() {
 
 #[test]
 fn swapped_entries_are_found() {
-    let swap = "UPDATE trail SET number = -number WHERE number IN (2, 4); UPDATE trail SET number = 6 + number WHERE number < 0";
+    let swap = "UPDATE trail SET number = -number WHERE number IN (2, 4);
+        UPDATE trail SET number = 6 + number WHERE number < 0";
     assert_eq!(fault_after(swap), Some((2, OutOfOrder)));
 }
 
