@@ -3,6 +3,8 @@
 //! Programs are written against these names, and stored answers are read back through them: add fields with a
 //! default, and rename none.
 
+mod browser;
+mod chart;
 mod confidence;
 mod history;
 mod methodology;
@@ -11,6 +13,8 @@ mod response;
 mod settings;
 mod study;
 
+pub use browser::*;
+pub use chart::*;
 pub use confidence::*;
 pub use history::*;
 pub use methodology::*;

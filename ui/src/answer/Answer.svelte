@@ -1,0 +1,136 @@
+<script lang="ts">
+  import Flag from '@lucide/svelte/icons/flag';
+  import ListTree from '@lucide/svelte/icons/list-tree';
+  import type { ChipAction, Response } from '../api';
+  import CopyButton from '../kit/CopyButton.svelte';
+  import DataTable from '../kit/DataTable.svelte';
+  import Notice from '../kit/Notice.svelte';
+  import { app } from '../lib/app.svelte';
+  import type { Chat } from '../lib/chat.svelte';
+  import { counted, duration, moment } from '../lib/format';
+  import { type Behind, layOut, tabSeparated } from '../lib/table';
+  import Caveats from './Caveats.svelte';
+  import Chart from './Chart.svelte';
+  import Chips from './Chips.svelte';
+  import Confidence from './Confidence.svelte';
+  import ConfidenceBadge from './ConfidenceBadge.svelte';
+  import Correction from './Correction.svelte';
+  import DrillDown from './DrillDown.svelte';
+  import Figures from './Figures.svelte';
+  import Methodology from './Methodology.svelte';
+  import Sentence from './Sentence.svelte';
+
+  let { chat, response }: { chat: Chat; response: Response } = $props();
+
+  type Panel = 'methodology' | 'correction';
+  let panel = $state<Panel>();
+  let showsConfidence = $state(false);
+  let behind = $state.raw<Behind>();
+
+  const methodology = $derived(response.methodology);
+  const planned = $derived(Boolean(methodology?.plan));
+  const table = $derived(layOut(response, planned));
+  const figures = $derived(
+    response.data?.length === 1 && response.columns.every(({ purpose }) => purpose === 'measure') && table.rows[0],
+  );
+
+  const onopen = (next: Behind) => (behind = next);
+  const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
+  const edit = ({ id, text }: ChipAction) =>
+    chat.send({ edit: { response_id: response.response_id, action: id } }, text);
+
+  async function correct(meant: string) {
+    panel = undefined;
+    // A correction applies to the conversation's last answer, so an earlier one is first asked again.
+    const last = chat.turns.findLast((turn) => turn.response.type === 'answer');
+    if (last?.response !== response && methodology) await chat.send({ ask: methodology.restated });
+    await chat.send({ ask: `No, I meant ${meant}` });
+  }
+</script>
+
+<div class="answer card">
+  <div class="body stack">
+    <div class="head">
+      <div class="grow"><Sentence lead text={response.answer ?? ''} /></div>
+      <ConfidenceBadge {response} bind:open={showsConfidence} />
+    </div>
+    {#if methodology && methodology.data_cut !== app.study?.data_cut}
+      <Notice kind="warning">
+        This answer is from the earlier data cut {methodology.data_cut}. Ask again to update it.
+      </Notice>
+    {/if}
+    <Caveats {response} />
+    {#if showsConfidence}<Confidence {response} />{/if}
+    {#if response.understood_as.length > 0}<Chips chips={response.understood_as} onedit={edit} />{/if}
+    {#if figures}
+      <Figures headings={table.headings} cells={figures} {onopen} />
+    {:else if table.rows.length > 0}
+      <DataTable {table} label="Result" {onopen} />
+    {/if}
+    <Chart {response} onopen={planned ? onopen : undefined} />
+  </div>
+
+  <div class="actions row">
+    {#if methodology}
+      <button class="button quiet" aria-expanded={panel === 'methodology'} onclick={() => toggle('methodology')}>
+        <ListTree />Methodology
+      </button>
+    {/if}
+    {#if table.rows.length > 0}<CopyButton label="Copy table" text={() => tabSeparated(table)} />{/if}
+    {#if planned}
+      <button class="button quiet" aria-expanded={panel === 'correction'} onclick={() => toggle('correction')}>
+        <Flag />This is wrong
+      </button>
+    {/if}
+    <span class="grow"></span>
+    {#if methodology?.synthetic}<span class="tag">Synthetic data</span>{/if}
+    <span class="facts soft small figures" title="Answered {moment(response.timestamp)}">
+      {table.rows.length > 1 ? `${counted(table.rows.length, 'row')} · ` : ''}{duration(response.execution_time_ms)}
+    </span>
+  </div>
+
+  {#key panel}
+    {#if panel}
+      <div class="body panel" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
+        {#if panel === 'correction'}
+          <Correction oncorrect={correct} />
+        {:else if methodology}
+          <Methodology {methodology} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />
+        {/if}
+      </div>
+    {/if}
+  {/key}
+</div>
+
+{#if behind}<DrillDown {chat} from={response} {behind} onclose={() => (behind = undefined)} />{/if}
+
+<style>
+  .body {
+    padding: 15px 18px 14px;
+  }
+
+  .head {
+    display: flex;
+    align-items: start;
+    gap: 20px;
+  }
+
+  .actions,
+  .panel {
+    border-top: 1px solid var(--line);
+  }
+
+  .actions {
+    flex-wrap: wrap;
+    gap: 2px;
+    padding: 4px 18px 4px 11px;
+  }
+
+  .facts {
+    margin-left: 8px;
+  }
+
+  .panel {
+    scroll-margin: 44px 0 16px;
+  }
+</style>

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import Funnel from '@lucide/svelte/icons/funnel';
+  import Hash from '@lucide/svelte/icons/hash';
+  import Info from '@lucide/svelte/icons/info';
+  import Plus from '@lucide/svelte/icons/plus';
+  import Rows3 from '@lucide/svelte/icons/rows-3';
+  import Users from '@lucide/svelte/icons/users';
+  import type { Chip, ChipAction } from '../api';
+  import Menu from '../kit/Menu.svelte';
+
+  let { chips, onedit }: { chips: Chip[]; onedit: (action: ChipAction) => void } = $props();
+
+  const KINDS = {
+    measure: { icon: Hash, name: 'Measure' },
+    population: { icon: Users, name: 'Population' },
+    condition: { icon: Funnel, name: 'Condition' },
+    grouping: { icon: Rows3, name: 'Grouping' },
+    default: { icon: Info, name: 'Assumed' },
+    add: { icon: Plus, name: 'Add' },
+  };
+</script>
+
+<div class="chips" role="group" aria-label="Understood as">
+  <span class="caption">Understood as</span>
+  {#each chips as chip (chip)}
+    {const { icon: Icon, name } = $derived(KINDS[chip.kind])}
+    {const label = $derived(`${name}: ${chip.text}`)}
+    {#if chip.actions.length > 0}
+      {const items = $derived(chip.actions.map((action) => ({ text: action.text, run: () => onedit(action) })))}
+      <Menu class="chip {chip.kind}" aria-label={label} title={label} {items}>
+        <Icon /><span>{chip.text}</span>
+        {#if chip.kind !== 'add'}<ChevronDown />{/if}
+      </Menu>
+    {:else}
+      <span class="chip {chip.kind}" title={label}><Icon /><span>{chip.text}</span></span>
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .chips {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 5px;
+  }
+
+  .caption {
+    margin-right: 3px;
+  }
+
+  .chips :global {
+    .chip {
+      display: inline-flex;
+      align-items: center;
+      gap: 5px;
+      max-width: 100%;
+      min-height: 25px;
+      padding: 2px 7px;
+      border: 1px solid transparent;
+      border-radius: 7px;
+      background: var(--accent-wash);
+      font-size: 12.5px;
+      overflow-wrap: anywhere;
+    }
+
+    .chip > svg {
+      width: 12px;
+      height: 12px;
+      color: var(--accent);
+    }
+
+    .chip.default {
+      border-color: var(--line);
+      background: var(--well);
+    }
+
+    .chip.add {
+      border: 1px dashed var(--line-strong);
+      color: var(--ink-soft);
+      background: none;
+    }
+
+    button.chip:hover,
+    button.chip[aria-expanded='true'] {
+      border-color: var(--accent);
+    }
+  }
+</style>

@@ -1,0 +1,71 @@
+<script lang="ts">
+  import type { Methodology } from '../api';
+  import { duration } from '../lib/format';
+  import { STEPS } from '../lib/names';
+  import Sql from './Sql.svelte';
+
+  let { methodology, onrun }: { methodology: Methodology; onrun: (sql: string) => void } = $props();
+
+  const READERS: Record<string, string> = {
+    'built-in': 'The built-in reader, on this computer',
+    claude: 'Claude',
+    reviewer: 'Nobody: this is your own SQL',
+  };
+
+  const facts = $derived(
+    Object.entries({
+      Question: [methodology.restated],
+      Source: [methodology.data_source],
+      Population: [methodology.population],
+      Filters: methodology.filters_applied,
+      Assumed: methodology.defaults,
+      'Your corrections': methodology.corrections_applied,
+      'Words not used': [methodology.ignored_words.join(', ')],
+      'Read by': [READERS[methodology.reader] ?? methodology.reader],
+      'Data cut': [`${methodology.study}, ${methodology.data_cut}${methodology.synthetic ? ' (synthetic data)' : ''}`],
+    }).filter(([, lines]) => lines.some(Boolean)),
+  );
+</script>
+
+<div class="methodology stack">
+  <dl>
+    {#each facts as [name, lines] (name)}
+      <dt class="caption">{name}</dt>
+      {#each lines as line, index (index)}<dd>{line}</dd>{/each}
+    {/each}
+    {#if methodology.entities.length > 0}
+      <dt class="caption">Terms matched</dt>
+      {#each methodology.entities as entity (entity)}
+        <dd>“{entity.text}” → {entity.resolved} <span class="tag">{entity.method}, {entity.score}</span></dd>
+      {/each}
+    {/if}
+    <dt class="caption">Steps</dt>
+    <dd class="steps small figures">
+      {#each methodology.steps as time (time)}
+        <span>{STEPS[time.step].name} <span class="soft">{duration(time.ms)}</span></span>
+      {/each}
+    </dd>
+  </dl>
+  {#if methodology.sql}<Sql sql={methodology.sql} {onrun} />{/if}
+</div>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: 112px minmax(0, 1fr);
+    align-items: baseline;
+    gap: 4px 12px;
+    font-size: 13px;
+  }
+
+  dd {
+    grid-column: 2;
+    overflow-wrap: anywhere;
+  }
+
+  .steps {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 2px 16px;
+  }
+</style>

@@ -1,0 +1,345 @@
+// Generated from the sage-api crate by `make types`. Do not edit.
+
+/**
+ * The values from `from` up to, but not including, `to`.
+ */
+export type Bin = { from: number, to: number, count: number, };
+
+export type Check = { name: CheckName, outcome: CheckOutcome, 
+/**
+ * Its percent share of the verification signal.
+ */
+weight: number, details: string, };
+
+export type CheckName = "intent_match" | "plausibility" | "cross_reference" | "bounds";
+
+export type CheckOutcome = "passed" | "failed" | "not_applicable";
+
+/**
+ * One part of what a question was understood as.
+ */
+export type Chip = { kind: ChipKind, text: string, actions: Array<ChipAction>, };
+
+export type ChipAction = { id: string, text: string, };
+
+export type ChipKind = "measure" | "population" | "condition" | "grouping" | "default" | "add";
+
+export type Choice = { id: number, text: string, };
+
+export type Clarification = { message: string, options: Array<OpenQuestion>, suggested_rephrasing: string | null, };
+
+export type CodeMeaning = { code: string, decode: string | null, };
+
+export type ColumnPurpose = "arm" | "visit" | "group" | "subject_id" | "measure" | "detail";
+
+export type ConfidenceLevel = "high" | "medium" | "low" | "very_low";
+
+export type ConfidenceSettings = { weights: Weights, thresholds: Thresholds, };
+
+export type ConversationSummary = { id: string, study: string, 
+/**
+ * The first question, until the reviewer renames it. Empty while nothing has been asked.
+ */
+title: string, created_at: string, 
+/**
+ * The time of the latest turn.
+ */
+updated_at: string, turns: number, };
+
+export type DatasetSummary = { name: string, label: string | null, rows: number, columns: number, };
+
+/**
+ * A look behind one of an earlier answer's numbers.
+ */
+export type Drill = { response_id: string, 
+/**
+ * The row of that answer's `data` whose subjects to list, or `None` for all of them.
+ */
+row: { [key in string]: JsonValue } | null, 
+/**
+ * Lists this subject's source rows instead.
+ */
+subject: string | null, };
+
+/**
+ * A change to what an earlier answer was understood as.
+ */
+export type Edit = { response_id: string, 
+/**
+ * The id of one of that answer's [`crate::ChipAction`]s.
+ */
+action: string, };
+
+/**
+ * How words of the question were matched to the study.
+ */
+export type Entity = { text: string, resolved: string, 
+/**
+ * In a reviewer's words: `exact`, `synonym`, `spelling` and so on.
+ */
+method: string, score: number, };
+
+export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "storage";
+
+/**
+ * How often a variable holds one value.
+ */
+export type Frequency = { 
+/**
+ * `None` for a missing value.
+ */
+value: string | null, rows: number, 
+/**
+ * Of the dataset's rows.
+ */
+percent: number, };
+
+/**
+ * The spread of the values that an answer summarised.
+ */
+export type Histogram = { 
+/**
+ * Of equal width, in rising order. Their counts add up to the answer's `n`.
+ */
+bins: Array<Bin>, };
+
+export type ImportProgress = { 
+/**
+ * What is being done now, such as the file being read.
+ */
+doing: string, 
+/**
+ * From 0 to 1.
+ */
+done: number, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
+
+/**
+ * How an answer was made.
+ */
+export type Methodology = { data_source: string, population: string, filters_applied: Array<string>, 
+/**
+ * Runs unchanged in stock DuckDB on the data cut's file.
+ */
+sql: string, entities: Array<Entity>, 
+/**
+ * Each clinical default that the answer leaned on.
+ */
+defaults: Array<string>, 
+/**
+ * Ordinary words of the question that played no part.
+ */
+ignored_words: Array<string>, 
+/**
+ * Earlier choices, corrections and saved words that shaped the reading.
+ */
+corrections_applied: Array<string>, 
+/**
+ * The question as SAGE understood it, in words that SAGE reads the same way.
+ */
+restated: string, 
+/**
+ * `built-in`, `claude`, or `reviewer` for their own SQL.
+ */
+reader: string, study: string, data_cut: string, synthetic: boolean, 
+/**
+ * The versioned plan that the SQL was written from.
+ */
+plan: JsonValue | null, 
+/**
+ * The reading that the plan was bound from, which follow-ups and edits change.
+ */
+reading: JsonValue | null, steps: Array<StepTime>, };
+
+export type NamedCount = { name: string, subjects: number, };
+
+export type OpenQuestion = { question: string, choices: Array<Choice>, };
+
+/**
+ * Why a request or a command failed. Programs act on the code; the message says what to do next.
+ */
+export type Problem = { code: ErrorCode, message: string, };
+
+/**
+ * Who reads a question.
+ */
+export type ReaderChoice = "auto" | "built-in" | "claude";
+
+/**
+ * One turn of a conversation. As JSON, an object with one key: `{"ask": "..."}`.
+ */
+export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "drill": Drill };
+
+/**
+ * The reply to any [`crate::Request`].
+ */
+export type Response = { response_id: string, query: string, type: ResponseType, timestamp: string, 
+/**
+ * Plain text. A pair of `**` marks emphasis, and nothing else is markup.
+ */
+answer: string | null, 
+/**
+ * One row a group, with no total rows.
+ */
+data: Array<{ [key in string]: JsonValue }> | null, 
+/**
+ * What each column of `data` holds.
+ */
+columns: Array<ResultColumn>, 
+/**
+ * The measures over all groups together.
+ */
+totals: { [key in string]: JsonValue } | null, 
+/**
+ * Whether `data` was cut at the row limit.
+ */
+truncated: boolean, 
+/**
+ * Ways in which the data could mislead, to be shown next to the number.
+ */
+warnings: Array<string>, confidence_score: number, confidence_level: ConfidenceLevel, confidence_explanation: string, confidence_components: { [key in SignalName]?: Signal }, 
+/**
+ * Why the score is below the weighted sum of its signals.
+ */
+confidence_cap: string | null, verification: Array<Check>, understood_as: Array<Chip>, methodology: Methodology | null, clarification: Clarification | null, error: Problem | null, 
+/**
+ * Questions to ask next.
+ */
+suggestions: Array<string>, execution_time_ms: number, cached: boolean, };
+
+export type ResponseType = "answer" | "clarification" | "error" | "greeting" | "help" | "conversation";
+
+export type ResultColumn = { 
+/**
+ * The key in each row.
+ */
+name: string, label: string, purpose: ColumnPurpose, unit: string | null, };
+
+export type ReviewMark = { status: ReviewStatus, note: string, os_user: string, recorded_at: string, trail_entry: number, };
+
+export type ReviewStatus = "reviewed" | "queried";
+
+export type RowOrder = { variable: string, descending: boolean, };
+
+export type RowsPage = { columns: Array<ResultColumn>, rows: Array<{ [key in string]: JsonValue }>, 
+/**
+ * How many matching rows stand before this page.
+ */
+offset: number, 
+/**
+ * How many rows match, on all pages.
+ */
+matching: number, };
+
+/**
+ * Which of a dataset's rows to show.
+ */
+export type RowsQuery = { dataset: string, 
+/**
+ * A row must meet all of them.
+ */
+filters: Array<ValueFilter>, 
+/**
+ * Text that some value of the row must contain, in any case. Empty for every row.
+ */
+search: string, order: RowOrder | null, 
+/**
+ * Counted from 0.
+ */
+page: number, };
+
+/**
+ * Words that a reviewer has taught SAGE for one study.
+ */
+export type SavedPhrase = { phrase: string, meaning: Meaning, };
+
+/**
+ * What a reviewer can set, for every study. The API key is not here: it lives in the OS keychain alone.
+ */
+export type Settings = { reader: ReaderChoice, model: string, 
+/**
+ * Where Claude is reached, if not at Anthropic's own address.
+ */
+base_url: string | null, 
+/**
+ * Used instead of the system's proxy.
+ */
+proxy: string | null, confidence: ConfidenceSettings, theme: Theme, };
+
+export type Signal = { score: number, weight: number, 
+/**
+ * The colour band of `score`.
+ */
+level: ConfidenceLevel, details: string, };
+
+export type SignalName = "understanding" | "entity_resolution" | "metadata_coverage" | "verification" | "result_sanity" | "execution";
+
+export type Step = "sanitize" | "extract" | "resolve" | "context" | "generate" | "validate" | "execute" | "verify" | "score" | "explain";
+
+export type StepTime = { step: Step, ms: number, };
+
+/**
+ * A response as it was shown, with what an auditor needs to place it.
+ */
+export type StoredResponse = { response: Response, request: Request, conversation_id: string, study: string, data_cut: string, os_user: string, app_version: string, recorded_at: string, 
+/**
+ * The number of the trail entry that covers this response.
+ */
+trail_entry: number, trail_hash: string, 
+/**
+ * Oldest first. The last one stands.
+ */
+reviews: Array<ReviewMark>, };
+
+/**
+ * What one data cut of a study holds.
+ */
+export type StudySummary = { name: string, data_cut: string, imported_at: string, 
+/**
+ * Whether the data were generated, and describe no real person.
+ */
+synthetic: boolean, subjects: number, datasets: Array<DatasetSummary>, populations: Array<NamedCount>, arms: Array<NamedCount>, 
+/**
+ * The percent of columns that are documented.
+ */
+metadata_coverage: number, warnings: Array<string>, starter_questions: Array<string>, };
+
+export type Theme = "system" | "light" | "dark";
+
+/**
+ * The lowest score of each level.
+ */
+export type Thresholds = { high: number, medium: number, low: number, };
+
+export type ValueFilter = { variable: string, 
+/**
+ * As a [`Frequency`] writes it.
+ */
+value: string | null, };
+
+/**
+ * One column of a dataset, as the data browser describes it.
+ */
+export type Variable = { name: string, label: string | null, 
+/**
+ * In a reviewer's words: `Text`, `Number`, `Date` and so on.
+ */
+kind: string, 
+/**
+ * Where the label came from, or `None` for a column that nothing describes.
+ */
+described_by: string | null, is_key: boolean, missing: number, distinct: number, range: [number, number] | null, code_list: Array<CodeMeaning>, };
+
+/**
+ * Each signal's share of the score. They add up to 100.
+ */
+export type Weights = { understanding: number, entity_resolution: number, metadata_coverage: number, verification: number, result_sanity: number, execution: number, };
+
+export type Row = { [key in string]: JsonValue };
+
+export const DEFAULT_CONFIDENCE: ConfidenceSettings = {"weights":{"understanding":30,"entity_resolution":15,"metadata_coverage":10,"verification":20,"result_sanity":5,"execution":20},"thresholds":{"high":90,"medium":70,"low":50}};
+
+export const CLASSIC_WEIGHTS: Weights = {"understanding":0,"entity_resolution":40,"metadata_coverage":30,"verification":0,"result_sanity":10,"execution":20};

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import X from '@lucide/svelte/icons/x';
+  import type { RowOrder, ValueFilter } from '../api';
+  import Busy from '../kit/Busy.svelte';
+  import DataTable from '../kit/DataTable.svelte';
+  import Notice from '../kit/Notice.svelte';
+  import Search from '../kit/Search.svelte';
+  import * as backend from '../lib/backend';
+  import { count } from '../lib/format';
+  import { loaded } from '../lib/loaded.svelte';
+  import { type Sort, layOut } from '../lib/table';
+
+  let { study, dataset, filters = $bindable() }: { study: string; dataset: string; filters: ValueFilter[] } = $props();
+
+  const TYPING_PAUSE_MS = 200;
+
+  let typed = $state('');
+  let search = $state('');
+  let order = $state.raw<RowOrder | null>(null);
+  const query = $derived({ dataset, filters, search, order });
+  // Any change to the query goes back to its first page.
+  let page = $derived(query && 0);
+
+  const found = loaded(() => backend.rows(study, { ...query, page }));
+  const table = $derived.by(() => {
+    if (!found.value) return undefined;
+    const { columns, rows } = found.value;
+    const { headings, ...rest } = layOut({ columns, data: rows, totals: null }, false);
+    return { ...rest, headings: headings.map((heading, index) => ({ ...heading, aside: columns[index]?.name })) };
+  });
+
+  function onsort(sort: Sort | null) {
+    const variable = sort && found.value?.columns[sort.column]?.name;
+    order = variable ? { variable, descending: sort.descending } : null;
+  }
+
+  $effect(() => {
+    const next = typed.trim();
+    const timer = setTimeout(() => (search = next), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+</script>
+
+<div class="tools row">
+  <Search label="Find in any column" bind:value={typed} />
+  {#each filters as filter (filter)}
+    {const text = $derived(`${filter.variable} is ${filter.value ?? 'missing'}`)}
+    <button
+      class="filter row"
+      aria-label="Remove the filter {text}"
+      onclick={() => (filters = filters.filter((other) => other !== filter))}
+    >
+      <span class="clip">{text}</span><X />
+    </button>
+  {/each}
+  {#if found.value}
+    {const { offset, rows, matching } = $derived(found.value)}
+    <div class="pages row">
+      <span class="soft small figures" role="status">
+        {matching > rows.length ? `${count(offset + 1)}–${count(offset + rows.length)} of ` : ''}{count(matching)}
+        {matching === 1 ? 'row' : 'rows'}
+      </span>
+      {#if matching > rows.length}
+        {const atEnd = $derived(offset + rows.length >= matching)}
+        <button class="button quiet" aria-label="Previous rows" disabled={page === 0} onclick={() => (page -= 1)}>
+          <ChevronLeft />
+        </button>
+        <button class="button quiet" aria-label="Next rows" disabled={atEnd} onclick={() => found.busy || (page += 1)}>
+          <ChevronRight />
+        </button>
+      {/if}
+    </div>
+  {/if}
+</div>
+
+{#if found.problem}
+  <Notice kind="error">{found.problem.message}</Notice>
+{:else if !table}
+  <Busy>Reading the rows</Busy>
+{:else}
+  <DataTable fills {table} label="Rows of {dataset}" {onsort} />
+  {#if table.rows.length === 0}<p class="soft">No row matches. Remove a filter, or search for less.</p>{/if}
+{/if}
+
+<style>
+  .tools {
+    flex-wrap: wrap;
+  }
+
+  .filter {
+    gap: 5px;
+    max-width: 320px;
+    height: 26px;
+    padding: 0 6px 0 9px;
+    border-radius: 7px;
+    background: var(--accent-wash);
+    font-size: 12.5px;
+  }
+
+  .pages {
+    gap: 2px;
+    margin-left: auto;
+  }
+</style>

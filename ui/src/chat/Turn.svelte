@@ -1,0 +1,67 @@
+<script lang="ts">
+  import Bookmark from '@lucide/svelte/icons/bookmark';
+  import Answer from '../answer/Answer.svelte';
+  import Sentence from '../answer/Sentence.svelte';
+  import Sql from '../answer/Sql.svelte';
+  import type { ErrorCode } from '../api';
+  import type { Chat, Turn } from '../lib/chat.svelte';
+  import Clarification from './Clarification.svelte';
+  import Questions from './Questions.svelte';
+
+  let { chat, turn, next }: { chat: Chat; turn: Turn; next?: Turn } = $props();
+
+  const TROUBLES: Partial<Record<ErrorCode, string>> = {
+    blocked_phi: 'Not asked: it holds personal details',
+    blocked_injection: 'Not a question about the study',
+    blocked_sql: 'This SQL is not allowed',
+    not_in_study: 'This study cannot answer that',
+    unsupported: 'SAGE cannot answer that yet',
+    too_long: 'The question is too long',
+    timeout: 'The query took too long',
+    cancelled: 'Stopped',
+  };
+
+  const { request, response } = $derived(turn);
+  const latest = $derived(!next && !chat.running);
+  const taught = $derived('choose' in request || ('ask' in request && /^no\W+i meant\b/i.test(request.ask)));
+</script>
+
+{#if response.type === 'answer'}
+  <Answer {chat} {response} />
+{:else if response.clarification}
+  {const chosen = $derived(next && 'choose' in next.request ? next.request.choose : [])}
+  <Clarification {chat} clarification={response.clarification} open={latest} {chosen} />
+{:else}
+  <div class="reply card stack">
+    {#if response.error}
+      <div>
+        <h3>{TROUBLES[response.error.code] ?? 'That did not work'}</h3>
+        <Sentence text={response.error.message} />
+      </div>
+      {#if 'sql' in request}<Sql sql={request.sql} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />{/if}
+    {:else}
+      <Sentence text={response.answer ?? ''} />
+    {/if}
+  </div>
+{/if}
+
+{#if latest && taught && response.type === 'answer'}
+  <div class="row soft">
+    <button class="button" onclick={() => chat.send({ ask: 'Remember that' })}><Bookmark />Remember that</button>
+    SAGE will read these words the same way next time, in this study.
+  </div>
+{/if}
+{#if latest && response.suggestions.length > 0}
+  <Questions label="Questions to ask next" questions={response.suggestions} onask={(ask) => chat.send({ ask })} />
+{/if}
+
+<style>
+  .reply {
+    padding: 14px 18px;
+  }
+
+  h3 {
+    margin-bottom: 2px;
+    font-size: 14px;
+  }
+</style>

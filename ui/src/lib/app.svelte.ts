@@ -1,0 +1,77 @@
+import type { Problem, Settings, StudySummary } from '../api';
+import * as backend from './backend';
+import { Chat } from './chat.svelte';
+
+export type View = 'ask' | 'study' | 'data' | 'settings';
+
+/** What the whole window shares. */
+class App {
+  study = $state.raw<StudySummary>();
+  studies = $state.raw<string[]>([]);
+  settings = $state.raw<Settings>();
+  chat = $state.raw<Chat>();
+  view = $state<View>('ask');
+  /** The dataset that the data browser shows. */
+  dataset = $state<string>();
+  /** The paths that the import dialog starts with, while it is open. */
+  importing = $state.raw<string[]>();
+  /** Rises whenever the list of conversations may have changed. */
+  conversationsRevision = $state(0);
+  problem = $state.raw<Problem>();
+
+  /** Runs an action that has no place of its own to report a failure. */
+  async attempt(action: () => Promise<unknown>) {
+    this.problem = undefined;
+    try {
+      await action();
+    } catch (error) {
+      this.problem = backend.asProblem(error);
+    }
+  }
+
+  start = () =>
+    this.attempt(async () => {
+      [this.settings, this.studies] = await Promise.all([backend.settings(), backend.studies()]);
+      const study = await backend.openStudy(null);
+      const [latest] = await backend.conversations(study.name, '');
+      await this.show(study, 'ask', latest?.id);
+    });
+
+  openStudy = (name: string) => this.attempt(async () => this.show(await backend.openStudy(name), 'ask'));
+
+  async show(study: StudySummary, view: View, conversation?: string) {
+    const [studies, chat] = await Promise.all([backend.studies(), this.#chatOn(study.name, conversation)]);
+    Object.assign(this, { study, studies, chat, view, dataset: undefined });
+  }
+
+  openConversation = (id?: string) =>
+    this.attempt(async () => {
+      if (!this.study) return;
+      if (!id || id !== this.chat?.id) this.chat = await this.#chatOn(this.study.name, id);
+      this.view = 'ask';
+    });
+
+  async askAfresh(question: string) {
+    await this.openConversation();
+    await this.chat?.send({ ask: question });
+  }
+
+  browse(dataset: string) {
+    this.dataset = dataset;
+    this.view = 'data';
+  }
+
+  async saveSettings(change: Partial<Settings>) {
+    // Read afresh, since sage-cli shares the settings.
+    const settings = { ...(await backend.settings()), ...change };
+    await backend.saveSettings(settings);
+    this.settings = settings;
+  }
+
+  async #chatOn(study: string, id?: string) {
+    const turns = id ? await backend.turns(id) : [];
+    return new Chat(study, id ?? null, turns, () => (this.conversationsRevision += 1));
+  }
+}
+
+export const app = new App();

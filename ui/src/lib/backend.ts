@@ -1,0 +1,63 @@
+import { Channel, invoke } from '@tauri-apps/api/core';
+import { getCurrentWebview } from '@tauri-apps/api/webview';
+import type * as api from '../api';
+
+/** Every command rejects with a `Problem`. Anything else is a fault in the window, and is shown as one. */
+export function asProblem(error: unknown): api.Problem {
+  const isProblem = typeof error === 'object' && error !== null && 'code' in error && 'message' in error;
+  return isProblem ? (error as api.Problem) : { code: 'bad_request', message: String(error) };
+}
+
+export type Task<T> = { result: Promise<T>; cancel: () => void };
+
+function start<T, Progress>(command: string, args: object, onProgress: (progress: Progress) => void): Task<T> {
+  const task = crypto.getRandomValues(new Uint32Array(1))[0];
+  return {
+    result: invoke<T>(command, { ...args, task, progress: new Channel(onProgress) }),
+    cancel: () => void invoke('cancel', { task }),
+  };
+}
+
+export const studies = () => invoke<string[]>('studies');
+export const openStudy = (name: string | null) => invoke<api.StudySummary>('open_study', { name });
+export const pickPaths = (folder: boolean) => invoke<string[]>('pick_paths', { folder });
+export const importStudy = (name: string, paths: string[], onProgress: (progress: api.ImportProgress) => void) =>
+  start<api.StudySummary, api.ImportProgress>('import_study', { name, paths }, onProgress);
+
+export const respond = (
+  study: string,
+  conversation: string | null,
+  request: api.Request,
+  onStep: (step: api.Step) => void,
+) =>
+  start<[conversation: string, response: api.Response], api.Step>('respond', { study, conversation, request }, onStep);
+export const completions = (study: string, typed: string) => invoke<string[]>('completions', { study, typed });
+export const histogram = (responseId: string) => invoke<api.Histogram | null>('histogram', { responseId });
+
+export const conversations = (study: string, search: string) =>
+  invoke<api.ConversationSummary[]>('conversations', { study, search });
+export const turns = (conversation: string) => invoke<api.StoredResponse[]>('turns', { conversation });
+export const renameConversation = (conversation: string, title: string) =>
+  invoke<null>('rename_conversation', { conversation, title });
+export const deleteConversation = (conversation: string) => invoke<null>('delete_conversation', { conversation });
+
+export const variables = (study: string, dataset: string) => invoke<api.Variable[]>('variables', { study, dataset });
+export const frequencies = (study: string, dataset: string, variable: string) =>
+  invoke<api.Frequency[]>('frequencies', { study, dataset, variable });
+export const rows = (study: string, query: api.RowsQuery) => invoke<api.RowsPage>('rows', { study, query });
+export const terms = (study: string) => invoke<string[]>('terms', { study });
+
+export const settings = () => invoke<api.Settings>('settings');
+export const saveSettings = (settings: api.Settings) => invoke<null>('save_settings', { settings });
+export const phrases = (study: string) => invoke<api.SavedPhrase[]>('phrases', { study });
+export const savePhrase = (study: string, phrase: api.SavedPhrase) => invoke<null>('save_phrase', { study, phrase });
+export const removePhrase = (study: string, phrase: string) => invoke<null>('remove_phrase', { study, phrase });
+
+/** Reports files held over the window, and those dropped on it. Returns a function that stops listening. */
+export function watchDrops(onHover: (hovering: boolean) => void, onDrop: (paths: string[]) => void) {
+  const listening = getCurrentWebview().onDragDropEvent(({ payload }) => {
+    if (payload.type !== 'over') onHover(payload.type === 'enter' && payload.paths.length > 0);
+    if (payload.type === 'drop' && payload.paths.length > 0) onDrop(payload.paths);
+  });
+  return () => void listening.then((stop) => stop());
+}

@@ -1,0 +1,52 @@
+import type { Drill, Problem, Request, Response, Step, StoredResponse } from '../api';
+import * as backend from './backend';
+
+export type Turn = Pick<StoredResponse, 'request' | 'response'>;
+
+/** One open conversation. */
+export class Chat {
+  id = $state<string | null>(null);
+  turns = $state.raw<Turn[]>([]);
+  running = $state.raw<{ label: string; cancel: () => void }>();
+  step = $state<Step>();
+  /** Why the last request got no response at all. */
+  problem = $state.raw<Problem>();
+  draft = $state('');
+
+  readonly study: string;
+  readonly #onSaved: () => void;
+
+  constructor(study: string, id: string | null, turns: Turn[], onSaved: () => void) {
+    this.study = study;
+    this.id = id;
+    this.turns = turns.filter(({ request }) => !('drill' in request));
+    this.#onSaved = onSaved;
+  }
+
+  /** `label` stands for the request until its response arrives. */
+  async send(request: Request, label = 'ask' in request ? request.ask : ''): Promise<Response | undefined> {
+    if (this.running) return undefined;
+    this.problem = this.step = undefined;
+    const task = backend.respond(this.study, this.id, request, (step) => (this.step = step));
+    this.running = { label, cancel: task.cancel };
+    try {
+      const [id, response] = await task.result;
+      this.id = id;
+      this.turns = [...this.turns, { request, response }];
+      this.#onSaved();
+      return response;
+    } catch (error) {
+      this.problem = backend.asProblem(error);
+      if ('ask' in request) this.draft ||= request.ask;
+      return undefined;
+    } finally {
+      this.running = undefined;
+    }
+  }
+
+  /** A look behind a number, which is shown beside the conversation and not in it. */
+  async drill(drill: Drill): Promise<Response> {
+    const [, response] = await backend.respond(this.study, this.id, { drill }, () => {}).result;
+    return response;
+  }
+}

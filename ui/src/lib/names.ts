@@ -1,0 +1,45 @@
+import type { CheckName, CheckOutcome, ConfidenceLevel, SignalName, Step } from '../api';
+
+export const LEVELS: Record<ConfidenceLevel, string> = {
+  high: 'High',
+  medium: 'Medium',
+  low: 'Low',
+  very_low: 'Very low',
+};
+
+export const SIGNALS: Record<SignalName, string> = {
+  understanding: 'Understanding',
+  entity_resolution: 'Term matching',
+  metadata_coverage: 'Metadata coverage',
+  verification: 'Verification',
+  result_sanity: 'Result sanity',
+  execution: 'Execution',
+};
+
+export const SIGNAL_ORDER = Object.keys(SIGNALS) as SignalName[];
+
+export const CHECKS: Record<CheckName, string> = {
+  intent_match: 'SQL matches the question',
+  plausibility: 'Result is plausible',
+  cross_reference: 'Independent recount',
+  bounds: 'Within bounds',
+};
+
+export const OUTCOMES: Record<CheckOutcome, string> = {
+  passed: 'Passed',
+  failed: 'Failed',
+  not_applicable: 'Not checked',
+};
+
+export const STEPS: Record<Step, { name: string; running: string }> = {
+  sanitize: { name: 'Screen', running: 'Screening the question' },
+  extract: { name: 'Match terms', running: 'Matching your words to the study' },
+  resolve: { name: 'Choose data', running: 'Choosing the dataset and population' },
+  context: { name: 'Context', running: 'Gathering context' },
+  generate: { name: 'Write SQL', running: 'Writing the query' },
+  validate: { name: 'Validate', running: 'Validating the query' },
+  execute: { name: 'Run', running: 'Running the query' },
+  verify: { name: 'Verify', running: 'Verifying the result' },
+  score: { name: 'Score', running: 'Scoring confidence' },
+  explain: { name: 'Explain', running: 'Writing the answer' },
+};

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import type { Problem, SavedPhrase } from '../api';
+  import Dialog from '../kit/Dialog.svelte';
+  import Notice from '../kit/Notice.svelte';
+  import Search from '../kit/Search.svelte';
+  import * as backend from '../lib/backend';
+  import { counted, matches } from '../lib/format';
+  import { loaded } from '../lib/loaded.svelte';
+
+  type Props = { study: string; from: SavedPhrase; onsaved: () => void; onclose: () => void };
+  let { study, from, onsaved, onclose }: Props = $props();
+
+  const MOST_LISTED = 300;
+
+  const isGroup = $derived('terms' in from.meaning);
+  let phrase = $derived(from.phrase);
+  let words = $derived('words' in from.meaning ? from.meaning.words : '');
+  let picked = $derived('terms' in from.meaning ? from.meaning.terms : []);
+  let search = $state('');
+  let problem = $state.raw<Problem>();
+
+  const terms = loaded(async () => (isGroup ? backend.terms(study) : []));
+  // A saved term that this data cut lacks is still listed, so that it can be unticked.
+  const all = $derived([...new Set([...('terms' in from.meaning ? from.meaning.terms : []), ...(terms.value ?? [])])]);
+  const found = $derived(all.filter((term) => matches(term, search)));
+
+  const toggle = (term: string) =>
+    (picked = picked.includes(term) ? picked.filter((other) => other !== term) : [...picked, term]);
+
+  async function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    try {
+      await backend.savePhrase(study, {
+        phrase: phrase.trim(),
+        meaning: isGroup ? { terms: picked } : { words: words.trim() },
+      });
+      onsaved();
+      onclose();
+    } catch (error) {
+      problem = backend.asProblem(error);
+    }
+  }
+</script>
+
+<Dialog title={isGroup ? 'Term group' : 'Synonym'} {onclose}>
+  <form class="stack" {onsubmit}>
+    <label class="entry">
+      <span class="caption">When I say</span>
+      <input class="field" readonly={from.phrase !== ''} bind:value={phrase} />
+    </label>
+    {#if isGroup}
+      <Search label="Find a term of this study" bind:value={search} />
+      <div class="terms" role="group" aria-label="Terms">
+        {#each found.slice(0, MOST_LISTED) as term (term)}
+          <label class="row">
+            <input type="checkbox" checked={picked.includes(term)} onchange={() => toggle(term)} />{term}
+          </label>
+        {:else}
+          <p class="soft">{terms.problem?.message ?? 'No coded term holds those words.'}</p>
+        {/each}
+        {#if found.length > MOST_LISTED}<p class="soft">Search to see the other terms.</p>{/if}
+      </div>
+    {:else}
+      <label class="entry">
+        <span class="caption">Read it as</span>
+        <input class="field" placeholder="Words that you would use in a question" bind:value={words} />
+      </label>
+    {/if}
+    {#if problem}<Notice kind="error">{problem.message}</Notice>{/if}
+    <div class="row">
+      <span class="grow soft small clip" title={picked.join('\n')}>
+        {picked.length > 0 ? `${counted(picked.length, 'term')}: ${picked.join(', ')}` : ''}
+      </span>
+      <button class="button" type="button" onclick={onclose}>Cancel</button>
+      <button class="button primary" disabled={!phrase.trim() || (isGroup ? picked.length === 0 : !words.trim())}>
+        Save
+      </button>
+    </div>
+  </form>
+</Dialog>
+
+<style>
+  .entry {
+    display: grid;
+    gap: 3px;
+  }
+
+  .terms {
+    height: 240px;
+    margin-top: -6px;
+    padding: 4px;
+    overflow-y: auto;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    font-size: 13px;
+  }
+
+  .terms > * {
+    padding: 3px 6px;
+    border-radius: 5px;
+  }
+
+  .terms label:hover {
+    background: var(--well);
+  }
+</style>

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import Plus from '@lucide/svelte/icons/plus';
+  import Trash2 from '@lucide/svelte/icons/trash-2';
+  import type { Meaning, SavedPhrase } from '../api';
+  import Notice from '../kit/Notice.svelte';
+  import { app } from '../lib/app.svelte';
+  import * as backend from '../lib/backend';
+  import { loaded } from '../lib/loaded.svelte';
+  import PhraseDialog from './PhraseDialog.svelte';
+
+  let { study }: { study: string } = $props();
+
+  let editing = $state.raw<SavedPhrase>();
+  const phrases = loaded(() => backend.phrases(study));
+
+  function describe(meaning: Meaning) {
+    if ('words' in meaning) return { kind: 'Synonym', text: meaning.words };
+    if ('terms' in meaning) return { kind: 'Term group', text: meaning.terms.join(', ') };
+    return { kind: 'Saved choice', text: meaning.choice.text };
+  }
+
+  const remove = (phrase: string) => app.attempt(() => backend.removePhrase(study, phrase).then(phrases.reload));
+</script>
+
+{#if phrases.problem}
+  <Notice kind="error">{phrases.problem.message}</Notice>
+{:else if phrases.value?.length}
+  <ul class="card">
+    {#each phrases.value as saved (saved.phrase)}
+      {const { phrase, meaning } = $derived(saved)}
+      {const { kind, text } = $derived(describe(meaning))}
+      <li class="row">
+        <span class="grow"><strong>{phrase}</strong> <span class="soft">means</span> {text}</span>
+        <span class="tag">{kind}</span>
+        {#if !('choice' in meaning)}
+          <button class="button quiet" aria-label="Edit “{phrase}”" onclick={() => (editing = saved)}>
+            <Pencil />
+          </button>
+        {/if}
+        <button class="button quiet" aria-label="Forget “{phrase}”" onclick={() => remove(phrase)}><Trash2 /></button>
+      </li>
+    {/each}
+  </ul>
+{:else}
+  <p class="soft">Nothing is saved yet. Add a word here, or click “Remember that” after you correct an answer.</p>
+{/if}
+<div class="row">
+  <button class="button" onclick={() => (editing = { phrase: '', meaning: { words: '' } })}>
+    <Plus />Add a synonym
+  </button>
+  <button class="button" onclick={() => (editing = { phrase: '', meaning: { terms: [] } })}>
+    <Plus />Add a term group
+  </button>
+</div>
+
+{#if editing}<PhraseDialog {study} from={editing} onsaved={phrases.reload} onclose={() => (editing = undefined)} />{/if}
+
+<style>
+  li {
+    gap: 2px;
+    padding: 6px 6px 6px 14px;
+    overflow-wrap: anywhere;
+  }
+
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  .tag {
+    margin: 0 6px;
+  }
+</style>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { Settings } from '../api';
+  import Segments from '../kit/Segments.svelte';
+  import { app } from '../lib/app.svelte';
+  import { MODIFIER } from '../lib/keys';
+  import ConfidenceForm from './ConfidenceForm.svelte';
+  import Phrases from './Phrases.svelte';
+  import Section from './Section.svelte';
+
+  let { study, settings }: { study: string; settings: Settings } = $props();
+
+  const KEYS = [
+    [`${MODIFIER} N`, 'New conversation'],
+    [`${MODIFIER} K`, 'Search conversations'],
+    [`${MODIFIER} O`, 'Open a study'],
+    [`${MODIFIER} 1–4`, 'Ask, Study, Data, Settings'],
+    ['1–9', 'Pick a choice'],
+    ['Tab', 'Accept a completion'],
+    ['↑', 'Recall the last question'],
+    ['Esc', 'Stop, or close'],
+  ];
+</script>
+
+<div class="page">
+  <h1>Settings</h1>
+  <Section title="Appearance" about="System follows your desktop.">
+    <Segments
+      label="Theme"
+      options={{ system: 'System', light: 'Light', dark: 'Dark' }}
+      value={settings.theme}
+      onpick={(theme) => app.attempt(() => app.saveSettings({ theme }))}
+    />
+  </Section>
+  <Section title="Your words" about="Synonyms, term groups and saved corrections. They apply to {study} alone.">
+    <Phrases {study} />
+  </Section>
+  <Section
+    title="Confidence"
+    about="How the six signals make one score, and where each level begins. Changes apply to new answers."
+  >
+    <ConfidenceForm saved={settings.confidence} />
+  </Section>
+  <Section title="Keyboard" about="Start typing anywhere in a conversation to ask.">
+    <ul>
+      {#each KEYS as [keys, does] (keys)}
+        <li><kbd>{keys}</kbd>{does}</li>
+      {/each}
+    </ul>
+  </Section>
+</div>
+
+<style>
+  h1 {
+    margin-bottom: 18px;
+  }
+
+  ul {
+    display: grid;
+    grid-template: repeat(4, auto) / 1fr 1fr;
+    grid-auto-flow: column;
+    gap: 6px 16px;
+  }
+
+  li {
+    display: grid;
+    grid-template-columns: 70px 1fr;
+    place-items: center start;
+  }
+</style>

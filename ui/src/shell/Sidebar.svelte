@@ -1,0 +1,117 @@
+<script lang="ts" module>
+  import BookOpenText from '@lucide/svelte/icons/book-open-text';
+  import MessageSquareText from '@lucide/svelte/icons/message-square-text';
+  import Settings2 from '@lucide/svelte/icons/settings-2';
+  import Table2 from '@lucide/svelte/icons/table-2';
+
+  export const VIEWS = [
+    { view: 'ask', name: 'Ask', icon: MessageSquareText },
+    { view: 'study', name: 'Study', icon: BookOpenText },
+    { view: 'data', name: 'Data', icon: Table2 },
+    { view: 'settings', name: 'Settings', icon: Settings2 },
+  ] as const;
+</script>
+
+<script lang="ts">
+  import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down';
+  import icon from '../../../icons/icon.svg';
+  import type { StudySummary } from '../api';
+  import Menu from '../kit/Menu.svelte';
+  import { app } from '../lib/app.svelte';
+  import { moment } from '../lib/format';
+  import { MODIFIER } from '../lib/keys';
+  import Conversations from './Conversations.svelte';
+
+  let { study }: { study: StudySummary } = $props();
+
+  const items = $derived([
+    ...app.studies.map((name) => ({ text: name, current: name === study.name, run: () => app.openStudy(name) })),
+    { text: 'Open a study…', apart: true, run: () => (app.importing = []) },
+  ]);
+</script>
+
+<aside>
+  <div class="brand row"><img src={icon} alt="" width="22" height="22" />SAGE</div>
+  <Menu class="switcher row" title="Switch study" {items}>
+    <span class="grow">
+      <span class="row">
+        <strong class="clip">{study.name}</strong>
+        {#if study.synthetic}<span class="tag" data-tone="medium">Synthetic</span>{/if}
+      </span>
+      <span class="cut soft small clip" title="Imported {moment(study.imported_at)}">Cut {study.data_cut}</span>
+    </span>
+    <ChevronsUpDown />
+  </Menu>
+  <nav aria-label="Views">
+    {#each VIEWS as { view, name, icon: Icon }, index (view)}
+      <button
+        class="view row"
+        title="{MODIFIER}+{index + 1}"
+        aria-current={app.view === view ? 'page' : undefined}
+        onclick={() => (app.view = view)}
+      >
+        <Icon />{name}
+      </button>
+    {/each}
+  </nav>
+  <Conversations study={study.name} />
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex-direction: column;
+    gap: 12px;
+    min-height: 0;
+    padding: 16px 10px 8px;
+    border-right: 1px solid var(--line);
+    background: var(--side);
+  }
+
+  .brand {
+    padding: 0 6px;
+    font-size: 14px;
+    font-weight: 650;
+    letter-spacing: 0.07em;
+  }
+
+  aside > :global(.switcher) {
+    gap: 4px;
+    padding: 7px 7px 7px 10px;
+    border: 1px solid var(--line);
+    border-radius: 9px;
+    background: var(--card);
+    box-shadow: var(--shadow);
+  }
+
+  aside > :global(.switcher:hover) {
+    border-color: var(--line-strong);
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  .cut {
+    display: block;
+  }
+
+  .view {
+    gap: 9px;
+    width: 100%;
+    height: 31px;
+    padding: 0 9px;
+    border-radius: 7px;
+    font-weight: 500;
+  }
+
+  .view:hover {
+    background: var(--hover);
+  }
+
+  .view[aria-current] {
+    color: var(--accent);
+    background: color-mix(in srgb, var(--accent) 12%, transparent);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,153 @@
+<script lang="ts">
+  import type { NamedCount, StudySummary } from '../api';
+  import Questions from '../chat/Questions.svelte';
+  import Meter from '../kit/Meter.svelte';
+  import Notice from '../kit/Notice.svelte';
+  import { app } from '../lib/app.svelte';
+  import { count, moment } from '../lib/format';
+
+  let { study }: { study: StudySummary } = $props();
+
+  const figures = $derived([
+    ['Subjects', count(study.subjects)],
+    ['Arms', count(study.arms.length)],
+    ['Datasets', count(study.datasets.length)],
+    ['Variables documented', `${study.metadata_coverage}%`],
+  ]);
+</script>
+
+{#snippet counts(title: string, groups: NamedCount[])}
+  <section class="card">
+    <h2>{title}</h2>
+    <ul>
+      {#each groups as { name, subjects } (name)}
+        <li>
+          <span>{name}</span>
+          <Meter percent={(100 * subjects) / study.subjects} />
+          <span class="number figures">{count(subjects)}</span>
+        </li>
+      {:else}
+        <li class="soft">None were found.</li>
+      {/each}
+    </ul>
+  </section>
+{/snippet}
+
+<div class="report page stack">
+  <div class="row">
+    <div class="grow">
+      <h1 class="clip">{study.name}</h1>
+      <p class="soft">
+        Data cut {study.data_cut}, imported {moment(study.imported_at)}.
+        {study.synthetic ? 'The data are synthetic, and describe no real person.' : ''}
+      </p>
+    </div>
+    <button class="button" onclick={() => (app.importing = [])}>Open a study…</button>
+    <button class="button primary" onclick={() => (app.view = 'ask')}>Ask a question</button>
+  </div>
+
+  <dl class="card">
+    {#each figures as [name, value] (name)}
+      <div>
+        <dt class="caption">{name}</dt>
+        <dd class="figures">{value}</dd>
+      </div>
+    {/each}
+  </dl>
+
+  {#each study.warnings as warning, index (index)}<Notice kind="warning">{warning}</Notice>{/each}
+
+  <div class="pair">
+    {@render counts('Populations', study.populations)}
+    {@render counts('Arms', study.arms)}
+  </div>
+
+  <section class="card">
+    <table>
+      <thead>
+        <tr>
+          <th><h2>Datasets</h2></th>
+          <th><span class="unseen">Label</span></th>
+          <th class="number caption">Variables</th>
+          <th class="number caption">Rows</th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each study.datasets as { name, label, rows, columns } (name)}
+          <tr>
+            <td><button class="link" onclick={() => app.browse(name)}>{name}</button></td>
+            <td>{label}</td>
+            <td class="number figures">{count(columns)}</td>
+            <td class="number figures">{count(rows)}</td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </section>
+
+  <h2 class="caption">Try asking</h2>
+  <Questions label="Starter questions" questions={study.starter_questions} onask={(ask) => app.askAfresh(ask)} />
+</div>
+
+<style>
+  .report {
+    position: relative;
+    grid-auto-rows: max-content;
+  }
+
+  .card {
+    padding: 13px 18px;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: repeat(4, 1fr);
+    margin-top: 6px;
+  }
+
+  dd {
+    font-size: 22px;
+    font-weight: 600;
+    letter-spacing: -0.015em;
+  }
+
+  .pair {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 12px;
+  }
+
+  li {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 24% 44px;
+    align-items: center;
+    gap: 8px;
+    margin-top: 6px;
+  }
+
+  table {
+    width: 100%;
+    border-spacing: 0;
+  }
+
+  th {
+    padding: 0 0 6px;
+    text-align: left;
+  }
+
+  td {
+    height: 30px;
+    padding: 0;
+    border-top: 1px solid var(--line);
+  }
+
+  .number {
+    text-align: right;
+  }
+
+  .link {
+    min-width: 24px;
+    height: 24px;
+    font-weight: 550;
+  }
+</style>

@@ -1,0 +1,8 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  plugins: [svelte()],
+  // The content security policy admits no `data:` addresses.
+  build: { assetsInlineLimit: 0 },
+});
