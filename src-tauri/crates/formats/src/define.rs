@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::FormatError;
 use crate::metadata::{Code, DatasetDescription, Metadata, ValueDescription, VariableDescription, is_numeric};
@@ -18,12 +18,13 @@ pub fn read(path: &Path) -> Result<Metadata, FormatError> {
     if !text.starts_with('<') {
         return Err(FormatError::wrong_format("a define.xml", text.as_bytes()));
     }
-    let document = Document::parse(text).map_err(|error| match error {
-        roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
-            FormatError::CutShort("its XML is never closed".into())
-        }
-        error => FormatError::Damaged(format!("its XML is not valid: {error}")),
-    })?;
+    let document = Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
+        .map_err(|error| match error {
+            roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
+                FormatError::CutShort("its XML is never closed".into())
+            }
+            error => FormatError::Damaged(format!("its XML is not valid: {error}")),
+        })?;
     let version = document.descendants().find(|node| node.tag_name().name() == "MetaDataVersion");
     let version = version.ok_or_else(|| FormatError::NoDataset("it is XML, but not Define-XML".into()))?;
     let by_oid = version.children().filter_map(|node| Some(((node.tag_name().name(), attribute(node, "OID")?), node)));

@@ -40,7 +40,7 @@ impl From<io::Error> for FormatError {
 const SIGNATURES: [(&[u8], &str); 11] = [
     (b"**COMPRESSED**", "it was written by PROC CPORT, which only SAS can read. Ask for an XPORT transport file"),
     (b"HEADER RECORD*******LIB", "it is a SAS transport file (.xpt)"),
-    (b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", "it is a SAS dataset (.sas7bdat)"),
+    (crate::sas7bdat::MARK, "it is a SAS dataset (.sas7bdat)"),
     (b"PAR1", "it is a Parquet file"),
     (b"PK\x03\x04", "it is a zip archive or an Excel workbook"),
     (b"\xd0\xcf\x11\xe0", "it is an older Office document, or one protected by a password"),

@@ -5,3 +5,6 @@ pub const COLUMNS: usize = 5_000;
 pub const ROW_BYTES: usize = 16 << 20;
 /// A file that is read whole, such as define.xml.
 pub const DOCUMENT_BYTES: u64 = 256 << 20;
+pub const SPECIFICATION_ROWS: usize = 500_000;
+/// Excel's own width, since a saved sheet may carry every empty column that was ever formatted.
+pub(crate) const SHEET_COLUMNS: usize = 16_384;

@@ -1,4 +1,4 @@
-//! How SAS marks and counts dates and times.
+//! What SAS's formats share: how they mark and count dates and times, and pad text.
 
 use crate::FieldType;
 
@@ -40,6 +40,11 @@ pub fn number_type(name: &str, label: Option<&str>, format: &str) -> FieldType {
     } else {
         FieldType::Number
     }
+}
+
+/// A text cell without the blanks that fill its width.
+pub fn without_padding(cell: &[u8]) -> &[u8] {
+    &cell[..cell.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
 }
 
 #[cfg(test)]

@@ -56,8 +56,12 @@ impl From<Stop> for FormatError {
 /// Receives a file's tables, one after another.
 pub trait Sink {
     fn begin(&mut self, schema: Schema) -> Result<(), Stop>;
-    /// Rows of the table last begun. `done` is the share of the file that has been read.
-    fn rows(&mut self, batch: RecordBatch, done: f64) -> Result<(), Stop>;
+    /// Rows of the table last begun.
+    fn rows(&mut self, batch: RecordBatch) -> Result<(), Stop>;
+    /// The share of the file that has been read.
+    fn progress(&mut self, done: f64) -> Result<(), Stop>;
+    /// Whether a column of a file with no types is known to be numeric. Its name is in upper case.
+    fn is_numeric(&self, member: Option<&str>, column: &str) -> Option<bool>;
     /// The file is about to be read again: forget its tables.
     fn restart(&mut self) -> Result<(), Stop>;
     /// Something that the reviewer should know about how the file was read.
@@ -89,6 +93,14 @@ impl<'a> Output<'a> {
             }
             _ => Err(misfit),
         }
+    }
+
+    pub fn progress(&mut self, done: f64) -> Result<(), FormatError> {
+        Ok(self.sink.progress(done)?)
+    }
+
+    pub fn is_numeric(&self, member: Option<&str>, column: &str) -> Option<bool> {
+        self.sink.is_numeric(member, column)
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -150,7 +162,8 @@ impl Rows<'_> {
         }
         let arrays = self.columns.iter_mut().map(|column| (column.name.clone(), column.take(), true));
         let batch = RecordBatch::try_from_iter_with_nullable(arrays);
-        Ok(self.sink.rows(batch.map_err(|error| FormatError::Damaged(error.to_string()))?, done)?)
+        self.sink.rows(batch.map_err(|error| FormatError::Damaged(error.to_string()))?)?;
+        Ok(self.sink.progress(done)?)
     }
 }
 

@@ -163,7 +163,7 @@ impl Cards {
                 continue;
             }
             buffer.truncate(held + next_member.unwrap_or(read));
-            let length = without_padding(&buffer, width).filter(|_| position.is_multiple_of(CARD as u64));
+            let length = rows_length(&buffer, width).filter(|_| position.is_multiple_of(CARD as u64));
             let length = length.ok_or_else(|| {
                 let row = rows.count + (buffer.len() / width) as u64 + 1;
                 FormatError::CutShort(format!("it ends in the middle of {}, at row {row}", member.name))
@@ -189,7 +189,7 @@ fn variable(description: &[u8], is_v8: bool) -> Result<Variable, FormatError> {
 }
 
 /// How much of a member's last bytes is rows. `None` if they stop part-way through one.
-fn without_padding(bytes: &[u8], width: usize) -> Option<usize> {
+fn rows_length(bytes: &[u8], width: usize) -> Option<usize> {
     let is_padding = |tail: &[u8]| tail.iter().all(|byte| *byte == b' ');
     let mut length = bytes.len() - bytes.len() % width;
     let rest = &bytes[length..];
@@ -213,7 +213,7 @@ fn push_rows(bytes: &[u8], width: usize, member: &Member, rows: &mut Rows, done:
             let (mut above, mut value) = (&[][..], "".into());
             for cell in cells {
                 if cell != above {
-                    (above, value) = (cell, decode(trim_end(cell)));
+                    (above, value) = (cell, decode(sas::without_padding(cell)));
                 }
                 column.push_text(&value)?;
             }
@@ -235,12 +235,8 @@ fn number(cell: &[u8]) -> f64 {
     if bytes[0] & 0x80 == 0 { magnitude } else { -magnitude }
 }
 
-fn trim_end(cell: &[u8]) -> &[u8] {
-    &cell[..cell.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1)]
-}
-
 fn text(bytes: &[u8]) -> String {
-    decode(trim_end(bytes)).into_owned()
+    decode(sas::without_padding(bytes)).into_owned()
 }
 
 fn short(bytes: &[u8]) -> usize {

@@ -1,7 +1,10 @@
 //! Faults in the data that a reviewer should know of. They give counts and never name a subject.
 
+use std::collections::HashMap;
+
 use duckdb::Connection;
 use sage_catalog::{Catalog, Column, Dataset, Role};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::work::Progress;
 use crate::{ImportError, sql};
@@ -11,6 +14,26 @@ const SUBJECT_DATES: [(Role, &[&str]); 3] = [
     (Role::FirstDose, &["TRTSDT", "RFXSTDTC"]),
     (Role::LastDose, &["TRTEDT"]),
     (Role::DeathDate, &["DTHDT", "DTHDTC"]),
+];
+
+/// Columns that answers group or filter by, where a second spelling splits a count.
+const CODED_ROLES: [Role; 16] = [
+    Role::ActualArm,
+    Role::PlannedArm,
+    Role::Sex,
+    Role::Race,
+    Role::SafetyFlag,
+    Role::IntentToTreatFlag,
+    Role::EfficacyFlag,
+    Role::DeathFlag,
+    Role::Class,
+    Role::Severity,
+    Role::Serious,
+    Role::Causality,
+    Role::Outcome,
+    Role::Emergent,
+    Role::ParameterCode,
+    Role::Visit,
 ];
 
 pub fn run(db: &Connection, catalog: &Catalog, progress: &mut Progress) -> Result<Vec<String>, ImportError> {
@@ -45,8 +68,15 @@ fn own_faults(dataset: &Dataset) -> Vec<String> {
         let Some(key) = dataset.candidates(role).next() else { continue };
         if key.is_empty() {
             warnings.push(format!("{name}: the key column {} is empty.", key.name));
-        } else if key.filled < rows && role != Role::Sequence {
+        } else if key.filled < rows && (role == Role::SubjectId || role == Role::ParameterCode) {
             warnings.push(format!("{name}: {} is empty in {} of {rows} rows.", key.name, rows - key.filled));
+        }
+    }
+    for column in CODED_ROLES.into_iter().filter_map(|role| dataset.role(role)) {
+        if let Some((first, second)) = two_spellings(column) {
+            let column = &column.name;
+            warnings
+                .push(format!("{name}: {column} holds both \"{first}\" and \"{second}\", which count as different."));
         }
     }
     if let misdated @ 1.. = dataset.misdated_rows {
@@ -55,6 +85,15 @@ fn own_faults(dataset: &Dataset) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// Two values that differ only in case, spacing, character width or a closing full stop.
+fn two_spellings(column: &Column) -> Option<(&str, &str)> {
+    let mut seen = HashMap::new();
+    column.texts().find_map(|text| {
+        let plain: String = text.trim_end_matches('.').nfkc().filter(|character| !character.is_whitespace()).collect();
+        Some((seen.insert(plain.to_lowercase(), text)?, text))
+    })
 }
 
 fn duplicate_subjects(db: &Connection, dataset: &Dataset) -> duckdb::Result<Option<String>> {

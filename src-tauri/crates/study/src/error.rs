@@ -13,9 +13,11 @@ pub enum ImportError {
     #[error("{file} was not imported because {cause}.")]
     File { file: String, cause: FormatError },
     #[error(
-        "No datasets were found in {0}. SAGE reads SAS transport, SAS7BDAT, Dataset-JSON, Parquet, CSV and Excel files."
+        "No datasets were found in {paths}. SAGE reads SAS transport, SAS7BDAT, Dataset-JSON, Parquet, CSV and Excel \
+         files.{}",
+        left_out.iter().take(5).map(|reason| format!(" {reason}")).collect::<String>()
     )]
-    NoDatasets(String),
+    NoDatasets { paths: String, left_out: Vec<String> },
     #[error("{first} and {second} hold different versions of {dataset}. Import the one that belongs to this data cut.")]
     Conflict { dataset: String, first: String, second: String },
     #[error("The data cut could not be written: {0}")]

@@ -7,7 +7,7 @@ use sage_catalog::Catalog;
 
 use crate::describe::Descriptions;
 use crate::work::Progress;
-use crate::{ImportError, Source, checks, find, learn, load, relate};
+use crate::{ImportError, Source, checks, describe, find, learn, load, relate};
 
 /// Past this, DuckDB spills to the import's scratch folder.
 const MEMORY_LIMIT: &str = "1200MB";
@@ -29,26 +29,30 @@ pub(crate) struct Draft {
 
 pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) -> Result<Draft, ImportError> {
     let mut warnings = Vec::new();
-    let files = find::study_files(paths, progress)?;
+    let files = find::study_files(paths, scratch, progress, &mut warnings)?;
     let (descriptions, mut sources) = Descriptions::read(&files)?;
 
     let path = scratch.join("draft.duckdb");
     let config = Config::default().enable_autoload_extension(false)?.max_memory(MEMORY_LIMIT)?;
     let db = Connection::open_with_flags(&path, config)?;
-    let mut datasets = load::tables(&db, &files, progress, &mut sources, &mut warnings)?;
+    let mut datasets = load::tables(&db, &files, &descriptions, progress, &mut sources, &mut warnings)?;
     if datasets.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        return Err(ImportError::NoDatasets(names.join(", ")));
+        return Err(ImportError::NoDatasets { paths: names.join(", "), left_out: warnings });
     }
 
     progress.report("Joining datasets", 0.6)?;
+    // A stacked dataset takes its parts' labels, and then any of its own.
+    datasets.iter_mut().for_each(|dataset| descriptions.apply(dataset));
     relate::stack_splits(&db, &mut datasets, &mut warnings)?;
     relate::join_supplements(&db, &mut datasets, &mut warnings)?;
     datasets.iter_mut().for_each(|dataset| descriptions.apply(dataset));
+    datasets.iter_mut().for_each(describe::apply_standard);
 
     let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
     catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));
     warnings.extend(checks::run(&db, &catalog, progress)?);
     sources.sort_by(|a, b| a.file.cmp(&b.file));
+    sources.dedup();
     Ok(Draft { db, path, catalog, sources, warnings })
 }

@@ -9,6 +9,7 @@ use duckdb::Connection;
 use sage_catalog::{Column, Dataset, Documentation, Kind};
 use sage_formats::{Field, FieldType, FormatError, Schema};
 
+use crate::describe::Descriptions;
 use crate::find::{Content, StudyFile};
 use crate::work::{Job, Progress};
 use crate::{ImportError, Source, sql};
@@ -31,6 +32,7 @@ struct Loaded<'a> {
 pub fn tables(
     db: &Connection,
     files: &[StudyFile],
+    descriptions: &Descriptions,
     progress: &mut Progress,
     sources: &mut Vec<Source>,
     warnings: &mut Vec<String>,
@@ -42,7 +44,8 @@ pub fn tables(
     let mut rivals: Vec<_> = rivals.into_values().collect();
     rivals.iter_mut().for_each(|files| files.sort_by_key(|file| file.rank));
     let describe = |files: &Vec<&StudyFile>| (format!("Reading {}", files[0].name), files[0].bytes);
-    let mut loaded = progress.each(db, 0.05..0.6, &rivals, describe, |job, files| load_preferred(job, files))?;
+    let mut loaded =
+        progress.each(db, 0.05..0.6, &rivals, describe, |job, files| load_preferred(job, files, descriptions))?;
     loaded.sort_by_key(|loaded| loaded.file.rank);
 
     let mut datasets: BTreeMap<String, (Dataset, &StudyFile)> = BTreeMap::new();
@@ -73,19 +76,23 @@ pub fn tables(
 }
 
 /// Of files with one name, loads the first that holds a dataset.
-fn load_preferred<'a>(job: &Job, rivals: &[&'a StudyFile]) -> Result<Loaded<'a>, ImportError> {
+fn load_preferred<'a>(
+    job: &Job,
+    rivals: &[&'a StudyFile],
+    descriptions: &Descriptions,
+) -> Result<Loaded<'a>, ImportError> {
     let (file, others) = (rivals[0], &rivals[1..]);
     let prefix = format!("staged_{}_{}", job.index, others.len());
     let mut warnings = Vec::new();
     let outcome = match file.content {
-        Content::Streamed(format) => stream::load(job, file, format, &prefix, &mut warnings),
+        Content::Streamed(format) => stream::load(job, file, format, descriptions, &prefix, &mut warnings),
         _ => parquet::load(job, file, &prefix, &mut warnings).map(|staged| vec![staged]),
     };
     let tables = match outcome {
-        Err(ImportError::File { cause: cause @ FormatError::NoDataset(_), .. }) => {
+        Err(ImportError::File { cause: cause @ FormatError::NoDataset(_), .. }) if !file.has_standard_name() => {
             let mut next = match others {
                 [] => Loaded { file, source: Source::default(), tables: Vec::new(), warnings: Vec::new() },
-                _ => load_preferred(job, others)?,
+                _ => load_preferred(job, others, descriptions)?,
             };
             next.warnings.push(format!("{} was left out because {cause}.", file.name));
             return Ok(next);
@@ -93,6 +100,10 @@ fn load_preferred<'a>(job: &Job, rivals: &[&'a StudyFile]) -> Result<Loaded<'a>,
         outcome => outcome?,
     };
     let source = file.source()?;
+    // A specification gives no table, and may share its name with one.
+    if tables.is_empty() && !others.is_empty() {
+        return load_preferred(job, others, descriptions);
+    }
     for other in others {
         if other.rank == file.rank && other.source()?.sha256 != source.sha256 {
             return Err(conflict(&file.stem, file, other));

@@ -5,12 +5,15 @@ use duckdb::arrow::array::RecordBatch;
 use sage_formats::{FieldType, Format, Schema, Sink, Stop};
 
 use super::Staged;
+use crate::describe::Descriptions;
 use crate::find::StudyFile;
 use crate::work::Job;
 use crate::{ImportError, sql};
 
 struct Loader<'a> {
     job: &'a Job<'a>,
+    file: &'a StudyFile,
+    descriptions: &'a Descriptions,
     prefix: &'a str,
     tables: Vec<Staged>,
     appender: Option<Appender<'a>>,
@@ -22,12 +25,22 @@ pub(super) fn load(
     job: &Job,
     file: &StudyFile,
     format: Format,
+    descriptions: &Descriptions,
     prefix: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Staged>, ImportError> {
     // Within one transaction, full row groups go straight to the file and not through the log.
     let transaction = job.db.unchecked_transaction()?;
-    let mut loader = Loader { job, prefix, tables: Vec::new(), appender: None, warnings: Vec::new(), failure: None };
+    let mut loader = Loader {
+        job,
+        file,
+        descriptions,
+        prefix,
+        tables: Vec::new(),
+        appender: None,
+        warnings: Vec::new(),
+        failure: None,
+    };
     let outcome = sage_formats::read(&file.path, format, &mut loader);
     outcome.map_err(|cause| loader.failure.take().unwrap_or_else(|| file.refuse(cause)))?;
     loader.finish_table()?;
@@ -71,14 +84,22 @@ impl Sink for Loader<'_> {
         })
     }
 
-    fn rows(&mut self, batch: RecordBatch, done: f64) -> Result<(), Stop> {
+    fn rows(&mut self, batch: RecordBatch) -> Result<(), Stop> {
         self.attempt(|loader| {
             if let (Some(appender), Some(table)) = (&mut loader.appender, loader.tables.last_mut()) {
                 table.rows += batch.num_rows() as u64;
                 appender.append_record_batch(batch)?;
             }
-            loader.job.advance(done)
+            Ok(())
         })
+    }
+
+    fn progress(&mut self, done: f64) -> Result<(), Stop> {
+        self.attempt(|loader| loader.job.advance(done))
+    }
+
+    fn is_numeric(&self, member: Option<&str>, column: &str) -> Option<bool> {
+        self.descriptions.is_numeric(&[&member.unwrap_or_default().to_uppercase(), &self.file.stem], column)
     }
 
     fn restart(&mut self) -> Result<(), Stop> {

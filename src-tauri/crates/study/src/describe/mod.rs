@@ -1,8 +1,10 @@
 //! Gives datasets and columns their labels and code lists, from the best source that has them.
 
+mod standard;
+
 use sage_catalog::{Code, Dataset, Documentation, Role};
-use sage_formats::define;
 use sage_formats::metadata::{DatasetDescription, Metadata};
+use sage_formats::{Format, define, specification};
 
 use crate::find::{Content, StudyFile};
 use crate::{ImportError, Source};
@@ -13,11 +15,30 @@ pub struct Descriptions(Vec<(Documentation, Metadata)>);
 impl Descriptions {
     pub fn read(files: &[StudyFile]) -> Result<(Self, Vec<Source>), ImportError> {
         let (mut documents, mut sources) = (Vec::new(), Vec::new());
-        for file in files.iter().filter(|file| file.content == Content::Define) {
-            documents.push((Documentation::Define, define::read(&file.path).map_err(|cause| file.refuse(cause))?));
-            sources.push(file.source()?);
+        for file in files {
+            let document = match file.content {
+                Content::Define => define::read(&file.path).map(|metadata| Some((Documentation::Define, metadata))),
+                Content::Streamed(format @ (Format::Excel | Format::Delimited)) => {
+                    // A file that cannot be read is refused when its turn comes, unless a better format replaces it.
+                    let metadata = specification::read(&file.path, format).ok().flatten();
+                    Ok(metadata.map(|metadata| (Documentation::Specification, metadata)))
+                }
+                Content::Streamed(_) | Content::Parquet => Ok(None),
+            };
+            if let Some(document) = document.map_err(|cause| file.refuse(cause))? {
+                documents.push(document);
+                sources.push(file.source()?);
+            }
         }
+        documents.sort_by_key(|(source, _)| *source != Documentation::Define);
         Ok((Self(documents), sources))
+    }
+
+    /// Whether a column is numeric, by the sponsor's documents or else the standards. Names are in upper case.
+    pub fn is_numeric(&self, datasets: &[&str], column: &str) -> Option<bool> {
+        let mut described = datasets.iter().flat_map(|dataset| self.of(dataset));
+        let by_sponsor = described.find_map(|(_, description)| description.variables.get(column)?.is_numeric);
+        by_sponsor.or_else(|| standard::variable(column).map(|variable| variable.is_numeric))
     }
 
     fn of(&self, dataset: &str) -> Vec<(Documentation, &DatasetDescription)> {
@@ -61,6 +82,16 @@ impl Descriptions {
                 parameter.unit = parameter.unit.take().or_else(|| crate::learn::bracketed_unit(&name));
                 parameter.name = name;
             }
+        }
+    }
+}
+
+/// Labels what neither the sponsor nor the file did.
+pub fn apply_standard(dataset: &mut Dataset) {
+    dataset.label = dataset.label.take().or_else(|| standard::dataset_label(&dataset.name));
+    for column in dataset.columns.iter_mut().filter(|column| column.label.is_none()) {
+        if let Some(variable) = standard::variable(&column.name.to_uppercase()) {
+            (column.label, column.documentation) = (Some(variable.label), Some(Documentation::Standard));
         }
     }
 }
