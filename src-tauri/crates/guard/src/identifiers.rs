@@ -3,14 +3,14 @@
 use crate::Identifier::{self, *};
 use crate::pattern::Pattern;
 
-/// A day, month and year. A year or a month alone identifies nobody.
+/// A date that names its day. A year or a month alone identifies nobody.
 macro_rules! full_date {
     () => {
         r"(?: \d{1,2}[-/.~]\d{1,2}[-/.~]\d{2,4} | \d{4}[-/.]\d{1,2}[-/.]\d{1,2} | \d{8}
-            | \d{1,2}(?:st|nd|rd|th)?[-/.~]*(?:of~)? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*
-              [-/.,'~]*\d{2,4}
-            | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/.~]*(?:the~)?\d{1,2}(?:st|nd|rd|th)?
-              [-/,'~]+\d{2,4} )"
+            | (?:\d{1,2}(?:st|nd|rd|th)? | (?:twenty.|thirty.)?(?:first|second|third|[a-z]+th)~of) [-/.~]*(?:of~)?
+              (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (?:[-/.,'~]*\d{2,4})?
+            | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/.~]*(?:the~)?\d{1,2}(?:st|nd|rd|th)?\b
+              (?:[-/,'~]+\d{2,4})? )"
     };
 }
 
@@ -37,9 +37,10 @@ static LABELLED: [(Identifier, Pattern); 13] = [
         MedicalRecordNumber,
         Pattern::new(concat!(
             r"\b(?: mrn | m\.r\.n | mr~?\x23 | med(?:ical)?\.?~rec(?:ord)? | health~record | nhs | ehr | emr
-                  | (?:hospital|chart|clinic|admission|encounter|accession)~?(?:number|no\b|id\b|\x23) )",
+                  | (?:hospital|chart|clinic|patient(?:'s)?
+                      ~(?:record|file)|admission|encounter|accession)~?(?:number|no\b|id\b|\x23) )",
             label_end!(),
-            r"(?: (?<ok>(?:19|20)\d\d\b) | [a-z]{0,4}-?\d(?:[-~]?\d){3} )"
+            r"(?: (?<ok>(?:19|20)\d\d\b) | [a-z]{0,4}-?\d(?:[-~]?\d){3} ) | \bchart~\d{6}"
         )),
     ),
     (
@@ -63,12 +64,12 @@ static LABELLED: [(Identifier, Pattern); 13] = [
             r"(?: (?<ok>\d{4}-\d\d-\d\d\b) | \+?\d(?:[-.()~]{0,2}\d){6} )"
         )),
     ),
-    (Phone, Pattern::new(r"\(\d{3}\)[-~]?\d{3}[-.~]?\d{4}\b | (?:^|[~(:'])\+[1-9]\d{0,2}(?:[-.()~]{0,2}\d\d+){3,}\d")),
+    (Phone, Pattern::new(r"\(\d{3}\)[-~]?\d{3}[-.~]?\d{4}\b | (?:^|[~(:'])\+[1-9]\d{0,2}(?:[-.()~]{0,2}\d){8}")),
     (
         BirthDate,
         Pattern::new(concat!(
             r#"\b(?: dob | d\.o\.b | birth~?(?:date|day) | date~of~birth | born | brthdt[cm]? )
-               (?: [-:=.,'"(~] | is|was|on|of|the|date|equals )*"#,
+               (?: [-:=.,'"(~] | is|was|on|of|for|the|this|subject|patient|date|equals )*"#,
             full_date!(),
             r"(?<ok>~(?:or|and)~(?:later|earlier|after|before|onwards?)|~(?:to|through|onwards?)\b)?"
         )),
@@ -77,10 +78,16 @@ static LABELLED: [(Identifier, Pattern); 13] = [
     (
         Address,
         Pattern::new(
-            r"\b(?: (?:lives?|lived|living|resides?|resided|residing)~(?:at|on) | address(?:~is|~of|:)? )~\d+[a-z]?,?~
+            r"\b(?: (?:lives?|lived|living|resides?|resided|residing)~(?:at|on) | address(?:~is|~of|:)
+                | (?:the|home|with|at|his|her)~address )~\d+[a-z]?,?~
                 (?: (?<ok>(?:days?|weeks?|months?|years?|sites?|or|and|of|percent|mg)\b) | [a-z]{2} )
+              | \b(?:lives?|lived|living|resides?|residing)~(?:at|on|in)~
+                  (?:\w+~){1,3}(?:street|road|avenue|lane|drive)\b
+              | \b[a-z]{3,}(?:strasse|straße|straat|gatan)~\d
               | \bp\.?~?o\.?~?box~\d
-              | \b(?:zip|zip~?code|post~?code|postal~code)(?:[:=~]|is|of)*(?:\d{4}|[a-z]{1,2}\d)",
+              | \b(?:zip|zip~?code|post~?code|postal~code)(?:[:=~]|is|of)*(?:\d{4}|[a-z]{1,2}\d)
+              | (?-i:[A-Z][a-z]+,~(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ALN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HK]|PA|RI
+                  |S[CD]|T[NX]|UT|V[AT]|W[AIVY]))~\d{5}\b",
         ),
     ),
     (
@@ -88,7 +95,7 @@ static LABELLED: [(Identifier, Pattern); 13] = [
         Pattern::new(
             r"\b\d{1,5}[a-z]?,?~
               (?: (?<ok>(?:\w+~)?(?:a|the|of|or|and|in|on|to|with|had|have|used?|took|who|were|was|for|by))~
-                | (?:[a-z0-9][a-z'.]+~){1,3}? )
+                | (?:[nsew]~)?(?:[a-z0-9][a-z'.]+~){1,3}? )
               (?:street|avenue|boulevard|blvd|road|lane|terrace|crescent|parkway|highway|ave|rd)\b
               (?<ok_term>~(?:drugs?|traffic|accidents?))?",
         ),
@@ -98,7 +105,8 @@ static LABELLED: [(Identifier, Pattern); 13] = [
         Address,
         Pattern::new(
             r"(?<ok>\b(?:week|day|month|visit|cycle|grade|top|phase|stage|site|arm|with|had|least|than)~)?
-              \b\d{1,5}[a-z]?,?~(?-i:(?:[A-Z][a-z]*\.?~){1,3}(?:St|Dr|Ln|Ct|Pl|Drive|Court|Place|Way|Close|Square|Circle))\b",
+              \b\d{1,5}[a-z]?,?~(?-i:(?:[A-Z][a-z]*\.?~){1,3}(?:St|Dr|Ln|Ct|Pl|Drive|Court|Place|Way|Close|Square
+                  |Circle))\b",
         ),
     ),
     (Name, Pattern::new(r"\binitials(?:[:=~]|are|is)*(?-i:[A-Z]\.?[-~]?[A-Z]\.?[A-Z]?)\b")),
@@ -110,7 +118,8 @@ static UNLABELLED: [(Identifier, Pattern); 3] = [
     (
         Phone,
         Pattern::new(
-            r"(?:1-)?[2-9]\d\d-[2-9]\d\d-\d{4} | [2-9]\d\d\.[2-9]\d\d\.\d{4} | [2-9]\d\d~[2-9]\d\d[-~]\d{4}
+            r"(?:1-)?[2-9]\d\d-[2-9]\d\d-\d{4} | [2-9]\d\d\.[2-9]\d\d\.\d{4}
+                | [2-9]\d\d~[2-9]\d\d[-~]\d\d(?:[1-9]\d|0[1-9])
               | 0[1-9]\d{1,2}~\d{3,4}~\d{4} | 0[1-9]\d{3}~\d{3}~?\d{3} | 0[1-9](?:~\d\d){4}",
         ),
     ),

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use regex_lite::{Regex, RegexBuilder};
 
-/// Written without regard to case or layout: `~` stands for a space. A match in which a group named `ok…` took part is
-/// an innocent use of the same words.
+/// Written without regard to case or layout: `~` stands for a space. A match in which a group named `ok…` took part
+/// is an innocent use of the same words.
 pub(crate) struct Pattern {
     source: &'static str,
     compiled: OnceLock<Regex>,

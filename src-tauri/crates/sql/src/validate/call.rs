@@ -1,8 +1,8 @@
 //! Function calls, with their arguments, filters and windows.
 
 use sqlparser::ast::{
-    Expr, Function, FunctionArg, FunctionArgExpr, FunctionArgOperator, FunctionArgumentClause, FunctionArgumentList,
-    FunctionArguments, Ident, OrderByExpr, Value, WindowFrameBound, WindowSpec, WindowType,
+    Expr, Function, FunctionArg, FunctionArgExpr, FunctionArgumentClause, FunctionArgumentList, FunctionArguments,
+    OrderByExpr, Value, WindowFrameBound, WindowSpec, WindowType,
 };
 
 use super::expression::sort_key;
@@ -56,10 +56,6 @@ impl<'a> Checker<'a> {
         for argument in arguments {
             let value = match argument {
                 FunctionArg::Unnamed(value) => value,
-                FunctionArg::Named { name, arg, operator: FunctionArgOperator::Equals } => {
-                    self.compared(name, scope)?;
-                    arg
-                }
                 FunctionArg::Named { name: _, arg, operator: _ } => arg,
                 FunctionArg::ExprNamed { .. } => return Err(Refusal::Unsupported(FOREIGN_CLAUSE)),
             };
@@ -71,17 +67,6 @@ impl<'a> Checker<'a> {
                 FunctionArgExpr::Wildcard if function == "count" => {}
                 _ => return Err(Refusal::Unsupported("* in a function other than count")),
             }
-        }
-        Ok(())
-    }
-
-    /// The parser takes the `SEX` of `count_if(SEX = 'F')` for a parameter's name, where DuckDB sees a comparison.
-    fn compared(&mut self, left: &'a Ident, scope: &Scope<'_, 'a>) -> Result<(), Refusal> {
-        let is_constant = || ["true", "false", "null"].iter().any(|word| word.eq_ignore_ascii_case(&left.value));
-        match left.quote_style {
-            Some('\'') => drop(self.usage.literals.insert(&left.value)),
-            None if is_constant() => {}
-            _ => self.column(&[left], scope)?,
         }
         Ok(())
     }

@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Resolves `column` or `table.column`. Any further names are fields of a struct.
-    pub(super) fn column(&mut self, path: &[&'a Ident], scope: &Scope<'_, 'a>) -> Result<(), Refusal> {
+    fn column(&mut self, path: &[&'a Ident], scope: &Scope<'_, 'a>) -> Result<(), Refusal> {
         let (table, name) = match path {
             [table, name, ..] if scope.has_table(&table.value) => (Some(table.value.as_str()), name),
             [name, ..] => (None, name),

@@ -157,6 +157,7 @@ impl<'a> Checker<'a> {
         let parts: Option<Vec<&str>> = name.0.iter().map(|part| Some(part.as_ident()?.value.as_str())).collect();
         let table = match *parts.ok_or_else(unknown)?.as_slice() {
             [table] => {
+                forbid(begins_statement(name), "a keyword as a table's name")?;
                 if let Some(cte) = self.ctes.iter().rev().find(|cte| cte.name.eq_ignore_ascii_case(table)) {
                     self.usage.include(&cte.usage);
                     return Ok(Source::new(Some(table), cte.fields.clone()));
@@ -287,6 +288,13 @@ impl<'a> Checker<'a> {
         }
         Ok(Source::new(None, fields))
     }
+}
+
+/// In `FROM (pivot x JOIN …)` the parser sees a table called `pivot`, and DuckDB a statement that reads `x`.
+fn begins_statement(name: &ObjectName) -> bool {
+    const WORDS: &str = "desc describe pivot pivot_longer pivot_wider show summarise summarize table unpivot";
+    let bare = plain(name).filter(|name| name.quote_style.is_none());
+    bare.is_some_and(|name| WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(&name.value)))
 }
 
 /// The columns that a join without `ON` compares.

@@ -2,6 +2,7 @@
 //! that a newer parser learns is a compile error or a refusal, never a pass.
 
 mod call;
+mod dialect;
 mod expression;
 mod from;
 mod functions;
@@ -20,7 +21,8 @@ const MAX_DEPTH: usize = 100;
 const MAX_SOURCES: usize = 1000;
 /// A chain such as `1 + 1 + …` is a tree as deep as it is long, and dropping a tree recurses.
 const STACK_PER_TOKEN: usize = 512;
-const STACK_BASE: usize = 1 << 20;
+/// Unoptimised, one level of the parser needs more stack than its own overflow guard allows for.
+const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 512 << 10 } else { 64 << 10 };
 
 /// One read-only query over a study's own tables. Only [`validate`] makes one.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +35,7 @@ pub struct ValidatedSql {
 }
 
 impl ValidatedSql {
-    /// The SQL exactly as it was given.
+    /// The SQL as it was given, but that unusual spaces between its words are plain ones.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -62,8 +64,8 @@ impl ValidatedSql {
 
 /// Admits `sql` if it is one query whose tables, columns and functions are all known.
 pub fn validate(sql: &str, catalog: &Catalog) -> Result<ValidatedSql, Refusal> {
-    let tokens = parse::tokens(sql)?;
-    let stack = STACK_BASE + STACK_PER_TOKEN * tokens.len();
+    let (text, tokens) = parse::tokens(sql)?;
+    let stack = STACK_PER_LEVEL * MAX_DEPTH + STACK_PER_TOKEN * tokens.len();
     stacker::maybe_grow(stack, stack, || {
         let query = parse::query(tokens)?;
         let mut checker = Checker { catalog, ctes: Vec::new(), usage: Usage::default(), depth: 0, sources: 0 };
@@ -72,7 +74,7 @@ pub fn validate(sql: &str, catalog: &Catalog) -> Result<ValidatedSql, Refusal> {
         let Usage { columns, tables, functions, literals } = checker.usage;
         let owned = |texts: BTreeSet<&str>| texts.into_iter().map(str::to_owned).collect();
         Ok(ValidatedSql {
-            text: sql.to_owned(),
+            text,
             columns: columns.into_iter().map(|(dataset, column)| (dataset.to_owned(), column.to_owned())).collect(),
             tables: owned(tables),
             functions: owned(functions),

@@ -1,24 +1,25 @@
 //! From text to one query's tree.
 
 use sqlparser::ast::{Query, Statement};
-use sqlparser::dialect::DuckDbDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer, Whitespace};
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer, Whitespace};
 
 use super::MAX_DEPTH;
+use super::dialect::{DuckDb, with_implied_words};
 use crate::refusal::{Refusal, forbid};
 
 const MAX_BYTES: usize = 500_000;
 const MAX_BRACKETS: usize = 40;
 
-/// The tokens of a single statement, without white space or comments.
-pub(super) fn tokens(sql: &str) -> Result<Vec<TokenWithSpan>, Refusal> {
+/// The text to run, and the tokens of its single statement without white space or comments.
+pub(super) fn tokens(sql: &str) -> Result<(String, Vec<TokenWithSpan>), Refusal> {
     if sql.len() > MAX_BYTES {
         return Err(Refusal::TooLong(MAX_BYTES));
     }
+    let sql = sql.trim_start_matches('\u{feff}');
     forbid(sql.contains('\0'), "a null character")?;
-    let mut tokens = Tokenizer::new(&DuckDbDialect, sql)
+    let mut tokens = Tokenizer::new(&DuckDb, sql)
         .tokenize_with_location()
         .map_err(|error| Refusal::Unreadable(error.to_string()))?;
     let mut previous = &Token::EOF;
@@ -35,12 +36,26 @@ pub(super) fn tokens(sql: &str) -> Result<Vec<TokenWithSpan>, Refusal> {
         }
         previous = token;
     }
+    let text = with_plain_spaces(sql, &tokens);
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
     while tokens.pop_if(|token| token.token == Token::SemiColon).is_some() {}
     if tokens.iter().any(|token| token.token == Token::SemiColon) {
         return Err(Refusal::SeveralStatements);
     }
-    Ok(tokens)
+    Ok((text, tokens))
+}
+
+/// The parser takes every Unicode space for a gap between words, where DuckDB takes some for part of a name.
+fn with_plain_spaces(sql: &str, tokens: &[TokenWithSpan]) -> String {
+    let gaps = tokens.iter().filter(|token| token.token == Token::Whitespace(Whitespace::Space));
+    let mut gaps = gaps.map(|gap| gap.span.start).peekable();
+    let mut place = Location::new(1, 1);
+    let plain = |c| {
+        let is_gap = gaps.next_if_eq(&place).is_some();
+        place = if c == '\n' { Location::new(place.line + 1, 1) } else { Location::new(place.line, place.column + 1) };
+        if is_gap { ' ' } else { c }
+    };
+    sql.chars().map(plain).collect()
 }
 
 /// DuckDB runs the text, not our tree, so the two must agree on where every string and comment ends.
@@ -83,7 +98,8 @@ pub(super) fn query(tokens: Vec<TokenWithSpan>) -> Result<Box<Query>, Refusal> {
         Some(Token::LParen) => {}
         Some(_) => return Err(Refusal::NotAQuery),
     }
-    let mut parser = Parser::new(&DuckDbDialect).with_recursion_limit(MAX_DEPTH).with_tokens_with_locations(tokens);
+    let mut parser =
+        Parser::new(&DuckDb).with_recursion_limit(MAX_DEPTH).with_tokens_with_locations(with_implied_words(tokens));
     let statement = parser.parse_statement().map_err(unreadable)?;
     parser.expect_token(&Token::EOF).map_err(unreadable)?;
     match statement {

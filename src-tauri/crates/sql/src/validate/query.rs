@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
 
         let mut sources = Vec::new();
         from.iter().try_for_each(|tables| self.joined(tables, &mut sources, outer))?;
-        let mut fields = if projection.is_empty() { every_field(&sources) } else { Vec::new() };
+        let mut fields = Vec::new();
         for item in projection {
             let more = self.select_item(item, &outer.inner(&sources, &fields))?;
             fields.extend(more);

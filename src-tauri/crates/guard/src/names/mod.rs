@@ -1,9 +1,10 @@
 //! People's names. A capital letter proves nothing in a clinical question, so a name needs two signs: words that look
 //! like one, and a place in the sentence where a person would stand.
 
-use crate::words::{
-    EPONYMS, GIVEN_NAMES, SURNAMES, TERM_HEADS, WORDLIKE_GIVEN_NAMES, WORDLIKE_SURNAMES, has_clinical_ending,
-};
+mod word;
+
+use crate::words::{EPONYMS, TERM_HEADS, WORDLIKE_GIVEN_NAMES, WORDLIKE_SURNAMES};
+use word::{Word, split};
 
 const PERSON: &str = "patient subject participant pt volunteer woman man lady gentleman person";
 const PEOPLE: &str = "patients subjects participants anyone anybody someone somebody one";
@@ -16,66 +17,12 @@ const CLINICAL_VERBS: &str = "had have has having took take takes taking receive
 const TERM_PREPOSITIONS: &str = "with on in at from by the a an and or vs versus than using had per to";
 /// The nouns that make a possessive an eponym. People have doses, scores and tests of their own.
 const OWNED_HEADS: &str = "disease syndrome palsy law wort sign phenomenon sarcoma lymphoma cyst angina exact method";
+/// Before a preposition, these lead back to a person: "labs from …", "what happened to …".
+const RECORDS: &str = "happened wrong data information details labs vitals results records reported experienced";
+const PERSONAL_VERBS: &str = "have had take taken complete completed finish die died withdraw experience receive get";
+/// The letter after these is not an initial.
+const LETTERED: &str = "arm group cohort part type class grade stage vitamin hepatitis influenza";
 const PARTICLES: &str = "van von de der den del della di da dos du la le bin ibn al el";
-
-struct Word<'a> {
-    /// As written, without a possessive ending.
-    text: &'a str,
-    lower: String,
-    is_possessive: bool,
-    /// The punctuation between this word and the one before.
-    gap: &'a str,
-}
-
-impl Word<'_> {
-    fn is(&self, words: &str) -> bool {
-        words.split_ascii_whitespace().any(|word| word == self.lower)
-    }
-
-    fn is_capitalised(&self) -> bool {
-        self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase) && !self.has_digit()
-    }
-
-    fn has_digit(&self) -> bool {
-        self.text.contains(char::is_numeric)
-    }
-
-    fn is_initial(&self) -> bool {
-        self.text.chars().count() == 1 && self.text.starts_with(char::is_uppercase)
-    }
-
-    fn parts(&self) -> impl Iterator<Item = &str> {
-        self.lower.split('-')
-    }
-
-    fn is_given_name(&self) -> bool {
-        self.parts().all(|part| GIVEN_NAMES.contains(part))
-    }
-
-    fn is_surname(&self) -> bool {
-        self.parts().all(|part| SURNAMES.contains(part))
-    }
-
-    fn is_clinical(&self) -> bool {
-        self.parts().any(|part| EPONYMS.contains(part) || TERM_HEADS.contains(part) || has_clinical_ending(part))
-            && !self.is_given_name()
-    }
-}
-
-fn split(text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    let mut rest = text;
-    while let Some(start) = rest.find(char::is_alphanumeric) {
-        let (gap, onward) = rest.split_at(start);
-        let end = onward.find(|c: char| !c.is_alphanumeric() && !"-'_".contains(c)).unwrap_or(onward.len());
-        let whole = onward[..end].trim_end_matches(['-', '\'']);
-        let stem = whole.strip_suffix("'s").or_else(|| whole.strip_suffix("'S"));
-        let text = stem.unwrap_or(whole).trim_end_matches('\'');
-        words.push(Word { text, lower: text.to_lowercase(), is_possessive: stem.is_some(), gap: gap.trim() });
-        rest = &onward[whole.len()..];
-    }
-    words
-}
 
 pub(crate) fn has_name(text: &str, is_known_word: &dyn Fn(&str) -> bool) -> bool {
     let sentence = Sentence { words: split(text), is_known_word };
@@ -158,12 +105,12 @@ impl<'a> Sentence<'a> {
         if !(word.gap.is_empty() || word.gap == "." && is_abbreviation) {
             return false;
         }
-        let is_wordlike = WORDLIKE_SURNAMES.contains(&*word.lower) || WORDLIKE_GIVEN_NAMES.contains(&*word.lower);
+        let is_wordlike = word.is_wordlike_name();
         if title.is_capitalised() && is_abbreviation {
             word.is_initial()
                 || word.is_capitalised() && !TERM_HEADS.contains(&*word.lower)
                 || self.looks_like_name(word)
-        } else if title.text == title.lower && title.is("mr mrs dr") {
+        } else if title.text == title.lower && title.is("mr mrs dr") || title.is("mr mrs") && word.gap == "." {
             is_wordlike || self.looks_like_name(word)
         } else {
             let is_written_as_name = word.is_capitalised() && !title.text.ends_with(char::is_uppercase);
@@ -182,7 +129,7 @@ impl<'a> Sentence<'a> {
             && (self.follows(at, cue + 1, owner) || is_someone(cue + 1))
             && (!self.follows(at, cue + 1, "the") || self.follows(at, cue + 2, "by") || is_someone(cue + 3));
         let word = &self.words[at];
-        let is_wordlike = WORDLIKE_SURNAMES.contains(&*word.lower) || WORDLIKE_GIVEN_NAMES.contains(&*word.lower);
+        let is_wordlike = word.is_wordlike_name();
         (is_named || is_their_name || self.follows(at, cue, "surname forename lastname firstname"))
             && !word.gap.contains(['.', '?', ';', ','])
             && (is_wordlike || self.looks_like_name(word))
@@ -233,25 +180,42 @@ impl<'a> Sentence<'a> {
                 self.looks_like_name(word) || self.looks_like_name(next)
             }
             _ if is_listed => true,
-            _ if word.is_capitalised() => steps == 1 && word.text.len() > 4 && self.is_unfamiliar(word),
+            _ if word.is_capitalised() => {
+                (steps == 1 || word.gap == "(") && word.text.len() > 4 && self.is_unfamiliar(word)
+            }
             Some(next) => {
-                steps == 1 && [word, next].iter().all(|word| word.text.len() > 3 && self.looks_like_name(word))
+                let is_upper = |word: &Word| word.text.ends_with(char::is_uppercase);
+                // Capitals after a lower-case "subject" are variable names.
+                let fits = |word: &Word| word.text.len() > 3 && is_upper(word) == is_upper(person);
+                steps == 1 && [word, next].iter().all(|word| fits(word) && self.looks_like_name(word))
             }
             None => false,
         }
     }
 
-    /// Two capitalised words that no vocabulary has, where the sentence does not call for a term or a place.
+    /// Words that no vocabulary has, where the sentence does not call for a term or a place.
     fn is_unfamiliar_pair(&self, at: usize) -> bool {
         let word = &self.words[at];
-        let Some(next) = self.partner(at).filter(|next| word.is_capitalised() && next.is_capitalised()) else {
-            return false;
-        };
-        let is_question_verb = at == 1 && self.follows(at, 1, "has");
-        let is_about = self.follows(at, 2, "happened data information details") && self.follows(at, 1, "to on with");
+        let Some(next) = self.partner(at) else { return false };
+        if word.is_initial() {
+            let is_species = ["ae", "us", "is", "um", "a", "ii", "ns"].iter().any(|end| next.lower.ends_with(end));
+            let is_written_as_name = next.gap == "." && next.is_capitalised() && !self.follows(at, 1, LETTERED);
+            return is_written_as_name && !is_species && self.is_unfamiliar(next);
+        }
+        if !(word.is_capitalised() && next.is_capitalised()) {
+            let is_long_and_lower = |word: &Word| word.text == word.lower && word.text.len() > 4;
+            return self.follows(at, 1, "for did does about")
+                && [word, next].iter().all(|word| is_long_and_lower(word) && self.is_unfamiliar(word));
+        }
+        let acts = self.words.get(at + 2).is_some_and(|verb| verb.text == verb.lower && verb.is(PERSONAL_VERBS));
+        if acts && self.follows(at, 1, "did does has") || self.follows(at, 2, "old") && self.follows(at, 1, "is was") {
+            return !next.is(PERSON) && !next.is(PEOPLE) && (self.looks_like_name(word) || self.looks_like_name(next));
+        }
+        let is_about = self.follows(at, 2, RECORDS) && self.follows(at, 1, "to on with from by");
         let wants_term = self.follows(at, 1, CLINICAL_VERBS) || self.follows(at, 1, TERM_PREPOSITIONS);
-        (!wants_term || is_question_verb || is_about)
-            && self.is_unfamiliar(word)
+        let is_unknown = !(self.is_known_word)(&word.lower) && !word.is_clinical();
+        (!wants_term || is_about)
+            && (self.is_unfamiliar(word) || is_unknown && self.is_unfamiliar(next))
             && (self.looks_like_name(next) || WORDLIKE_SURNAMES.contains(&*next.lower) && at > 0)
     }
 
@@ -261,14 +225,10 @@ impl<'a> Sentence<'a> {
             return true;
         }
         let mut is_owned = false;
-        for word in self
-            .words
-            .iter()
-            .skip(at)
-            .take(4)
-            .enumerate()
-            .map_while(|(step, word)| (step == 0 || word.gap.is_empty()).then_some(word))
-        {
+        for (step, word) in self.words.iter().skip(at).take(4).enumerate() {
+            if step > 0 && !word.gap.is_empty() {
+                return false;
+            }
             let is_head = if is_owned { word.is(OWNED_HEADS) } else { TERM_HEADS.contains(&*word.lower) };
             if is_head || word.parts().any(|part| EPONYMS.contains(part)) {
                 return true;
