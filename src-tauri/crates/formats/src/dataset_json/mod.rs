@@ -22,14 +22,14 @@ use crate::text::without_bom;
 use crate::{FormatError, limits};
 
 pub fn read(path: &Path, output: &mut Output) -> Result<(), FormatError> {
-    let mut input = open(path)?;
-    let start = input.fill_buf()?;
+    let mut start = Vec::new();
+    open(path)?.take(4096).read_to_end(&mut start)?;
     match start.trim_ascii_start().first() {
         Some(b'{') => {}
         Some(b'[') => return Err(header::not_dataset_json()),
-        _ => return Err(FormatError::wrong_format("a Dataset-JSON file", start)),
+        _ => return Err(FormatError::wrong_format("a Dataset-JSON file", &start)),
     }
-    let header = Header::deserialize(&mut Deserializer::from_reader(input)).map_err(cause)?.into_dataset()?;
+    let header = Header::deserialize(&mut Deserializer::from_reader(open(path)?)).map_err(cause)?.into_dataset()?;
     let rows = output.begin(header.schema(output))?;
     let mut target = Target { rows, skipped: header.row_number_columns(), stated_rows: header.records, failure: None };
 
