@@ -7,7 +7,7 @@ export PATH := $(PATH):$(TARGET)/tools/bin
 
 CLI_PACKAGES := build-essential pkg-config
 APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
-TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth dbus-x11 fonts-dejavu-core python3
+TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth fonts-dejavu-core python3
 
 NODE_MODULES := node_modules/.package-lock.json
 UI := ui/dist/index.html
@@ -37,7 +37,7 @@ test-ui: $(NODE_MODULES)
 	npm test --silent
 
 test-window: debug-build
-	xvfb-run -a -s '-screen 0 1600x1000x24' dbus-run-session npm run --silent test:window
+	xvfb-run -a -s '-screen 0 1600x1000x24' npm run --silent test:window
 
 test-cases: debug-build
 	scripts/check-cases.sh $(TARGET)/debug/sage-cli

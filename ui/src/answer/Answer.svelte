@@ -56,7 +56,7 @@
     </div>
     {#if methodology && methodology.data_cut !== app.study?.data_cut}
       <Notice kind="warning">
-        This answer is from the earlier data cut {methodology.data_cut}. Ask again to update it.
+        This answer is from another data cut than the one now open. Its methodology names the cut.
       </Notice>
     {/if}
     <Caveats {response} />

@@ -6,7 +6,8 @@
 
   let { study }: { study: StudySummary } = $props();
 
-  const dataset = $derived(study.datasets.find(({ name }) => name === app.dataset) ?? study.datasets[0]);
+  const named = (wanted?: string) => study.datasets.find(({ name }) => name === wanted);
+  const dataset = $derived(named(app.dataset) ?? named('ADSL') ?? named('DM') ?? study.datasets[0]);
 </script>
 
 <div class="browser">
@@ -22,7 +23,7 @@
     {/each}
   </nav>
   {#if dataset}
-    {#key dataset}<Dataset study={study.name} {dataset} />{/key}
+    {#key dataset}<Dataset {dataset} />{/key}
   {/if}
 </div>
 

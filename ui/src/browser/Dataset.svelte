@@ -5,7 +5,7 @@
   import Rows from './Rows.svelte';
   import Variables from './Variables.svelte';
 
-  let { study, dataset }: { study: string; dataset: DatasetSummary } = $props();
+  let { dataset }: { dataset: DatasetSummary } = $props();
 
   let tab = $state<'variables' | 'rows'>('variables');
   let variable = $state<string>();
@@ -35,9 +35,9 @@
     />
   </div>
   {#if tab === 'variables'}
-    <Variables {study} dataset={dataset.name} bind:picked={variable} onfilter={showRows} />
+    <Variables dataset={dataset.name} bind:picked={variable} onfilter={showRows} />
   {:else}
-    <Rows {study} dataset={dataset.name} bind:filters />
+    <Rows dataset={dataset.name} bind:filters />
   {/if}
 </div>
 

@@ -12,7 +12,7 @@
   import { loaded } from '../lib/loaded.svelte';
   import { type Sort, layOut } from '../lib/table';
 
-  let { study, dataset, filters = $bindable() }: { study: string; dataset: string; filters: ValueFilter[] } = $props();
+  let { dataset, filters = $bindable() }: { dataset: string; filters: ValueFilter[] } = $props();
 
   const TYPING_PAUSE_MS = 200;
 
@@ -23,7 +23,7 @@
   // Any change to the query goes back to its first page.
   let page = $derived(query && 0);
 
-  const found = loaded(() => backend.rows(study, { ...query, page }));
+  const found = loaded(() => backend.rows({ ...query, page }));
   const table = $derived.by(() => {
     if (!found.value) return undefined;
     const { columns, rows } = found.value;

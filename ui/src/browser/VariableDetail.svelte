@@ -7,10 +7,10 @@
   import { count, percent, recorded } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
 
-  type Props = { study: string; dataset: string; variable: Variable; onfilter: (filter: ValueFilter) => void };
-  let { study, dataset, variable, onfilter }: Props = $props();
+  type Props = { dataset: string; variable: Variable; onfilter: (filter: ValueFilter) => void };
+  let { dataset, variable, onfilter }: Props = $props();
 
-  const frequencies = loaded(() => backend.frequencies(study, dataset, variable.name));
+  const frequencies = loaded(() => backend.frequencies(dataset, variable.name));
   const listed = $derived(frequencies.value?.filter(({ value }) => value !== null).length ?? 0);
 
   const facts = $derived(

@@ -9,13 +9,13 @@
   import { loaded } from '../lib/loaded.svelte';
   import VariableDetail from './VariableDetail.svelte';
 
-  type Props = { study: string; dataset: string; picked?: string; onfilter: (filter: ValueFilter) => void };
-  let { study, dataset, picked = $bindable(), onfilter }: Props = $props();
+  type Props = { dataset: string; picked?: string; onfilter: (filter: ValueFilter) => void };
+  let { dataset, picked = $bindable(), onfilter }: Props = $props();
 
   let search = $state('');
   let list = $state<HTMLElement>();
 
-  const variables = loaded(() => backend.variables(study, dataset));
+  const variables = loaded(() => backend.variables(dataset));
   const shown = $derived(variables.value?.filter(({ name, label }) => matches(`${name} ${label ?? ''}`, search)) ?? []);
   const variable = $derived(shown.find(({ name }) => name === picked) ?? shown[0]);
 
@@ -56,7 +56,7 @@
       </ul>
     </div>
     {#if variable}
-      {#key variable}<VariableDetail {study} {dataset} {variable} {onfilter} />{/key}
+      {#key variable}<VariableDetail {dataset} {variable} {onfilter} />{/key}
     {/if}
   </div>
 {/if}
@@ -65,7 +65,7 @@
   .variables {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 5fr) minmax(0, 6fr);
+    grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
     min-height: 0;
   }
 

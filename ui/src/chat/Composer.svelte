@@ -16,7 +16,7 @@
   let active = $state(-1);
   let writingSql = $state(false);
 
-  const found = loaded(async () => (typing && chat.draft.trim() ? backend.completions(chat.study, chat.draft) : []));
+  const found = loaded(async () => (typing && chat.draft.trim() ? backend.completions(chat.draft) : []));
   const offers = $derived(typing ? (found.value ?? []).filter((offer) => offer !== chat.draft) : []);
 
   const placeholder = $derived.by(() => {

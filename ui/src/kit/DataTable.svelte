@@ -25,6 +25,8 @@
   let scroller: HTMLElement;
   let scrollTop = $state(0);
   let height = $state(0);
+  let width = $state(0);
+  let moreToRight = $state(false);
 
   const rows = $derived(onsort ? table.rows : sorted(table.rows, sort));
   const first = $derived(Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS));
@@ -38,7 +40,7 @@
     table.headings.map(({ label, numeric }, column) => {
       const aside = longest(column, 'aside') * 0.9;
       const text = longest(column, 'text');
-      const best = numeric ? text + aside + 0.5 : Math.min(MOST_LETTERS, text * 1.1);
+      const best = numeric ? text * 0.9 + aside : Math.min(MOST_LETTERS, text * 1.1);
       const least =
         numeric || table.headings.length > WIDE_TABLE ? best : Math.min(best, SQUEEZED_LETTERS, text * 0.95);
       const heading = label.length > 14 ? Math.min(18, label.length * 0.5) : 0;
@@ -53,9 +55,19 @@
     onsort?.(sort);
   }
 
+  function measureScroll() {
+    scrollTop = scroller.scrollTop;
+    moreToRight = scroller.scrollLeft + width + 1 < scroller.scrollWidth;
+  }
+
   $effect(() => {
     void rows;
     scroller.scrollTop = 0;
+  });
+
+  $effect(() => {
+    void sizes;
+    measureScroll();
   });
 </script>
 
@@ -79,15 +91,16 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keyboard) -->
 <div
-  class={['scroller', { fills }]}
+  class={['scroller', { fills, moreToRight }]}
   role="group"
   aria-label={label}
   tabindex="0"
   bind:this={scroller}
   bind:clientHeight={height}
-  onscroll={() => (scrollTop = scroller.scrollTop)}
+  bind:clientWidth={width}
+  onscroll={measureScroll}
 >
-  <table class="figures" aria-rowcount={rows.length + (table.total ? 2 : 1)}>
+  <table class={{ pinned: table.headings.length > WIDE_TABLE }} aria-rowcount={rows.length + (table.total ? 2 : 1)}>
     <thead>
       <tr aria-rowindex={1}>
         {#each table.headings as heading, column (column)}
@@ -132,9 +145,15 @@
     max-height: 360px;
     overflow: auto;
     overflow-anchor: none;
+    isolation: isolate;
     border: 1px solid var(--line);
     border-radius: 8px;
     background: var(--card);
+  }
+
+  /* A number that is cut off must not pass for a whole one. */
+  .moreToRight {
+    mask-image: linear-gradient(to left, #0004, #000 40px);
   }
 
   .fills {
@@ -178,7 +197,18 @@
   }
 
   .numeric {
+    font-variant-numeric: tabular-nums;
     text-align: right;
+  }
+
+  .pinned :is(td, th):first-child {
+    position: sticky;
+    left: 0;
+    border-right: 1px solid var(--line);
+  }
+
+  .pinned th:first-child {
+    z-index: 2;
   }
 
   th.numeric button {
@@ -198,6 +228,7 @@
 
   td {
     padding: 0 10px;
+    background: var(--card);
     border-bottom: 1px solid var(--line);
     white-space: nowrap;
   }

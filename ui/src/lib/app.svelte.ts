@@ -40,14 +40,13 @@ class App {
   openStudy = (name: string) => this.attempt(async () => this.show(await backend.openStudy(name), 'ask'));
 
   async show(study: StudySummary, view: View, conversation?: string) {
-    const [studies, chat] = await Promise.all([backend.studies(), this.#chatOn(study.name, conversation)]);
+    const [studies, chat] = await Promise.all([backend.studies(), this.#chatFor(conversation)]);
     Object.assign(this, { study, studies, chat, view, dataset: undefined });
   }
 
   openConversation = (id?: string) =>
     this.attempt(async () => {
-      if (!this.study) return;
-      if (!id || id !== this.chat?.id) this.chat = await this.#chatOn(this.study.name, id);
+      if (!id || id !== this.chat?.id) this.chat = await this.#chatFor(id);
       this.view = 'ask';
     });
 
@@ -68,9 +67,9 @@ class App {
     this.settings = settings;
   }
 
-  async #chatOn(study: string, id?: string) {
+  async #chatFor(id?: string) {
     const turns = id ? await backend.turns(id) : [];
-    return new Chat(study, id ?? null, turns, () => (this.conversationsRevision += 1));
+    return new Chat(id ?? null, turns, () => (this.conversationsRevision += 1));
   }
 }
 

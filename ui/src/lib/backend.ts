@@ -24,14 +24,9 @@ export const pickPaths = (folder: boolean) => invoke<string[]>('pick_paths', { f
 export const importStudy = (name: string, paths: string[], onProgress: (progress: api.ImportProgress) => void) =>
   start<api.StudySummary, api.ImportProgress>('import_study', { name, paths }, onProgress);
 
-export const respond = (
-  study: string,
-  conversation: string | null,
-  request: api.Request,
-  onStep: (step: api.Step) => void,
-) =>
-  start<[conversation: string, response: api.Response], api.Step>('respond', { study, conversation, request }, onStep);
-export const completions = (study: string, typed: string) => invoke<string[]>('completions', { study, typed });
+export const respond = (conversation: string | null, request: api.Request, onStep: (step: api.Step) => void) =>
+  start<[conversation: string, response: api.Response], api.Step>('respond', { conversation, request }, onStep);
+export const completions = (typed: string) => invoke<string[]>('completions', { typed });
 export const histogram = (responseId: string) => invoke<api.Histogram | null>('histogram', { responseId });
 
 export const conversations = (study: string, search: string) =>
@@ -41,17 +36,17 @@ export const renameConversation = (conversation: string, title: string) =>
   invoke<null>('rename_conversation', { conversation, title });
 export const deleteConversation = (conversation: string) => invoke<null>('delete_conversation', { conversation });
 
-export const variables = (study: string, dataset: string) => invoke<api.Variable[]>('variables', { study, dataset });
-export const frequencies = (study: string, dataset: string, variable: string) =>
-  invoke<api.Frequency[]>('frequencies', { study, dataset, variable });
-export const rows = (study: string, query: api.RowsQuery) => invoke<api.RowsPage>('rows', { study, query });
-export const terms = (study: string) => invoke<string[]>('terms', { study });
+export const variables = (dataset: string) => invoke<api.Variable[]>('variables', { dataset });
+export const frequencies = (dataset: string, variable: string) =>
+  invoke<api.Frequency[]>('frequencies', { dataset, variable });
+export const rows = (query: api.RowsQuery) => invoke<api.RowsPage>('rows', { query });
+export const terms = () => invoke<string[]>('terms');
 
 export const settings = () => invoke<api.Settings>('settings');
 export const saveSettings = (settings: api.Settings) => invoke<null>('save_settings', { settings });
-export const phrases = (study: string) => invoke<api.SavedPhrase[]>('phrases', { study });
-export const savePhrase = (study: string, phrase: api.SavedPhrase) => invoke<null>('save_phrase', { study, phrase });
-export const removePhrase = (study: string, phrase: string) => invoke<null>('remove_phrase', { study, phrase });
+export const phrases = () => invoke<api.SavedPhrase[]>('phrases');
+export const savePhrase = (phrase: api.SavedPhrase) => invoke<null>('save_phrase', { phrase });
+export const removePhrase = (phrase: string) => invoke<null>('remove_phrase', { phrase });
 
 /** Reports files held over the window, and those dropped on it. Returns a function that stops listening. */
 export function watchDrops(onHover: (hovering: boolean) => void, onDrop: (paths: string[]) => void) {

@@ -13,11 +13,9 @@ export class Chat {
   problem = $state.raw<Problem>();
   draft = $state('');
 
-  readonly study: string;
   readonly #onSaved: () => void;
 
-  constructor(study: string, id: string | null, turns: Turn[], onSaved: () => void) {
-    this.study = study;
+  constructor(id: string | null, turns: Turn[], onSaved: () => void) {
     this.id = id;
     this.turns = turns.filter(({ request }) => !('drill' in request));
     this.#onSaved = onSaved;
@@ -27,7 +25,7 @@ export class Chat {
   async send(request: Request, label = 'ask' in request ? request.ask : ''): Promise<Response | undefined> {
     if (this.running) return undefined;
     this.problem = this.step = undefined;
-    const task = backend.respond(this.study, this.id, request, (step) => (this.step = step));
+    const task = backend.respond(this.id, request, (step) => (this.step = step));
     this.running = { label, cancel: task.cancel };
     try {
       const [id, response] = await task.result;
@@ -46,7 +44,7 @@ export class Chat {
 
   /** A look behind a number, which is shown beside the conversation and not in it. */
   async drill(drill: Drill): Promise<Response> {
-    const [, response] = await backend.respond(this.study, this.id, { drill }, () => {}).result;
+    const [, response] = await backend.respond(this.id, { drill }, () => {}).result;
     return response;
   }
 }

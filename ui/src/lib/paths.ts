@@ -8,5 +8,5 @@ export const unquoted = (path: string) => path.trim().replace(/^(["'])(.*)\1$/, 
 export function studyNameFor(path: string): string {
   const parts = unquoted(path).split(/[\\/]/).filter(Boolean);
   if (/\.(xpt|json|ndjson|dsjc|parquet|csv|xlsx|xml|sas7bdat)$/i.test(parts.at(-1) ?? '')) parts.pop();
-  return parts.findLast((part) => !GENERIC.test(part)) ?? '';
+  return parts.map((part) => part.replace(/\.zip$/i, '')).findLast((part) => !GENERIC.test(part)) ?? '';
 }

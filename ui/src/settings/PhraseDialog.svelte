@@ -7,8 +7,8 @@
   import { counted, matches } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
 
-  type Props = { study: string; from: SavedPhrase; onsaved: () => void; onclose: () => void };
-  let { study, from, onsaved, onclose }: Props = $props();
+  type Props = { from: SavedPhrase; onsaved: () => void; onclose: () => void };
+  let { from, onsaved, onclose }: Props = $props();
 
   const MOST_LISTED = 300;
 
@@ -19,7 +19,7 @@
   let search = $state('');
   let problem = $state.raw<Problem>();
 
-  const terms = loaded(async () => (isGroup ? backend.terms(study) : []));
+  const terms = loaded(async () => (isGroup ? backend.terms() : []));
   // A saved term that this data cut lacks is still listed, so that it can be unticked.
   const all = $derived([...new Set([...('terms' in from.meaning ? from.meaning.terms : []), ...(terms.value ?? [])])]);
   const found = $derived(all.filter((term) => matches(term, search)));
@@ -30,7 +30,7 @@
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     try {
-      await backend.savePhrase(study, {
+      await backend.savePhrase({
         phrase: phrase.trim(),
         meaning: isGroup ? { terms: picked } : { words: words.trim() },
       });

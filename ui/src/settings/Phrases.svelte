@@ -9,10 +9,8 @@
   import { loaded } from '../lib/loaded.svelte';
   import PhraseDialog from './PhraseDialog.svelte';
 
-  let { study }: { study: string } = $props();
-
   let editing = $state.raw<SavedPhrase>();
-  const phrases = loaded(() => backend.phrases(study));
+  const phrases = loaded(() => backend.phrases());
 
   function describe(meaning: Meaning) {
     if ('words' in meaning) return { kind: 'Synonym', text: meaning.words };
@@ -20,7 +18,7 @@
     return { kind: 'Saved choice', text: meaning.choice.text };
   }
 
-  const remove = (phrase: string) => app.attempt(() => backend.removePhrase(study, phrase).then(phrases.reload));
+  const remove = (phrase: string) => app.attempt(() => backend.removePhrase(phrase).then(phrases.reload));
 </script>
 
 {#if phrases.problem}
@@ -54,7 +52,7 @@
   </button>
 </div>
 
-{#if editing}<PhraseDialog {study} from={editing} onsaved={phrases.reload} onclose={() => (editing = undefined)} />{/if}
+{#if editing}<PhraseDialog from={editing} onsaved={phrases.reload} onclose={() => (editing = undefined)} />{/if}
 
 <style>
   li {

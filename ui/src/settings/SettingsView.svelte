@@ -32,7 +32,7 @@
     />
   </Section>
   <Section title="Your words" about="Synonyms, term groups and saved corrections. They apply to {study} alone.">
-    <Phrases {study} />
+    <Phrases />
   </Section>
   <Section
     title="Confidence"

@@ -38,7 +38,7 @@
         <strong class="clip">{study.name}</strong>
         {#if study.synthetic}<span class="tag" data-tone="medium">Synthetic</span>{/if}
       </span>
-      <span class="cut soft small clip" title="Imported {moment(study.imported_at)}">Cut {study.data_cut}</span>
+      <span class="cut soft small clip" title="Data cut {study.data_cut}">Cut of {moment(study.imported_at)}</span>
     </span>
     <ChevronsUpDown />
   </Menu>

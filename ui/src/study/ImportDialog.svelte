@@ -14,11 +14,12 @@
   let { paths: given, onclose }: { paths: string[]; onclose: () => void } = $props();
 
   let paths = $derived(given);
-  let name = $derived(studyNameFor(paths[0] ?? ''));
+  let typedName = $state<string>();
   let cancel = $state<() => void>();
   let progress = $state.raw<ImportProgress>({ doing: '', done: 0 });
   let problem = $state.raw<Problem>();
 
+  const name = $derived(typedName ?? studyNameFor(paths[0] ?? ''));
   const ready = $derived(Boolean(paths[0]?.trim() && name.trim()));
   const known = $derived(app.studies.some((study) => study.toLowerCase() === name.trim().toLowerCase()));
 
@@ -55,8 +56,8 @@
           <button class="button" type="button" onclick={() => pick(false)}><Files />Choose files…</button>
         </div>
         <p class="soft small">
-          Or drop them on this window. SAGE reads ADaM and SDTM as SAS transport, Dataset-JSON or Parquet, with
-          define.xml. Your files are never changed.
+          Or drop them on this window. SAGE reads ADaM and SDTM as SAS files, Dataset-JSON, Parquet, CSV or Excel,
+          zipped or not, with define.xml. Your files are never changed.
         </p>
       </div>
       {#if paths.length > 1}
@@ -77,7 +78,7 @@
       {/if}
       <label>
         <span class="caption">Study name</span>
-        <input class="field" spellcheck="false" bind:value={name} />
+        <input class="field" spellcheck="false" bind:value={() => name, (typed) => (typedName = typed)} />
       </label>
       {#if known}<p class="soft small">
           This adds a new data cut to that study. Earlier cuts and answers are kept.

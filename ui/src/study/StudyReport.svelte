@@ -38,7 +38,7 @@
     <div class="grow">
       <h1 class="clip">{study.name}</h1>
       <p class="soft">
-        Data cut {study.data_cut}, imported {moment(study.imported_at)}.
+        Imported {moment(study.imported_at)} as data cut <span class="mono">{study.data_cut}</span>.
         {study.synthetic ? 'The data are synthetic, and describe no real person.' : ''}
       </p>
     </div>
@@ -55,12 +55,17 @@
     {/each}
   </dl>
 
-  {#each study.warnings as warning, index (index)}<Notice kind="warning">{warning}</Notice>{/each}
-
   <div class="pair">
     {@render counts('Populations', study.populations)}
     {@render counts('Arms', study.arms)}
   </div>
+
+  {#if study.warnings.length > 0}
+    <Notice kind="warning">
+      <h2>Worth knowing about this data cut</h2>
+      {#each study.warnings as warning, index (index)}<p class="warning">{warning}</p>{/each}
+    </Notice>
+  {/if}
 
   <section class="card">
     <table>
@@ -109,6 +114,10 @@
     font-size: 22px;
     font-weight: 600;
     letter-spacing: -0.015em;
+  }
+
+  .warning {
+    margin-top: 3px;
   }
 
   .pair {
