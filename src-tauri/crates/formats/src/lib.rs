@@ -5,7 +5,7 @@
 mod dataset_json;
 pub mod define;
 mod error;
-pub mod limits;
+mod limits;
 pub mod meddra;
 pub mod metadata;
 pub mod parquet;

@@ -7,4 +7,4 @@ pub const ROW_BYTES: usize = 16 << 20;
 pub const DOCUMENT_BYTES: u64 = 256 << 20;
 pub const SPECIFICATION_ROWS: usize = 500_000;
 /// Excel's own width, since a saved sheet may carry every empty column that was ever formatted.
-pub(crate) const SHEET_COLUMNS: usize = 16_384;
+pub const SHEET_COLUMNS: usize = 16_384;

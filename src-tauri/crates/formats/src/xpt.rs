@@ -236,7 +236,7 @@ fn number(cell: &[u8]) -> f64 {
 }
 
 fn text(bytes: &[u8]) -> String {
-    decode(sas::without_padding(bytes)).into_owned()
+    decode(sas::without_padding(bytes)).replace('\0', " ")
 }
 
 fn short(bytes: &[u8]) -> usize {

@@ -6,7 +6,7 @@ use duckdb::{Config, Connection};
 use sage_catalog::Catalog;
 
 use crate::describe::Descriptions;
-use crate::work::Progress;
+use crate::work::{self, Progress};
 use crate::{ImportError, Source, checks, describe, find, learn, load, relate};
 
 /// Past this, DuckDB spills to the import's scratch folder.
@@ -34,7 +34,7 @@ pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) 
 
     let path = scratch.join("draft.duckdb");
     let config = Config::default().enable_autoload_extension(false)?.max_memory(MEMORY_LIMIT)?;
-    let db = Connection::open_with_flags(&path, config)?;
+    let db = Connection::open_with_flags(&path, config.threads(work::workers() as i64)?)?;
     let mut datasets = load::tables(&db, &files, &descriptions, progress, &mut sources, &mut warnings)?;
     if datasets.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
@@ -48,6 +48,7 @@ pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) 
     relate::join_supplements(&db, &mut datasets, &mut warnings)?;
     datasets.iter_mut().for_each(|dataset| descriptions.apply(dataset));
     datasets.iter_mut().for_each(describe::apply_standard);
+    warnings.extend(descriptions.unused(&datasets));
 
     let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
     catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));

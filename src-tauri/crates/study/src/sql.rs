@@ -8,7 +8,8 @@ pub fn name(identifier: &str) -> String {
 }
 
 pub fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
+    // A statement is passed as a C string, which a NUL would end.
+    format!("'{}'", text.replace('\'', "''").replace('\0', "' || chr(0) || '"))
 }
 
 pub fn list(items: impl IntoIterator<Item = String>) -> String {

@@ -12,8 +12,12 @@ use duckdb::Connection;
 use crate::ImportError;
 
 /// Each worker buffers a row group, so this bounds memory.
-pub const MOST_WORKERS: usize = 4;
+const MOST_WORKERS: usize = 4;
 const HEARTBEAT: Duration = Duration::from_millis(100);
+
+pub fn workers() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
+}
 
 pub struct Progress<'a> {
     listener: &'a mut dyn FnMut(&str, f64) -> ControlFlow<()>,
@@ -64,7 +68,7 @@ impl<'a> Progress<'a> {
         let (titles, weights): (Vec<_>, Vec<_>) = items.iter().map(describe).unzip();
         let mut order: Vec<_> = (0..items.len()).collect();
         order.sort_by_key(|index| Reverse(weights[*index]));
-        let workers = thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS).min(items.len());
+        let workers = workers().min(items.len());
         let connections = (0..workers).map(|_| db.try_clone()).collect::<Result<Vec<_>, _>>()?;
         let interrupts: Vec<_> = connections.iter().map(Connection::interrupt_handle).collect();
         let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));

@@ -52,10 +52,13 @@ impl Column<'_> {
         is_identifier || self.name.ends_with("FL")
     }
 
+    fn is_never_na(&self) -> bool {
+        self.name.ends_with("FL") || ["DTYPE", "IDVAR"].contains(&self.name.as_str())
+    }
+
     /// NA can be sodium, Namibia or North America.
     fn may_name_na(&self) -> bool {
-        let is_name =
-            ["PARAMCD", "TESTCD", "PARAM", "TEST", "COUNTRY"].iter().any(|suffix| self.name.ends_with(suffix));
+        let is_name = ["PARAMCD", "TESTCD", "COUNTRY"].iter().any(|suffix| self.name.ends_with(suffix));
         is_name || self.name.contains("REGION")
     }
 
@@ -65,7 +68,7 @@ impl Column<'_> {
             && tally.range.is_some_and(|(low, high)| {
                 let is_days = high < 80_000.0
                     && (low >= 10_000.0 || self.name.starts_with("BRTHDT") && named != Some(FieldType::Text));
-                let is_compact = low >= 1850_01_01.0 && high <= 2199_12_31.0;
+                let is_compact = low >= 18_500_101.0 && high <= 21_991_231.0;
                 is_days || is_compact || (named == Some(FieldType::Timestamp) && low > 1e8)
             });
         let written = if tally.has_time_of_day { FieldType::Timestamp } else { FieldType::Date };
@@ -110,9 +113,8 @@ impl<'a> Typing<'a> {
             (column, if is_list && shape == Shape::Number { Shape::Text } else { shape })
         };
         let columns: Vec<_> = columns.into_iter().map(shaped).collect();
-        let is_missing_na = |(column, shape): &(Column, Shape)| {
-            column.tally.has_na && (*shape != Shape::Text || column.name.ends_with("FL") || column.name == "DTYPE")
-        };
+        let is_missing_na =
+            |(column, shape): &(Column, Shape)| column.tally.has_na && (*shape != Shape::Text || column.is_never_na());
         let has_no_blanks = columns.iter().all(|(column, _)| column.tally.filled == rows);
         Self { na_is_missing: has_no_blanks && columns.iter().any(is_missing_na), columns, delimiter }
     }

@@ -9,8 +9,8 @@ use sage_formats::{Format, define, specification};
 use crate::find::{Content, StudyFile};
 use crate::{ImportError, Source};
 
-/// The sponsor's documents, best first.
-pub struct Descriptions(Vec<(Documentation, Metadata)>);
+/// The sponsor's documents and their files' names, best first.
+pub struct Descriptions(Vec<(Documentation, Metadata, String)>);
 
 impl Descriptions {
     pub fn read(files: &[StudyFile]) -> Result<(Self, Vec<Source>), ImportError> {
@@ -25,12 +25,12 @@ impl Descriptions {
                 }
                 Content::Streamed(_) | Content::Parquet => Ok(None),
             };
-            if let Some(document) = document.map_err(|cause| file.refuse(cause))? {
-                documents.push(document);
+            if let Some((source, metadata)) = document.map_err(|cause| file.refuse(cause))? {
+                documents.push((source, metadata, file.name.clone()));
                 sources.push(file.source()?);
             }
         }
-        documents.sort_by_key(|(source, _)| *source != Documentation::Define);
+        documents.sort_by_key(|(source, ..)| *source != Documentation::Define);
         Ok((Self(documents), sources))
     }
 
@@ -41,8 +41,16 @@ impl Descriptions {
         by_sponsor.or_else(|| standard::variable(column).map(|variable| variable.is_numeric))
     }
 
+    /// A warning for each document that turned out to be about something else.
+    pub fn unused(&self, datasets: &[Dataset]) -> impl Iterator<Item = String> {
+        let is_used =
+            |metadata: &Metadata| datasets.iter().any(|dataset| metadata.datasets.contains_key(&dataset.name));
+        let unused = self.0.iter().filter(move |(_, metadata, _)| !is_used(metadata));
+        unused.map(|(.., file)| format!("{file} describes variables, but none of the imported datasets."))
+    }
+
     fn of(&self, dataset: &str) -> Vec<(Documentation, &DatasetDescription)> {
-        self.0.iter().filter_map(|(source, metadata)| Some((*source, metadata.datasets.get(dataset)?))).collect()
+        self.0.iter().filter_map(|(source, metadata, _)| Some((*source, metadata.datasets.get(dataset)?))).collect()
     }
 
     pub fn apply(&self, dataset: &mut Dataset) {

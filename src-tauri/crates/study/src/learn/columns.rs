@@ -14,13 +14,8 @@ pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -
     let table = sql::name(&dataset.relation);
     let rows = dataset.rows;
     let most_values = |column: &Column| match column.kind {
-        _ if is_subject_id(column) => {
-            if is_subject_table {
-                rows
-            } else {
-                0
-            }
-        }
+        _ if is_subject_id(column) && is_subject_table => rows,
+        _ if is_subject_id(column) => 0,
         Kind::Text if !has_date_name(column) => MOST_TEXT_VALUES,
         Kind::Number => MOST_NUMBER_VALUES,
         _ => 0,

@@ -34,6 +34,10 @@ pub fn visits(db: &Connection, dataset: &Dataset) -> duckdb::Result<Vec<Visit>> 
         let is_early = visit.time.zip(first_numbered).is_some_and(|(time, first)| time < first);
         (visit.number.unwrap_or(if is_early { f64::MIN } else { f64::MAX }), visit.time.unwrap_or(f64::MAX))
     };
+    // The next sort is stable, so this settles its ties: Week 2 before Week 10.
+    placed.sort_by_key(|placed| {
+        placed.visit.name.split(|character: char| !character.is_ascii_digit()).find_map(|run| run.parse::<u32>().ok())
+    });
     placed.sort_by(|a, b| position(a).0.total_cmp(&position(b).0).then(position(a).1.total_cmp(&position(b).1)));
     let mut visits: Vec<_> = placed.into_iter().map(|placed| placed.visit).collect();
     count_copies(db, dataset, &visit, &mut visits)?;

@@ -61,7 +61,7 @@ fn standard_rows(supplement: &Dataset, parent: &str, domain: &str) -> String {
     let text = |name| supplement.column(name).map_or("NULL::VARCHAR".into(), sql::as_text);
     format!(
         "SELECT {source} AS supplement, {subject} AS subject, coalesce(upper(trim({link})), '') AS link,
-            coalesce(trim({key}), '') AS key, upper(trim({name})) AS name, {label} AS label, {value} AS value
+            coalesce(trim({key}), '') AS key, upper(trim(replace({name}, chr(0), ''))) AS name, {label} AS label, {value} AS value
         FROM {table}
         WHERE coalesce(upper(trim({related})), {own}) IN ({parent}, {domain}) AND {name} IS NOT NULL",
         source = sql::literal(&supplement.name),

@@ -59,6 +59,13 @@ fn findings_learn_their_parameters_and_visits() {
 }
 
 #[test]
+fn visits_with_no_number_or_day_go_by_the_number_in_their_names() {
+    let study = import_tables(&[("advs", "USUBJID,PARAMCD,AVISIT\n01,HR,Week 10\n01,HR,Week 2\n01,HR,Baseline")]);
+    let visits: Vec<_> = study.dataset("ADVS").visits.iter().map(|visit| &visit.name).collect();
+    assert_eq!(visits, ["Baseline", "Week 2", "Week 10"]);
+}
+
+#[test]
 fn occurrences_learn_how_terms_were_coded() {
     let study = import_tables(&[(
         "ae",
@@ -74,10 +81,10 @@ fn occurrences_learn_how_terms_were_coded() {
 fn names_and_values_that_look_like_sql_stay_text() {
     let study = import_tables(&[(
         "it's \u{201c}odd\u{201d}",
-        "USUBJID,PARAMCD,AVISIT,ADY,\"a\"\"; --\",value,n,code,rowid\n01,'),Day '1',1,x,v,m,c,r\n01,'),Day '2',1,y,w,n,d,s",
+        "USUBJID,PARAMCD,AVISIT,ADY,\"a\"\"; --\",value,n,code,rowid\n01,'),Day '1',1,x,v,m,c,r\n01,'),Day '2\0',1,y,w,n,d,s",
     )]);
     let dataset = &study.cut.catalog.datasets[0];
-    assert_eq!((dataset.visits[1].name.as_str(), dataset.visits[1].copied_rows), ("Day '2'", 1));
+    assert_eq!((dataset.visits[1].name.as_str(), dataset.visits[1].copied_rows), ("Day '2\0'", 1));
     for (name, expected) in [("a\"; --", ["x", "y"]), ("value", ["v", "w"]), ("n", ["m", "n"]), ("code", ["c", "d"])] {
         assert_eq!(dataset.parameter("')").unwrap().values[name], expected);
     }

@@ -89,4 +89,5 @@ fn a_specification_may_have_a_sheet_for_each_dataset() {
         "Analysis dataset of scores\nVariable Name|Variable Label|Type\nUSUBJID|Subject|Char\nOWN|Own words|Char";
     let study = import(&[("adqs.csv", SCORES), ("spec.xlsx", &xlsx(&[("adqs", sheet)]))]);
     assert_eq!(label(&study, "OWN"), ("Own words", Some(Documentation::Specification)));
+    import(&[("adqs.csv", SCORES), ("spec.xlsx", &xlsx(&[("Sheet1", sheet)]))]).assert_warns("spec.xlsx describes");
 }
