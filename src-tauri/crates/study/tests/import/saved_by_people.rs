@@ -161,9 +161,7 @@ fn save_as_workbook(study: &Study, table: &str, folder: &Path) {
         for (row, value) in (3..).zip(&values).filter(|(_, value)| *value != "-") {
             match kind {
                 Kind::Number => sheet.write(row, place, value.parse::<f64>().unwrap()),
-                Kind::Date => {
-                    sheet.write_with_format(row, place, &ExcelDateTime::parse_from_str(value).unwrap(), &date)
-                }
+                Kind::Date => sheet.write_with_format(row, place, ExcelDateTime::parse_from_str(value).unwrap(), &date),
                 _ => sheet.write(row, place, value),
             }
             .unwrap();
