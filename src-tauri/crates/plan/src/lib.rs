@@ -1,1 +1,14 @@
 //! Readings, plans, the clinical defaults between them, and SQL and English from a plan.
+//!
+//! A reader emits a [`Reading`], which says only what the question said. [`bind`] applies the clinical defaults and
+//! gives a [`Plan`] of real columns. [`sql`] writes a plan down and makes no clinical decision.
+
+pub mod algebra;
+mod bind;
+pub mod english;
+mod reading;
+pub mod sql;
+
+pub use algebra::Plan;
+pub use bind::{Assumption, Binding, Caveat, Unbound, arms, bind, exits, is_control, sibling_labs};
+pub use reading::*;

@@ -1,0 +1,294 @@
+//! A question with every default applied: real columns and no gaps.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Having, Op, Pick, Tally};
+
+pub const PLAN_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub version: u32,
+    /// The relation with one row a subject.
+    pub subjects: String,
+    /// The column that identifies a subject in every relation.
+    pub subject_id: String,
+    pub population: Condition,
+    /// With the population, who is in the denominator.
+    pub cohort: Vec<Condition>,
+    pub conditions: Vec<Condition>,
+    pub records: Option<Records>,
+    /// The measure name for a count of `records`: `events` or `records`.
+    pub records_name: String,
+    pub output: Output,
+    pub groups: Vec<Group>,
+    pub having: Option<Having>,
+    pub top: Option<Ranking>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Output {
+    /// Subjects and their percent, records where there are any, and the distinct values of one more column.
+    Count {
+        distinct: Option<Named>,
+    },
+    /// The percent of the records that meet a condition.
+    Share(Condition),
+    Summary {
+        value: Value,
+        sum: bool,
+    },
+    Subjects(Vec<Named>),
+    Records(Vec<Named>),
+    Survival {
+        time: Value,
+        event: Condition,
+        at: Option<f64>,
+    },
+}
+
+/// A column of the result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Named {
+    pub name: String,
+    pub label: String,
+    pub value: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    pub label: String,
+    pub key: Key,
+    pub purpose: Purpose,
+    /// Whether each group has its own denominator.
+    pub splits_denominator: bool,
+    /// Values in the order to show them. Others follow.
+    pub order: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Value(Value),
+    /// Named conditions. A row belongs to each one that it meets.
+    Cases(Vec<(String, Condition)>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Arm,
+    Visit,
+    /// Shown by falling count.
+    Frequency,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    pub n: u32,
+    pub by: RankBy,
+    pub lowest: bool,
+    pub per_group: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RankBy {
+    Tally(Tally),
+    /// A column of a listing.
+    Column(String),
+}
+
+/// One subject's rows of these relations, stacked, that meet every condition.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Records {
+    pub relations: Vec<String>,
+    pub filter: Vec<Condition>,
+}
+
+/// Never unknown: a comparison with a missing value is false, and so its negation is true.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Not(Box<Condition>),
+    OneOf(Value, Vec<String>),
+    Compare(Value, Op, Value),
+    /// Equal, or both missing.
+    Same(Value, Value),
+    Missing(Value),
+    Has(Records),
+}
+
+impl Condition {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+
+    pub fn present(value: Value) -> Self {
+        Self::Missing(value).negated()
+    }
+
+    pub fn all(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::All(parts) }
+    }
+
+    pub fn any(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::Any(parts) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    Subject(String),
+    /// A column of the innermost records.
+    Record(String),
+    /// A value of the records around the innermost ones.
+    Outer(Box<Value>),
+    Number(f64),
+    Date(String),
+    /// A date, a timestamp's date, or ISO text that holds a whole date.
+    AsDate(Box<Value>),
+    AsNumber(Box<Value>),
+    Magnitude(Box<Value>),
+    /// The first less the second. Between dates, in days.
+    Difference(Box<Value>, Box<Value>),
+    Ratio(Box<Value>, Box<Value>),
+    Scaled(f64, Box<Value>),
+    /// The day of a date, where the second date is day 1 and there is no day 0.
+    StudyDay(Box<Value>, Box<Value>),
+    /// The place of a text value in a list, from 1.
+    Place(Box<Value>, Vec<String>),
+    /// The value of the first case that holds.
+    Cases(Vec<(Condition, Value)>),
+    /// The label of the group with this name, which is made of cases.
+    Case(String),
+    /// One value from the subject's records. `First` and `Last` go by `order`.
+    PerSubject {
+        pick: Pick,
+        value: Box<Value>,
+        order: Option<Box<Value>>,
+        records: Records,
+    },
+}
+
+/// What a plan needs of the data.
+#[derive(Debug, Default, PartialEq)]
+pub struct Footprint {
+    pub relations: BTreeSet<String>,
+    pub columns: BTreeSet<String>,
+    pub texts: BTreeSet<String>,
+}
+
+impl Plan {
+    pub fn footprint(&self) -> Footprint {
+        let mut seen = Footprint::default();
+        seen.relations.insert(self.subjects.clone());
+        [&self.population].into_iter().chain(&self.cohort).chain(&self.conditions).for_each(|one| seen.condition(one));
+        self.records.iter().for_each(|records| seen.records(records));
+        for group in &self.groups {
+            match &group.key {
+                Key::Value(value) => seen.value(value),
+                Key::Cases(cases) => cases.iter().for_each(|(_, condition)| seen.condition(condition)),
+            }
+        }
+        match &self.output {
+            Output::Count { distinct } => distinct.iter().for_each(|named| seen.value(&named.value)),
+            Output::Share(condition) => seen.condition(condition),
+            Output::Summary { value, .. } => seen.value(value),
+            Output::Subjects(columns) | Output::Records(columns) => {
+                columns.iter().for_each(|named| seen.value(&named.value))
+            }
+            Output::Survival { time, event, .. } => {
+                seen.value(time);
+                seen.condition(event);
+            }
+        }
+        seen
+    }
+
+    /// The same plan over one group, given each group column's value as text. Columns not given stay open.
+    pub fn narrowed(&self, key_of: impl Fn(&str) -> Option<Option<String>>) -> Self {
+        let mut plan = Self { groups: Vec::new(), having: None, top: None, ..self.clone() };
+        for group in &self.groups {
+            let Some(key) = key_of(&group.name) else { continue };
+            let condition = match (&group.key, key) {
+                (Key::Value(value), None) => Condition::Missing(value.clone()),
+                (Key::Value(value), Some(text)) => Condition::OneOf(value.clone(), vec![text]),
+                (Key::Cases(cases), key) => {
+                    let case = cases.iter().filter(|(label, _)| Some(label) == key.as_ref());
+                    Condition::any(case.map(|(_, condition)| condition.clone()).collect())
+                }
+            };
+            match &mut plan.records {
+                _ if group.splits_denominator => plan.cohort.push(condition),
+                Some(records) => records.filter.push(condition),
+                None => plan.conditions.push(condition),
+            }
+        }
+        plan
+    }
+}
+
+impl Footprint {
+    fn records(&mut self, records: &Records) {
+        self.relations.extend(records.relations.iter().cloned());
+        records.filter.iter().for_each(|condition| self.condition(condition));
+    }
+
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::All(parts) | Condition::Any(parts) => parts.iter().for_each(|part| self.condition(part)),
+            Condition::Not(inner) => self.condition(inner),
+            Condition::OneOf(_, texts) if texts.is_empty() => {}
+            Condition::OneOf(value, texts) => {
+                self.value(value);
+                self.texts.extend(texts.iter().cloned());
+            }
+            Condition::Compare(left, _, right) | Condition::Same(left, right) => {
+                self.value(left);
+                self.value(right);
+            }
+            Condition::Missing(value) => self.value(value),
+            Condition::Has(records) => self.records(records),
+        }
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Subject(column) | Value::Record(column) => drop(self.columns.insert(column.clone())),
+            Value::Date(date) => drop(self.texts.insert(date.clone())),
+            Value::Number(_) | Value::Case(_) => {}
+            Value::Outer(inner)
+            | Value::AsDate(inner)
+            | Value::AsNumber(inner)
+            | Value::Magnitude(inner)
+            | Value::Scaled(_, inner)
+            | Value::Place(inner, _) => self.value(inner),
+            Value::Difference(left, right) | Value::Ratio(left, right) | Value::StudyDay(left, right) => {
+                self.value(left);
+                self.value(right);
+            }
+            Value::Cases(cases) => {
+                for (condition, value) in cases {
+                    self.condition(condition);
+                    self.value(value);
+                }
+            }
+            Value::PerSubject { value, order, records, .. } => {
+                [Some(value), order.as_ref()].into_iter().flatten().for_each(|value| self.value(value));
+                self.records(records);
+            }
+        }
+    }
+}

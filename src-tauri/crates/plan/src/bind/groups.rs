@@ -1,0 +1,203 @@
+//! The groups of a result: those asked for, and those that the data force.
+
+use sage_catalog::{Role, Structure};
+
+use super::fields::{Located, severity_order};
+use super::records::values_where;
+use super::{Binder, Bound, Source, arms, canonical};
+use crate::algebra::{Condition, Group, Key, Plan, Purpose, Value};
+use crate::english::Words;
+use crate::{Detail, Field, Grouping, Measure, Pick, Quality, Target};
+
+/// Names that the SQL and the result's measures already use.
+const TAKEN_NAMES: &str = "subject subjects events records sites terms denominator percent n mean sd median min max q1 q3 sum \
+                           censored value duration label entries times total";
+
+/// A name for a result column that no other has, in any letter case.
+pub(super) fn free_name<'n>(wanted: &str, used: impl Iterator<Item = &'n str> + Clone) -> String {
+    let is_free =
+        |name: &String| TAKEN_NAMES.split(' ').chain(used.clone()).all(|taken| !taken.eq_ignore_ascii_case(name));
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    [wanted.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}
+
+pub(super) fn add_group(plan: &mut Plan, mut group: Group) -> String {
+    group.name = free_name(&group.name, plan.groups.iter().map(|group| group.name.as_str()));
+    let name = group.name.clone();
+    plan.groups.push(group);
+    name
+}
+
+pub(super) fn cases(name: &str, label: &str, cases: Vec<(String, Condition)>, splits_denominator: bool) -> Group {
+    let order = cases.iter().map(|(label, _)| label.clone()).collect();
+    Group {
+        name: name.to_owned(),
+        label: label.to_owned(),
+        key: Key::Cases(cases),
+        purpose: Purpose::Other,
+        splits_denominator,
+        order,
+    }
+}
+
+fn require(plan: &mut Plan, condition: Condition) {
+    let filter = plan.records.as_mut().map_or(&mut plan.conditions, |records| &mut records.filter);
+    filter.push(condition);
+    *filter = canonical(std::mem::take(filter));
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn groups(&mut self, plan: &mut Plan) -> Bound<()> {
+        let words = Words::new(self.catalog);
+        for grouping in &self.reading.groups {
+            let group = match grouping {
+                Grouping::By(field) => self.group(self.subject_source(), field, true)?,
+                Grouping::Across(Target::Subject(field)) => self.group(self.subject_source(), field, false)?,
+                Grouping::Across(Target::Record(field)) => {
+                    let source = self.focus_source()?;
+                    if let Some(condition) = self.grouped_records(source, field)? {
+                        require(plan, condition);
+                    }
+                    self.group(source, field, false)?
+                }
+                Grouping::Worst(field) => self.worst(plan, field)?,
+                Grouping::Cohorts(cohorts) => {
+                    let each = cohorts.iter().map(|cohort| Ok((words.cohort_label(cohort), self.criterion(cohort)?)));
+                    let group = cases("group", "Group", each.collect::<Bound<_>>()?, true);
+                    let is_arm =
+                        |fact: &crate::Fact| matches!(fact, crate::Fact::Test(test) if test.field == Field::Arm);
+                    let of_arms = cohorts.iter().flat_map(crate::Logic::leaves).all(is_arm);
+                    if of_arms {
+                        Group { name: "arm".to_owned(), label: "Arm".to_owned(), purpose: Purpose::Arm, ..group }
+                    } else {
+                        group
+                    }
+                }
+                Grouping::Kinds(kinds) => {
+                    let source = self.focus_source()?;
+                    let each = kinds
+                        .iter()
+                        .map(|kind| Ok((words.kind_label(source.dataset, kind), self.filter(source, kind)?)));
+                    cases("kind", "Kind", each.collect::<Bound<_>>()?, false)
+                }
+            };
+            add_group(plan, group);
+        }
+        if matches!(self.reading.measure, Measure::Summary { .. } | Measure::Survival { .. }) {
+            self.keep_unlike_values_apart(plan)?;
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, source: Source, field: &Field, splits_denominator: bool) -> Bound<Group> {
+        let Located { value, column } = self.locate(source, field)?;
+        let label = Words::new(self.catalog).field(source.dataset, field);
+        let (purpose, order) = match field {
+            Field::Arm | Field::Role(Role::ActualArm | Role::PlannedArm) => (Purpose::Arm, arms(self.catalog)),
+            Field::Role(Role::Visit) => {
+                (Purpose::Visit, source.dataset.visits.iter().map(|visit| visit.name.clone()).collect())
+            }
+            Field::Role(
+                Role::Term
+                | Role::ReportedTerm
+                | Role::Class
+                | Role::LowerLevelTerm
+                | Role::HighLevelTerm
+                | Role::DeathCause,
+            )
+            | Field::ExitReason(_) => (Purpose::Frequency, Vec::new()),
+            _ => (Purpose::Other, column.map(severity_order).unwrap_or_default()),
+        };
+        let name = column.map_or_else(|| label.replace(' ', "_").to_lowercase(), |column| column.name.clone());
+        Ok(Group {
+            name,
+            label: crate::english::capitalised(&label),
+            key: Key::Value(value),
+            purpose,
+            splits_denominator,
+            order,
+        })
+    }
+
+    /// A list of terms has no row for uncoded records, and a table by visit none for unscheduled ones.
+    fn grouped_records(&mut self, source: Source, field: &Field) -> Bound<Option<Condition>> {
+        let names_visits =
+            source.records.is_some_and(|set| set.details().any(|detail| matches!(detail, Detail::Visits(_))));
+        Ok(match field {
+            Field::Role(Role::Term) => Some(self.quality(source, Quality::Coded)?),
+            Field::Role(Role::Class) => {
+                let class = self.column(source.dataset, Role::Class)?;
+                let is_uncoded = |class: &str| class.eq_ignore_ascii_case("uncoded");
+                let uncoded = class.texts().any(is_uncoded).then(|| values_where(source, class, is_uncoded).negated());
+                Some(Condition::all([Condition::present(source.value(class))].into_iter().chain(uncoded).collect()))
+            }
+            Field::Role(Role::Visit) if !names_visits => {
+                self.assume("Unscheduled visits are left out of results by visit.");
+                Some(values_where(source, self.column(source.dataset, Role::Visit)?, |visit| {
+                    !visit.to_lowercase().contains("unsch")
+                }))
+            }
+            _ => None,
+        })
+    }
+
+    /// The worst is taken within each term, class or parameter that the result is also grouped by.
+    fn worst(&mut self, plan: &mut Plan, field: &Field) -> Bound<Group> {
+        let source = self.focus_source()?;
+        let mut group = self.group(source, field, false)?;
+        let Some(set) = source.records else { return Ok(group) };
+        let highest = Field::PerSubject { pick: Pick::Highest, field: field.clone().into(), records: set.clone() };
+        let mut worst = self.locate(self.subject_source(), &highest)?.value;
+        for grouping in &self.reading.groups {
+            if let (Grouping::Across(Target::Record(within)), Value::PerSubject { records, .. }) =
+                (grouping, &mut worst)
+            {
+                let value = self.locate(source, within)?.value;
+                records.filter.push(Condition::Same(value.clone(), Value::Outer(value.into())));
+            }
+        }
+        let own = if group.order.is_empty() { self.number(source, field)? } else { self.locate(source, field)?.value };
+        require(plan, Condition::Compare(own.clone(), crate::Op::Equal, worst));
+        self.assume("Each subject is counted once, at their worst.");
+        group.label = format!("Worst {}", group.label.to_lowercase());
+        group.key = Key::Value(own);
+        Ok(group)
+    }
+
+    /// Different parameters are never averaged together, nor a visit's positions and time points.
+    fn keep_unlike_values_apart(&mut self, plan: &mut Plan) -> Bound<()> {
+        let Ok(source @ Source { records: Some(set), .. }) = self.focus_source() else { return Ok(()) };
+        let parameters = self.parameters(source);
+        let mut roles = Vec::new();
+        if parameters.len() > 1 {
+            roles.push(if source.dataset.role(Role::ParameterName).is_some() {
+                Role::ParameterName
+            } else {
+                Role::ParameterCode
+            });
+        }
+        let is_at_visit = self.is_by_visit(set) || set.is(Quality::Baseline);
+        if source.dataset.structure() == Structure::Findings && is_at_visit && !set.is(Quality::AnyPosition) {
+            for role in [Role::TimePoint, Role::Position] {
+                let varies = source
+                    .dataset
+                    .role(role)
+                    .is_some_and(|column| parameters.iter().any(|parameter| parameter.values_of(column).len() > 1));
+                let is_fixed = set.details().any(|detail| matches!(detail, Detail::Test(crate::Test { field, check: crate::Check::OneOf(values) }) if *field == Field::Role(role) && values.len() == 1));
+                if varies && !is_fixed {
+                    let alternative =
+                        self.with_focus(set, Quality::AnyPosition).map(|reading| ("Pool them".to_owned(), reading));
+                    self.assume_or("Results are split by position and time point.", alternative);
+                    roles.push(role);
+                }
+            }
+        }
+        for role in roles {
+            let group = self.group(source, &Field::Role(role), false)?;
+            if plan.groups.iter().all(|other| other.key != group.key) {
+                add_group(plan, group);
+            }
+        }
+        Ok(())
+    }
+}

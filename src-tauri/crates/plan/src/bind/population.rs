@@ -1,0 +1,180 @@
+//! Who is in the denominator, and which arm they are counted under.
+
+use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
+
+use super::{Binder, Bound, lacks};
+use crate::algebra::{Condition, Value};
+use crate::{ArmBasis, Fact, Field, Grouping, Population, Reading, Status};
+
+/// Safety for any question that involves events, labs, vitals, medications, history, exposure or deaths; efficacy
+/// for efficacy parameters; otherwise intent-to-treat. Screen failures are counted only when asked for.
+pub(super) fn default_for(reading: &Reading, catalog: &Catalog) -> Population {
+    let has_status = |status| reading.facts().any(|fact| *fact == Fact::Status(status));
+    let datasets: Vec<_> =
+        reading.record_sets().into_iter().filter_map(|records| catalog.dataset(&records.dataset)).collect();
+    let is_safety_field = |field: &Field| match field {
+        Field::Role(role) => [
+            Role::TreatmentDays,
+            Role::CumulativeDose,
+            Role::FirstDose,
+            Role::LastDose,
+            Role::DeathFlag,
+            Role::DeathDate,
+            Role::DeathCause,
+        ]
+        .contains(role),
+        Field::Column(name) => {
+            catalog.subject_table().and_then(|table| table.column(name)).is_some_and(is_about_dosing_or_death)
+        }
+        _ => false,
+    };
+    if has_status(Status::ScreenFailure) {
+        Population::Screened
+    } else if has_status(Status::Died)
+        || datasets.iter().any(|dataset| is_safety(dataset))
+        || reading.subject_fields().into_iter().any(is_safety_field)
+    {
+        Population::Safety
+    } else if datasets.iter().any(|dataset| dataset.topic() == Topic::Efficacy) {
+        Population::Efficacy
+    } else {
+        Population::IntentToTreat
+    }
+}
+
+fn is_about_dosing_or_death(column: &Column) -> bool {
+    let label = column.title().to_lowercase();
+    ["dose", "exposure", "death", "compliance", "cycles"].iter().any(|word| label.contains(word))
+        && !["prior", "baseline", "background", "previous"].iter().any(|word| label.contains(word))
+}
+
+fn is_safety(dataset: &Dataset) -> bool {
+    let stem = dataset.name.strip_prefix("AD").unwrap_or(&dataset.name);
+    match dataset.topic() {
+        Topic::Subjects | Topic::Disposition => false,
+        Topic::Efficacy if dataset.structure() == Structure::TimeToEvent => {
+            let from_events =
+                dataset.column("SRCDOM").is_some_and(|source| source.texts().any(|name| name.ends_with("AE")));
+            from_events && dataset.parameters.len() == 1 || stem.contains("AE") || stem.contains("SAF")
+        }
+        Topic::Efficacy => ["FA", "PC", "PP", "PE"].iter().any(|domain| stem.starts_with(domain)),
+        Topic::Other => dataset.structure() == Structure::Occurrence && !["DV", "SV", "SE"].contains(&stem),
+        _ => true,
+    }
+}
+
+fn is_unassigned(arm: &str) -> bool {
+    let arm = arm.to_lowercase();
+    ["screen fail", "scrnfail", "not assigned", "unassigned", "notassgn", "not treated", "not randomi"]
+        .iter()
+        .any(|mark| arm.contains(mark))
+}
+
+pub fn is_control(arm: &str) -> bool {
+    let arm = arm.to_lowercase();
+    ["placebo", "control", "vehicle", "sham", "standard of care", "saline"].iter().any(|mark| arm.contains(mark))
+}
+
+/// The study's treatment arms, planned or actual: controls first, then by name with numbers in order.
+pub fn arms(catalog: &Catalog) -> Vec<String> {
+    let columns = catalog
+        .subject_table()
+        .into_iter()
+        .flat_map(|table| [table.role(Role::PlannedArm), table.role(Role::ActualArm)]);
+    let mut arms: Vec<_> =
+        columns.flatten().flat_map(Column::texts).filter(|arm| !is_unassigned(arm)).map(str::to_owned).collect();
+    arms.sort_by_cached_key(|arm| {
+        let number =
+            arm.split(|letter: char| !letter.is_ascii_digit()).rev().find_map(|digits| digits.parse::<u64>().ok());
+        (!is_control(arm), number, !arm.to_lowercase().contains("low"), arm.clone())
+    });
+    arms.dedup();
+    arms
+}
+
+impl<'a> Binder<'a> {
+    /// A population's condition, and how the study tells it.
+    pub(super) fn population(&self, population: Population) -> Bound<(Condition, String)> {
+        let flag = |role| {
+            let column = self.subjects.role(role)?;
+            let set = Condition::OneOf(Value::Subject(column.name.clone()), vec![column.yes().to_owned()]);
+            Some((set, format!("{} = '{}'", column.name, column.yes())))
+        };
+        let dosed = || {
+            let column = self.subjects.role(Role::FirstDose)?;
+            Some((
+                Condition::present(Value::Subject(column.name.clone())),
+                format!("subjects with a first-dose date, {}", column.name),
+            ))
+        };
+        let everyone = || (Condition::All(Vec::new()), format!("every subject in {}", self.subjects.name));
+        let assigned = || {
+            let column = self.subjects.role(Role::PlannedArm)?;
+            Some((self.unassigned(column).negated(), format!("subjects assigned to an arm, {}", column.name)))
+        };
+        let intended = || {
+            let flagged =
+                [Role::IntentToTreatFlag, Role::FullAnalysisFlag, Role::RandomizedFlag].into_iter().find_map(flag);
+            flagged.or_else(assigned).unwrap_or_else(everyone)
+        };
+        Ok(match population {
+            Population::Safety => flag(Role::SafetyFlag)
+                .or_else(dosed)
+                .ok_or_else(|| lacks("safety population flag or first-dose date"))?,
+            Population::IntentToTreat => intended(),
+            Population::FullAnalysis => flag(Role::FullAnalysisFlag).unwrap_or_else(intended),
+            Population::Randomized => flag(Role::RandomizedFlag)
+                .or_else(|| flag(Role::IntentToTreatFlag))
+                .or_else(assigned)
+                .unwrap_or_else(intended),
+            Population::Efficacy => flag(Role::EfficacyFlag).unwrap_or_else(intended),
+            Population::PerProtocol => {
+                flag(Role::PerProtocolFlag).ok_or_else(|| lacks(Role::PerProtocolFlag.title()))?
+            }
+            Population::Enrolled => flag(Role::EnrolledFlag).unwrap_or_else(intended),
+            Population::Screened => everyone(),
+        })
+    }
+
+    /// No planned arm, or one that stands for a screen failure.
+    pub(super) fn unassigned(&self, planned: &Column) -> Condition {
+        let arm = Value::Subject(planned.name.clone());
+        let marks = planned.texts().filter(|arm| is_unassigned(arm)).map(str::to_owned).collect();
+        Condition::Any(vec![Condition::Missing(arm.clone()), Condition::OneOf(arm, marks)])
+    }
+
+    /// Actual treatment in the safety population and planned in the others, or the one that the study has.
+    pub(super) fn arm_column(&self) -> Bound<&'a Column> {
+        let (wanted, other) = match self.arm_basis {
+            ArmBasis::Actual => (Role::ActualArm, Role::PlannedArm),
+            ArmBasis::Planned => (Role::PlannedArm, Role::ActualArm),
+        };
+        let fallback = self.subjects.role(other).filter(|_| self.reading.arm_basis.is_none());
+        self.column(self.subjects, wanted).or_else(|lacking| fallback.ok_or(lacking))
+    }
+
+    pub(super) fn note_defaults(&mut self, population: Population, basis: &str) {
+        let reading = self.reading;
+        if reading.population.is_none() {
+            let other = if population == Population::Safety { Population::IntentToTreat } else { Population::Safety };
+            let alternative =
+                (format!("Use the {}", other.title()), Reading { population: Some(other), ..reading.clone() });
+            self.assume_or(
+                format!("The question names no population, so it uses the {} ({basis}).", population.title()),
+                Some(alternative),
+            );
+        }
+        let uses_arm =
+            reading.subject_fields().contains(&&Field::Arm) || reading.groups.contains(&Grouping::By(Field::Arm));
+        if let (true, None, Ok(column)) = (uses_arm, reading.arm_basis, self.arm_column()) {
+            let is_actual = self.subjects.role(Role::ActualArm) == Some(column);
+            let (used, other, basis) = if is_actual {
+                ("actual", "planned", ArmBasis::Planned)
+            } else {
+                ("planned", "actual", ArmBasis::Actual)
+            };
+            let alternative = (format!("Use {other} treatment"), Reading { arm_basis: Some(basis), ..reading.clone() });
+            self.assume_or(format!("Arms are by {used} treatment ({}).", column.name), Some(alternative));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A whole reading as a question.
+
+use sage_catalog::Role;
+
+use super::{Words, capitalised, listed};
+use crate::{ArmBasis, Field, Grouping, Measure, Rank, Reading, Statistic, Tally, Target, Unit};
+
+impl Statistic {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Mean => "mean",
+            Self::Sd => "SD",
+            Self::Median => "median",
+            Self::Quartiles => "quartiles",
+            Self::Min => "minimum",
+            Self::Max => "maximum",
+            Self::Sum => "sum",
+        }
+    }
+}
+
+impl Tally {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Subjects => "number of subjects",
+            Self::Records => "number of records",
+            Self::Percent => "percent",
+            Self::Mean => "mean",
+            Self::Median => "median",
+        }
+    }
+}
+
+impl Words<'_> {
+    pub fn question(self, reading: &Reading) -> String {
+        let mut parts = Vec::new();
+        if !reading.cohort.is_empty() {
+            parts.push(format!("among subjects who {}", self.criteria(&reading.cohort)));
+        }
+        parts.push(self.request(reading));
+        parts.extend(reading.groups.iter().map(|group| self.grouping(reading, group)));
+        parts.extend(self.limits(reading));
+        parts.extend(reading.population.map(|population| format!("in the {}", population.title())));
+        parts.extend(
+            reading.arm_basis.map(|basis| {
+                format!("using {} treatment", if basis == ArmBasis::Actual { "actual" } else { "planned" })
+            }),
+        );
+        format!("{}?", capitalised(&parts.join(", ")))
+    }
+
+    /// What the counted subjects did: "had RASH and also discontinued the study".
+    pub fn predicate(self, reading: &Reading) -> String {
+        let focus = reading.records.iter().map(|records| self.having(records, true));
+        let parts: Vec<_> = reading.conditions.iter().map(|condition| self.criterion(condition)).chain(focus).collect();
+        parts.join(" and also ")
+    }
+
+    fn request(self, reading: &Reading) -> String {
+        let records = reading.records.as_ref().map(|records| self.records(records)).unwrap_or_default();
+        let in_whom = if reading.conditions.is_empty() {
+            String::new()
+        } else {
+            format!(" in subjects who {}", self.criteria(&reading.conditions))
+        };
+        let predicate = match self.predicate(reading) {
+            none if none.is_empty() => "are there".to_owned(),
+            predicate => predicate,
+        };
+        match &reading.measure {
+            Measure::Count(Unit::Subjects) => format!("how many subjects {predicate}"),
+            Measure::Exists => format!("are there any subjects who {predicate}"),
+            Measure::List(Unit::Subjects) => format!("which subjects {predicate}"),
+            Measure::Count(Unit::Records) => format!("how many {records} were there{in_whom}"),
+            Measure::List(Unit::Records) => format!("list the {records}{in_whom}"),
+            Measure::Share(part) => {
+                let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));
+                let part: Vec<_> = part.iter().filter_map(|filter| Some(self.filter(dataset?, filter))).collect();
+                format!(
+                    "what percent of {records} were {}{in_whom}",
+                    if part.is_empty() { "there".to_owned() } else { part.join(" and ") }
+                )
+            }
+            Measure::Distinct(target) => format!(
+                "how many different {} values are there for subjects who {predicate}",
+                self.target(reading, target)
+            ),
+            Measure::Summary { statistics, .. } => {
+                let statistics: Vec<_> = statistics.iter().map(|statistic| statistic.title()).collect();
+                let statistics = if statistics.is_empty() { "summary".to_owned() } else { listed(&statistics, "and") };
+                format!("what is the {statistics} of {}{in_whom}", self.measured(reading))
+            }
+            Measure::Survival { unit, at } => {
+                let unit = unit.map(|unit| format!(" in {}", unit.name())).unwrap_or_default();
+                match at {
+                    Some((time, its_unit)) => {
+                        format!("what is the rate of {} at {time} {}{in_whom}", self.measured(reading), its_unit.name())
+                    }
+                    None => format!("what is the Kaplan-Meier median {}{unit}{in_whom}", self.measured(reading)),
+                }
+            }
+        }
+    }
+
+    /// What a summary is of: "change from baseline of ALT at Week 24".
+    pub fn measured(self, reading: &Reading) -> String {
+        let records = reading.records.as_ref().map(|records| self.phrase(records, records.parameters().is_empty()));
+        let fields = match &reading.measure {
+            Measure::Summary { of, .. } if *of != [Target::Record(Field::Role(Role::Value))] => {
+                Some(listed(&of.iter().map(|target| self.target(reading, target)).collect::<Vec<_>>(), "and"))
+            }
+            _ => None,
+        };
+        fields.into_iter().chain(records).collect::<Vec<_>>().join(" of ")
+    }
+
+    pub fn target(self, reading: &Reading, target: &Target) -> String {
+        match (target, reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset))) {
+            (Target::Record(field), Some(dataset)) => self.field(dataset, field),
+            (target, _) => self.subject_field(target.field()),
+        }
+    }
+
+    pub fn grouping(self, reading: &Reading, grouping: &Grouping) -> String {
+        match grouping {
+            Grouping::By(field) => format!("by {}", self.subject_field(field)),
+            Grouping::Across(target) => format!("by {}", self.target(reading, target)),
+            Grouping::Worst(field) => format!("by worst {}", self.target(reading, &Target::Record(field.clone()))),
+            Grouping::Cohorts(cohorts) => cohorts
+                .iter()
+                .map(|cohort| format!("subjects who {}", self.criterion(cohort)))
+                .collect::<Vec<_>>()
+                .join(" versus "),
+            Grouping::Kinds(kinds) => {
+                let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));
+                kinds.iter().filter_map(|kind| Some(self.filter(dataset?, kind))).collect::<Vec<_>>().join(" versus ")
+            }
+        }
+    }
+
+    /// Which groups are kept.
+    pub fn limits(self, reading: &Reading) -> Vec<String> {
+        let having = reading.having.map(|having| {
+            let what = match having.tally {
+                Tally::Percent => "% of subjects",
+                Tally::Records => " records",
+                _ => " subjects",
+            };
+            format!("occurring in {} {}{what}", having.op.title(), having.value)
+        });
+        let top = reading.top.as_ref().map(|top| {
+            let by = match &top.by {
+                Rank::Tally(tally) => tally.title().to_owned(),
+                Rank::Value(target) => self.target(reading, target),
+            };
+            format!(
+                "{} {} ranked by {by}{}",
+                if top.lowest { "bottom" } else { "top" },
+                top.n,
+                if top.per_group { " within each" } else { "" }
+            )
+        });
+        having.into_iter().chain(top).collect()
+    }
+}

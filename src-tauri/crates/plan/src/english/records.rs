@@ -1,0 +1,207 @@
+//! Sets of records in words.
+
+use sage_catalog::{Dataset, Role, Topic};
+
+use super::{Words, check, listed};
+use crate::{Check, Detail, Field, Filter, Logic, Quality, RecordSet, Side, Test, sibling_labs};
+
+/// What a dataset's rows are called.
+pub fn records_noun(dataset: &Dataset) -> String {
+    match dataset.topic() {
+        Topic::Events => "adverse events".to_owned(),
+        Topic::Medications => "medication records".to_owned(),
+        Topic::History => "medical history records".to_owned(),
+        Topic::Labs => "lab results".to_owned(),
+        Topic::Vitals => "vital signs results".to_owned(),
+        Topic::Ecg => "ECG results".to_owned(),
+        _ => format!("{} records", dataset.name),
+    }
+}
+
+pub(super) fn hierarchy_name(dataset: &Dataset, role: Role) -> &'static str {
+    match (dataset.topic(), role) {
+        (Topic::Medications, Role::Term) => "medication name",
+        (Topic::Medications, _) => "drug class",
+        (Topic::Events | Topic::History, Role::Term) => "preferred term",
+        (Topic::Events | Topic::History, _) => "system organ class",
+        _ => role.title(),
+    }
+}
+
+pub(super) fn limit_name(limit: Role) -> &'static str {
+    match limit {
+        Role::UpperLimit => "ULN",
+        Role::LowerLimit => "LLN",
+        _ => "baseline",
+    }
+}
+
+/// Where a filter's words stand in "serious RASH starting after day 28".
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Before,
+    Name,
+    After,
+}
+
+fn place(filter: &Filter) -> Place {
+    use Quality::{Censored, Coded, Emergent, Fatal, Observed, Ongoing, Related, Serious, Unrelated};
+    let of = |detail: &Detail| match detail {
+        Detail::Terms(_) | Detail::Parameters(_) => Place::Name,
+        Detail::Test(Test { field: Field::Role(Role::Class), check: Check::OneOf(_) }) => Place::Name,
+        Detail::Quality(Serious | Related | Unrelated | Emergent | Fatal | Coded | Ongoing | Observed | Censored)
+        | Detail::Range { .. } => Place::Before,
+        Detail::Test(Test { field: Field::Role(Role::Severity), check: Check::OneOf(_) }) => Place::Before,
+        _ => Place::After,
+    };
+    let places: Vec<_> = filter.leaves().into_iter().map(of).collect();
+    match places.first() {
+        Some(Place::Name) if matches!(filter, Logic::Not(_)) => Place::After,
+        Some(first) if places.iter().all(|place| place == first) => *first,
+        _ => Place::After,
+    }
+}
+
+impl Words<'_> {
+    /// A plural noun phrase: "serious RASH adverse events starting after day 28".
+    pub fn records(self, records: &RecordSet) -> String {
+        self.phrase(records, true)
+    }
+
+    /// What is said of subjects who have, or have none of, these records.
+    pub(super) fn having(self, records: &RecordSet, holds: bool) -> String {
+        let is_named = records.filters.iter().any(|filter| place(filter) == Place::Name);
+        let is_term = records.details().any(|detail| matches!(detail, Detail::Terms(_)));
+        let (yes, no, with_noun) = match self.catalog.dataset(&records.dataset).map(Dataset::topic) {
+            Some(Topic::History) if is_named => ("had a history of", "had no history of", false),
+            Some(Topic::Medications) if is_named && is_term => ("took", "did not take", false),
+            Some(Topic::Events) if is_named && is_term => ("had", "did not have", false),
+            _ => ("had", "had no", records.parameters().is_empty()),
+        };
+        format!("{} {}", if holds { yes } else { no }, self.phrase(records, with_noun))
+    }
+
+    pub(super) fn phrase(self, records: &RecordSet, with_noun: bool) -> String {
+        let Some(dataset) = self.catalog.dataset(&records.dataset) else {
+            return format!("{} records", records.dataset);
+        };
+        let at = |wanted| {
+            records
+                .filters
+                .iter()
+                .filter(move |filter| place(filter) == wanted)
+                .map(|filter| self.filter(dataset, filter))
+        };
+        let noun = with_noun
+            .then(|| if records.parameters().is_empty() { records_noun(dataset) } else { "results".to_owned() });
+        let mut after: Vec<_> = records.filters.iter().filter(|filter| place(filter) == Place::After).collect();
+        after.sort_by_key(|filter| {
+            (matches!(filter, Logic::Not(_)), filter.leaves().into_iter().any(Detail::is_timing))
+        });
+        let after = after.into_iter().map(|filter| self.filter(dataset, filter));
+        at(Place::Before).chain(at(Place::Name)).chain(noun).chain(after).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn filter(self, dataset: &Dataset, filter: &Filter) -> String {
+        let each = |parts: &[Filter], word: &str| {
+            parts.iter().map(|part| self.filter(dataset, part)).collect::<Vec<_>>().join(word)
+        };
+        match filter {
+            Logic::Is(detail) => self.detail(dataset, detail),
+            Logic::Not(inner) if place(inner) == Place::Before => format!("non-{}", self.filter(dataset, inner)),
+            Logic::Not(inner) if place(inner) == Place::Name => format!("other than {}", self.filter(dataset, inner)),
+            Logic::Not(inner) => format!("not {}", self.filter(dataset, inner)),
+            Logic::Any(parts) => each(parts, " or "),
+            Logic::All(parts) => each(parts, " "),
+        }
+    }
+
+    /// The name of one of the kinds of record that are compared: the data's own value where it is just that.
+    pub fn kind_label(self, dataset: &Dataset, kind: &Filter) -> String {
+        match kind {
+            Logic::Is(
+                Detail::Test(Test { check: Check::OneOf(values), .. }) | Detail::Terms(values) | Detail::Visits(values),
+            ) => values.join(" + "),
+            other => self.filter(dataset, other),
+        }
+    }
+
+    fn detail(self, dataset: &Dataset, detail: &Detail) -> String {
+        match detail {
+            Detail::Terms(terms) => listed(terms, "or"),
+            Detail::Parameters(codes) => {
+                let family = sibling_labs(self.catalog, dataset);
+                let name = |code: &String| {
+                    family
+                        .iter()
+                        .find_map(|member| member.parameter(code))
+                        .map_or(code, |parameter| &parameter.name)
+                        .clone()
+                };
+                listed(&codes.iter().map(name).collect::<Vec<_>>(), "or")
+            }
+            Detail::Visits(visits) => format!("at {}", listed(visits, "or")),
+            Detail::Quality(quality) => quality_name(*quality).to_owned(),
+            Detail::Range { side, flag } => {
+                let side = match side {
+                    Side::High => "high",
+                    Side::Low => "low",
+                    Side::Normal => "normal",
+                    Side::Abnormal => "abnormal",
+                };
+                flag.as_ref().map_or_else(|| side.to_owned(), |flag| format!("{flag} {side}"))
+            }
+            Detail::AtBaseline(filter) => format!("shifted from {} at baseline", self.filter(dataset, filter)),
+            Detail::Relative { order, other, within_days } => {
+                let within = within_days.map(|days| format!("within {days} days ")).unwrap_or_default();
+                format!(
+                    "{within}{} {}",
+                    if *order == crate::Op::Equal { "of" } else { order.in_time() },
+                    self.records(other)
+                )
+            }
+            Detail::Test(test) => self.record_test(dataset, test),
+        }
+    }
+
+    fn record_test(self, dataset: &Dataset, test: &Test) -> String {
+        match (&test.field, &test.check) {
+            (Field::Role(Role::Severity | Role::Class), Check::OneOf(values)) => listed(values, "or"),
+            (Field::Role(Role::Value), Check::Compare(..) | Check::Between(..)) => check(&test.check),
+            (Field::Times(limit), wanted) => format!("{} x {}", check(wanted), limit_name(*limit)),
+            (Field::Reported(unit), wanted) => format!("{} {unit}", check(wanted)),
+            (Field::Role(Role::StartDay), Check::Compare(op, day)) => format!("{} study day {day}", op.in_time()),
+            (Field::Role(Role::StartDay), Check::Between(first, last)) => {
+                format!("between study day {first} and study day {last}")
+            }
+            (Field::Role(Role::StartDate), wanted @ Check::Date(..)) => check(wanted),
+            (Field::Days { from, .. }, Check::Compare(op, 0.0)) => format!("{} the {}", op.in_time(), from.title()),
+            (Field::In(inner, unit), wanted) => {
+                format!("with {} {} {}", self.field(dataset, inner), check(wanted), unit.name())
+            }
+            (field, wanted) => format!("with {} {}", self.field(dataset, field), check(wanted)),
+        }
+    }
+}
+
+fn quality_name(quality: Quality) -> &'static str {
+    match quality {
+        Quality::Serious => "serious",
+        Quality::Related => "related",
+        Quality::Unrelated => "unrelated",
+        Quality::Emergent => "treatment-emergent",
+        Quality::Fatal => "fatal",
+        Quality::Coded => "coded",
+        Quality::Ongoing => "ongoing",
+        Quality::Baseline => "at baseline",
+        Quality::PostBaseline => "post-baseline",
+        Quality::OnTreatment => "during treatment",
+        Quality::BeforeTreatment => "before treatment",
+        Quality::AnyTime => "at any time",
+        Quality::AnyPosition => "in any position",
+        Quality::Observed => "observed",
+        Quality::WithImputed => "including imputed values",
+        Quality::Event => "with an event",
+        Quality::Censored => "censored",
+    }
+}

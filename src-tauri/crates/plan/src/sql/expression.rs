@@ -1,0 +1,149 @@
+//! Values and conditions as SQL. The subject is `s`; records are `r`, and `r2`, `r3` inside subqueries.
+
+use crate::algebra::{Condition, Records, Value};
+use crate::{Op, Pick};
+
+pub fn text(value: &str) -> String {
+    format!("'{}'", value.replace('\'', "''"))
+}
+
+pub fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+pub fn text_list(values: &[String]) -> String {
+    values.iter().map(|value| text(value)).collect::<Vec<_>>().join(", ")
+}
+
+/// Ordinary CDISC names are left bare, for the reviewer who reads the SQL.
+pub fn column(alias: &str, name: &str) -> String {
+    let plain = name.starts_with(|first: char| first.is_ascii_uppercase())
+        && name.chars().all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit());
+    if plain { format!("{alias}.{name}") } else { format!("{alias}.{}", quoted(name)) }
+}
+
+pub fn operator(op: Op) -> &'static str {
+    match op {
+        Op::Less => "<",
+        Op::AtMost => "<=",
+        Op::Equal => "=",
+        Op::AtLeast => ">=",
+        Op::Greater => ">",
+    }
+}
+
+pub fn source(records: &Records) -> String {
+    match records.relations.as_slice() {
+        [only] => quoted(only),
+        several => {
+            let parts: Vec<_> = several.iter().map(|relation| format!("SELECT * FROM {}", quoted(relation))).collect();
+            format!("({})", parts.join(" UNION ALL BY NAME "))
+        }
+    }
+}
+
+/// Where an expression stands: inside how many sets of records.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub subject_id: &'a str,
+    pub depth: usize,
+}
+
+impl Scope<'_> {
+    fn alias(self) -> String {
+        if self.depth <= 1 { "r".to_owned() } else { format!("r{}", self.depth) }
+    }
+
+    fn inner(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    fn subquery(self, select: &str, records: &Records) -> String {
+        let inner = self.inner();
+        let alias = inner.alias();
+        let mut filter = vec![format!("{} = {}", column(&alias, self.subject_id), column("s", self.subject_id))];
+        filter.extend(records.filter.iter().map(|condition| inner.condition(condition)));
+        format!("(SELECT {select} FROM {} AS {alias} WHERE {})", source(records), filter.join(" AND "))
+    }
+
+    pub fn condition(self, condition: &Condition) -> String {
+        let joined = |parts: &[Condition], word: &str| {
+            format!("({})", parts.iter().map(|part| self.condition(part)).collect::<Vec<_>>().join(word))
+        };
+        match condition {
+            Condition::All(parts) if parts.is_empty() => "TRUE".to_owned(),
+            Condition::Any(parts) if parts.is_empty() => "FALSE".to_owned(),
+            Condition::All(parts) => joined(parts, " AND "),
+            Condition::Any(parts) => joined(parts, " OR "),
+            Condition::Not(inner) => match inner.as_ref() {
+                Condition::Missing(value) => format!("{} IS NOT NULL", self.value(value)),
+                Condition::Has(_) => format!("NOT {}", self.condition(inner)),
+                _ => format!("({}) IS NOT TRUE", self.condition(inner)),
+            },
+            Condition::OneOf(value, values) => match values.as_slice() {
+                [] => "FALSE".to_owned(),
+                [only] => format!("{} = {}", self.value(value), text(only)),
+                _ => format!("{} IN ({})", self.value(value), text_list(values)),
+            },
+            Condition::Compare(left, op, right) => {
+                format!("{} {} {}", self.value(left), operator(*op), self.value(right))
+            }
+            Condition::Same(left, right) => {
+                format!("({} IS NOT DISTINCT FROM {})", self.value(left), self.value(right))
+            }
+            Condition::Missing(value) => format!("{} IS NULL", self.value(value)),
+            Condition::Has(records) => format!("EXISTS {}", self.subquery("1", records)),
+        }
+    }
+
+    pub fn value(self, value: &Value) -> String {
+        match value {
+            Value::Subject(name) => column("s", name),
+            Value::Record(name) => column(&self.alias(), name),
+            Value::Outer(inner) => Self { depth: self.depth.saturating_sub(1), ..self }.value(inner),
+            Value::Number(number) => number.to_string(),
+            Value::Date(date) => format!("CAST({} AS DATE)", text(date)),
+            Value::AsDate(inner) => format!("TRY_CAST(left(CAST({} AS VARCHAR), 10) AS DATE)", self.value(inner)),
+            Value::AsNumber(inner) => format!("TRY_CAST({} AS DOUBLE)", self.value(inner)),
+            Value::Magnitude(inner) => format!("abs({})", self.value(inner)),
+            Value::Difference(left, right) => format!("({} - {})", self.value(left), self.value(right)),
+            Value::Ratio(left, right) => format!("({} / nullif({}, 0))", self.value(left), self.value(right)),
+            Value::Scaled(factor, inner) => format!("({factor} * {})", self.value(inner)),
+            Value::StudyDay(date, first) => {
+                let (date, first) = (self.value(date), self.value(first));
+                format!("({date} - {first} + CASE WHEN {date} >= {first} THEN 1 ELSE 0 END)")
+            }
+            Value::Place(inner, order) => format!("list_position([{}], {})", text_list(order), self.value(inner)),
+            Value::Cases(cases) => {
+                let arm = |(when, then): &(Condition, Value)| {
+                    format!("WHEN {} THEN {}", self.condition(when), self.value(then))
+                };
+                format!("CASE {} END", cases.iter().map(arm).collect::<Vec<_>>().join(" "))
+            }
+            Value::Case(group) => case_label(group),
+            Value::PerSubject { pick, value, order, records } => {
+                let value = self.inner().value(value);
+                let order = order.as_ref().map_or_else(|| value.clone(), |order| self.inner().value(order));
+                let select = match pick {
+                    Pick::First => format!("arg_min({value}, {order})"),
+                    Pick::Last => format!("arg_max({value}, {order})"),
+                    Pick::Highest => format!("max({value})"),
+                    Pick::Lowest => format!("min({value})"),
+                    Pick::Sum => format!("sum({value})"),
+                    Pick::Count => format!("count({value})"),
+                    Pick::Distinct => format!("count(DISTINCT {value})"),
+                };
+                self.subquery(&select, records)
+            }
+        }
+    }
+}
+
+/// The alias of the list of labels that a group of cases is joined to.
+pub fn case_alias(group: &str) -> String {
+    quoted(&format!("{group} cases"))
+}
+
+pub fn case_label(group: &str) -> String {
+    format!("{}.label", case_alias(group))
+}

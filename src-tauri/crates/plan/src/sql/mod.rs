@@ -1,0 +1,337 @@
+//! DuckDB SQL from a plan.
+
+mod expression;
+mod rows;
+
+use expression::{Scope, column, operator, quoted, source, text_list};
+use rows::{Rows, same_subject};
+
+use crate::Tally;
+use crate::algebra::{Condition, Group, Named, Output, Plan, Purpose, RankBy, Value};
+
+/// The query that answers a plan.
+pub fn query(plan: &Plan) -> String {
+    let hits = Rows::hits(plan);
+    let scope = hits.scope;
+    let steps = match &plan.output {
+        Output::Subjects(columns) => return listing(plan, hits, columns, "DISTINCT "),
+        Output::Records(columns) => return listing(plan, hits, columns, ""),
+        Output::Count { distinct } => count(plan, hits, distinct.as_ref()),
+        Output::Share(part) => share(plan, hits.with(scope.condition(part), "is_part")),
+        Output::Summary { value, sum } => summary(plan, hits.with(scope.value(value), "value"), *sum),
+        Output::Survival { time, event, at } => {
+            survival(plan, hits.with(scope.value(time), "duration").with(scope.condition(event), "is_event"), *at)
+        }
+    };
+    let mut sql = format!("{}\nSELECT * FROM result", with(&steps));
+    let kept = kept_groups(plan);
+    if !kept.is_empty() {
+        sql += &format!("\n{}", kept.join("\n"));
+    }
+    let order = group_order(plan);
+    if !order.is_empty() {
+        sql += &format!("\nORDER BY {}", order.join(", "));
+    }
+    sql
+}
+
+/// A second derivation of a plan's counts, which starts from the records and goes subject by subject.
+///
+/// It gives the group columns, then `subjects`, `entries` (the rows that they contribute), `unknown` (subjects
+/// missing from the subject table) and `repeated` (subjects that it holds more than once).
+pub fn recount(plan: &Plan) -> String {
+    let scope = Scope { subject_id: &plan.subject_id, depth: usize::from(plan.records.is_some()) };
+    let id = |alias| column(alias, &plan.subject_id);
+    let of_subject = [&plan.population].into_iter().chain(&plan.cohort).chain(&plan.conditions).cloned().collect();
+    let qualifies = scope.condition(&Condition::All(of_subject));
+    let subjects = format!("{} AS s", quoted(&plan.subjects));
+    let mut rows = match &plan.records {
+        None => Rows {
+            scope,
+            select: vec![format!("{} AS subject", id("s"))],
+            from: vec![subjects],
+            filter: vec![qualifies],
+        },
+        Some(records) => {
+            let mut filter: Vec<_> = records.filter.iter().map(|condition| scope.condition(condition)).collect();
+            filter.push(format!("({} IS NULL OR {qualifies})", id("s")));
+            let from =
+                vec![format!("{} AS r", source(records)), format!("LEFT JOIN {subjects} ON {}", same_subject(plan))];
+            Rows { scope, select: vec![format!("{} AS subject", id("r"))], from, filter }
+        }
+    };
+    match &plan.output {
+        Output::Summary { value, .. } | Output::Survival { time: value, .. } => {
+            rows.filter.push(scope.condition(&Condition::present(value.clone())));
+        }
+        Output::Share(part) => rows.filter.push(scope.condition(part)),
+        _ => {}
+    }
+    plan.groups.iter().for_each(|group| rows.add_group(group));
+    let keys = leading(&plan.groups, "");
+    let steps = [
+        ("drilled", rows.sql()),
+        ("each_subject", format!("SELECT {keys}subject, count(*) AS entries FROM drilled GROUP BY ALL")),
+        (
+            "known",
+            format!(
+                "SELECT {} AS subject, count(*) AS times FROM {} AS s GROUP BY ALL",
+                id("s"),
+                quoted(&plan.subjects)
+            ),
+        ),
+    ];
+    format!(
+        "{}\nSELECT {keys}count(times) AS subjects, coalesce(sum(entries) FILTER (WHERE times IS NOT NULL), 0) AS entries,\n  \
+         count(*) - count(times) AS \"unknown\", count(*) FILTER (WHERE times > 1) AS repeated\n\
+         FROM each_subject LEFT JOIN known USING (subject){}",
+        with(&steps),
+        group_by(&plan.groups)
+    )
+}
+
+type Step = (&'static str, String);
+
+fn with(steps: &[Step]) -> String {
+    let steps: Vec<_> = steps.iter().map(|(name, sql)| format!("{name} AS (\n  {sql}\n)")).collect();
+    format!("WITH {}", steps.join(", "))
+}
+
+fn names<'a>(groups: impl IntoIterator<Item = &'a Group>) -> Vec<String> {
+    groups.into_iter().map(|group| quoted(&group.name)).collect()
+}
+
+/// The group columns at the head of a select list.
+fn leading<'a>(groups: impl IntoIterator<Item = &'a Group>, alias: &str) -> String {
+    names(groups).iter().map(|name| format!("{alias}{name}, ")).collect()
+}
+
+fn clause<'a>(keyword: &str, groups: impl IntoIterator<Item = &'a Group>) -> String {
+    let names = names(groups);
+    if names.is_empty() { String::new() } else { format!("{keyword} {}", names.join(", ")) }
+}
+
+fn group_by<'a>(groups: impl IntoIterator<Item = &'a Group>) -> String {
+    clause(" GROUP BY", groups)
+}
+
+fn partition<'a>(groups: impl IntoIterator<Item = &'a Group>) -> String {
+    clause("PARTITION BY", groups)
+}
+
+fn split(plan: &Plan) -> (Vec<&Group>, Vec<&Group>) {
+    plan.groups.iter().partition(|group| group.splits_denominator)
+}
+
+/// Every denominator meets every outcome that occurs, so that a group with no hits shows as 0.
+fn count(plan: &Plan, mut hits: Rows, distinct: Option<&Named>) -> Vec<Step> {
+    let (outer, inner) = split(plan);
+    let mut tallies = vec![("subjects".to_owned(), "count(DISTINCT subject)")];
+    if plan.records.is_some() {
+        tallies.push((plan.records_name.clone(), "count(*)"));
+    }
+    if let Some(named) = distinct {
+        let value = hits.scope.value(&named.value);
+        hits = hits.with(value, "value");
+        tallies.push((quoted(&named.name), "count(DISTINCT value)"));
+    }
+    let counted: Vec<_> = tallies.iter().map(|(name, tally)| format!("{tally} AS {name}")).collect();
+    let others: String = tallies[1..].iter().map(|(name, _)| format!(", coalesce(c.{name}, 0) AS {name}")).collect();
+    let side = |group: &Group| format!("{}.{}", if group.splits_denominator { "d" } else { "o" }, quoted(&group.name));
+    let keys: String = plan.groups.iter().map(|group| format!("{}, ", side(group))).collect();
+    let matched =
+        plan.groups.iter().map(|group| format!("(c.{} IS NOT DISTINCT FROM {})", quoted(&group.name), side(group)));
+    let matched = if plan.groups.is_empty() { "TRUE".to_owned() } else { matched.collect::<Vec<_>>().join(" AND ") };
+    let outcomes = match names(inner) {
+        inner if inner.is_empty() => String::new(),
+        inner => format!("\n  CROSS JOIN (SELECT DISTINCT {} FROM counts) AS o", inner.join(", ")),
+    };
+    let denominators =
+        format!("SELECT {}count(DISTINCT subject) AS denominator FROM cohort", leading(outer.clone(), ""));
+    vec![
+        ("cohort", Rows::cohort(plan).sql()),
+        ("hits", hits.sql()),
+        ("denominators", denominators + &group_by(outer)),
+        (
+            "counts",
+            format!("SELECT {}{} FROM hits{}", leading(&plan.groups, ""), counted.join(", "), group_by(&plan.groups)),
+        ),
+        (
+            "result",
+            format!(
+                "SELECT {keys}coalesce(c.subjects, 0) AS subjects, d.denominator,\n    \
+                 100.0 * coalesce(c.subjects, 0) / nullif(d.denominator, 0) AS \"percent\"{others}\n  \
+                 FROM denominators AS d{outcomes}\n  LEFT JOIN counts AS c ON {matched}"
+            ),
+        ),
+    ]
+}
+
+fn share(plan: &Plan, hits: Rows) -> Vec<Step> {
+    let part = "count(*) FILTER (WHERE is_part)";
+    let is_breakdown = plan.output == Output::Share(Condition::All(Vec::new()));
+    let whole =
+        if is_breakdown { format!("sum(count(*)) OVER ({})", partition(split(plan).0)) } else { "count(*)".to_owned() };
+    let result = format!(
+        "SELECT {}{part} AS {}, {whole} AS denominator,\n    100.0 * {part} / nullif({whole}, 0) AS \"percent\"\n  FROM hits{}",
+        leading(&plan.groups, ""),
+        plan.records_name,
+        group_by(&plan.groups)
+    );
+    vec![("hits", hits.sql()), ("result", result)]
+}
+
+/// SAS's definition 5 averages the two values that a quartile falls between, which are the discrete quantiles
+/// counted from each end.
+fn summary(plan: &Plan, hits: Rows, sum: bool) -> Vec<Step> {
+    let quartile = |share: f64| format!("(quantile_disc(value, {share}) - quantile_disc(-value, {})) / 2", 1.0 - share);
+    let result = format!(
+        "SELECT {}count(value) AS n, avg(value) AS mean, stddev_samp(value) AS sd, median(value) AS median,\n    \
+         {} AS q1,\n    {} AS q3,\n    min(value) AS min, max(value) AS max{}, count(DISTINCT subject) AS subjects\n  \
+         FROM hits WHERE value IS NOT NULL{}",
+        leading(&plan.groups, ""),
+        quartile(0.25),
+        quartile(0.75),
+        if sum { ", sum(value) AS sum" } else { "" },
+        group_by(&plan.groups)
+    );
+    vec![("hits", hits.sql()), ("result", result)]
+}
+
+/// The median is the first time at which the curve is at or below one half. The margin absorbs the rounding of a
+/// product that is exactly one half.
+fn survival(plan: &Plan, hits: Rows, at: Option<f64>) -> Vec<Step> {
+    let (keys, window) = (leading(&plan.groups, ""), partition(&plan.groups));
+    let times = format!(
+        "SELECT {keys}duration, count(*) AS leaving, count(*) FILTER (WHERE is_event) AS events\n  \
+         FROM hits WHERE duration IS NOT NULL GROUP BY ALL"
+    );
+    let risk = format!("SELECT *, sum(leaving) OVER ({window} ORDER BY duration DESC) AS at_risk FROM times");
+    let curve =
+        format!("SELECT *, product(1 - events / at_risk) OVER ({window} ORDER BY duration) AS surviving FROM risk");
+    let event_free = at.map_or_else(String::new, |at| {
+        format!(
+            ",\n    CASE WHEN max(duration) >= {at} OR min(surviving) = 0\n      \
+             THEN 100 * coalesce(min(surviving) FILTER (WHERE duration <= {at}), 1) END AS \"percent\""
+        )
+    });
+    let result = format!(
+        "SELECT {keys}coalesce(sum(leaving), 0) AS subjects, coalesce(sum(curve.events), 0) AS events,\n    \
+         coalesce(sum(leaving - curve.events), 0) AS censored,\n    \
+         min(duration) FILTER (WHERE surviving <= 0.500000001) AS median{event_free}\n  FROM curve{}",
+        group_by(&plan.groups)
+    );
+    vec![("hits", hits.sql()), ("times", times), ("risk", risk), ("curve", curve), ("result", result)]
+}
+
+fn listing(plan: &Plan, mut hits: Rows, columns: &[Named], distinct: &str) -> String {
+    hits.select =
+        columns.iter().map(|named| format!("{} AS {}", hits.scope.value(&named.value), quoted(&named.name))).collect();
+    let listed = format!("{}\nSELECT {distinct}* FROM hits", with(&[("hits", hits.sql())]));
+    match plan.top.as_ref().map(|top| (top, &top.by)) {
+        Some((top, RankBy::Column(name))) => {
+            let order = format!("{} {}", quoted(name), direction(top.lowest));
+            format!(
+                "{listed}\nWHERE {} IS NOT NULL\nQUALIFY rank() OVER (ORDER BY {order}) <= {}\nORDER BY {order}, 1",
+                quoted(name),
+                top.n
+            )
+        }
+        _ => format!("{listed}\nORDER BY ALL"),
+    }
+}
+
+fn direction(lowest: bool) -> &'static str {
+    if lowest { "ASC" } else { "DESC" }
+}
+
+fn tally_name(plan: &Plan, tally: Tally) -> &str {
+    match (tally, &plan.output) {
+        (Tally::Records, Output::Summary { .. }) => "n",
+        (Tally::Records, _) | (Tally::Subjects, Output::Share(_)) if plan.records.is_some() => &plan.records_name,
+        (Tally::Subjects | Tally::Records, _) => "subjects",
+        (Tally::Percent, _) => "\"percent\"",
+        (Tally::Mean, _) => "mean",
+        (Tally::Median, _) => "median",
+    }
+}
+
+/// The groups that are ranked or filtered, and those that are shown side by side for each of them.
+fn ranked_and_beside(plan: &Plan) -> (Vec<&Group>, Vec<&Group>) {
+    match split(plan) {
+        (outer, inner) if inner.is_empty() => (outer, Vec::new()),
+        (outer, inner) => (inner, outer),
+    }
+}
+
+/// A ranked group stays or goes as a whole, so that a term is shown for every arm or for none.
+fn kept_groups(plan: &Plan) -> Vec<String> {
+    let (ranked, beside) = ranked_and_beside(plan);
+    let mut kept = Vec::new();
+    if let Some(having) = plan.having {
+        let passes = format!("{} {} {}", tally_name(plan, having.tally), operator(having.op), having.value);
+        kept.push(format!("bool_or({passes}) OVER ({})", partition(ranked.clone())));
+    }
+    if let Some((top, RankBy::Tally(tally))) = plan.top.as_ref().map(|top| (top, &top.by)) {
+        let (tally, direction) = (tally_name(plan, *tally), direction(top.lowest));
+        kept.push(if beside.is_empty() {
+            format!("rank() OVER (ORDER BY {tally} {direction}) <= {}", top.n)
+        } else if top.per_group {
+            format!("{tally} > 0 AND rank() OVER ({} ORDER BY {tally} {direction}) <= {}", partition(beside), top.n)
+        } else {
+            let total = format!("SELECT sum({tally}) AS total FROM result{}", group_by(ranked.clone()));
+            let (last, passes) = if top.lowest { ("max", "<=") } else { ("min", ">=") };
+            let cut =
+                format!("SELECT {last}(total) FROM ({total} ORDER BY total {direction} LIMIT {}) AS leaders", top.n);
+            format!("sum({tally}) OVER ({}) {passes} ({cut})", partition(ranked))
+        });
+    }
+    kept.iter()
+        .enumerate()
+        .map(|(place, test)| format!("{} {test}", if place == 0 { "QUALIFY" } else { "  AND" }))
+        .collect()
+}
+
+fn group_order(plan: &Plan) -> Vec<String> {
+    let (ranked, beside) = ranked_and_beside(plan);
+    let (tally, lowest) = match &plan.top {
+        Some(top) if let RankBy::Tally(tally) = top.by => (tally, top.lowest),
+        _ => (Tally::Subjects, false),
+    };
+    let per_group = plan.top.as_ref().is_some_and(|top| top.per_group);
+    let (first, second) = if per_group { (beside, ranked.clone()) } else { (ranked.clone(), beside) };
+    let mut order = Vec::new();
+    let mut so_far = Vec::new();
+    for group in first.into_iter().chain(second) {
+        so_far.push(group);
+        let is_ranked = plan.top.is_some() && ranked.contains(&group);
+        if is_ranked
+            || group.purpose == Purpose::Frequency && matches!(plan.output, Output::Count { .. } | Output::Share(_))
+        {
+            order.push(format!(
+                "sum({}) OVER ({}) {}",
+                tally_name(plan, tally),
+                partition(so_far.clone()),
+                direction(lowest)
+            ));
+        } else if !group.order.is_empty() {
+            order.push(format!("list_position([{}], {})", text_list(&group.order), quoted(&group.name)));
+        }
+        order.push(quoted(&group.name));
+    }
+    order
+}
+
+/// The plan that lists the subjects whom a plan counts.
+pub fn subjects_of(plan: &Plan, columns: Vec<Named>) -> Plan {
+    let mut listing =
+        Plan { output: Output::Subjects(columns), groups: Vec::new(), having: None, top: None, ..plan.clone() };
+    let counted = match &plan.output {
+        Output::Summary { value: Value::Cases(_), .. } => None,
+        Output::Summary { value, .. } | Output::Survival { time: value, .. } => Some(Condition::present(value.clone())),
+        Output::Share(part) => Some(part.clone()),
+        _ => None,
+    };
+    listing.records.as_mut().map_or(&mut listing.conditions, |records| &mut records.filter).extend(counted);
+    listing
+}
