@@ -74,6 +74,7 @@ impl<'a> Binder<'a> {
                 Ok(Condition::Any(vec![self.discontinued(exit)?, self.completed(exit)?]).negated())
             }
             Status::Died => self.died(),
+            Status::In(population) => Ok(self.population(population)?.0),
             Status::ScreenFailure => Ok(self.unassigned(self.column(self.subjects, Role::PlannedArm)?)),
             Status::ArmsDiffer => {
                 let arm = |role| self.column(self.subjects, role).map(|column| Value::Subject(column.name.clone()));

@@ -164,6 +164,7 @@ impl<'a> Words<'a> {
             Fact::Status(Status::Ongoing(exit)) => {
                 either("were ongoing in the", "were not ongoing in the", exit.title())
             }
+            Fact::Status(Status::In(population)) => either("were in the", "were not in the", population.title()),
             Fact::Status(Status::Died) => either("died", "did not die", ""),
             Fact::Status(Status::ScreenFailure) => either("were", "were not", "screen failures"),
             Fact::Status(Status::ArmsDiffer) => {
