@@ -1,1 +1,153 @@
-fn main() {}
+//! The command line: a thin shell over the engine that the window also uses.
+
+mod chat;
+mod phrases;
+mod print;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use sage_api::{ReaderChoice, Request, ResponseType};
+use sage_engine::{Cancel, Control, Conversation, Engine};
+
+type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+
+/// Verified answers to plain-English questions about clinical trial data.
+///
+/// Studies, conversations, settings and the audit trail are kept in SAGE_HOME.
+#[derive(Parser)]
+#[command(name = "sage-cli", version)]
+enum Command {
+    /// Import folders or files as a new data cut of a study
+    Import {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        #[arg(long)]
+        study: String,
+    },
+    /// Ask one question
+    Ask {
+        #[command(flatten)]
+        asking: Asking,
+        question: String,
+    },
+    /// Hold a conversation: a question a line, or with --json a request a line
+    Chat {
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Show how a question is read: its links, ranked readings and plan
+    Explain {
+        #[command(flatten)]
+        study: StudyName,
+        question: String,
+    },
+    /// List, add or remove a study's own synonyms, term groups and saved choices
+    Phrases {
+        #[command(flatten)]
+        study: StudyName,
+        #[command(subcommand)]
+        action: phrases::Action,
+    },
+    /// Work with the audit trail
+    #[command(subcommand)]
+    Audit(Audit),
+}
+
+#[derive(Subcommand)]
+enum Audit {
+    /// Check that no entry was changed, removed or reordered
+    Verify,
+}
+
+#[derive(Args)]
+struct StudyName {
+    /// The study to use [default: the one last used, else the demo]
+    #[arg(long, global = true)]
+    study: Option<String>,
+}
+
+#[derive(Args)]
+struct Asking {
+    #[command(flatten)]
+    study: StudyName,
+    /// Print each response as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Who reads the questions [default: as in the settings]
+    #[arg(long)]
+    reader: Option<Reader>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Reader {
+    Auto,
+    BuiltIn,
+    Claude,
+}
+
+impl Asking {
+    fn control(&self) -> Control {
+        let reader = self.reader.map(|reader| match reader {
+            Reader::Auto => ReaderChoice::Auto,
+            Reader::BuiltIn => ReaderChoice::BuiltIn,
+            Reader::Claude => ReaderChoice::Claude,
+        });
+        Control { reader, ..Control::default() }
+    }
+
+    fn conversation(&self, engine: &Engine) -> Result<Conversation, sage_api::Problem> {
+        Ok(Conversation::new(engine.open_study(self.study.study.as_deref())?))
+    }
+}
+
+fn main() -> ExitCode {
+    sage_engine::serve_if_worker();
+    let command = Command::parse();
+    if std::env::var_os("SAGE_TRACE").is_some() {
+        tracing_subscriber::fmt()
+            .with_span_events(tracing_subscriber::fmt::format::FmtSpan::CLOSE)
+            .with_writer(std::io::stderr)
+            .init();
+    }
+    run(command).unwrap_or_else(|error| {
+        eprintln!("sage-cli: {}", print::printable(&error.to_string()));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> Outcome {
+    let engine = Engine::open(&Engine::default_home()?)?;
+    let out = &mut std::io::stdout();
+    match command {
+        Command::Import { paths, study } => {
+            print::import(out, engine.import(&study, &paths, &mut |_| {}, &Cancel::default())?.as_ref())?
+        }
+        Command::Ask { asking, question } => {
+            let response =
+                engine.respond(&mut asking.conversation(&engine)?, Request::Ask(question), &asking.control());
+            print::response(out, &response, asking.json)?;
+            if response.kind == ResponseType::Error && !asking.json {
+                return Ok(ExitCode::FAILURE);
+            }
+        }
+        Command::Chat { asking } => chat::run(&engine, asking.conversation(&engine)?, &asking.control(), asking.json)?,
+        Command::Explain { study, question } => {
+            let study = engine.open_study(study.study.as_deref())?;
+            writeln!(out, "{}", print::printable(&study.explain(&question, &engine.phrases(&study)?)?))?;
+        }
+        Command::Phrases { study, action } => {
+            return phrases::run(&engine, engine.open_study(study.study.as_deref())?.as_ref(), action);
+        }
+        Command::Audit(Audit::Verify) => {
+            let verdict = engine.store().verify_trail()?;
+            match verdict.fault {
+                Some(fault) => return Err(fault.message.into()),
+                None => writeln!(out, "The trail is intact: {} entries.", verdict.entries)?,
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -217,16 +217,22 @@ impl Plan {
         seen
     }
 
+    /// The same plan over all of its groups together.
+    pub fn ungrouped(&self) -> Self {
+        self.narrowed(|_| None)
+    }
+
     /// The same plan over one group, given each group column's value as text. Columns not given stay open.
     pub fn narrowed(&self, key_of: impl Fn(&str) -> Option<Option<String>>) -> Self {
         let mut plan = Self { groups: Vec::new(), having: None, top: None, ..self.clone() };
         for group in &self.groups {
-            let Some(key) = key_of(&group.name) else { continue };
-            let condition = match (&group.key, key) {
-                (Key::Value(value), None) => Condition::Missing(value.clone()),
-                (Key::Value(value), Some(text)) => Condition::OneOf(value.clone(), vec![text]),
+            let condition = match (&group.key, key_of(&group.name)) {
+                (Key::Value(_), None) => continue,
+                (Key::Value(value), Some(None)) => Condition::Missing(value.clone()),
+                (Key::Value(value), Some(Some(text))) => Condition::OneOf(value.clone(), vec![text]),
                 (Key::Cases(cases), key) => {
-                    let case = cases.iter().filter(|(label, _)| Some(label) == key.as_ref());
+                    let case =
+                        cases.iter().filter(|(label, _)| key.as_ref().is_none_or(|key| Some(label) == key.as_ref()));
                     Condition::any(case.map(|(_, condition)| condition.clone()).collect())
                 }
             };

@@ -10,5 +10,7 @@ mod reading;
 pub mod sql;
 
 pub use algebra::Plan;
-pub use bind::{Assumption, Binding, Caveat, Unbound, arms, bind, exits, is_control, sibling_labs};
+pub use bind::{
+    Alternative, Assumption, Binding, Caveat, Unbound, arms, bind, exits, is_control, populations, sibling_labs,
+};
 pub use reading::*;

@@ -3,7 +3,10 @@
 use std::mem::discriminant;
 
 use sage_catalog::{Catalog, Role};
-use sage_plan::{Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Rank, Reading, RecordSet, Tally, Target, Test, TimeUnit, Unit};
+use sage_plan::{
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Rank, Reading, RecordSet, Tally,
+    Target, Test, TimeUnit, Unit,
+};
 
 use crate::compose::Amount;
 use crate::sense::Unit as AmountUnit;
@@ -51,25 +54,42 @@ impl Draft {
     /// Whether it names records or an outcome of its own.
     fn has_subject_matter(&self) -> bool {
         let reading = &self.reading;
-        let is_summary = matches!(&reading.measure, Measure::Summary { of, .. } if !of.is_empty()) && !self.focus_is_implied;
+        let is_summary =
+            matches!(&reading.measure, Measure::Summary { of, .. } if !of.is_empty()) && !self.focus_is_implied;
         let is_distribution = reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Subject(_))));
         let is_outcome = |fact: &Fact| !matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. }));
-        reading.records.is_some() && !self.focus_is_implied || is_summary || is_distribution || reading.facts().any(is_outcome)
+        reading.records.is_some() && !self.focus_is_implied
+            || is_summary
+            || is_distribution
+            || reading.facts().any(is_outcome)
     }
 
     /// A question that says nothing about the last one is still a follow-up if it cannot stand alone.
     fn implied_mode(&self) -> Mode {
         let reading = &self.reading;
-        let asks_only_how = self.says_measure && reading.facts().next().is_none() && reading.groups.is_empty() && reading.population.is_none() && !self.says_unit;
+        let asks_only_how = self.says_measure
+            && reading.facts().next().is_none()
+            && reading.groups.is_empty()
+            && reading.population.is_none()
+            && !self.says_unit;
         let has_no_target = matches!(&reading.measure, Measure::Summary { of, .. } if of.is_empty());
         match self.mode {
             Mode::New if self.has_subject_matter() && !self.is_restriction() => Mode::New,
             Mode::New if self.says_measure && self.focus_is_implied => Mode::Narrow,
-            Mode::New if !self.says_measure || asks_only_how || has_no_target || *reading == Reading { measure: Measure::List(Unit::Subjects), ..Reading::default() } => {
+            Mode::New
+                if !self.says_measure
+                    || asks_only_how
+                    || has_no_target
+                    || *reading == Reading { measure: Measure::List(Unit::Subjects), ..Reading::default() } =>
+            {
                 if self.opens_narrowly { Mode::Narrow } else { Mode::Swap }
             }
             // "Now how many had cough?" is a whole question.
-            Mode::Swap if self.says_measure && self.has_subject_matter() && !self.refers_back && self.is_whole_question() => Mode::New,
+            Mode::Swap
+                if self.says_measure && self.has_subject_matter() && !self.refers_back && self.is_whole_question() =>
+            {
+                Mode::New
+            }
             Mode::Swap if self.refers_back && self.says_measure => Mode::Narrow,
             mode => mode,
         }
@@ -86,7 +106,8 @@ impl Draft {
 
 pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mode, Reading) {
     let Some(previous) = previous else {
-        let needs_one = draft.mode == Mode::Narrow && !draft.has_subject_matter() || draft.mode == Mode::Narrow && draft.refers_back && draft.says_measure && !draft.says_unit;
+        let needs_one = draft.mode == Mode::Narrow && !draft.has_subject_matter()
+            || draft.mode == Mode::Narrow && draft.refers_back && draft.says_measure && !draft.says_unit;
         return (if needs_one { Mode::Narrow } else { Mode::New }, draft.reading);
     };
     let mode = draft.implied_mode();
@@ -102,7 +123,10 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
         replace_number(&mut reading, &amount);
     }
     let is_narrowing = mode == Mode::Narrow;
-    let asks_of_those = is_narrowing && draft.refers_back && draft.says_measure && (!said.conditions.is_empty() || said.records.is_some() && !draft.focus_is_implied);
+    let asks_of_those = is_narrowing
+        && draft.refers_back
+        && draft.says_measure
+        && (!said.conditions.is_empty() || said.records.is_some() && !draft.focus_is_implied);
     if asks_of_those && reading.measure != Measure::Count(Unit::Records) {
         into_cohort(&mut reading);
     }
@@ -129,11 +153,20 @@ fn into_cohort(reading: &mut Reading) {
 }
 
 fn merge_measure(reading: &mut Reading, draft: &Draft) {
-    let earlier_unit = if matches!(reading.measure, Measure::Count(Unit::Records) | Measure::List(Unit::Records) | Measure::Share(_)) { Unit::Records } else { Unit::Subjects };
+    let earlier_unit = if matches!(
+        reading.measure,
+        Measure::Count(Unit::Records) | Measure::List(Unit::Records) | Measure::Share(_)
+    ) {
+        Unit::Records
+    } else {
+        Unit::Subjects
+    };
     let said = draft.reading.measure.clone();
     match (said, &mut reading.measure) {
         (Measure::Summary { of, statistics }, Measure::Summary { of: earlier, statistics: earlier_statistics }) => {
-            let is_plain = of.is_empty() || of == [Target::Record(Field::Role(Role::Value))] && matches!(earlier.first(), Some(Target::Record(_)));
+            let is_plain = of.is_empty()
+                || of == [Target::Record(Field::Role(Role::Value))]
+                    && matches!(earlier.first(), Some(Target::Record(_)));
             if !is_plain {
                 if of.iter().all(|target| matches!(target, Target::Subject(_))) {
                     reading.records = None;
@@ -144,14 +177,18 @@ fn merge_measure(reading: &mut Reading, draft: &Draft) {
                 *earlier_statistics = statistics;
             }
         }
-        (Measure::Summary { .. }, Measure::Survival { .. }) if draft.focus_is_implied || draft.reading.records.is_none() => {}
+        (Measure::Summary { .. }, Measure::Survival { .. })
+            if draft.focus_is_implied || draft.reading.records.is_none() => {}
         (said @ (Measure::Summary { .. } | Measure::Survival { .. }), _) if draft.says_measure => {
-            if !draft.focus_is_implied && !matches!(reading.measure, Measure::Summary { .. } | Measure::Survival { .. }) {
+            if !draft.focus_is_implied && !matches!(reading.measure, Measure::Summary { .. } | Measure::Survival { .. })
+            {
                 into_cohort(reading);
             }
             reading.measure = said;
         }
-        (Measure::Count(unit), _) if draft.says_measure => reading.measure = Measure::Count(if draft.says_unit { unit } else { earlier_unit }),
+        (Measure::Count(unit), _) if draft.says_measure => {
+            reading.measure = Measure::Count(if draft.says_unit { unit } else { earlier_unit })
+        }
         (Measure::List(unit), _) if draft.says_measure => {
             reading.measure = Measure::List(if draft.says_unit { unit } else { earlier_unit });
             (reading.groups, reading.top, reading.having) = (Vec::new(), None, None);
@@ -191,7 +228,9 @@ fn kind(filter: &Filter) -> Option<Kind> {
             Field::Role(Role::Severity | Role::Grade | Role::HighGrade | Role::LowGrade) => Kind::Gravity,
             Field::Role(Role::Causality) => Kind::Causality,
             Field::Role(Role::TimePoint | Role::Position) => Kind::Position,
-            Field::Role(Role::Value | Role::Change | Role::PercentChange | Role::TextValue) | Field::Times(_) => Kind::Result,
+            Field::Role(Role::Value | Role::Change | Role::PercentChange | Role::TextValue) | Field::Times(_) => {
+                Kind::Result
+            }
             other => Kind::Field(other.clone()),
         },
         Detail::AtBaseline(_) | Detail::Visits(_) | Detail::Relative { .. } => return None,
@@ -201,44 +240,91 @@ fn kind(filter: &Filter) -> Option<Kind> {
 /// The records that a follow-up is about: the focus, else the last that a condition holds.
 fn latest_records<'a>(reading: &'a mut Reading, dataset: Option<&str>) -> Option<&'a mut RecordSet> {
     let summarised = if let Measure::Summary { of, .. } = &mut reading.measure { of.first_mut() } else { None };
-    let summarised = summarised.and_then(|target| if let Target::Subject(Field::PerSubject { records, .. }) = target { Some(records) } else { None });
-    let held = reading.conditions.iter_mut().rev().chain(reading.cohort.iter_mut().rev()).flat_map(Logic::leaves_mut).filter_map(|fact| match fact {
-        Fact::Has(records) | Fact::HasOnly { records, .. } | Fact::Test(Test { field: Field::PerSubject { records, .. }, .. }) => Some(records),
-        _ => None,
+    let summarised = summarised.and_then(|target| {
+        if let Target::Subject(Field::PerSubject { records, .. }) = target { Some(records) } else { None }
     });
-    reading.records.iter_mut().chain(summarised).chain(held).find(|records| dataset.is_none_or(|dataset| records.dataset == dataset))
+    let held = reading
+        .conditions
+        .iter_mut()
+        .rev()
+        .chain(reading.cohort.iter_mut().rev())
+        .flat_map(Logic::leaves_mut)
+        .filter_map(|fact| match fact {
+            Fact::Has(records)
+            | Fact::HasOnly { records, .. }
+            | Fact::Test(Test { field: Field::PerSubject { records, .. }, .. }) => Some(records),
+            _ => None,
+        });
+    reading
+        .records
+        .iter_mut()
+        .chain(summarised)
+        .chain(held)
+        .find(|records| dataset.is_none_or(|dataset| records.dataset == dataset))
 }
 
 fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draft, mode: Mode, catalog: &Catalog) {
     let is_named = said.filters.iter().any(|filter| kind(filter) == Some(Kind::Name));
-    let is_new_event = mode == Mode::Narrow && is_named && !draft.is_restriction() && reading.measure != Measure::Count(Unit::Records);
+    let is_new_event =
+        mode == Mode::Narrow && is_named && !draft.is_restriction() && reading.measure != Measure::Count(Unit::Records);
     let is_measurement = |name: &str| catalog.dataset(name).is_some_and(|dataset| !dataset.parameters.is_empty());
-    let needs_focus = draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_))) || draft.says_unit && matches!(reading.measure, Measure::Count(Unit::Records) | Measure::List(Unit::Records));
-    let may_look_in_conditions = reading.records.is_some() || !needs_focus && (draft.focus_is_implied || mode != Mode::Narrow);
+    let needs_focus = draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)))
+        || draft.says_unit && matches!(reading.measure, Measure::Count(Unit::Records) | Measure::List(Unit::Records));
+    let may_look_in_conditions =
+        reading.records.is_some() || !needs_focus && (draft.focus_is_implied || mode != Mode::Narrow);
     let swaps_dataset = mode != Mode::Narrow && latest_records(reading, Some(&said.dataset)).is_none();
-    let earlier = latest_records(reading, (!swaps_dataset).then_some(said.dataset.as_str())).filter(|_| !is_new_event && may_look_in_conditions);
+    let earlier = latest_records(reading, (!swaps_dataset).then_some(said.dataset.as_str()))
+        .filter(|_| !is_new_event && may_look_in_conditions);
     let Some(earlier) = earlier else {
         if mode == Mode::Narrow {
             reading.cohort.extend(reading.records.take().map(|records| Logic::Is(Fact::Has(records))));
         } else if !draft.focus_is_implied {
-            reading.conditions.retain(|condition| condition.leaves().into_iter().all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_)))));
+            reading.conditions.retain(|condition| {
+                condition
+                    .leaves()
+                    .into_iter()
+                    .all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_))))
+            });
         }
         reading.records = Some(said);
         return;
     };
     if swaps_dataset {
         // A visit carries over from one measurement to another. Nothing else does between datasets.
-        let keeps = |filter: &Filter| is_measurement(&said.dataset) && is_measurement(&earlier.dataset) && kind(filter) == Some(Kind::Time);
-        earlier.filters = earlier.filters.iter().filter(|filter| keeps(filter)).map(|filter| respelled(filter, &said.dataset, catalog)).collect();
+        let keeps = |filter: &Filter| {
+            is_measurement(&said.dataset) && is_measurement(&earlier.dataset) && kind(filter) == Some(Kind::Time)
+        };
+        earlier.filters = earlier
+            .filters
+            .iter()
+            .filter(|filter| keeps(filter))
+            .map(|filter| respelled(filter, &said.dataset, catalog))
+            .collect();
         earlier.dataset = said.dataset.clone();
     }
     let kinds: Vec<_> = said.filters.iter().filter_map(kind).collect();
     let is_replaced = |filter: &Filter| kind(filter).is_some_and(|own| kinds.contains(&own));
-    let names_other_records = mode != Mode::Narrow && !draft.focus_is_implied && !is_named && !draft.says_unit && !draft.opens_narrowly && !earlier.filters.iter().any(is_replaced) && draft.reading.groups.is_empty();
-    if names_other_records || mode == Mode::Correct && !draft.focus_is_implied && !is_named && !said.filters.is_empty() && !earlier.filters.iter().any(is_replaced) {
-        earlier.filters.retain(|filter| matches!(kind(filter), Some(Kind::Time)) || !said.filters.is_empty() && mode == Mode::Correct && kind(filter) != Some(Kind::Causality));
+    let names_other_records = mode != Mode::Narrow
+        && !draft.focus_is_implied
+        && !is_named
+        && !draft.says_unit
+        && !draft.opens_narrowly
+        && !earlier.filters.iter().any(is_replaced)
+        && draft.reading.groups.is_empty();
+    if names_other_records
+        || mode == Mode::Correct
+            && !draft.focus_is_implied
+            && !is_named
+            && !said.filters.is_empty()
+            && !earlier.filters.iter().any(is_replaced)
+    {
+        earlier.filters.retain(|filter| {
+            matches!(kind(filter), Some(Kind::Time))
+                || !said.filters.is_empty() && mode == Mode::Correct && kind(filter) != Some(Kind::Causality)
+        });
     }
-    let may_replace = mode != Mode::Narrow && !draft.opens_narrowly || kinds.iter().all(|kind| matches!(kind, Kind::Position | Kind::Quality(Quality::Observed)));
+    let may_replace = mode != Mode::Narrow && !draft.opens_narrowly
+        || kinds.iter().all(|kind| matches!(kind, Kind::Position | Kind::Quality(Quality::Observed)));
     earlier.filters.retain(|filter| !(may_replace && is_replaced(filter)));
     earlier.filters.extend(said.filters);
 }
@@ -248,7 +334,9 @@ fn respelled(filter: &Filter, dataset: &str, catalog: &Catalog) -> Filter {
     let mut filter = filter.clone();
     for detail in filter.leaves_mut() {
         for visit in if let Detail::Visits(visits) = detail { visits.as_mut_slice() } else { &mut [] } {
-            let own = catalog.dataset(dataset).and_then(|dataset| dataset.visits.iter().find(|own| own.name.eq_ignore_ascii_case(visit)));
+            let own = catalog
+                .dataset(dataset)
+                .and_then(|dataset| dataset.visits.iter().find(|own| own.name.eq_ignore_ascii_case(visit)));
             own.into_iter().for_each(|own| visit.clone_from(&own.name));
         }
     }
@@ -259,7 +347,10 @@ fn is_same_kind(a: &Criterion, b: &Criterion) -> bool {
     let is_exit = |fact: &Fact| matches!(fact, Fact::Status(_) | Fact::Test(Test { field: Field::ExitReason(_), .. }));
     match (a.leaves().first(), b.leaves().first()) {
         (Some(a), Some(b)) if is_exit(a) && is_exit(b) => true,
-        (Some(Fact::Test(a)), Some(Fact::Test(b))) => a.field == b.field || matches!(a.field, Field::PerSubject { .. }) && discriminant(&a.field) == discriminant(&b.field),
+        (Some(Fact::Test(a)), Some(Fact::Test(b))) => {
+            a.field == b.field
+                || matches!(a.field, Field::PerSubject { .. }) && discriminant(&a.field) == discriminant(&b.field)
+        }
         (Some(Fact::Has(a)), Some(Fact::Has(b))) => a.dataset == b.dataset,
         _ => false,
     }
@@ -270,10 +361,29 @@ fn merge_criterion(reading: &mut Reading, said: Criterion, mode: Mode, is_counte
     let is_exclusion = matches!(said, Logic::Not(_));
     let alike = reading.conditions.iter_mut().chain(&mut reading.cohort).find(|earlier| is_same_kind(earlier, &said));
     match alike {
-        Some(earlier) if mode != Mode::Narrow || !is_outcome && !is_exclusion && !is_counted && matches!(said, Logic::Is(Fact::Test(Test { check: Check::OneOf(_), .. }))) => *earlier = said,
-        _ if is_counted || is_outcome && matches!(reading.measure, Measure::Count(_) | Measure::List(_) | Measure::Exists) => {
-            if mode != Mode::Narrow && reading.groups.iter().all(|group| matches!(group, Grouping::By(_) | Grouping::Cohorts(_))) {
-                (reading.records, reading.measure) = (None, if matches!(reading.measure, Measure::List(_)) { Measure::List(Unit::Subjects) } else { Measure::default() });
+        Some(earlier)
+            if mode != Mode::Narrow
+                || !is_outcome
+                    && !is_exclusion
+                    && !is_counted
+                    && matches!(said, Logic::Is(Fact::Test(Test { check: Check::OneOf(_), .. }))) =>
+        {
+            *earlier = said
+        }
+        _ if is_counted
+            || is_outcome && matches!(reading.measure, Measure::Count(_) | Measure::List(_) | Measure::Exists) =>
+        {
+            if mode != Mode::Narrow
+                && reading.groups.iter().all(|group| matches!(group, Grouping::By(_) | Grouping::Cohorts(_)))
+            {
+                (reading.records, reading.measure) = (
+                    None,
+                    if matches!(reading.measure, Measure::List(_)) {
+                        Measure::List(Unit::Subjects)
+                    } else {
+                        Measure::default()
+                    },
+                );
             }
             reading.conditions.push(said);
         }
@@ -288,14 +398,23 @@ fn merge_criterion(reading: &mut Reading, said: Criterion, mode: Mode, is_counte
 fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
     let said = &draft.reading;
     let is_of_subjects = |group: &Grouping| matches!(group, Grouping::By(_) | Grouping::Cohorts(_));
-    let has_outcome = !reading.conditions.is_empty() || reading.records.is_some() || !matches!(reading.measure, Measure::Count(_));
+    let has_outcome =
+        !reading.conditions.is_empty() || reading.records.is_some() || !matches!(reading.measure, Measure::Count(_));
     for group in &said.groups {
         let group = match group {
-            Grouping::Across(Target::Subject(field)) if has_outcome && !matches!(field, Field::ExitReason(_) | Field::Role(Role::DeathCause)) => Grouping::By(field.clone()),
+            Grouping::Across(Target::Subject(field))
+                if has_outcome && !matches!(field, Field::ExitReason(_) | Field::Role(Role::DeathCause)) =>
+            {
+                Grouping::By(field.clone())
+            }
             other => other.clone(),
         };
         if draft.mode == Mode::Swap && draft.replaces_groups || mode == Mode::Correct {
-            reading.groups.retain(|earlier| said.groups.contains(earlier) || is_of_subjects(earlier) != is_of_subjects(&group) || *earlier == Grouping::Across(Target::Record(Field::Role(Role::Visit))));
+            reading.groups.retain(|earlier| {
+                said.groups.contains(earlier)
+                    || is_of_subjects(earlier) != is_of_subjects(&group)
+                    || *earlier == Grouping::Across(Target::Record(Field::Role(Role::Visit)))
+            });
         }
         if let Grouping::Cohorts(cohorts) = &group {
             let is_other = |earlier: &Criterion| cohorts.iter().all(|cohort| !is_same_kind(cohort, earlier));
@@ -305,8 +424,16 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
         if let Grouping::By(field) = &group {
             reading.cohort.retain(|earlier| !matches!(earlier, Logic::Is(Fact::Test(test)) if test.field == *field && matches!(&test.check, Check::OneOf(values) if values.len() == 1)));
         }
-        if group == Grouping::Across(Target::Record(Field::Role(Role::Visit))) && said.records.as_ref().is_none_or(|records| records.filters.iter().all(|filter| kind(filter) != Some(Kind::Time))) {
-            reading.records.iter_mut().for_each(|records| records.filters.retain(|filter| kind(filter) != Some(Kind::Time)));
+        if group == Grouping::Across(Target::Record(Field::Role(Role::Visit)))
+            && said
+                .records
+                .as_ref()
+                .is_none_or(|records| records.filters.iter().all(|filter| kind(filter) != Some(Kind::Time)))
+        {
+            reading
+                .records
+                .iter_mut()
+                .for_each(|records| records.filters.retain(|filter| kind(filter) != Some(Kind::Time)));
         }
         if matches!(reading.measure, Measure::List(_) | Measure::Exists) {
             reading.measure = Measure::default();
@@ -315,10 +442,16 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
             reading.groups.push(group);
         }
     }
-    reading.top = said.top.clone().map(|top| match reading.top.take() {
-        Some(earlier) if top.by == Rank::Tally(Tally::Subjects) => sage_plan::Top { n: top.n, lowest: top.lowest, ..earlier },
-        _ => top,
-    }).or(reading.top.take());
+    reading.top = said
+        .top
+        .clone()
+        .map(|top| match reading.top.take() {
+            Some(earlier) if top.by == Rank::Tally(Tally::Subjects) => {
+                sage_plan::Top { n: top.n, lowest: top.lowest, ..earlier }
+            }
+            _ => top,
+        })
+        .or(reading.top.take());
     if let Some((top, tally)) = reading.top.as_mut().zip(draft.tally) {
         top.by = Rank::Tally(tally);
     }
@@ -327,9 +460,14 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
 /// Gives a new number to the last comparison whose unit it fits. A number with no comparison keeps the old one.
 fn replace_number(reading: &mut Reading, amount: &Amount) {
     let fits = |field: &Field| match amount.unit {
-        Some(AmountUnit::Times | AmountUnit::Multiple(_)) => matches!(field, Field::Times(_) | Field::PerSubject { .. }),
+        Some(AmountUnit::Times | AmountUnit::Multiple(_)) => {
+            matches!(field, Field::Times(_) | Field::PerSubject { .. })
+        }
         Some(AmountUnit::Percent) => !matches!(field, Field::Times(_) | Field::Role(Role::Age | Role::StartDay)),
-        Some(AmountUnit::Time(_)) => matches!(field, Field::In(..) | Field::Days { .. } | Field::Role(Role::StartDay | Role::TreatmentDays | Role::Age)),
+        Some(AmountUnit::Time(_)) => matches!(
+            field,
+            Field::In(..) | Field::Days { .. } | Field::Role(Role::StartDay | Role::TreatmentDays | Role::Age)
+        ),
         _ => !matches!(field, Field::Role(Role::StartDay | Role::Grade)),
     };
     let renumber = |test: &mut Test| {
@@ -338,20 +476,28 @@ fn replace_number(reading: &mut Reading, amount: &Amount) {
         test.check = match test.check {
             Check::Compare(op, number) if number < 0.0 && amount.number > 0.0 => amount.check(-scale, op.mirrored()),
             Check::Compare(op, _) => amount.check(scale, op),
-            Check::Between(first, _) if amount.upper.is_none() && amount.op.is_none() => Check::Between(first, amount.number * scale),
+            Check::Between(first, _) if amount.upper.is_none() && amount.op.is_none() => {
+                Check::Between(first, amount.number * scale)
+            }
             _ => amount.check(scale, sage_plan::Op::Equal),
         };
         if let (Some(AmountUnit::Multiple(limit)), Field::Times(own)) = (&amount.unit, &mut test.field) {
             *own = *limit;
         }
     };
-    let is_numeric = |test: &&mut Test| matches!(test.check, Check::Compare(..) | Check::Between(..)) && fits(&test.field);
-    let in_records = latest_records(reading, None).into_iter().flat_map(|records| &mut records.filters).flat_map(Logic::leaves_mut);
-    if let Some(test) = in_records.filter_map(|detail| if let Detail::Test(test) = detail { Some(test) } else { None }).find(is_numeric) {
+    let is_numeric =
+        |test: &&mut Test| matches!(test.check, Check::Compare(..) | Check::Between(..)) && fits(&test.field);
+    let in_records =
+        latest_records(reading, None).into_iter().flat_map(|records| &mut records.filters).flat_map(Logic::leaves_mut);
+    if let Some(test) =
+        in_records.filter_map(|detail| if let Detail::Test(test) = detail { Some(test) } else { None }).find(is_numeric)
+    {
         return renumber(test);
     }
     let in_facts = reading.conditions.iter_mut().chain(&mut reading.cohort).flat_map(Logic::leaves_mut);
-    if let Some(test) = in_facts.filter_map(|fact| if let Fact::Test(test) = fact { Some(test) } else { None }).find(is_numeric) {
+    if let Some(test) =
+        in_facts.filter_map(|fact| if let Fact::Test(test) = fact { Some(test) } else { None }).find(is_numeric)
+    {
         return renumber(test);
     }
     if let Some(top) = reading.top.as_mut().filter(|_| amount.is_bare()) {

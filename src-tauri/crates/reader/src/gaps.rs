@@ -7,10 +7,13 @@ use crate::memory::{Doubt, Doubts, Memory};
 
 pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) {
     visit_of_summary(reading, catalog, memory, doubts);
-    let held = reading.conditions.iter_mut().chain(&mut reading.cohort).flat_map(Logic::leaves_mut).filter_map(|fact| match fact {
-        sage_plan::Fact::Has(records) => Some(records),
-        _ => None,
-    });
+    let held =
+        reading.conditions.iter_mut().chain(&mut reading.cohort).flat_map(Logic::leaves_mut).filter_map(|fact| {
+            match fact {
+                sage_plan::Fact::Has(records) => Some(records),
+                _ => None,
+            }
+        });
     for records in reading.records.iter_mut().chain(held) {
         range_flag(records, catalog, memory, doubts);
     }
@@ -20,15 +23,21 @@ pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &
 fn visit_of_summary(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
     let Measure::Summary { of, statistics } = &reading.measure else { return None };
     let by_visit = Grouping::Across(Target::Record(Field::Role(Role::Visit)));
-    let is_extreme = !statistics.is_empty() && statistics.iter().all(|statistic| matches!(statistic, Statistic::Min | Statistic::Max | Statistic::Sum));
-    let records = reading.records.as_mut().filter(|records| !records.details().any(Detail::is_timing) && !reading.groups.contains(&by_visit) && !is_extreme)?;
-    let dataset = catalog.dataset(&records.dataset).filter(|dataset| dataset.structure() == Structure::Findings && dataset.topic() != Topic::Exposure && dataset.visits.len() > 1)?;
+    let is_extreme = !statistics.is_empty()
+        && statistics.iter().all(|statistic| matches!(statistic, Statistic::Min | Statistic::Max | Statistic::Sum));
+    let records = reading.records.as_mut().filter(|records| {
+        !records.details().any(Detail::is_timing) && !reading.groups.contains(&by_visit) && !is_extreme
+    })?;
+    let dataset = catalog.dataset(&records.dataset).filter(|dataset| {
+        dataset.structure() == Structure::Findings && dataset.topic() != Topic::Exposure && dataset.visits.len() > 1
+    })?;
     let parameter = dataset.parameter(records.parameters().first()?).filter(|parameter| parameter.repeats)?;
     let visits = parameter.values_of(dataset.role(Role::Visit)?);
     let is_change = *of != [Target::Record(Field::Role(Role::Value))];
     let mut choices = vec![("each", "At each visit"), ("all", "Over all records together")];
     choices.splice(0..0, (!is_change).then_some(("baseline", "At baseline")));
-    let doubt = Doubt::new(parameter.name.clone(), choices.clone()).asking(format!("{} was measured more than once. Which results do you want?", parameter.name));
+    let doubt = Doubt::new(parameter.name.clone(), choices.clone())
+        .asking(format!("{} was measured more than once. Which results do you want?", parameter.name));
     match choices[(visits.len() != 1).then(|| doubts.decide(doubt, memory))?].0 {
         "baseline" => records.filters.push(Logic::Is(Detail::Quality(Quality::Baseline))),
         "each" => reading.groups.push(by_visit),
@@ -39,15 +48,30 @@ fn visit_of_summary(reading: &mut Reading, catalog: &Catalog, memory: &Memory, d
 
 /// Where a dataset has two range flags, they may disagree.
 fn range_flag(records: &mut RecordSet, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
-    let flags: Vec<_> = catalog.dataset(&records.dataset)?.candidates(Role::RangeFlag).filter(|flag| !flag.is_empty()).collect();
-    let mut details: Vec<_> = records.filters.iter_mut().filter(|_| flags.len() > 1).flat_map(Logic::leaves_mut).collect();
+    let flags: Vec<_> =
+        catalog.dataset(&records.dataset)?.candidates(Role::RangeFlag).filter(|flag| !flag.is_empty()).collect();
+    let mut details: Vec<_> =
+        records.filters.iter_mut().filter(|_| flags.len() > 1).flat_map(Logic::leaves_mut).collect();
     while let Some(detail) = details.pop() {
         match detail {
             Detail::AtBaseline(filter) => details.extend(filter.leaves_mut()),
             Detail::Range { flag: flag @ None, .. } => {
-                let text = |name: &str| if name.starts_with('A') { format!("The analysis range flag ({name})") } else { format!("The laboratory's reference range flag ({name})") };
-                let doubt = Doubt::new("abnormal".to_owned(), flags.iter().map(|flag| (flag.name.clone(), text(&flag.name))));
-                let chosen = doubts.decide(doubt.asking("Two flags say whether a result is high, low or abnormal, and they disagree. Which one?".to_owned()), memory);
+                let text = |name: &str| {
+                    if name.starts_with('A') {
+                        format!("The analysis range flag ({name})")
+                    } else {
+                        format!("The laboratory's reference range flag ({name})")
+                    }
+                };
+                let doubt =
+                    Doubt::new("abnormal".to_owned(), flags.iter().map(|flag| (flag.name.clone(), text(&flag.name))));
+                let chosen = doubts.decide(
+                    doubt.asking(
+                        "Two flags say whether a result is high, low or abnormal, and they disagree. Which one?"
+                            .to_owned(),
+                    ),
+                    memory,
+                );
                 *flag = Some(flags[chosen].name.clone());
             }
             _ => {}

@@ -116,9 +116,17 @@ impl PhraseBook {
     /// Adds each phrase of a list in the vocabulary's format.
     pub fn add_list(&mut self, list: &str, meaning: &Meaning) {
         for phrase in phrases(list) {
-            let (phrase, doubt) = phrase.strip_suffix('?').filter(|rest| !rest.is_empty()).map_or((phrase, 0), |rest| (rest, weights::UNLIKELY));
+            let (phrase, doubt) = phrase
+                .strip_suffix('?')
+                .filter(|rest| !rest.is_empty())
+                .map_or((phrase, 0), |rest| (rest, weights::UNLIKELY));
             let tokens = tokenize(phrase);
-            self.add(key_of(&tokens), &tokens, Meaning { cost: meaning.cost + doubt, ..meaning.clone() }, tokens.iter().all(Token::is_capitals));
+            self.add(
+                key_of(&tokens),
+                &tokens,
+                Meaning { cost: meaning.cost + doubt, ..meaning.clone() },
+                tokens.iter().all(Token::is_capitals),
+            );
         }
     }
 
@@ -168,24 +176,44 @@ impl Language {
         clinical.populations.iter().for_each(|(population, list)| add(list, Sense::Population(*population), 0));
         clinical.qualities.iter().for_each(|(quality, list)| add(list, Sense::Quality(*quality), 0));
         clinical.sides.iter().for_each(|(side, list)| add(list, Sense::Side(*side), 0));
-        phrases(&clinical.numbered_visits).for_each(|word| add(word, Sense::Unit(Unit::Visit(key(word))), weights::FILLER));
+        phrases(&clinical.numbered_visits)
+            .for_each(|word| add(word, Sense::Unit(Unit::Visit(key(word))), weights::FILLER));
         for list in &clinical.units {
             add(list, Sense::Unit(Unit::Measure(key(phrases(list).next().unwrap_or_default()))), weights::FILLER);
         }
         add(&clinical.plain_units, Sense::Unit(Unit::Plain), weights::FILLER);
-        rewrites.shorthand.iter().enumerate().for_each(|(index, entry)| add(&entry.words, Sense::Shorthand(index), weights::SHORTHAND));
-        rewrites.vague.iter().enumerate().for_each(|(index, entry)| add(&entry.words, Sense::Vague(index), weights::VAGUE));
-        lines(include_str!("../vocabulary/language/filler.txt")).for_each(|list| add(list, Sense::Filler, weights::FILLER));
-        let english = lines(include_str!("../vocabulary/english.txt")).flat_map(tokenize).map(|token| token.key).collect();
+        rewrites
+            .shorthand
+            .iter()
+            .enumerate()
+            .for_each(|(index, entry)| add(&entry.words, Sense::Shorthand(index), weights::SHORTHAND));
+        rewrites
+            .vague
+            .iter()
+            .enumerate()
+            .for_each(|(index, entry)| add(&entry.words, Sense::Vague(index), weights::VAGUE));
+        lines(include_str!("../vocabulary/language/filler.txt"))
+            .for_each(|list| add(list, Sense::Filler, weights::FILLER));
+        let english =
+            lines(include_str!("../vocabulary/english.txt")).flat_map(tokenize).map(|token| token.key).collect();
         Ok(Self { book, clinical, values, phrases: rewrites, english })
     }
 
     /// Whether a key is an ordinary English word, or a regular form of one.
     pub fn is_english(&self, word: &str) -> bool {
-        let is_base = |base: &str| base.len() > 2 && (self.english.contains(base) || self.english.contains(&format!("{base}e")));
-        let is_undoubled = |base: &str| base.len() <= 5 && base.char_indices().last().is_some_and(|(end, last)| base[..end].ends_with(last) && is_base(&base[..end]));
+        let is_base =
+            |base: &str| base.len() > 2 && (self.english.contains(base) || self.english.contains(&format!("{base}e")));
+        let is_undoubled = |base: &str| {
+            base.len() <= 5
+                && base
+                    .char_indices()
+                    .last()
+                    .is_some_and(|(end, last)| base[..end].ends_with(last) && is_base(&base[..end]))
+        };
         let forms = ["ed", "ing", "ly", "er", "est", "ely"].into_iter().filter_map(|ending| word.strip_suffix(ending));
-        self.english.contains(word) || forms.into_iter().any(|base| is_base(base) || is_undoubled(base)) || word.strip_suffix("ied").is_some_and(|base| is_base(&format!("{base}y")))
+        self.english.contains(word)
+            || forms.into_iter().any(|base| is_base(base) || is_undoubled(base))
+            || word.strip_suffix("ied").is_some_and(|base| is_base(&format!("{base}y")))
     }
 
     /// The key that every spelling of a unit shares.
@@ -200,7 +228,8 @@ impl Language {
 
     /// The other names of a value: "complete response" for CR.
     pub fn aliases(&self, value: &str) -> impl Iterator<Item = &str> {
-        let sets = self.values.aliases.iter().filter(move |set| phrases(set).any(|name| name.eq_ignore_ascii_case(value)));
+        let sets =
+            self.values.aliases.iter().filter(move |set| phrases(set).any(|name| name.eq_ignore_ascii_case(value)));
         sets.flat_map(|set| phrases(set))
     }
 }

@@ -47,7 +47,15 @@ impl Reader {
 
     /// Whether a word is in the study, the vocabulary or ordinary English.
     pub fn knows(&self, word: &str) -> bool {
-        text::tokenize(word).iter().all(|token| !token.is_word() || spelling::is_known(&token.key, &self.lexicon))
+        let tokens = text::tokenize(word);
+        let is_name = tokens.iter().any(text::Token::is_word)
+            && tokens.iter().all(|token| !token.is_word() || spelling::is_known(&token.key, &self.lexicon));
+        is_name || self.lexicon.subject_ids.contains_key(&word.to_uppercase())
+    }
+
+    /// Whether the study recorded a term.
+    pub fn has_term(&self, term: &str) -> bool {
+        !self.lexicon.term_group(term, &[term.to_owned()]).found.is_empty()
     }
 
     /// Reads a question, as a follow-up to `previous` if it is one.
@@ -62,7 +70,13 @@ impl Reader {
         notes
     }
 
-    fn read_noting(&self, text: &str, previous: Option<&Reading>, memory: &Memory, mut notes: Option<&mut String>) -> Outcome {
+    fn read_noting(
+        &self,
+        text: &str,
+        previous: Option<&Reading>,
+        memory: &Memory,
+        mut notes: Option<&mut String>,
+    ) -> Outcome {
         let mut tokens = text::tokenize(text);
         let mut doubts = Doubts { settled: rewrite::taught(&mut tokens, memory), ..Doubts::default() };
         spelling::repair(&mut tokens, &self.lexicon);
@@ -95,16 +109,23 @@ impl Reader {
     }
 }
 
-fn explanation(question: Question, links: &[link::Link], candidates: &[search::Candidate]) -> Result<String, std::fmt::Error> {
+fn explanation(
+    question: Question,
+    links: &[link::Link],
+    candidates: &[search::Candidate],
+) -> Result<String, std::fmt::Error> {
     let words = |link: &link::Link| text::key_of(&question.tokens[link.span.clone()]);
-    let sense = |link: &link::Link| search::describe(question, &link.meaning.sense).unwrap_or_else(|| format!("{:?}", link.meaning.sense));
+    let sense = |link: &link::Link| {
+        search::describe(question, &link.meaning.sense).unwrap_or_else(|| format!("{:?}", link.meaning.sense))
+    };
     let mut text = "Links\n".to_owned();
     for link in links.iter().filter(|link| link.meaning.cost < weights::IGNORED_WORD) {
         writeln!(text, "  {} = {} (cost {})", words(link), sense(link), link.meaning.cost)?;
     }
     writeln!(text, "Readings")?;
     for candidate in candidates.iter().take(3) {
-        let path: Vec<_> = candidate.path.links.iter().map(|link| format!("[{} = {}]", words(link), sense(link))).collect();
+        let path: Vec<_> =
+            candidate.path.links.iter().map(|link| format!("[{} = {}]", words(link), sense(link))).collect();
         let unplaced: Vec<_> = candidate.composed.unplaced.iter().map(|span| question.quote(span)).collect();
         let restated = sage_plan::english::Words::new(question.catalog).question(&candidate.composed.reading);
         writeln!(text, "  cost {}: {restated}\n    {}\n    unplaced: {unplaced:?}", candidate.cost, path.join(" "))?;

@@ -29,7 +29,9 @@ impl Memory {
     pub(crate) fn choice(&self, doubt: &Doubt) -> Option<usize> {
         let phrase = key(&doubt.words);
         self.taught.iter().rev().find_map(|(taught, meaning)| match meaning {
-            Taught::Choice(chosen) if key(taught) == phrase => doubt.choices.iter().position(|choice| choice.key == *chosen),
+            Taught::Choice(chosen) if key(taught) == phrase => {
+                doubt.choices.iter().position(|choice| choice.key == *chosen)
+            }
             _ => None,
         })
     }
@@ -53,7 +55,10 @@ pub struct Choice {
 }
 
 impl Doubt {
-    pub(crate) fn new<K: Into<String>, T: Into<String>>(words: String, choices: impl IntoIterator<Item = (K, T)>) -> Self {
+    pub(crate) fn new<K: Into<String>, T: Into<String>>(
+        words: String,
+        choices: impl IntoIterator<Item = (K, T)>,
+    ) -> Self {
         let choices = choices.into_iter().map(|(key, text)| Choice { key: key.into(), text: text.into() }).collect();
         Self { question: format!("What do you mean by \"{words}\"?"), words, choices, always_ask: false }
     }

@@ -16,6 +16,8 @@ pub enum Outcome {
     Greeting,
     Thanks,
     Help,
+    /// It asks for the last choice or correction to be saved for the study.
+    Remember,
     /// It asks for an opinion or a cause, which data alone cannot give.
     Judgement,
     /// It asks what datasets the study has, or what variables the named ones have.
@@ -60,7 +62,31 @@ pub struct Match {
 /// The outcome of words that are not a question about the data.
 pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
     let says = |word| links.iter().any(|link| link.meaning.sense == Sense::Word(word));
-    let is_small_talk = |link: &&Link| matches!(link.meaning.sense, Sense::Filler | Sense::English | Sense::Word(Word::Greeting | Word::Thanks | Word::Help | Word::Comma | Word::Stop | Word::Those | Word::That | Word::Be | Word::For | Word::With | Word::All | Word::And | Word::To | Word::WhatAbout));
+    let is_small_talk = |link: &&Link| {
+        matches!(
+            link.meaning.sense,
+            Sense::Filler
+                | Sense::English
+                | Sense::Word(
+                    Word::Greeting
+                        | Word::Thanks
+                        | Word::Help
+                        | Word::Remember
+                        | Word::Study
+                        | Word::Comma
+                        | Word::Stop
+                        | Word::Those
+                        | Word::That
+                        | Word::Be
+                        | Word::For
+                        | Word::With
+                        | Word::All
+                        | Word::And
+                        | Word::To
+                        | Word::WhatAbout
+                )
+        )
+    };
     let named = links.iter().filter_map(|link| match &link.meaning.sense {
         Sense::Dataset(name) => Some(name.clone()),
         Sense::Topic(topic) => Some(question.catalog.preferred(*topic)?.name.clone()),
@@ -68,8 +94,11 @@ pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
     });
     match () {
         () if says(Word::Judgement) => Some(Outcome::Judgement),
-        () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect())),
+        () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => {
+            Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect()))
+        }
         () if !links.iter().all(is_small_talk) => None,
+        () if says(Word::Remember) => Some(Outcome::Remember),
         () if says(Word::Help) => Some(Outcome::Help),
         () if says(Word::Greeting) => Some(Outcome::Greeting),
         () if says(Word::Thanks) => Some(Outcome::Thanks),
@@ -96,9 +125,15 @@ pub fn of_candidate(question: Question, best: Candidate, doubts: &mut Doubts) ->
     let mut open = Vec::new();
     for span in unplaced.iter().filter(|span| !span.is_empty()) {
         let words = question.quote(span);
-        let near = spelling::near_terms(&words, question.lexicon).into_iter().map(|term| (term.clone(), format!("I meant {term}")));
+        let near = spelling::near_terms(&words, question.lexicon)
+            .into_iter()
+            .map(|term| (term.clone(), format!("I meant {term}")));
         let choices = near.chain([(LEAVE_OUT.to_owned(), format!("Leave out \"{words}\""))]);
-        let doubt = Doubt { always_ask: true, ..Doubt::new(words.clone(), choices).asking(format!("I could not place \"{words}\". What should I do with it?")) };
+        let doubt = Doubt {
+            always_ask: true,
+            ..Doubt::new(words.clone(), choices)
+                .asking(format!("I could not place \"{words}\". What should I do with it?"))
+        };
         match question.memory.choice(&doubt).map(|chosen| &doubt.choices[chosen]) {
             Some(choice) => {
                 rewrites.push((span.clone(), if choice.key == LEAVE_OUT { String::new() } else { choice.key.clone() }));
@@ -119,8 +154,13 @@ pub fn of_candidate(question: Question, best: Candidate, doubts: &mut Doubts) ->
     gaps::fill(&mut composed.reading, question.catalog, question.memory, &mut composed.doubts);
     let is_partial = !open.is_empty();
     let ignored: Vec<_> = composed.ignored.iter().map(|span| question.quote(span)).collect();
-    let doubt = usize::from(weights::DOUBT_PER_IGNORED_WORD) * ignored.len() + usize::from(weights::DOUBT_PER_GUESS) * usize::from(composed.guesses.min(1));
-    let saved = path.links.iter().filter(|link| link.meaning.method == Method::Saved).filter_map(|link| Some((question.quote(&link.span), describe(question, &link.meaning.sense)?)));
+    let doubt = usize::from(weights::DOUBT_PER_IGNORED_WORD) * ignored.len()
+        + usize::from(weights::DOUBT_PER_GUESS) * usize::from(composed.guesses.min(1));
+    let saved = path
+        .links
+        .iter()
+        .filter(|link| link.meaning.method == Method::Saved)
+        .filter_map(|link| Some((question.quote(&link.span), describe(question, &link.meaning.sense)?)));
     composed.neighbours.sort();
     composed.neighbours.dedup();
     let Doubts { open: earlier, settled } = std::mem::take(doubts);
@@ -143,14 +183,28 @@ fn matched(question: Question, link: &Link) -> Option<Match> {
     let repaired = tokens.iter().filter(|token| token.is_repaired);
     let likeness = repaired.map(|token| jaro_winkler(&crate::text::key(&token.typed), &token.key)).reduce(f64::min);
     let resolved = describe(question, &link.meaning.sense).filter(|_| link.meaning.method != Method::Language);
-    let resolved = resolved.or_else(|| likeness.and(Some(crate::text::key_of(tokens))).filter(|_| !matches!(link.meaning.sense, Sense::Filler)))?;
+    let resolved = resolved.or_else(|| {
+        likeness.and(Some(crate::text::key_of(tokens))).filter(|_| !matches!(link.meaning.sense, Sense::Filler))
+    })?;
     let (method, score) = match (likeness, link.meaning.method) {
-        (Some(likeness), _) => ("spelling", [(0.95, 95), (0.85, 85), (0.70, 70)].into_iter().find(|(floor, _)| likeness > *floor).map_or(50, |(_, score)| score)),
+        (Some(likeness), _) => (
+            "spelling",
+            [(0.95, 95), (0.85, 85), (0.70, 70)]
+                .into_iter()
+                .find(|(floor, _)| likeness > *floor)
+                .map_or(50, |(_, score)| score),
+        ),
         (None, Method::Language | Method::Exact) if tokens.iter().all(|token| token.depth == 0) => ("exact", 100),
         (None, Method::Saved) => ("saved group", 100),
         (None, Method::Partial) => ("part of the name", 95),
         (None, Method::Fragment) => ("part of the name", 85),
         (None, _) => ("synonym", 100),
     };
-    Some(Match { words: question.quote(&link.span), resolved, method, score, is_term: matches!(link.meaning.sense, Sense::Term(_)) })
+    Some(Match {
+        words: question.quote(&link.span),
+        resolved,
+        method,
+        score,
+        is_term: matches!(link.meaning.sense, Sense::Term(_)),
+    })
 }

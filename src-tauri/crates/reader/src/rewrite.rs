@@ -38,18 +38,26 @@ pub fn taught(tokens: &mut Vec<Token>, memory: &Memory) -> Vec<(String, String)>
 
 /// What the shorthands and vague words on the cheapest path are to be read as.
 pub fn of_links(question: Question, links: &[&Link], doubts: &mut Doubts) -> Vec<Rewrite> {
-    let spells_out = |link: &&&Link| matches!(link.meaning.sense, Sense::Parameter { .. }) && links.iter().any(|other| matches!(other.meaning.sense, Sense::Number(_)));
+    let spells_out = |link: &&&Link| {
+        matches!(link.meaning.sense, Sense::Parameter { .. })
+            && links.iter().any(|other| matches!(other.meaning.sense, Sense::Number(_)))
+    };
     let rewrite = |link: &&Link| {
         let words = match link.meaning.sense {
             Sense::Shorthand(index) => {
                 let shorthand = &LANGUAGE.phrases.shorthand[index];
-                let is_spelled_out = shorthand.heading && links.iter().filter(spells_out).any(|other| other.span.start > link.span.end);
-                let usable = shorthand.means.iter().find(|words| shorthand.means.len() == 1 || is_expressible(question, words));
+                let is_spelled_out =
+                    shorthand.heading && links.iter().filter(spells_out).any(|other| other.span.start > link.span.end);
+                let usable =
+                    shorthand.means.iter().find(|words| shorthand.means.len() == 1 || is_expressible(question, words));
                 if is_spelled_out { String::new() } else { usable.unwrap_or(&shorthand.means[0]).clone() }
             }
             Sense::Vague(index) => {
                 let choices = &LANGUAGE.phrases.vague[index].choices;
-                let doubt = Doubt { always_ask: true, ..Doubt::new(question.quote(&link.span), choices.iter().map(|(text, words)| (words, text))) };
+                let doubt = Doubt {
+                    always_ask: true,
+                    ..Doubt::new(question.quote(&link.span), choices.iter().map(|(text, words)| (words, text)))
+                };
                 choices[doubts.decide(doubt, question.memory)].1.clone()
             }
             _ => return None,

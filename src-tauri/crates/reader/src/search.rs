@@ -37,7 +37,11 @@ pub fn paths(links: &[Link], length: usize) -> Vec<Path<'_>> {
             steps[settled].truncate(weights::BEAM);
             settled += 1;
         }
-        let taken: Vec<_> = steps[link.span.start].iter().enumerate().map(|(before, step)| (step.0 + weights::LINK + link.meaning.cost, index, before)).collect();
+        let taken: Vec<_> = steps[link.span.start]
+            .iter()
+            .enumerate()
+            .map(|(before, step)| (step.0 + weights::LINK + link.meaning.cost, index, before))
+            .collect();
         steps[link.span.end].extend(taken);
     }
     steps[length].sort_by_key(|step| step.0);
@@ -81,7 +85,12 @@ pub fn choose<'a>(question: Question, mut candidates: Vec<Candidate<'a>>) -> Opt
     let limit = candidates.first()?.cost + weights::RIVAL_MARGIN;
     candidates.retain(|candidate| candidate.cost <= limit);
     let mut doubts = crate::memory::Doubts::default();
-    while candidates[0].composed.unplaced.is_empty() && let Some(span) = candidates.iter().filter(|rival| rival.composed.reading != candidates[0].composed.reading).find_map(|rival| first_difference(&candidates[0].path, &rival.path)) {
+    while candidates[0].composed.unplaced.is_empty()
+        && let Some(span) = candidates
+            .iter()
+            .filter(|rival| rival.composed.reading != candidates[0].composed.reading)
+            .find_map(|rival| first_difference(&candidates[0].path, &rival.path))
+    {
         let describe = |candidate: &Candidate| describe_stretch(question, candidate, &span);
         let mut choices: Vec<String> = Vec::new();
         for text in candidates.iter().map(describe) {
@@ -92,7 +101,10 @@ pub fn choose<'a>(question: Question, mut candidates: Vec<Candidate<'a>>) -> Opt
         if choices.len() < 2 {
             break;
         }
-        let chosen = &choices[doubts.decide(Doubt::new(question.quote(&span), choices.iter().take(8).map(|text| (text, text))), question.memory)];
+        let chosen = &choices[doubts.decide(
+            Doubt::new(question.quote(&span), choices.iter().take(8).map(|text| (text, text))),
+            question.memory,
+        )];
         candidates.retain(|candidate| describe(candidate) == *chosen);
     }
     let mut best = candidates.swap_remove(0);
@@ -104,13 +116,21 @@ pub fn choose<'a>(question: Question, mut candidates: Vec<Candidate<'a>>) -> Opt
 
 /// The first stretch of tokens that two paths link differently, where either links it to the study.
 fn first_difference(a: &Path, b: &Path) -> Option<Range<usize>> {
-    let mut differing: Vec<_> = a.links.iter().filter(|link| !b.links.contains(link)).chain(b.links.iter().filter(|link| !a.links.contains(link))).collect();
+    let mut differing: Vec<_> = a
+        .links
+        .iter()
+        .filter(|link| !b.links.contains(link))
+        .chain(b.links.iter().filter(|link| !a.links.contains(link)))
+        .collect();
     differing.sort_by_key(|link| link.span.start);
     let mut stretches: Vec<(Range<usize>, bool)> = Vec::new();
     for link in differing {
-        let is_matched = link.meaning.method != Method::Language || matches!(link.meaning.sense, Sense::Field(_) | Sense::Topic(_));
+        let is_matched =
+            link.meaning.method != Method::Language || matches!(link.meaning.sense, Sense::Field(_) | Sense::Topic(_));
         match stretches.last_mut() {
-            Some((span, matched)) if link.span.start < span.end => (span.end, *matched) = (span.end.max(link.span.end), *matched || is_matched),
+            Some((span, matched)) if link.span.start < span.end => {
+                (span.end, *matched) = (span.end.max(link.span.end), *matched || is_matched)
+            }
             _ => stretches.push((link.span.clone(), is_matched)),
         }
     }
@@ -119,7 +139,9 @@ fn first_difference(a: &Path, b: &Path) -> Option<Range<usize>> {
 
 fn describe_stretch(question: Question, candidate: &Candidate, span: &Range<usize>) -> String {
     let inside = candidate.path.links.iter().filter(|link| link.span.start < span.end && link.span.end > span.start);
-    let parts: Vec<_> = inside.map(|link| describe(question, &link.meaning.sense).unwrap_or_else(|| question.quote(&link.span))).collect();
+    let parts: Vec<_> = inside
+        .map(|link| describe(question, &link.meaning.sense).unwrap_or_else(|| question.quote(&link.span)))
+        .collect();
     capitalised(&parts.join(" "))
 }
 
@@ -128,14 +150,21 @@ pub fn describe(question: Question, sense: &Sense) -> Option<String> {
     let (catalog, words) = (question.catalog, Words::new(question.catalog));
     let field = |place: &crate::sense::Place| {
         let dataset = place.datasets.first().and_then(|name| catalog.dataset(name)).or(catalog.subject_table())?;
-        let column = crate::lexicon::column_of(dataset, &place.field).map(|column| format!(" ({}.{})", dataset.name, column.name));
+        let column = crate::lexicon::column_of(dataset, &place.field)
+            .map(|column| format!(" ({}.{})", dataset.name, column.name));
         Some(format!("{}{}", words.field(dataset, &place.field), column.unwrap_or_default()))
     };
     Some(match sense {
         Sense::Field(place) => field(place)?,
         Sense::Value(place, values) => format!("{}: {}", field(place)?, listed(values, "or")),
         Sense::Reason(reasons) => format!("reason for discontinuing: {}", listed(reasons, "or")),
-        Sense::Date(first, last) => if first == last { first.clone() } else { format!("{first} to {last}") },
+        Sense::Date(first, last) => {
+            if first == last {
+                first.clone()
+            } else {
+                format!("{first} to {last}")
+            }
+        }
         Sense::Dataset(name) => catalog.dataset(name)?.title().to_owned(),
         Sense::Parameter { dataset, codes, results } => {
             let dataset = catalog.dataset(dataset)?;

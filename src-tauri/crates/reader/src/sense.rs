@@ -19,7 +19,7 @@ pub enum Word {
     Before, After, OnOrAfter, OnOrBefore, Within, Onset, Lasting,
     Change, Increase, Decrease, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure,
-    Those, WhatAbout, Instead, Correction, NewQuestion, Judgement, Greeting, Thanks, Help,
+    Those, WhatAbout, Instead, Correction, NewQuestion, Judgement, Greeting, Thanks, Help, Remember,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,7 +43,11 @@ pub enum Sense {
     Reason(Vec<String>),
     Term(Term),
     /// Parameters of one dataset, and perhaps results of theirs: "best response of CR".
-    Parameter { dataset: String, codes: Vec<String>, results: Vec<String> },
+    Parameter {
+        dataset: String,
+        codes: Vec<String>,
+        results: Vec<String>,
+    },
     Visit(String),
     /// The index of an entry in the vocabulary's shorthands or vague words.
     Shorthand(usize),

@@ -41,14 +41,35 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 const NUMBER_WORDS: [&str; 21] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen",
-    "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
 ];
 const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 
 fn number_word(word: &str) -> Option<f64> {
     let small = NUMBER_WORDS.iter().position(|name| *name == word);
-    small.or_else(|| TENS.iter().position(|name| *name == word).map(|place| 20 + 10 * place)).map(|number| number as f64)
+    small
+        .or_else(|| TENS.iter().position(|name| *name == word).map(|place| 20 + 10 * place))
+        .map(|number| number as f64)
 }
 
 pub fn tokenize(text: &str) -> Vec<Token> {
@@ -60,28 +81,51 @@ pub fn tokenize(text: &str) -> Vec<Token> {
         let mut key = typed.to_lowercase().replace('’', "'");
         if ["-", "–", "−"].contains(&typed) {
             let follows_number = tokens.last().is_some_and(|last| last.number.is_some());
-            is_negative = after.is_some_and(|next| next.is_ascii_digit()) && !before.is_some_and(char::is_alphanumeric) && !follows_number && before != Some('%');
-            let is_hyphen = before.is_some_and(char::is_alphanumeric) && after.is_some_and(char::is_alphanumeric) && !(follows_number && after.is_some_and(|next| next.is_ascii_digit()));
+            is_negative = after.is_some_and(|next| next.is_ascii_digit())
+                && !before.is_some_and(char::is_alphanumeric)
+                && !follows_number
+                && before != Some('%');
+            let is_hyphen = before.is_some_and(char::is_alphanumeric)
+                && after.is_some_and(char::is_alphanumeric)
+                && !(follows_number && after.is_some_and(|next| next.is_ascii_digit()));
             if is_negative || is_hyphen {
                 continue;
             }
             key = "-".to_owned();
         } else if typed == "—" || typed.starts_with("--") {
             key = "--".to_owned();
-        } else if typed == "." && tokens.last().is_some_and(|last| ["vs", "incl", "excl", "approx", "pts", "avg", "wk", "e", "g", "i"].contains(&last.key.as_str())) {
+        } else if typed == "."
+            && tokens.last().is_some_and(|last| {
+                ["vs", "incl", "excl", "approx", "pts", "avg", "wk", "e", "g", "i"].contains(&last.key.as_str())
+            })
+        {
             continue;
         }
-        let mut number = key.replace(',', "").parse().ok().filter(|_| !typed.starts_with(char::is_alphabetic)).or_else(|| number_word(&key));
+        let mut number = key
+            .replace(',', "")
+            .parse()
+            .ok()
+            .filter(|_| !typed.starts_with(char::is_alphabetic))
+            .or_else(|| number_word(&key));
         if std::mem::take(&mut is_negative) {
             number = number.map(|number: f64| -number);
         }
-        if let (Some(units @ 1.0..10.0), Some(last)) = (number_word(&key), tokens.last()) && TENS.contains(&last.typed.to_lowercase().as_str()) {
+        if let (Some(units @ 1.0..10.0), Some(last)) = (number_word(&key), tokens.last())
+            && TENS.contains(&last.typed.to_lowercase().as_str())
+        {
             number = last.number.map(|tens| tens + units);
             source.start = last.source.start;
             tokens.pop();
         }
         let key = number.map_or_else(|| fold(&key, typed), |number| number.to_string());
-        tokens.push(Token { key, typed: text[source.clone()].to_owned(), source, number, is_repaired: false, depth: 0 });
+        tokens.push(Token {
+            key,
+            typed: text[source.clone()].to_owned(),
+            source,
+            number,
+            is_repaired: false,
+            depth: 0,
+        });
     }
     tokens
 }
@@ -89,14 +133,26 @@ pub fn tokenize(text: &str) -> Vec<Token> {
 /// The same key for "Oedemas" and "edema". It need not be a real word.
 fn fold(lower: &str, typed: &str) -> String {
     let mut word = lower.strip_suffix("'s").unwrap_or(lower).replace('μ', "µ");
-    let is_plural_abbreviation = typed.len() > 2 && typed.strip_suffix('s').is_some_and(|stem| stem.chars().all(|letter| letter.is_ascii_uppercase()));
+    let is_plural_abbreviation = typed.len() > 2
+        && typed.strip_suffix('s').is_some_and(|stem| stem.chars().all(|letter| letter.is_ascii_uppercase()));
     if word.len() > 4 && word.ends_with("ies") {
         word.replace_range(word.len() - 3.., "y");
-    } else if is_plural_abbreviation || word.len() > 3 && word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending)) {
+    } else if is_plural_abbreviation
+        || word.len() > 3 && word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending))
+    {
         word.pop();
     }
     if word.len() > 5 {
-        for (british, american) in [("ae", "e"), ("oe", "e"), ("our", "or"), ("isation", "ization"), ("ised", "ized"), ("ising", "izing"), ("sulph", "sulf"), ("leuc", "leuk")] {
+        for (british, american) in [
+            ("ae", "e"),
+            ("oe", "e"),
+            ("our", "or"),
+            ("isation", "ization"),
+            ("ised", "ized"),
+            ("ising", "izing"),
+            ("sulph", "sulf"),
+            ("leuc", "leuk"),
+        ] {
             if word.contains(british) {
                 word = word.replace(british, american);
             }

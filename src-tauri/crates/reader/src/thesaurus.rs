@@ -68,7 +68,13 @@ impl Thesaurus {
                 bags.push(bag);
                 self.words.extend(tokens.into_iter().map(|token| token.key));
             }
-            self.concepts.push(Concept { kind, names, bags, members: phrases(members).collect(), neighbours: phrases(neighbours).collect() });
+            self.concepts.push(Concept {
+                kind,
+                names,
+                bags,
+                members: phrases(members).collect(),
+                neighbours: phrases(neighbours).collect(),
+            });
         }
     }
 

@@ -105,8 +105,9 @@ impl Binder<'_> {
             && !mentions(set, &[Quality::Emergent])
             && dataset.role(Role::Emergent).is_some()
         {
-            let alternative =
-                self.with_focus(set, Quality::Emergent).map(|reading| ("Treatment-emergent only".to_owned(), reading));
+            let alternative = self.with_focus(set, Quality::Emergent).map(|reading| {
+                super::Alternative::new("Treatment-emergent or not", "Treatment-emergent only", reading)
+            });
             self.assume_or("All recorded events count, treatment-emergent or not.", alternative);
         }
     }

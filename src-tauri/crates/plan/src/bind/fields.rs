@@ -147,7 +147,7 @@ impl<'a> Binder<'a> {
                 order = Some(Value::Place(value.clone().into(), named));
                 pick = if pick == Pick::Highest { Pick::Last } else { Pick::First };
             }
-            Pick::Highest | Pick::Lowest if column.is_some_and(|column| column.kind == Kind::Date) => {}
+            Pick::Highest | Pick::Lowest if self.number(source, field).is_err() => {}
             Pick::Highest | Pick::Lowest | Pick::Sum => (value, column) = (self.number(source, field)?, None),
             Pick::Count | Pick::Distinct => column = None,
         }

@@ -147,8 +147,9 @@ impl<'a> Binder<'a> {
             && parameters.iter().any(|parameter| parameter.repeats)
             && dataset.role(Role::Baseline).or(dataset.role(Role::BaselineFlag)).is_some()
         {
-            let alternative =
-                self.with_focus(set, Quality::PostBaseline).map(|reading| ("Post-baseline only".to_owned(), reading));
+            let alternative = self
+                .with_focus(set, Quality::PostBaseline)
+                .map(|reading| super::Alternative::new("At any time", "Post-baseline only", reading));
             self.assume_or(
                 "The question gives no time, so every record counts, baseline and unscheduled ones too.",
                 alternative,
@@ -193,8 +194,9 @@ impl<'a> Binder<'a> {
             .role(Role::Derivation)
             .is_some_and(|how| parameters.iter().any(|parameter| parameter.has(how)));
         if imputes && !set.is(Quality::Observed) && !set.is(Quality::WithImputed) && !set.is(Quality::Baseline) {
-            let alternative =
-                self.with_focus(set, Quality::Observed).map(|reading| ("Observed records only".to_owned(), reading));
+            let alternative = self
+                .with_focus(set, Quality::Observed)
+                .map(|reading| super::Alternative::new("Imputed records included", "Observed records only", reading));
             self.assume_or("Imputed records, such as those carried forward, are included.", alternative);
         }
     }

@@ -185,8 +185,9 @@ impl<'a> Binder<'a> {
                     .is_some_and(|column| parameters.iter().any(|parameter| parameter.values_of(column).len() > 1));
                 let is_fixed = set.details().any(|detail| matches!(detail, Detail::Test(crate::Test { field, check: crate::Check::OneOf(values) }) if *field == Field::Role(role) && values.len() == 1));
                 if varies && !is_fixed {
-                    let alternative =
-                        self.with_focus(set, Quality::AnyPosition).map(|reading| ("Pool them".to_owned(), reading));
+                    let alternative = self
+                        .with_focus(set, Quality::AnyPosition)
+                        .map(|reading| super::Alternative::new("Split by position", "Pool the positions", reading));
                     self.assume_or("Results are split by position and time point.", alternative);
                     roles.push(role);
                 }

@@ -11,7 +11,7 @@ mod records;
 
 pub use disposition::exits;
 pub use findings::sibling_labs;
-pub use population::{arms, is_control};
+pub use population::{arms, is_control, populations};
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
 
 use crate::algebra::{Condition, Named, PLAN_VERSION, Plan, Records};
@@ -39,8 +39,22 @@ pub struct Binding {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Assumption {
     pub text: String,
-    /// A name for the other way to read it, and that reading.
-    pub alternative: Option<(String, Reading)>,
+    pub alternative: Option<Alternative>,
+}
+
+/// The other way to read what a default settled.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Alternative {
+    /// The default, in a few words.
+    pub instead_of: String,
+    pub text: String,
+    pub reading: Reading,
+}
+
+impl Alternative {
+    fn new(instead_of: impl Into<String>, text: impl Into<String>, reading: Reading) -> Self {
+        Self { instead_of: instead_of.into(), text: text.into(), reading }
+    }
 }
 
 /// A way in which the data could mislead.
@@ -199,7 +213,7 @@ impl<'a> Binder<'a> {
         self.assume_or(text, None);
     }
 
-    fn assume_or(&mut self, text: impl Into<String>, alternative: Option<(String, Reading)>) {
+    fn assume_or(&mut self, text: impl Into<String>, alternative: Option<Alternative>) {
         let text = text.into();
         if self.assumptions.iter().all(|assumption| assumption.text != text) {
             self.assumptions.push(Assumption { text, alternative });

@@ -92,6 +92,20 @@ pub fn arms(catalog: &Catalog) -> Vec<String> {
     arms
 }
 
+/// The populations that a study defines, or that a default can stand in for.
+pub fn populations(catalog: &Catalog) -> Vec<Population> {
+    let has = |role| catalog.subject_table().is_some_and(|table| table.role(role).is_some());
+    let defined = [
+        (Population::Screened, has(Role::SubjectId)),
+        (Population::IntentToTreat, has(Role::SubjectId)),
+        (Population::FullAnalysis, has(Role::FullAnalysisFlag)),
+        (Population::Safety, has(Role::SafetyFlag) || has(Role::FirstDose)),
+        (Population::Efficacy, has(Role::EfficacyFlag)),
+        (Population::PerProtocol, has(Role::PerProtocolFlag)),
+    ];
+    defined.into_iter().filter_map(|(population, is_defined)| is_defined.then_some(population)).collect()
+}
+
 impl<'a> Binder<'a> {
     /// A population's condition, and how the study tells it.
     pub(super) fn population(&self, population: Population) -> Bound<(Condition, String)> {
@@ -156,13 +170,7 @@ impl<'a> Binder<'a> {
     pub(super) fn note_defaults(&mut self, population: Population, basis: &str) {
         let reading = self.reading;
         if reading.population.is_none() {
-            let other = if population == Population::Safety { Population::IntentToTreat } else { Population::Safety };
-            let alternative =
-                (format!("Use the {}", other.title()), Reading { population: Some(other), ..reading.clone() });
-            self.assume_or(
-                format!("The question names no population, so it uses the {} ({basis}).", population.title()),
-                Some(alternative),
-            );
+            self.assume(format!("The question names no population, so it uses the {} ({basis}).", population.title()));
         }
         let uses_arm =
             reading.subject_fields().contains(&&Field::Arm) || reading.groups.contains(&Grouping::By(Field::Arm));
@@ -173,7 +181,11 @@ impl<'a> Binder<'a> {
             } else {
                 ("planned", "actual", ArmBasis::Actual)
             };
-            let alternative = (format!("Use {other} treatment"), Reading { arm_basis: Some(basis), ..reading.clone() });
+            let alternative = super::Alternative::new(
+                format!("By {used} treatment"),
+                format!("By {other} treatment"),
+                Reading { arm_basis: Some(basis), ..reading.clone() },
+            );
             self.assume_or(format!("Arms are by {used} treatment ({}).", column.name), Some(alternative));
         }
     }

@@ -165,6 +165,12 @@ impl<'a> Binder<'a> {
                 Ok(Condition::all([Condition::present(source.value(term))].into_iter().chain(placeholder).collect()))
             }
             Quality::Ongoing => self.ongoing(source),
+            Quality::Baseline if dataset.structure() == Structure::Occurrence => {
+                self.assume("At baseline means started on or before day 1, and not ended before it.");
+                let has_ended =
+                    Condition::Compare(self.role_number(source, Role::EndDay)?, Op::Less, Value::Number(1.0));
+                Ok(Condition::All(vec![day(self, Op::Greater, 1.0)?.negated(), has_ended.negated()]))
+            }
             Quality::Baseline => self.baseline_record(source),
             Quality::PostBaseline if dataset.role(Role::StartDay).or(dataset.role(Role::StartDate)).is_none() => {
                 self.after_baseline_visit(source)

@@ -3,8 +3,8 @@
 use sage_catalog::Role;
 use sage_plan::{Check, Op, Quality, TimeUnit};
 
-use super::parts::Part;
 use super::Composer;
+use super::parts::Part;
 use crate::sense::{Sense, Unit, Word};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,8 +39,13 @@ impl Amount {
         let op = self.op.unwrap_or(unstated);
         let op = if factor < 0.0 { op.mirrored() } else { op };
         match self.upper {
-            Some(upper) => vec![Check::Between((self.number * factor).min(upper * factor), (self.number * factor).max(upper * factor))],
-            None => [self.number].iter().chain(&self.others).map(|number| Check::Compare(op, number * factor)).collect(),
+            Some(upper) => vec![Check::Between(
+                (self.number * factor).min(upper * factor),
+                (self.number * factor).max(upper * factor),
+            )],
+            None => {
+                [self.number].iter().chain(&self.others).map(|number| Check::Compare(op, number * factor)).collect()
+            }
         }
     }
 
@@ -80,7 +85,12 @@ impl Composer<'_> {
         let field = self.field(place).filter(|_| self.number(place + 1).is_some())?;
         if self.op(place.checked_sub(1)?).is_some() {
             self.items.swap(place - 1, place);
-        } else if place > 2 && self.field(place - 3) == Some(field) && self.number(place - 2).is_some() && self.is(place - 1, &[Word::Or, Word::To, Word::Dash]) && !self.has(&[Word::Shift, Word::From]) {
+        } else if place > 2
+            && self.field(place - 3) == Some(field)
+            && self.number(place - 2).is_some()
+            && self.is(place - 1, &[Word::Or, Word::To, Word::Dash])
+            && !self.has(&[Word::Shift, Word::From])
+        {
             self.items.remove(place);
         }
         None
@@ -96,11 +106,15 @@ impl Composer<'_> {
         let past_times = self.skip(place, &[Word::Times]);
         let limit_place = self.skip(past_times, &[Word::Of, Word::Those, Word::Above, Word::From]);
         match (self.sense(place), self.limit(limit_place)) {
-            (_, Some(limit)) if past_times > place || limit != Role::Baseline => (Some(Unit::Multiple(limit)), limit_place + 1),
+            (_, Some(limit)) if past_times > place || limit != Role::Baseline => {
+                (Some(Unit::Multiple(limit)), limit_place + 1)
+            }
             (Some(Sense::Word(Word::Times)), _) => (Some(Unit::Times), past_times),
             (Some(Sense::Word(Word::Percent)), _) => (Some(Unit::Percent), place + 1),
             (Some(Sense::Word(Word::Old)), _) => (Some(Unit::Time(TimeUnit::Years)), place + 1),
-            (Some(Sense::Unit(unit @ Unit::Time(TimeUnit::Years))), _) => (Some(unit.clone()), self.skip(place + 1, &[Word::Old])),
+            (Some(Sense::Unit(unit @ Unit::Time(TimeUnit::Years))), _) => {
+                (Some(unit.clone()), self.skip(place + 1, &[Word::Old]))
+            }
             (Some(Sense::Unit(unit)), _) => (Some(unit.clone()), place + 1),
             _ => (None, place),
         }
@@ -111,15 +125,20 @@ impl Composer<'_> {
         let mut start = place;
         let (mut unit, mut end) = self.unit_at(place + 1);
         let is_between = place > 0 && self.is(place - 1, &[Word::Between]);
-        let joins_range = self.is(end, &[Word::Dash, Word::To, Word::OnOrBefore]) || is_between && self.is(end, &[Word::And]);
-        let follows_field = self.back(place, &[Word::Of, Word::Be]).is_some_and(|earlier| self.field(earlier).is_some() || matches!(self.sense(earlier), Some(Sense::Parameter { .. })));
+        let joins_range =
+            self.is(end, &[Word::Dash, Word::To, Word::OnOrBefore]) || is_between && self.is(end, &[Word::And]);
+        let follows_field = self.back(place, &[Word::Of, Word::Be]).is_some_and(|earlier| {
+            self.field(earlier).is_some() || matches!(self.sense(earlier), Some(Sense::Parameter { .. }))
+        });
         if let Some(upper) = self.number(end + 1).filter(|_| joins_range) {
             amount.upper = Some(upper);
             let (second_unit, after) = self.unit_at(end + 2);
             (unit, end) = (second_unit.or(unit), after);
             start -= usize::from(place > 0 && self.is(place - 1, &[Word::Between, Word::From]));
         }
-        while let Some(other) = self.number(self.skip(end, &[Word::Or, Word::Comma])).filter(|_| follows_field && unit.is_none() && amount.upper.is_none() && self.is(end, &[Word::Or, Word::Comma])) {
+        while let Some(other) = self.number(self.skip(end, &[Word::Or, Word::Comma])).filter(|_| {
+            follows_field && unit.is_none() && amount.upper.is_none() && self.is(end, &[Word::Or, Word::Comma])
+        }) {
             amount.others.push(other);
             end = self.skip(end, &[Word::Or, Word::Comma]) + 1;
         }
@@ -130,7 +149,8 @@ impl Composer<'_> {
         }
         if let Some(op) = start.checked_sub(1).and_then(|before| self.op(before)) {
             start -= 1;
-            amount.is_level = self.is(start, &[Word::Above, Word::Below]) && !self.follows(start, &[], &[Word::By, Word::Of]);
+            amount.is_level =
+                self.is(start, &[Word::Above, Word::Below]) && !self.follows(start, &[], &[Word::By, Word::Of]);
             amount.op = Some(op);
             if start > 0 && self.is(start - 1, &[Word::Not]) && !self.follows(start - 1, &[], &[Word::Be, Word::Had]) {
                 start -= 1;
@@ -140,7 +160,11 @@ impl Composer<'_> {
         amount.is_level |= start > 0 && self.is(start - 1, &[Word::To]);
         amount.unit = unit;
         // "The ones" and "a severe one" are pronouns.
-        if amount.is_bare() && self.typed(place).eq_ignore_ascii_case("one") && !follows_field && !self.follows(place, &[], &[Word::Only]) {
+        if amount.is_bare()
+            && self.typed(place).eq_ignore_ascii_case("one")
+            && !follows_field
+            && !self.follows(place, &[], &[Word::Only])
+        {
             return None;
         }
         self.replace(start..=end - 1, Part::Amount(amount));
@@ -150,7 +174,10 @@ impl Composer<'_> {
     /// "Above the ULN" is over one times it.
     fn limit_alone(&mut self, place: usize) -> Option<usize> {
         let limit_place = self.skip(place + 1, &[Word::Those]);
-        let amount = Amount { is_level: true, ..Amount::new(Some(self.op(place)?), 1.0, Some(Unit::Multiple(self.limit(limit_place)?))) };
+        let amount = Amount {
+            is_level: true,
+            ..Amount::new(Some(self.op(place)?), 1.0, Some(Unit::Multiple(self.limit(limit_place)?)))
+        };
         self.replace(place..=limit_place, Part::Amount(amount));
         Some(place)
     }

@@ -13,13 +13,26 @@ use crate::sense::{Sense, Word};
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Asked {
     Subjects,
-    Records { frame: usize, place: usize },
+    Records {
+        frame: usize,
+        place: usize,
+    },
     /// The values of the field at a place.
     Values(usize),
     Unsaid,
 }
 
-const CUES: &[Word] = &[Word::HowMany, Word::Percent, Word::Which, Word::Who, Word::List, Word::MostCommon, Word::LeastCommon, Word::Show, Word::Exists];
+const CUES: &[Word] = &[
+    Word::HowMany,
+    Word::Percent,
+    Word::Which,
+    Word::Who,
+    Word::List,
+    Word::MostCommon,
+    Word::LeastCommon,
+    Word::Show,
+    Word::Exists,
+];
 
 impl Composer<'_> {
     pub(super) fn ask(&mut self) {
@@ -48,34 +61,64 @@ impl Composer<'_> {
         }
         self.complete_groups();
         let reading = &mut self.draft.reading;
-        if self.draft.implies_safety && reading.population.is_none() && reading.record_sets().is_empty() && reading.facts().all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_)))) && self.previous.is_none() {
+        if self.draft.implies_safety
+            && reading.population.is_none()
+            && reading.record_sets().is_empty()
+            && reading
+                .facts()
+                .all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_))))
+            && self.previous.is_none()
+        {
             reading.population = Some(Population::Safety);
         }
     }
 
     fn asked(&self) -> Asked {
         let cues = [&[Word::HowMany][..], &CUES[1..7], &CUES[7..]];
-        let is_relative = |place: usize| self.is(place, &[Word::Who, Word::Which]) && place > 0 && (self.is(place - 1, &[Word::Subjects, Word::Those, Word::Exists]) || matches!(self.part(place - 1), Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_))));
-        let cue = cues.iter().find_map(|words| (0..self.items.len()).find(|place| self.is(*place, words) && !is_relative(*place)));
+        let is_relative = |place: usize| {
+            self.is(place, &[Word::Who, Word::Which])
+                && place > 0
+                && (self.is(place - 1, &[Word::Subjects, Word::Those, Word::Exists])
+                    || matches!(self.part(place - 1), Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_))))
+        };
+        let cue = cues
+            .iter()
+            .find_map(|words| (0..self.items.len()).find(|place| self.is(*place, words) && !is_relative(*place)));
         let at = |place: usize| match self.part(place)? {
             Part::Sense(Sense::Word(Word::Subjects | Word::Who)) => Some(Asked::Subjects),
             // "Headache patients" and "placebo events" are asked of their second word.
-            Part::Criterion(_) | Part::Frame(_) | Part::Noun(_) if self.is(place + 1, &[Word::Subjects]) || self.field(place + 1).is_some() => None,
+            Part::Criterion(_) | Part::Frame(_) | Part::Noun(_)
+                if self.is(place + 1, &[Word::Subjects]) || self.field(place + 1).is_some() =>
+            {
+                None
+            }
             Part::Criterion(_) if matches!(self.part(place + 1), Some(Part::Frame(_) | Part::Noun(_))) => None,
             Part::Criterion(_) => Some(Asked::Subjects),
             Part::Frame(frame) if self.frames[*frame].is_implied && !self.has(&[Word::Records, Word::One]) => None,
-            Part::Frame(_) if self.is(place + 1, &[Word::Took]) && self.typed(place + 1).starts_with("user") => Some(Asked::Subjects),
+            Part::Frame(_) if self.is(place + 1, &[Word::Took]) && self.typed(place + 1).starts_with("user") => {
+                Some(Asked::Subjects)
+            }
             Part::Frame(frame) | Part::Noun(frame) => Some(Asked::Records { frame: *frame, place }),
             Part::Sense(Sense::Field(_)) => Some(Asked::Values(place)),
             _ => None,
         };
         let Some(cue) = cue else { return if self.has(&[Word::Subjects]) { Asked::Subjects } else { Asked::Unsaid } };
-        let is_verb = |place: &usize| self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With]) || self.is(*place, &[Word::Be]) && !self.is(cue, &[Word::Which]) && !self.is(place + 1, &[Word::Stop]) && place + 1 < self.items.len();
+        let is_verb = |place: &usize| {
+            self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With])
+                || self.is(*place, &[Word::Be])
+                    && !self.is(cue, &[Word::Which])
+                    && !self.is(place + 1, &[Word::Stop])
+                    && place + 1 < self.items.len()
+        };
         let after = (cue..self.items.len()).take_while(|place| !is_verb(place) && !self.is(*place, &[Word::Stop]));
         let ends_in_verb = (cue..self.items.len()).any(|place| is_verb(&place));
         let before = || (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last();
         let fallback = if ends_in_verb && !self.draft.refers_back { Asked::Subjects } else { Asked::Unsaid };
-        after.filter_map(at).next().or_else(|| before().filter(|_| !ends_in_verb || self.is(cue, &[Word::MostCommon]))).unwrap_or(fallback)
+        after
+            .filter_map(at)
+            .next()
+            .or_else(|| before().filter(|_| !ends_in_verb || self.is(cue, &[Word::MostCommon])))
+            .unwrap_or(fallback)
     }
 
     /// Every field that is still unplaced is something to break the result down by.
@@ -83,9 +126,14 @@ impl Composer<'_> {
         let mut grouped = None;
         for place in 0..self.items.len() {
             let is_limit = self.plays(place, Role::UpperLimit) || self.plays(place, Role::LowerLimit);
-            let is_date = self.field(place).and_then(|field| self.column(field)).is_some_and(|column| column.distinct > 60 && column.kind != sage_catalog::Kind::Text || column.name.ends_with("DTC"));
+            let is_date = self.field(place).and_then(|field| self.column(field)).is_some_and(|column| {
+                column.distinct > 60 && column.kind != sage_catalog::Kind::Text || column.name.ends_with("DTC")
+            });
             // A listing shows each subject's arm and the like in any case.
-            if self.is_arm_field(place) && self.follows(place, &[], &[Word::All, Word::Both]) && !self.has(&[Word::Compare]) {
+            if self.is_arm_field(place)
+                && self.follows(place, &[], &[Word::All, Word::Both])
+                && !self.has(&[Word::Compare])
+            {
                 self.mark_used(place);
             } else if let Some(named) = (!is_limit && !is_date).then(|| self.take_field(place)).flatten() {
                 let grouping = self.grouping_of(named.field, named.frame, is_by);
@@ -98,25 +146,45 @@ impl Composer<'_> {
 
     fn count_or_list(&mut self, mut grouped: Option<usize>, tally: Option<Tally>) {
         let asked = self.asked();
-        let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon]) || self.has(&[Word::Highest, Word::Lowest]) && self.has(&[Word::Which]);
+        let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon])
+            || self.has(&[Word::Highest, Word::Lowest]) && self.has(&[Word::Which]);
         let is_counting = self.has(&[Word::HowMany, Word::Percent, Word::Rate]) && !self.is_aside_count();
         let wants_kinds = is_ranking || self.draft.reading.having.is_some() || self.has(&[Word::Different]);
         let mut measure = None;
         let mut noun = None;
         match asked {
-            Asked::Values(place) if self.has(&[Word::HowMany]) && !wants_kinds_of_groups(self, is_ranking) && self.follows(place, &[Word::Different, Word::Of, Word::Study], &[Word::HowMany]) || self.has(&[Word::Different]) && is_counting && matches!(asked, Asked::Values(_)) => {
+            Asked::Values(place)
+                if self.has(&[Word::HowMany])
+                    && !wants_kinds_of_groups(self, is_ranking)
+                    && self.follows(place, &[Word::Different, Word::Of, Word::Study], &[Word::HowMany])
+                    || self.has(&[Word::Different]) && is_counting && matches!(asked, Asked::Values(_)) =>
+            {
                 if let Some(named) = self.take_field(place) {
                     grouped = named.frame.or(grouped);
-                    measure = Some(Measure::Distinct(if named.frame.is_some() { Target::Record(named.field) } else { Target::Subject(named.field) }));
+                    measure = Some(Measure::Distinct(if named.frame.is_some() {
+                        Target::Record(named.field)
+                    } else {
+                        Target::Subject(named.field)
+                    }));
                 }
             }
             Asked::Values(place) => noun = Some(place),
             Asked::Records { frame, place } => {
                 noun = Some(place);
-                let has_kinds = self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Record(_)))) || (0..self.items.len()).any(|other| self.field(other).is_some_and(|field| !field.is_subject()));
-                let names_kinds = self.has(&[Word::Which]) && !is_counting && self.frames[frame].kinds.is_empty() && (self.frames[frame].dataset.structure() == Structure::Occurrence || self.frames[frame].members.is_empty() || self.kind_of(frame) == Some(Field::Role(Role::TextValue)));
+                let has_kinds =
+                    self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Record(_))))
+                        || (0..self.items.len())
+                            .any(|other| self.field(other).is_some_and(|field| !field.is_subject()));
+                let names_kinds = self.has(&[Word::Which])
+                    && !is_counting
+                    && self.frames[frame].kinds.is_empty()
+                    && (self.frames[frame].dataset.structure() == Structure::Occurrence
+                        || self.frames[frame].members.is_empty()
+                        || self.kind_of(frame) == Some(Field::Role(Role::TextValue)));
                 match self.kind_of(frame).filter(|_| (wants_kinds || names_kinds) && !has_kinds) {
-                    Some(kind) if is_counting && !is_ranking && self.has(&[Word::Different]) => measure = Some(Measure::Distinct(Target::Record(kind))),
+                    Some(kind) if is_counting && !is_ranking && self.has(&[Word::Different]) => {
+                        measure = Some(Measure::Distinct(Target::Record(kind)))
+                    }
                     Some(kind) => self.add_grouping(Grouping::Across(Target::Record(kind))),
                     None => {}
                 }
@@ -124,12 +192,28 @@ impl Composer<'_> {
             }
             Asked::Subjects | Asked::Unsaid => {}
         }
-        let is_listing = !is_counting && measure.is_none() && self.draft.reading.groups.iter().all(|group| self.has(&[Word::List]) && *group == Grouping::By(Field::Arm)) && (self.has(&[Word::List, Word::Which]) || asked == Asked::Subjects && self.has(&[Word::Who]) && self.find(&[Word::Who]) < self.find(&[Word::Subjects, Word::Exists]).or(Some(usize::MAX)) || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
+        let is_listing = !is_counting
+            && measure.is_none()
+            && self
+                .draft
+                .reading
+                .groups
+                .iter()
+                .all(|group| self.has(&[Word::List]) && *group == Grouping::By(Field::Arm))
+            && (self.has(&[Word::List, Word::Which])
+                || asked == Asked::Subjects
+                    && self.has(&[Word::Who])
+                    && self.find(&[Word::Who]) < self.find(&[Word::Subjects, Word::Exists]).or(Some(usize::MAX))
+                || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
         if is_listing && !matches!(asked, Asked::Values(_)) {
             self.take_listed_fields();
             self.draft.reading.groups.clear();
         }
-        grouped = self.take_remaining_fields(matches!(asked, Asked::Values(_)) && (is_ranking || self.draft.reading.having.is_some())).or(grouped);
+        grouped = self
+            .take_remaining_fields(
+                matches!(asked, Asked::Values(_)) && (is_ranking || self.draft.reading.having.is_some()),
+            )
+            .or(grouped);
         grouped = self.group_bare_results(wants_kinds, is_listing).or(grouped);
         let subjects_ranked = is_ranking && asked == Asked::Subjects && self.draft.reading.groups.is_empty();
         let mut clauses = self.clauses(None);
@@ -138,11 +222,19 @@ impl Composer<'_> {
             let reading = &mut self.draft.reading;
             if clause.is_cohort { &mut reading.cohort } else { &mut reading.conditions }.push(clause.criterion);
         }
-        let is_one_subject = self.draft.reading.facts().any(|fact| matches!(fact, Fact::Test(test) if test.field == Field::Role(Role::SubjectId)));
-        let is_records = matches!(asked, Asked::Records { frame, .. } if Some(frame) == focus) || asked == Asked::Unsaid && is_one_subject && focus.is_some();
+        let is_one_subject = self
+            .draft
+            .reading
+            .facts()
+            .any(|fact| matches!(fact, Fact::Test(test) if test.field == Field::Role(Role::SubjectId)));
+        let is_records = matches!(asked, Asked::Records { frame, .. } if Some(frame) == focus)
+            || asked == Asked::Unsaid && is_one_subject && focus.is_some();
         let unit = if is_records { Unit::Records } else { Unit::Subjects };
-        let is_listing = (is_listing || is_one_subject && !is_counting && !self.has(&[Word::Exists])) && self.draft.reading.groups.is_empty();
-        let shared = focus.filter(|frame| is_records && self.has(&[Word::Percent]) && self.frames[*frame].has_noun && self.is_percent_of(noun));
+        let is_listing = (is_listing || is_one_subject && !is_counting && !self.has(&[Word::Exists]))
+            && self.draft.reading.groups.is_empty();
+        let shared = focus.filter(|frame| {
+            is_records && self.has(&[Word::Percent]) && self.frames[*frame].has_noun && self.is_percent_of(noun)
+        });
         self.draft.says_unit = asked != Asked::Unsaid && (is_counting || is_listing);
         self.draft.says_measure = is_counting || is_listing || measure.is_some() || self.has(&[Word::Exists]);
         self.draft.reading.measure = measure.or_else(|| shared.map(|frame| self.share(frame))).unwrap_or(match () {
@@ -159,7 +251,9 @@ impl Composer<'_> {
 
     /// In "which sites enrolled the most, and how many each" the count only goes with the list.
     fn is_aside_count(&self) -> bool {
-        self.find(&[Word::Which]) < self.find(&[Word::HowMany]) && self.has(&[Word::Which]) && self.has(&[Word::MostCommon])
+        self.find(&[Word::Which]) < self.find(&[Word::HowMany])
+            && self.has(&[Word::Which])
+            && self.has(&[Word::MostCommon])
     }
 
     fn is_percent_of(&self, noun: Option<usize>) -> bool {
@@ -169,16 +263,28 @@ impl Composer<'_> {
     /// Of "severe events were serious", the part after the verb is the share and the rest is the whole.
     fn share(&mut self, frame: usize) -> Measure {
         let frame = &self.frames[frame];
-        let is_breakdown = self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        let part = if frame.predicate.is_empty() && !is_breakdown { frame.filters.clone() } else { frame.predicate.clone() };
-        self.draft.reading.records.iter_mut().for_each(|records| records.filters.retain(|filter| !part.contains(filter)));
+        let is_breakdown =
+            self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
+        let part =
+            if frame.predicate.is_empty() && !is_breakdown { frame.filters.clone() } else { frame.predicate.clone() };
+        self.draft
+            .reading
+            .records
+            .iter_mut()
+            .for_each(|records| records.filters.retain(|filter| !part.contains(filter)));
         Measure::Share(part)
     }
 
     /// A listing has its usual columns, so naming some of them adds nothing.
     fn take_listed_fields(&mut self) {
         for place in 0..self.items.len() {
-            if self.field(place).is_some_and(|field| matches!(field.field, Field::Arm | Field::Role(_) | Field::ExitReason(_))) && !self.plays(place, Role::UpperLimit) && !self.plays(place, Role::LowerLimit) && self.follows(place, &[Word::Those], &[Word::With, Word::And, Word::Comma]) {
+            if self
+                .field(place)
+                .is_some_and(|field| matches!(field.field, Field::Arm | Field::Role(_) | Field::ExitReason(_)))
+                && !self.plays(place, Role::UpperLimit)
+                && !self.plays(place, Role::LowerLimit)
+                && self.follows(place, &[Word::Those], &[Word::With, Word::And, Word::Comma])
+            {
                 self.mark_used(place);
             }
         }
@@ -186,16 +292,26 @@ impl Composer<'_> {
 
     /// A result that is named with nothing said of it, such as "best response by arm", is broken down by its values.
     fn group_bare_results(&mut self, wants_kinds: bool, is_listing: bool) -> Option<usize> {
-        let has_kinds = self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        let frames: Vec<_> = self.items.iter().filter_map(|item| if let Part::Frame(index) = item.part { Some(index) } else { None }).collect();
+        let has_kinds =
+            self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
+        let frames: Vec<_> = self
+            .items
+            .iter()
+            .filter_map(|item| if let Part::Frame(index) = item.part { Some(index) } else { None })
+            .collect();
         if let Some(index) = frames.iter().copied().find(|index| self.frames[*index].is_shift_table) {
             self.shift_table(index);
             return Some(index);
         }
         let index = frames.into_iter().find(|index| {
             let frame = &self.frames[*index];
-            let is_result = !frame.is_tested && !frame.members.is_empty() && self.kind_of(*index) == Some(Field::Role(Role::TextValue));
-            let is_ranked = wants_kinds && self.draft.reading.groups.is_empty() && !self.has(&[Word::Who]) && self.find(&[Word::Subjects]).is_none_or(|subjects| !self.follows(subjects, &[], &[Word::Which]));
+            let is_result = !frame.is_tested
+                && !frame.members.is_empty()
+                && self.kind_of(*index) == Some(Field::Role(Role::TextValue));
+            let is_ranked = wants_kinds
+                && self.draft.reading.groups.is_empty()
+                && !self.has(&[Word::Who])
+                && self.find(&[Word::Subjects]).is_none_or(|subjects| !self.follows(subjects, &[], &[Word::Which]));
             !has_kinds && !is_listing && (is_result || is_ranked)
         })?;
         self.add_grouping(Grouping::Across(Target::Record(self.kind_of(index)?)));
@@ -205,15 +321,27 @@ impl Composer<'_> {
     /// The records that the question is about: those it groups or counts, else the last that a subject must have.
     fn take_focus(&mut self, clauses: &mut Vec<Clause>, wanted: Option<usize>) -> Option<usize> {
         let has_kinds = |clause: &Clause| clause.frame.is_some_and(|frame| !self.frames[frame].kinds.is_empty());
-        let place = clauses.iter().position(|clause| wanted.is_some() && clause.frame == wanted).or_else(|| clauses.iter().position(has_kinds));
-        let is_distribution = self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Subject(_))));
-        let place = place.or_else(|| clauses.iter().rposition(|clause| clause.frame.is_some() && !clause.is_cohort && !is_distribution))?;
+        let place = clauses
+            .iter()
+            .position(|clause| wanted.is_some() && clause.frame == wanted)
+            .or_else(|| clauses.iter().position(has_kinds));
+        let is_distribution =
+            self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Subject(_))));
+        let place = place.or_else(|| {
+            clauses.iter().rposition(|clause| clause.frame.is_some() && !clause.is_cohort && !is_distribution)
+        })?;
         let index = clauses.remove(place).frame?;
         let frame = &self.frames[index];
         self.draft.focus_is_implied = frame.is_implied;
         self.draft.reading.records = Some(frame.records());
-        let names_visits = frame.filters.iter().flat_map(Logic::leaves).any(|detail| matches!(detail, sage_plan::Detail::Visits(visits) if visits.len() > 1));
-        let is_listed = names_visits && self.question.tokens.iter().any(|token| token.key == "and") && !self.question.tokens.iter().any(|token| token.key == "between");
+        let names_visits = frame
+            .filters
+            .iter()
+            .flat_map(Logic::leaves)
+            .any(|detail| matches!(detail, sage_plan::Detail::Visits(visits) if visits.len() > 1));
+        let is_listed = names_visits
+            && self.question.tokens.iter().any(|token| token.key == "and")
+            && !self.question.tokens.iter().any(|token| token.key == "between");
         self.draft.reading.groups.extend((!frame.kinds.is_empty()).then(|| Grouping::Kinds(frame.kinds.clone())));
         if frame.is_findings() && (self.take(&[Word::Trend]) || is_listed) {
             self.add_grouping(Grouping::Across(Target::Record(Field::Role(Role::Visit))));
@@ -226,17 +354,28 @@ impl Composer<'_> {
         let counted = self.skip(cue + 1, &[Word::HowMany, Word::Of]);
         let of_records = matches!(self.part(counted), Some(Part::Noun(_))) && noun.is_some_and(|noun| noun < cue);
         let unstated = match () {
-            () if self.has(&[Word::Percent, Word::Rate]) && self.draft.reading.groups.iter().all(|group| matches!(group, Grouping::By(_))) => Tally::Percent,
+            () if self.has(&[Word::Percent, Word::Rate])
+                && self.draft.reading.groups.iter().all(|group| matches!(group, Grouping::By(_))) =>
+            {
+                Tally::Percent
+            }
             () if of_records => Tally::Records,
             () => Tally::Subjects,
         };
-        let (n, lowest) = (self.top_size(noun.filter(|noun| *noun > cue || !self.is(counted, &[Word::Subjects]) && !of_records)), self.is(cue, &[Word::LeastCommon, Word::Lowest]));
+        let (n, lowest) = (
+            self.top_size(noun.filter(|noun| *noun > cue || !self.is(counted, &[Word::Subjects]) && !of_records)),
+            self.is(cue, &[Word::LeastCommon, Word::Lowest]),
+        );
         self.take(&[Word::MostCommon, Word::LeastCommon, Word::Highest, Word::Lowest]);
         let reading = &mut self.draft.reading;
         let by = match reading.records.take_if(|_| subjects_ranked) {
             Some(records) => {
                 reading.measure = Measure::List(Unit::Subjects);
-                Rank::Value(Target::Subject(Field::PerSubject { pick: sage_plan::Pick::Count, field: Field::Role(Role::SubjectId).into(), records }))
+                Rank::Value(Target::Subject(Field::PerSubject {
+                    pick: sage_plan::Pick::Count,
+                    field: Field::Role(Role::SubjectId).into(),
+                    records,
+                }))
             }
             None => Rank::Tally(tally.unwrap_or(unstated)),
         };
@@ -254,15 +393,29 @@ impl Composer<'_> {
                 Grouping::Across(Target::Subject(Field::Role(Role::DeathCause))) => status(Status::Died),
                 _ => continue,
             };
-            let is_said = |criterion: &sage_plan::Criterion| *criterion == implied || matches!(tested_field(criterion), Some(Field::ExitReason(_)));
+            let is_said = |criterion: &sage_plan::Criterion| {
+                *criterion == implied || matches!(tested_field(criterion), Some(Field::ExitReason(_)))
+            };
             if !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
                 reading.conditions.push(implied);
             }
         }
-        let counts_everyone = reading.conditions.is_empty() && reading.records.is_none() && reading.measure == Measure::Count(Unit::Subjects);
-        if counts_everyone && is_new && !self.draft.refers_back && reading.groups.iter().all(|group| matches!(group, Grouping::By(_))) {
-            let last = reading.groups.iter().rposition(|group| *group != Grouping::By(Field::Arm)).or(reading.groups.len().checked_sub(1));
-            if let Some(group) = last.map(|last| &mut reading.groups[last]) && let Grouping::By(field) = group.clone() {
+        let counts_everyone = reading.conditions.is_empty()
+            && reading.records.is_none()
+            && reading.measure == Measure::Count(Unit::Subjects);
+        if counts_everyone
+            && is_new
+            && !self.draft.refers_back
+            && reading.groups.iter().all(|group| matches!(group, Grouping::By(_)))
+        {
+            let last = reading
+                .groups
+                .iter()
+                .rposition(|group| *group != Grouping::By(Field::Arm))
+                .or(reading.groups.len().checked_sub(1));
+            if let Some(group) = last.map(|last| &mut reading.groups[last])
+                && let Grouping::By(field) = group.clone()
+            {
                 *group = Grouping::Across(Target::Subject(field));
             }
         }

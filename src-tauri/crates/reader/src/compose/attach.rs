@@ -11,7 +11,8 @@ use crate::sense::{Sense, Unit, Word};
 use crate::weights;
 
 /// Words between two names that make them different sets of records.
-const PARTING: &[Word] = &[Word::And, Word::Or, Word::Also, Word::But, Word::No, Word::Both, Word::Other, Word::Versus, Word::Not];
+const PARTING: &[Word] =
+    &[Word::And, Word::Or, Word::Also, Word::But, Word::No, Word::Both, Word::Other, Word::Versus, Word::Not];
 
 fn is_findings(dataset: &Dataset) -> bool {
     matches!(dataset.structure(), Structure::Findings | Structure::TimeToEvent)
@@ -21,14 +22,19 @@ impl Modifier {
     fn suits(&self, dataset: &Dataset) -> bool {
         match self {
             Self::Filter(homes, _) => homes.is_empty() || homes.contains(&dataset.name),
-            Self::Amount(amount) => is_findings(dataset) || amount.time_unit().is_some() || matches!(amount.unit, Some(Unit::Measure(_))) && dataset.role(Role::Dose).is_some(),
+            Self::Amount(amount) => {
+                is_findings(dataset)
+                    || amount.time_unit().is_some()
+                    || matches!(amount.unit, Some(Unit::Measure(_))) && dataset.role(Role::Dose).is_some()
+            }
             Self::When(_) | Self::Count { .. } => true,
             Self::Side(_) | Self::Change { .. } | Self::Shift | Self::Unit(_) => is_findings(dataset),
         }
     }
 
     fn is_timing(&self) -> bool {
-        matches!(self, Self::When(_)) || matches!(self, Self::Filter(_, filter) if filter.leaves().into_iter().any(Detail::is_timing))
+        matches!(self, Self::When(_))
+            || matches!(self, Self::Filter(_, filter) if filter.leaves().into_iter().any(Detail::is_timing))
     }
 
     /// Whether it is usually said before what it describes.
@@ -68,9 +74,17 @@ impl<'a> Composer<'a> {
     fn homes_of(&self, quality: Quality) -> Vec<String> {
         let datasets = crate::lexicon::record_datasets(self.question.catalog);
         let suits = |dataset: &&Dataset| match quality {
-            Quality::Serious | Quality::Fatal => dataset.topic() == Topic::Events || dataset.role(Role::Serious).is_some(),
-            Quality::Related | Quality::Unrelated => dataset.topic() == Topic::Events || dataset.role(Role::Causality).is_some(),
-            Quality::Emergent => dataset.topic() == Topic::Events || dataset.structure() == Structure::Findings || dataset.role(Role::Emergent).is_some(),
+            Quality::Serious | Quality::Fatal => {
+                dataset.topic() == Topic::Events || dataset.role(Role::Serious).is_some()
+            }
+            Quality::Related | Quality::Unrelated => {
+                dataset.topic() == Topic::Events || dataset.role(Role::Causality).is_some()
+            }
+            Quality::Emergent => {
+                dataset.topic() == Topic::Events
+                    || dataset.structure() == Structure::Findings
+                    || dataset.role(Role::Emergent).is_some()
+            }
             Quality::Coded | Quality::Ongoing => dataset.structure() == Structure::Occurrence,
             Quality::Event | Quality::Censored => dataset.structure() == Structure::TimeToEvent,
             Quality::AnyPosition | Quality::Observed | Quality::WithImputed => is_findings(dataset),
@@ -104,28 +118,64 @@ impl<'a> Composer<'a> {
     /// An amount counts records, limits a ranking, or is a threshold.
     fn amount_modifier(&mut self, place: usize) -> Option<usize> {
         let amount = self.amount(place)?.clone();
-        let counted = (place + 1..self.items.len()).find(|after| !matches!(self.part(*after), Some(Part::Modifier(_) | Part::Sense(Sense::Quality(_) | Sense::Side(_)))) && !self.is(*after, &[Word::Different]));
+        let counted = (place + 1..self.items.len()).find(|after| {
+            !matches!(self.part(*after), Some(Part::Modifier(_) | Part::Sense(Sense::Quality(_) | Sense::Side(_))))
+                && !self.is(*after, &[Word::Different])
+        });
         let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon, Word::Highest, Word::Lowest]);
-        if amount.is_bare() && is_ranking && !self.follows(place, &[], &[Word::Be, Word::Had]) || self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects]) || self.limits_groups(place) {
+        if amount.is_bare() && is_ranking && !self.follows(place, &[], &[Word::Be, Word::Had])
+            || self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])
+            || self.limits_groups(place)
+        {
             return None;
         }
         let is_distinct = self.is(place + 1, &[Word::Different]);
-        let counts_visits = counted.is_some_and(|counted| self.plays(counted, Role::Visit) || self.plays(counted, Role::Term));
-        let counts_records = counted.and_then(|counted| self.head(counted)).is_some_and(|head| head.members.is_empty() || head.dataset.as_ref().and_then(|name| self.dataset(name)).is_some_and(|dataset| !is_findings(dataset)));
-        let is_threshold = self.back(place, &[Word::Of, Word::Be]).and_then(|before| self.head(before)).is_some_and(|head| !head.members.is_empty() && head.dataset.as_ref().and_then(|name| self.dataset(name)).is_some_and(is_findings));
-        let is_fold = self.has(&[Word::Increase]) || self.items.iter().any(|item| matches!(item.part, Part::Modifier(Modifier::Change { .. })));
-        let is_count = amount.unit == Some(Unit::Times) && !is_fold && self.draft.mode == Mode::New || amount.unit.is_none() && (counts_visits || counts_records && !is_threshold);
+        let counts_visits =
+            counted.is_some_and(|counted| self.plays(counted, Role::Visit) || self.plays(counted, Role::Term));
+        let counts_records = counted.and_then(|counted| self.head(counted)).is_some_and(|head| {
+            head.members.is_empty()
+                || head
+                    .dataset
+                    .as_ref()
+                    .and_then(|name| self.dataset(name))
+                    .is_some_and(|dataset| !is_findings(dataset))
+        });
+        let is_threshold =
+            self.back(place, &[Word::Of, Word::Be]).and_then(|before| self.head(before)).is_some_and(|head| {
+                !head.members.is_empty()
+                    && head.dataset.as_ref().and_then(|name| self.dataset(name)).is_some_and(is_findings)
+            });
+        let is_fold = self.has(&[Word::Increase])
+            || self.items.iter().any(|item| matches!(item.part, Part::Modifier(Modifier::Change { .. })));
+        let is_count = amount.unit == Some(Unit::Times) && !is_fold && self.draft.mode == Mode::New
+            || amount.unit.is_none() && (counts_visits || counts_records && !is_threshold);
         if !is_count {
             self.items[place].part = Part::Modifier(Modifier::Amount(amount));
             return None;
         }
         let is_exact = self.follows(place, &[], &[Word::Only]) || amount.op.is_some() || amount.upper.is_some();
         let ops = [Op::AtLeast, Op::Equal];
-        let unstated = if is_exact { Op::Equal } else { ops[self.decide(crate::memory::Doubt::new(self.typed(place), ops.map(|op| (op.title(), sage_plan::english::capitalised(&format!("{} {}", op.title(), amount.number))))))] };
-        let counts_terms = is_distinct && !counted.and_then(|counted| self.head(counted)).is_some_and(|head| head.dataset.is_none() || !head.members.is_empty());
-        self.items[place].part = Part::Modifier(Modifier::Count { check: amount.check(1.0, unstated), is_distinct: counts_terms || counts_visits });
+        let unstated = if is_exact {
+            Op::Equal
+        } else {
+            ops[self.decide(crate::memory::Doubt::new(
+                self.typed(place),
+                ops.map(|op| {
+                    (op.title(), sage_plan::english::capitalised(&format!("{} {}", op.title(), amount.number)))
+                }),
+            ))]
+        };
+        let counts_terms = is_distinct
+            && !counted
+                .and_then(|counted| self.head(counted))
+                .is_some_and(|head| head.dataset.is_none() || !head.members.is_empty());
+        self.items[place].part = Part::Modifier(Modifier::Count {
+            check: amount.check(1.0, unstated),
+            is_distinct: counts_terms || counts_visits,
+        });
         if counts_visits {
-            self.items[counted?].part = Part::Head(Head { dataset: None, members: Vec::new(), junction: Junction::Either });
+            self.items[counted?].part =
+                Part::Head(Head { dataset: None, members: Vec::new(), junction: Junction::Either });
         }
         if is_distinct {
             self.items.remove(place + 1);
@@ -136,27 +186,32 @@ impl<'a> Composer<'a> {
     /// In "events in at least 5% of the treated", the percent is of subjects.
     fn limits_groups(&self, place: usize) -> bool {
         let has_findings = self.items.iter().any(|item| matches!(&item.part, Part::Head(Head { dataset: Some(name), .. }) if self.dataset(name).is_some_and(is_findings)));
-        !has_findings && self.amount(place).is_some_and(|amount| amount.unit == Some(Unit::Percent)) && self.previous_dataset().is_none_or(|dataset| !is_findings(dataset) || self.draft.mode == Mode::New)
+        !has_findings
+            && self.amount(place).is_some_and(|amount| amount.unit == Some(Unit::Percent))
+            && self.previous_dataset().is_none_or(|dataset| !is_findings(dataset) || self.draft.mode == Mode::New)
     }
 
     /// A noun joins the terms or parameters that it names again. Every other head opens a frame.
     fn open_frames(&mut self) {
         for is_specific in [true, false] {
             for place in 0..self.items.len() {
-                let Some(head) = self.head(place).filter(|head| head.members.is_empty() != is_specific).cloned() else { continue };
+                let Some(head) = self.head(place).filter(|head| head.members.is_empty() != is_specific).cloned() else {
+                    continue;
+                };
                 let named = head.dataset.as_ref().and_then(|name| self.dataset(name));
                 if let Some(index) = self.frame_named_again(place, named).filter(|_| !is_specific) {
                     self.frames[index].has_noun = true;
                     self.items[place].part = Part::Noun(index);
                 } else if let Some(dataset) = named {
                     self.items[place].part = Part::Frame(self.frames.len());
-                    self.frames.push(Frame::new(dataset, head.members, head.junction, self.items[place].span.clone()));
+                    self.frames.push(Frame::new(dataset, head.members, head.junction));
                 }
             }
         }
         for place in 0..self.items.len() {
             if self.head(place).is_some() {
-                self.items[place].part = self.frame_named_again(place, None).map_or(Part::Sense(Sense::Word(Word::Records)), Part::Noun);
+                self.items[place].part =
+                    self.frame_named_again(place, None).map_or(Part::Sense(Sense::Word(Word::Records)), Part::Noun);
             }
         }
     }
@@ -166,21 +221,40 @@ impl<'a> Composer<'a> {
     }
 
     fn frame_named_again(&self, noun: usize, named: Option<&Dataset>) -> Option<usize> {
-        let is_counted = self.back(noun, &[]).is_some_and(|before| matches!(self.part(before), Some(Part::Modifier(Modifier::Count { .. }))));
+        let is_counted = self
+            .back(noun, &[])
+            .is_some_and(|before| matches!(self.part(before), Some(Part::Modifier(Modifier::Count { .. }))));
         let fits = |place: &usize| {
             let Some(frame) = self.frame_at(*place).map(|index| &self.frames[index]) else { return false };
             let between = || noun.min(*place) + 1..noun.max(*place);
-            let is_beside = between().all(|between| self.is(between, &[Word::Of, Word::In]) || matches!(self.part(between), Some(Part::Modifier(_))));
+            let is_beside = between().all(|between| {
+                self.is(between, &[Word::Of, Word::In]) || matches!(self.part(between), Some(Part::Modifier(_)))
+            });
             let is_same = named.is_none_or(|named| {
                 named.name == frame.dataset.name
                     || is_findings(named) && frame.is_findings()
-                    || named.topic() == Topic::Events && (frame.dataset.structure() == Structure::TimeToEvent || is_beside && (frame.is_findings() || frame.dataset.topic() == Topic::Other))
+                    || named.topic() == Topic::Events
+                        && (frame.dataset.structure() == Structure::TimeToEvent
+                            || is_beside && (frame.is_findings() || frame.dataset.topic() == Topic::Other))
             });
-            let is_clause = if noun < *place { between().any(|between| self.is(between, &[Word::Subjects, Word::Who, Word::Those])) } else { between().any(|between| self.is(between, &[Word::Had, Word::Have, Word::Took])) && (is_counted || !self.follows(noun, &[], &[Word::Had])) || between().any(|between| self.is(between, &[Word::Had, Word::Have])) && between().any(|between| matches!(self.part(between), Some(Part::Modifier(_)))) };
-            let is_parted = between().any(|between| self.is(between, PARTING) && !self.joins_modifiers(between) || matches!(self.part(between), Some(Part::Relation { .. })));
+            let is_clause = if noun < *place {
+                between().any(|between| self.is(between, &[Word::Subjects, Word::Who, Word::Those]))
+            } else {
+                between().any(|between| self.is(between, &[Word::Had, Word::Have, Word::Took]))
+                    && (is_counted || !self.follows(noun, &[], &[Word::Had]))
+                    || between().any(|between| self.is(between, &[Word::Had, Word::Have]))
+                        && between().any(|between| matches!(self.part(between), Some(Part::Modifier(_))))
+            };
+            let is_parted = between().any(|between| {
+                self.is(between, PARTING) && !self.joins_modifiers(between)
+                    || matches!(self.part(between), Some(Part::Relation { .. }))
+            });
             is_same && (named.is_none() && is_beside || !is_clause && !is_parted)
         };
-        (0..self.items.len()).filter(fits).min_by_key(|place| place.abs_diff(noun)).and_then(|place| self.frame_at(place))
+        (0..self.items.len())
+            .filter(fits)
+            .min_by_key(|place| place.abs_diff(noun))
+            .and_then(|place| self.frame_at(place))
     }
 
     fn modifier(&self, place: usize) -> Option<&Modifier> {
@@ -189,7 +263,8 @@ impl<'a> Composer<'a> {
 
     fn joins_modifiers(&self, place: usize) -> bool {
         let after = self.skip(place + 1, &[Word::Not, Word::Be]);
-        self.modifier(after).is_some() && (self.is(place, &[Word::Not]) || self.modifier(place.wrapping_sub(1)).is_some())
+        self.modifier(after).is_some()
+            && (self.is(place, &[Word::Not]) || self.modifier(place.wrapping_sub(1)).is_some())
     }
 
     /// How far apart two places are, counting what parts them more than what joins them.
@@ -215,35 +290,102 @@ impl<'a> Composer<'a> {
         let mut owners: Vec<Option<usize>> = vec![None; self.items.len()];
         let places: Vec<_> = (0..self.items.len()).filter(|place| self.modifier(*place).is_some()).collect();
         // Modifiers that imply a dataset go first, so that a window can join the frame that one of them opens.
-        let (implying, others): (Vec<usize>, Vec<usize>) = places.iter().partition(|place| matches!(self.modifier(**place), Some(Modifier::Filter(homes, _)) if !homes.is_empty()));
+        let (implying, others): (Vec<usize>, Vec<usize>) = places
+            .iter()
+            .partition(|place| matches!(self.modifier(**place), Some(Modifier::Filter(homes, _)) if !homes.is_empty()));
         for place in implying.into_iter().chain(others) {
             owners[place] = self.owner(place);
         }
         let mut spent = vec![false; self.items.len()];
         for place in places {
-            let (Some(index), Some(modifier)) = (owners[place].or(self.frame_at(place)), self.modifier(place).cloned().or_else(|| self.frames.iter().find_map(|frame| frame.opened_by(&self.items[place].span)))) else { continue };
-            let head = (0..self.items.len()).filter(|other| self.frame_at(*other) == Some(index)).min_by_key(|other| other.abs_diff(place)).unwrap_or(place);
-            let negation = self.back(place, &[Word::Be, Word::LedTo, Word::Took, Word::In, Word::All, Word::Those, Word::Onset, Word::Lasting, Word::For, Word::With]).filter(|before| {
-                self.is(*before, &[Word::Not, Word::Except, Word::Differs]) && !(self.is(before + 1, &[Word::Took, Word::With]) && head >= place) || self.is(*before, &[Word::No]) && head < place
-            });
-            let denies_frame = negation.is_some_and(|before| self.is(before, &[Word::No])) && self.frames[index].is_findings();
+            let (Some(index), Some(modifier)) = (
+                owners[place].or(self.frame_at(place)),
+                self.modifier(place)
+                    .cloned()
+                    .or_else(|| self.frames.iter().find_map(|frame| frame.opened_by(&self.items[place].span))),
+            ) else {
+                continue;
+            };
+            let head = (0..self.items.len())
+                .filter(|other| self.frame_at(*other) == Some(index))
+                .min_by_key(|other| other.abs_diff(place))
+                .unwrap_or(place);
+            let negation = self
+                .back(
+                    place,
+                    &[
+                        Word::Be,
+                        Word::LedTo,
+                        Word::Took,
+                        Word::In,
+                        Word::All,
+                        Word::Those,
+                        Word::Onset,
+                        Word::Lasting,
+                        Word::For,
+                        Word::With,
+                    ],
+                )
+                .filter(|before| {
+                    self.is(*before, &[Word::Not, Word::Except, Word::Differs])
+                        && !(self.is(before + 1, &[Word::Took, Word::With]) && head >= place)
+                        || self.is(*before, &[Word::No]) && head < place
+                });
+            let denies_frame =
+                negation.is_some_and(|before| self.is(before, &[Word::No])) && self.frames[index].is_findings();
             self.frames[index].is_denied |= denies_frame;
-            let lead = self.back(negation.unwrap_or(place), &[Word::Be, Word::Either, Word::At, Word::In, Word::Onset, Word::That, Word::LedTo]);
-            let follows_own = lead.and_then(|lead| self.back(lead, &[Word::Comma])).is_some_and(|earlier| owners[earlier] == Some(index) || self.frame_at(earlier) == Some(index) && self.frames[index].is_implied);
-            let joined_by = lead.and_then(|lead| self.word(lead)).filter(|word| matches!(word, Word::From | Word::To | Word::By) || follows_own && matches!(word, Word::Or | Word::Versus | Word::And | Word::But | Word::Comma));
-            for used in negation.into_iter().chain(lead.filter(|_| joined_by.is_some())).chain((head != place).then_some(place)) {
+            let lead = self.back(
+                negation.unwrap_or(place),
+                &[Word::Be, Word::Either, Word::At, Word::In, Word::Onset, Word::That, Word::LedTo],
+            );
+            let follows_own = lead.and_then(|lead| self.back(lead, &[Word::Comma])).is_some_and(|earlier| {
+                owners[earlier] == Some(index) || self.frame_at(earlier) == Some(index) && self.frames[index].is_implied
+            });
+            let joined_by = lead.and_then(|lead| self.word(lead)).filter(|word| {
+                matches!(word, Word::From | Word::To | Word::By)
+                    || follows_own && matches!(word, Word::Or | Word::Versus | Word::And | Word::But | Word::Comma)
+            });
+            for used in
+                negation.into_iter().chain(lead.filter(|_| joined_by.is_some())).chain((head != place).then_some(place))
+            {
                 spent[used] = true;
             }
-            for idle in (0..place).rev().take_while(|before| self.is(*before, &[Word::Onset, Word::Lasting, Word::With, Word::For, Word::In, Word::On, Word::At, Word::Be, Word::That, Word::Only, Word::Either]) && (head < *before || self.is(*before, &[Word::Onset, Word::Lasting]))) {
+            for idle in (0..place).rev().take_while(|before| {
+                self.is(
+                    *before,
+                    &[
+                        Word::Onset,
+                        Word::Lasting,
+                        Word::With,
+                        Word::For,
+                        Word::In,
+                        Word::On,
+                        Word::At,
+                        Word::Be,
+                        Word::That,
+                        Word::Only,
+                        Word::Either,
+                    ],
+                ) && (head < *before || self.is(*before, &[Word::Onset, Word::Lasting]))
+            }) {
                 spent[idle] = !self.frames[index].is_implied || self.is(idle, &[Word::Onset, Word::Lasting]);
             }
-            let is_predicate = head < place && (head..place).any(|between| self.is(between, &[Word::Be, Word::Had, Word::Have]) && !self.follows(between, &[], &[Word::That, Word::Which]));
+            let is_predicate = head < place
+                && (head..place).any(|between| {
+                    self.is(between, &[Word::Be, Word::Had, Word::Have])
+                        && !self.follows(between, &[], &[Word::That, Word::Which])
+                });
             if is_predicate || head < place && self.frames[index].predicate_from.is_some() {
                 self.frames[index].predicate_from.get_or_insert(self.items[place].span.start);
             }
             let span = self.items[place].span.clone();
             self.frames[index].attached.retain(|one| one.span != span);
-            self.frames[index].attached.push(Attached { modifier, is_negated: negation.is_some() && !denies_frame, joined_by, span });
+            self.frames[index].attached.push(Attached {
+                modifier,
+                is_negated: negation.is_some() && !denies_frame,
+                joined_by,
+                span,
+            });
         }
         let mut spent = spent.into_iter();
         self.items.retain(|_| !spent.next().unwrap_or(false));
@@ -252,14 +394,38 @@ impl<'a> Composer<'a> {
     /// The frame that a modifier belongs to, opening one if its dataset is implied.
     fn owner(&mut self, place: usize) -> Option<usize> {
         let modifier = self.modifier(place)?.clone();
-        let suits = |other: &usize| self.frame_at(*other).is_some_and(|index| modifier.suits(self.frames[index].dataset));
-        let describes_subject = |other: usize| self.field(other).is_some_and(|field| field.is_subject()) || matches!(self.part(other), Some(Part::Criterion(_)));
+        let suits =
+            |other: &usize| self.frame_at(*other).is_some_and(|index| modifier.suits(self.frames[index].dataset));
+        let describes_subject = |other: usize| {
+            self.field(other).is_some_and(|field| field.is_subject())
+                || matches!(self.part(other), Some(Part::Criterion(_)))
+        };
         let is_baseline = modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)));
-        let is_beside_subject_field = describes_subject(place + 1) || self.back(place, &[Word::At]).is_some_and(describes_subject) && self.frame_at(place + 1).is_none();
-        let cost = |other: &usize| self.distance(place, *other) + if (*other > place) == modifier.leads() { 0 } else { 7 } + if modifier.is_timing() && self.frame_at(*other).is_some_and(|index| self.frames[index].dataset.topic() == Topic::History) { 60 } else { 0 };
+        let is_beside_subject_field = describes_subject(place + 1)
+            || self.back(place, &[Word::At]).is_some_and(describes_subject) && self.frame_at(place + 1).is_none();
+        let cost = |other: &usize| {
+            self.distance(place, *other)
+                + if (*other > place) == modifier.leads() { 0 } else { 7 }
+                + if modifier.is_timing()
+                    && self.frame_at(*other).is_some_and(|index| self.frames[index].dataset.topic() == Topic::History)
+                {
+                    60
+                } else {
+                    0
+                }
+        };
         let nearest = (0..self.items.len()).filter(suits).min_by_key(cost);
-        let is_of_subject_field = matches!(modifier, Modifier::Unit(_)) && nearest.is_none() || is_baseline && (is_beside_subject_field || nearest.is_none() && self.draft.mode == Mode::New && (0..self.items.len()).any(describes_subject));
-        if is_of_subject_field || nearest.is_none() && modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::AnyTime))) && self.previous.is_none() {
+        let is_of_subject_field = matches!(modifier, Modifier::Unit(_)) && nearest.is_none()
+            || is_baseline
+                && (is_beside_subject_field
+                    || nearest.is_none()
+                        && self.draft.mode == Mode::New
+                        && (0..self.items.len()).any(describes_subject));
+        if is_of_subject_field
+            || nearest.is_none()
+                && modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::AnyTime)))
+                && self.previous.is_none()
+        {
             self.items[place].part = Part::Used;
             return None;
         }
@@ -269,11 +435,15 @@ impl<'a> Composer<'a> {
         let earlier = self.previous_dataset().filter(|dataset| modifier.suits(dataset));
         let implied = match &modifier {
             Modifier::Filter(homes, _) => homes.first().and_then(|name| self.dataset(name)),
-            Modifier::Amount(amount) if matches!(amount.unit, Some(Unit::Measure(_))) && self.has(&[Word::Took]) => self.question.catalog.preferred(Topic::Exposure).filter(|dataset| modifier.suits(dataset)),
+            Modifier::Amount(amount) if matches!(amount.unit, Some(Unit::Measure(_))) && self.has(&[Word::Took]) => {
+                self.question.catalog.preferred(Topic::Exposure).filter(|dataset| modifier.suits(dataset))
+            }
             Modifier::Side(_) if self.has(&[Word::Records]) => self.question.catalog.preferred(Topic::Labs),
             _ => None,
         };
-        if let (Modifier::Amount(amount), true) = (&modifier, self.previous.is_some() && self.draft.mode != Mode::Narrow && implied.is_none()) {
+        if let (Modifier::Amount(amount), true) =
+            (&modifier, self.previous.is_some() && self.draft.mode != Mode::Narrow && implied.is_none())
+        {
             self.draft.loose_amount = Some(amount.clone());
             self.items[place].part = Part::Used;
             return None;
@@ -285,7 +455,8 @@ impl<'a> Composer<'a> {
     /// Opens a frame for records that the question only says something of. It stands where that was said.
     pub(super) fn imply_frame(&mut self, dataset: &'a Dataset, place: usize, opener: Option<Modifier>) -> usize {
         let (index, span) = (self.frames.len(), self.items[place].span.clone());
-        let mut frame = Frame { is_implied: true, has_noun: false, ..Frame::new(dataset, Vec::new(), Junction::Either, span.clone()) };
+        let mut frame =
+            Frame { is_implied: true, has_noun: false, ..Frame::new(dataset, Vec::new(), Junction::Either) };
         self.out.cost += weights::IMPLIED_RECORDS;
         match opener {
             Some(modifier) => {
@@ -300,10 +471,20 @@ impl<'a> Composer<'a> {
 
     /// In "post-baseline ALT over 3 x ULN and bilirubin over 2 x ULN", the time is said once for both.
     fn share_timing(&mut self) {
-        let timing = |frame: &Frame| frame.attached.iter().filter(|one| one.modifier.is_timing()).cloned().collect::<Vec<_>>();
-        let measurements: Vec<_> = (0..self.frames.len()).filter(|index| self.frames[*index].dataset.structure() == Structure::Findings).collect();
-        let is_shared = |said: &Vec<Attached>| !said.is_empty() && said.iter().all(|one| one.modifier != Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline))));
-        let Some(shared) = measurements.iter().map(|index| timing(&self.frames[*index])).find(is_shared) else { return };
+        let timing =
+            |frame: &Frame| frame.attached.iter().filter(|one| one.modifier.is_timing()).cloned().collect::<Vec<_>>();
+        let measurements: Vec<_> = (0..self.frames.len())
+            .filter(|index| self.frames[*index].dataset.structure() == Structure::Findings)
+            .collect();
+        let is_shared = |said: &Vec<Attached>| {
+            !said.is_empty()
+                && said.iter().all(|one| {
+                    one.modifier != Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)))
+                })
+        };
+        let Some(shared) = measurements.iter().map(|index| timing(&self.frames[*index])).find(is_shared) else {
+            return;
+        };
         for index in measurements {
             if timing(&self.frames[index]).is_empty() {
                 self.frames[index].attached.extend(shared.iter().cloned());
@@ -314,10 +495,13 @@ impl<'a> Composer<'a> {
     fn relation(&mut self, place: usize) -> Option<usize> {
         let Part::Relation { order, within_days } = *self.part(place)? else { return None };
         let own = (0..place).rev().find_map(|before| self.frame_at(before))?;
-        let other_place = (place + 1..self.items.len()).find(|after| matches!(self.part(*after), Some(Part::Frame(_))))?;
+        let other_place =
+            (place + 1..self.items.len()).find(|after| matches!(self.part(*after), Some(Part::Frame(_))))?;
         let other = self.frames[self.frame_at(other_place)?].records();
         self.frames[own].filters.push(Logic::Is(Detail::Relative { order, other, within_days }));
-        let end = (other_place + 1..self.items.len()).find(|after| self.frame_at(*after) != self.frame_at(other_place) && !self.is(*after, &[Word::Onset])).unwrap_or(self.items.len());
+        let end = (other_place + 1..self.items.len())
+            .find(|after| self.frame_at(*after) != self.frame_at(other_place) && !self.is(*after, &[Word::Onset]))
+            .unwrap_or(self.items.len());
         let start = self.back(place, &[Word::Onset, Word::That]).map_or(0, |before| before + 1);
         self.items.drain(start..end);
         start.checked_sub(1)

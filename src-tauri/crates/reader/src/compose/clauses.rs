@@ -21,22 +21,45 @@ pub struct Clause {
 
 /// Words that may stand between a negation and what it denies.
 const UNDER_NEGATION: &[Word] = &[
-    Word::Had, Word::Have, Word::Took, Word::With, Word::All, Word::Exists, Word::Be, Word::Of, Word::On, Word::In, Word::Both, Word::Either,
-    Word::To, Word::Other, Word::From, Word::Onset, Word::Records, Word::One,
+    Word::Had,
+    Word::Have,
+    Word::Took,
+    Word::With,
+    Word::All,
+    Word::Exists,
+    Word::Be,
+    Word::Of,
+    Word::On,
+    Word::In,
+    Word::Both,
+    Word::Either,
+    Word::To,
+    Word::Other,
+    Word::From,
+    Word::Onset,
+    Word::Records,
+    Word::One,
 ];
 const VERBS: &[Word] = &[Word::Had, Word::Have, Word::Be, Word::Took];
 const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Who];
 
 /// The field that a criterion tests, if it tests just one.
 pub fn tested_field(criterion: &Criterion) -> Option<&Field> {
-    let fields: Vec<_> = criterion.leaves().into_iter().map(|fact| if let Fact::Test(test) = fact { Some(&test.field) } else { None }).collect::<Option<_>>()?;
+    let fields: Vec<_> = criterion
+        .leaves()
+        .into_iter()
+        .map(|fact| if let Fact::Test(test) = fact { Some(&test.field) } else { None })
+        .collect::<Option<_>>()?;
     fields.first().copied().filter(|first| fields.iter().all(|field| field == first))
 }
 
 /// Whether a criterion says who subjects are, and not what happened to them.
 pub fn describes_subjects(criterion: &Criterion) -> bool {
     criterion.leaves().into_iter().all(|fact| match fact {
-        Fact::Test(test) => !matches!(test.field, Field::ExitReason(_) | Field::ExitDay(_) | Field::PerSubject { .. } | Field::Days { .. }),
+        Fact::Test(test) => !matches!(
+            test.field,
+            Field::ExitReason(_) | Field::ExitDay(_) | Field::PerSubject { .. } | Field::Days { .. }
+        ),
         Fact::Status(status) => matches!(status, Status::In(_)),
         _ => false,
     })
@@ -47,11 +70,15 @@ fn are_exclusive(a: &Criterion, b: &Criterion) -> bool {
     match (a, b) {
         (Logic::Is(Fact::Test(a)), Logic::Is(Fact::Test(b))) if a.field == b.field => match (&a.check, &b.check) {
             (Check::OneOf(a), Check::OneOf(b)) => a.iter().all(|value| !b.contains(value)),
-            (Check::Compare(a_op, a), Check::Compare(b_op, b)) => a_op.is_upward() != b_op.is_upward() && if a_op.is_upward() { a >= b } else { b >= a } || *a_op == Op::Equal && *b_op == Op::Equal,
+            (Check::Compare(a_op, a), Check::Compare(b_op, b)) => {
+                a_op.is_upward() != b_op.is_upward() && if a_op.is_upward() { a >= b } else { b >= a }
+                    || *a_op == Op::Equal && *b_op == Op::Equal
+            }
             (Check::Between(..), _) | (_, Check::Between(..)) => true,
             _ => false,
         },
-        (Logic::Is(Fact::Status(Status::Completed(_))), Logic::Is(Fact::Status(Status::Discontinued(_)))) | (Logic::Is(Fact::Status(Status::Discontinued(_))), Logic::Is(Fact::Status(Status::Completed(_)))) => true,
+        (Logic::Is(Fact::Status(Status::Completed(_))), Logic::Is(Fact::Status(Status::Discontinued(_))))
+        | (Logic::Is(Fact::Status(Status::Discontinued(_))), Logic::Is(Fact::Status(Status::Completed(_)))) => true,
         _ => false,
     }
 }
@@ -59,7 +86,11 @@ fn are_exclusive(a: &Criterion, b: &Criterion) -> bool {
 fn either(a: Criterion, b: Criterion) -> Criterion {
     match (a, b) {
         (Logic::Is(Fact::Test(mut a)), Logic::Is(Fact::Test(b))) => {
-            if join_tests(&mut a, &b) { Logic::Is(Fact::Test(a)) } else { Logic::Any([a, b].map(|test: Test| Logic::Is(Fact::Test(test))).into()) }
+            if join_tests(&mut a, &b) {
+                Logic::Is(Fact::Test(a))
+            } else {
+                Logic::Any([a, b].map(|test: Test| Logic::Is(Fact::Test(test))).into())
+            }
         }
         (Logic::Any(parts), b) => Logic::Any([parts, vec![b]].concat()),
         (a, b) => Logic::Any(vec![a, b]),
@@ -93,7 +124,14 @@ impl Composer<'_> {
 
     fn clause_at(&mut self, place: usize) -> Option<Clause> {
         let names_same = |other: usize| matches!((self.part(other), self.part(place)), (Some(Part::Noun(a)), Some(Part::Frame(b))) if a == b);
-        let mut first = (0..place).rev().take_while(|before| names_same(*before) || self.is(*before, &[Word::Of]) || self.part(*before) == Some(&Part::Used)).filter(|before| names_same(*before)).last().unwrap_or(place);
+        let mut first = (0..place)
+            .rev()
+            .take_while(|before| {
+                names_same(*before) || self.is(*before, &[Word::Of]) || self.part(*before) == Some(&Part::Used)
+            })
+            .filter(|before| names_same(*before))
+            .last()
+            .unwrap_or(place);
         let last = (place + 1..self.items.len()).take_while(|after| names_same(*after)).last().unwrap_or(place);
         let (mut criterion, mut frame) = match self.part(place)? {
             Part::Criterion(criterion) => (criterion.clone(), None),
@@ -101,9 +139,16 @@ impl Composer<'_> {
             _ => return None,
         };
         let through_subjects = [UNDER_NEGATION, &[Word::Subjects, Word::Who, Word::That, Word::Those]].concat();
-        let is_idle = |before: &usize, words: &[Word]| self.is(*before, words) || self.part(*before) == Some(&Part::Used);
-        let negation = (0..first).rev().find(|before| !is_idle(before, UNDER_NEGATION)).filter(|before| self.is(*before, &[Word::Not, Word::No]));
-        let exception = (0..first).rev().find(|before| !is_idle(before, &through_subjects)).filter(|before| self.is(*before, &[Word::Except, Word::Differs]));
+        let is_idle =
+            |before: &usize, words: &[Word]| self.is(*before, words) || self.part(*before) == Some(&Part::Used);
+        let negation = (0..first)
+            .rev()
+            .find(|before| !is_idle(before, UNDER_NEGATION))
+            .filter(|before| self.is(*before, &[Word::Not, Word::No]));
+        let exception = (0..first)
+            .rev()
+            .find(|before| !is_idle(before, &through_subjects))
+            .filter(|before| self.is(*before, &[Word::Except, Word::Differs]));
         let denial = negation.or(exception);
         if denial.is_some() != frame.is_some_and(|index| self.frames[index].is_denied) {
             (criterion, frame) = (criterion.negated(), None);
@@ -118,18 +163,46 @@ impl Composer<'_> {
 
     fn frame_clause(&mut self, index: usize, first: usize, last: usize) -> (Criterion, Option<usize>) {
         let frame = &self.frames[index];
-        let picked = (first.saturating_sub(3)..self.items.len().min(last + 4)).find(|place| self.pick_at(*place).is_some() && (*place < first && (place + 1..first).all(|between| self.is(between, &[Word::Of]) || self.field(between).is_some()) || *place > last && self.follows(*place, &[], &[Word::With, Word::At, Word::Be, Word::Those])));
-        let picked = picked.filter(|_| frame.filters.iter().any(|filter| matches!(filter, Logic::Is(sage_plan::Detail::Test(_)))) && !self.ranks_by_value() || self.word(picked.unwrap_or(0)) == Some(Word::First));
-        let only = self.back(first, &[Word::All]).filter(|before| self.is(*before, &[Word::Only]) && (self.follows(*before, &[], &[Word::Had, Word::Have, Word::With, Word::Took, Word::That, Word::Who]) || self.is(before + 1, VERBS)));
-        let only = only.or(self.back(first, VERBS).filter(|before| self.is(*before, &[Word::Only]) && before + 1 < first));
-        let only = only.or(Some(last + 1).filter(|after| self.is(*after, &[Word::Only]) && !frame.members.is_empty() && !frame.is_findings() && self.follows(first, &[], &[Word::Had, Word::Have, Word::With, Word::Took])));
+        let picked = (first.saturating_sub(3)..self.items.len().min(last + 4)).find(|place| {
+            self.pick_at(*place).is_some()
+                && (*place < first
+                    && (place + 1..first).all(|between| self.is(between, &[Word::Of]) || self.field(between).is_some())
+                    || *place > last && self.follows(*place, &[], &[Word::With, Word::At, Word::Be, Word::Those]))
+        });
+        let picked = picked.filter(|_| {
+            frame.filters.iter().any(|filter| matches!(filter, Logic::Is(sage_plan::Detail::Test(_))))
+                && !self.ranks_by_value()
+                || self.word(picked.unwrap_or(0)) == Some(Word::First)
+        });
+        let only = self.back(first, &[Word::All]).filter(|before| {
+            self.is(*before, &[Word::Only])
+                && (self.follows(*before, &[], &[Word::Had, Word::Have, Word::With, Word::Took, Word::That, Word::Who])
+                    || self.is(before + 1, VERBS))
+        });
+        let only =
+            only.or(self.back(first, VERBS).filter(|before| self.is(*before, &[Word::Only]) && before + 1 < first));
+        let only = only.or(Some(last + 1).filter(|after| {
+            self.is(*after, &[Word::Only])
+                && !frame.members.is_empty()
+                && !frame.is_findings()
+                && self.follows(first, &[], &[Word::Had, Word::Have, Word::With, Word::Took])
+        }));
         if only.is_some() && frame.count.is_none() && !frame.is_bare() {
             return (frame.exclusive(), None);
         }
         // The highest passes a floor exactly when any value does.
         let pick = picked.and_then(|place| self.pick_at(place)).filter(|pick| {
-            let op = frame.filters.iter().rev().find_map(|filter| if let Logic::Is(sage_plan::Detail::Test(Test { check: Check::Compare(op, _), .. })) = filter { Some(*op) } else { None });
-            !matches!((pick, op), (Pick::Highest, Some(Op::AtLeast | Op::Greater)) | (Pick::Lowest, Some(Op::AtMost | Op::Less)))
+            let op = frame.filters.iter().rev().find_map(|filter| {
+                if let Logic::Is(sage_plan::Detail::Test(Test { check: Check::Compare(op, _), .. })) = filter {
+                    Some(*op)
+                } else {
+                    None
+                }
+            });
+            !matches!(
+                (pick, op),
+                (Pick::Highest, Some(Op::AtLeast | Op::Greater)) | (Pick::Lowest, Some(Op::AtMost | Op::Less))
+            )
         });
         let criterion = frame.criterion(pick);
         let is_plain = matches!(criterion, Logic::Is(Fact::Has(_))) && frame.junction != Junction::Both;
@@ -147,24 +220,49 @@ impl Composer<'_> {
             let after = compared_until.or(joined.last().map(|last| last.last));
             let gap: Vec<_> = after.map_or(0..0, |after| after + 1..clause.first).collect();
             let says = |words: &[Word]| gap.iter().any(|place| self.is(*place, words));
-            let is_alike = |other: &Criterion| tested_field(other).is_some() && tested_field(other) == tested_field(&clause.criterion) && (are_exclusive(other, &clause.criterion) || says(&[Word::Versus]));
-            let list_ends_in_or = || clauses[number..].windows(2).find(|pair| !(pair[0].last + 1..pair[1].first).all(|place| self.is(place, &[Word::Comma]))).is_some_and(|pair| (pair[0].last + 1..pair[1].first).any(|place| self.is(place, &[Word::Or])));
+            let is_alike = |other: &Criterion| {
+                tested_field(other).is_some()
+                    && tested_field(other) == tested_field(&clause.criterion)
+                    && (are_exclusive(other, &clause.criterion) || says(&[Word::Versus]))
+            };
+            let list_ends_in_or = || {
+                clauses[number..]
+                    .windows(2)
+                    .find(|pair| !(pair[0].last + 1..pair[1].first).all(|place| self.is(place, &[Word::Comma])))
+                    .is_some_and(|pair| (pair[0].last + 1..pair[1].first).any(|place| self.is(place, &[Word::Or])))
+            };
             let is_or = says(&[Word::Or]) || gap.len() == 1 && says(&[Word::Comma]) && list_ends_in_or();
-            let rival = joined.iter().rposition(|other| is_alike(&other.criterion) || are_exclusive(&other.criterion, &clause.criterion) || other.criterion == clause.criterion.clone().negated());
-            let is_contrast = says(&[Word::Versus]) || rival.is_some() && (!is_or || is_comparison) && !self.is_list_of_subjects(&clause);
+            let rival = joined.iter().rposition(|other| {
+                is_alike(&other.criterion)
+                    || are_exclusive(&other.criterion, &clause.criterion)
+                    || other.criterion == clause.criterion.clone().negated()
+            });
+            let is_contrast = says(&[Word::Versus])
+                || rival.is_some() && (!is_or || is_comparison) && !self.is_list_of_subjects(&clause);
             compared_until = None;
             if cohorts.last().is_some_and(is_alike) {
                 cohorts.push(clause.criterion);
                 compared_until = Some(clause.last);
-            } else if is_contrast && cohorts.is_empty() && let Some(other) = rival.or(joined.len().checked_sub(1)).map(|place| joined.remove(place)) {
-                match other.frame.zip(clause.frame).filter(|(a, b)| self.frames[*a].dataset.name == self.frames[*b].dataset.name) {
+            } else if is_contrast
+                && cohorts.is_empty()
+                && let Some(other) = rival.or(joined.len().checked_sub(1)).map(|place| joined.remove(place))
+            {
+                match other
+                    .frame
+                    .zip(clause.frame)
+                    .filter(|(a, b)| self.frames[*a].dataset.name == self.frames[*b].dataset.name)
+                {
                     Some((a, b)) => joined.push(self.compare_frames(a, b, other)),
                     None => cohorts = vec![other.criterion, clause.criterion],
                 }
                 compared_until = Some(clause.last);
             } else if let Some(last) = joined.last_mut().filter(|_| is_or || rival.is_some() && !is_contrast) {
                 last.criterion = match (last.criterion.clone(), &clause.criterion) {
-                    (Logic::Not(first), second) if !matches!(second, Logic::Not(_)) && !says(VERBS) && !says(&[Word::With]) => either(*first, clause.criterion).negated(),
+                    (Logic::Not(first), second)
+                        if !matches!(second, Logic::Not(_)) && !says(VERBS) && !says(&[Word::With]) =>
+                    {
+                        either(*first, clause.criterion).negated()
+                    }
                     (first, _) => either(first, clause.criterion),
                 };
                 (last.frame, last.last) = (None, clause.last);
@@ -173,7 +271,12 @@ impl Composer<'_> {
                 joined.push(clause);
                 continue;
             }
-            gap.iter().copied().filter(|place| self.is(*place, &[Word::Versus])).collect::<Vec<_>>().into_iter().for_each(|place| self.mark_used(place));
+            gap.iter()
+                .copied()
+                .filter(|place| self.is(*place, &[Word::Versus]))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|place| self.mark_used(place));
         }
         self.contrast_with_the_rest(&mut joined, &mut cohorts);
         if !cohorts.is_empty() {
@@ -183,7 +286,9 @@ impl Composer<'_> {
     }
 
     fn is_list_of_subjects(&self, clause: &Clause) -> bool {
-        let is_combined = self.question.tokens.iter().any(|token| ["combined", "pooled", "together"].contains(&token.key.as_str())) && !self.has(&[Word::Compare]);
+        let is_combined =
+            self.question.tokens.iter().any(|token| ["combined", "pooled", "together"].contains(&token.key.as_str()))
+                && !self.has(&[Word::Compare]);
         is_combined || tested_field(&clause.criterion) == Some(&Field::Role(Role::SubjectId))
     }
 
@@ -197,13 +302,26 @@ impl Composer<'_> {
 
     /// "With vs without diabetes" and "smokers vs the others" name one side only.
     fn contrast_with_the_rest(&mut self, clauses: &mut Vec<Clause>, cohorts: &mut Vec<Criterion>) {
-        let is_two_sided = |clause: &Clause| clause.first >= 2 && self.is(clause.first - 2, &[Word::With]) && self.is(clause.first - 1, &[Word::Versus, Word::And]) && matches!(clause.criterion, Logic::Not(_));
+        let is_two_sided = |clause: &Clause| {
+            clause.first >= 2
+                && self.is(clause.first - 2, &[Word::With])
+                && self.is(clause.first - 1, &[Word::Versus, Word::And])
+                && matches!(clause.criterion, Logic::Not(_))
+        };
         let rest = |clause: &Clause| {
             let end = self.skip(clause.last + 2, &[Word::Those, Word::Subjects, Word::Who, Word::That, Word::All]);
-            (self.is(clause.last + 1, &[Word::Versus]) && self.is(end, &[Word::No, Word::Not, Word::Other])).then_some(end)
+            (self.is(clause.last + 1, &[Word::Versus]) && self.is(end, &[Word::No, Word::Not, Word::Other]))
+                .then_some(end)
         };
-        let Some(place) = clauses.iter().position(|clause| is_two_sided(clause) || rest(clause).is_some()).filter(|_| cohorts.is_empty()) else { return };
-        let used = rest(&clauses[place]).map_or_else(|| vec![clauses[place].first - 1], |end| vec![clauses[place].last + 1, end]);
+        let Some(place) = clauses
+            .iter()
+            .position(|clause| is_two_sided(clause) || rest(clause).is_some())
+            .filter(|_| cohorts.is_empty())
+        else {
+            return;
+        };
+        let used = rest(&clauses[place])
+            .map_or_else(|| vec![clauses[place].first - 1], |end| vec![clauses[place].last + 1, end]);
         used.into_iter().for_each(|place| self.mark_used(place));
         let criterion = clauses.remove(place).criterion;
         *cohorts = vec![criterion.clone(), criterion.negated()];
@@ -212,10 +330,23 @@ impl Composer<'_> {
 
     /// The widest population that is named is the denominator, and any other is a condition.
     fn take_population(&mut self, clauses: &mut Vec<Clause>) {
-        let named = |clause: &Clause| if let Logic::Is(Fact::Status(Status::In(population))) = clause.criterion { Some(population) } else { None };
-        let width = |population: Population| [Population::Screened, Population::Enrolled, Population::Randomized, Population::IntentToTreat].iter().position(|wide| *wide == population).unwrap_or(4);
-        let is_the_question = clauses.len() == 1 && self.frames.is_empty() && self.has(&[Word::Percent]) && !self.has(&[Word::By, Word::Each, Word::HowMany]) && self.follows(clauses[0].first, &[Word::In], &[Word::Be]);
-        let widest = (0..clauses.len()).filter_map(|place| Some((place, named(&clauses[place])?))).min_by_key(|(_, population)| width(*population));
+        let named = |clause: &Clause| {
+            if let Logic::Is(Fact::Status(Status::In(population))) = clause.criterion { Some(population) } else { None }
+        };
+        let width = |population: Population| {
+            [Population::Screened, Population::Enrolled, Population::Randomized, Population::IntentToTreat]
+                .iter()
+                .position(|wide| *wide == population)
+                .unwrap_or(4)
+        };
+        let is_the_question = clauses.len() == 1
+            && self.frames.is_empty()
+            && self.has(&[Word::Percent])
+            && !self.has(&[Word::By, Word::Each, Word::HowMany])
+            && self.follows(clauses[0].first, &[Word::In], &[Word::Be]);
+        let widest = (0..clauses.len())
+            .filter_map(|place| Some((place, named(&clauses[place])?)))
+            .min_by_key(|(_, population)| width(*population));
         if let Some((_, population)) = widest.filter(|_| !is_the_question) {
             self.draft.reading.population = Some(population);
             clauses.retain(|clause| named(clause) != Some(population));
@@ -225,14 +356,42 @@ impl Composer<'_> {
     /// "Of the women" and "in women" narrow the denominator. What is said after the main verb does not.
     fn mark_cohort(&mut self, clauses: &mut [Clause], is_summary: bool) {
         let asking = self.find(ASKING);
-        let opens_with_scope = self.is(self.skip(0, &[Word::And, Word::Comma]), &[Word::Among, Word::Of, Word::In, Word::For]);
-        let is_relative = |place: usize| self.follows(place, &[Word::Also, Word::Not, Word::No], &[Word::That, Word::Who, Word::Which, Word::And, Word::Or, Word::But]) || self.back(place, &[]).is_some_and(|before| self.part(before) == Some(&Part::Used) && self.follows(before, &[], &[Word::That, Word::Who]));
-        let is_verb = |place: usize| self.is(place, VERBS) || clauses.iter().any(|clause| clause.first == place && clause.criterion.leaves().into_iter().any(|fact| matches!(fact, Fact::Status(_) | Fact::Test(Test { field: Field::ExitReason(_), .. }))) && !self.is(clause.last + 1, &[Word::Subjects]) && !self.follows(place, &[], &[Word::Of]));
-        let main_verb = asking.and_then(|asking| (asking + 1..self.items.len()).find(|place| is_verb(*place) && !is_relative(*place) && !self.follows(*place, &[], &[Word::Which])));
-        let trailing_scope = (1..self.items.len()).find(|place| self.is(*place, &[Word::Among]) || self.is(*place, &[Word::In, Word::For]) && self.is(place + 1, &[Word::Subjects, Word::Those]) && self.is(place + 2, &[Word::With, Word::Who, Word::That, Word::On, Word::Took]));
+        let opens_with_scope =
+            self.is(self.skip(0, &[Word::And, Word::Comma]), &[Word::Among, Word::Of, Word::In, Word::For]);
+        let is_relative = |place: usize| {
+            self.follows(
+                place,
+                &[Word::Also, Word::Not, Word::No],
+                &[Word::That, Word::Who, Word::Which, Word::And, Word::Or, Word::But],
+            ) || self.back(place, &[]).is_some_and(|before| {
+                self.part(before) == Some(&Part::Used) && self.follows(before, &[], &[Word::That, Word::Who])
+            })
+        };
+        let is_verb = |place: usize| {
+            self.is(place, VERBS)
+                || clauses.iter().any(|clause| {
+                    clause.first == place
+                        && clause.criterion.leaves().into_iter().any(|fact| {
+                            matches!(fact, Fact::Status(_) | Fact::Test(Test { field: Field::ExitReason(_), .. }))
+                        })
+                        && !self.is(clause.last + 1, &[Word::Subjects])
+                        && !self.follows(place, &[], &[Word::Of])
+                })
+        };
+        let main_verb = asking.and_then(|asking| {
+            (asking + 1..self.items.len())
+                .find(|place| is_verb(*place) && !is_relative(*place) && !self.follows(*place, &[], &[Word::Which]))
+        });
+        let trailing_scope = (1..self.items.len()).find(|place| {
+            self.is(*place, &[Word::Among])
+                || self.is(*place, &[Word::In, Word::For])
+                    && self.is(place + 1, &[Word::Subjects, Word::Those])
+                    && self.is(place + 2, &[Word::With, Word::Who, Word::That, Word::On, Word::Took])
+        });
         let trailing_scope = trailing_scope.filter(|scope| clauses.iter().any(|clause| clause.last < *scope));
         for clause in clauses.iter_mut() {
-            let is_predicate = main_verb.is_some_and(|verb| self.is(verb, &[Word::Be]) && self.skip(verb + 1, &[Word::Also]) == clause.first);
+            let is_predicate = main_verb
+                .is_some_and(|verb| self.is(verb, &[Word::Be]) && self.skip(verb + 1, &[Word::Also]) == clause.first);
             clause.is_cohort |= is_summary
                 || opens_with_scope && asking.is_some_and(|asking| clause.last < asking)
                 || main_verb.is_some_and(|verb| clause.last < verb && asking < Some(clause.first))
@@ -240,10 +399,18 @@ impl Composer<'_> {
                 || describes_subjects(&clause.criterion) && !is_predicate;
         }
         // Something must be left to count: "percent of women on placebo" is women, of those on placebo.
-        let has_outcome = self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
+        let has_outcome =
+            self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
         if !is_summary && !has_outcome && !self.draft.opens_narrowly && clauses.iter().all(|clause| clause.is_cohort) {
-            let is_scope = |clause: &Clause| matches!(tested_field(&clause.criterion), Some(Field::Arm | Field::Role(Role::Site))) || self.follows(clause.first, &[Word::Subjects], &[Word::In, Word::Among]);
-            let counted = clauses.iter().rposition(|clause| !describes_subjects(&clause.criterion)).or_else(|| clauses.iter().rposition(|clause| !is_scope(clause))).or(clauses.len().checked_sub(1));
+            let is_scope = |clause: &Clause| {
+                matches!(tested_field(&clause.criterion), Some(Field::Arm | Field::Role(Role::Site)))
+                    || self.follows(clause.first, &[Word::Subjects], &[Word::In, Word::Among])
+            };
+            let counted = clauses
+                .iter()
+                .rposition(|clause| !describes_subjects(&clause.criterion))
+                .or_else(|| clauses.iter().rposition(|clause| !is_scope(clause)))
+                .or(clauses.len().checked_sub(1));
             counted.into_iter().for_each(|place| clauses[place].is_cohort = false);
         }
     }

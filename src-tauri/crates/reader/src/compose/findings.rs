@@ -36,7 +36,10 @@ fn is_quality(attached: &Attached, quality: Quality) -> bool {
 
 fn tests_role(modifier: &Modifier, roles: &[Role]) -> bool {
     let Modifier::Filter(_, filter) = modifier else { return false };
-    filter.leaves().into_iter().any(|detail| matches!(detail, Detail::Test(Test { field: Field::Role(role), .. }) if roles.contains(role)))
+    filter
+        .leaves()
+        .into_iter()
+        .any(|detail| matches!(detail, Detail::Test(Test { field: Field::Role(role), .. }) if roles.contains(role)))
 }
 
 /// Whether a modifier says what a result was, and not when or how it was taken.
@@ -57,14 +60,23 @@ impl<'a> Composer<'a> {
         let frame = &self.frames[index];
         let records = frame.records();
         let mut codes = records.parameters();
-        if let Some(earlier) = self.previous.filter(|_| frame.is_implied && codes.is_empty()).and_then(|previous| previous.record_sets().first().copied()) {
+        if let Some(earlier) = self
+            .previous
+            .filter(|_| frame.is_implied && codes.is_empty())
+            .and_then(|previous| previous.record_sets().first().copied())
+        {
             codes = earlier.parameters();
         }
-        let all = sibling_labs(self.question.catalog, frame.dataset).into_iter().flat_map(|dataset| &dataset.parameters);
+        let all =
+            sibling_labs(self.question.catalog, frame.dataset).into_iter().flat_map(|dataset| &dataset.parameters);
         all.filter(|parameter| codes.is_empty() || codes.contains(&parameter.code.as_str())).collect()
     }
 
-    pub(super) fn findings_filters(&mut self, index: usize, mut attached: Vec<Attached>) -> Vec<(Option<Word>, Filter)> {
+    pub(super) fn findings_filters(
+        &mut self,
+        index: usize,
+        mut attached: Vec<Attached>,
+    ) -> Vec<(Option<Word>, Filter)> {
         let dataset = self.frames[index].dataset;
         let is_shift = take(&mut attached, |one| one.modifier == Modifier::Shift).is_some();
         let mut change = take_change(&mut attached, dataset);
@@ -72,9 +84,18 @@ impl<'a> Composer<'a> {
         let results: Vec<_> = (0..attached.len()).filter(|place| is_about_result(&attached[*place].modifier)).collect();
         let baseline = attached.iter().position(|one| is_quality(one, Quality::Baseline));
         let is_from_to = results.len() == 2 && attached[results[1]].joined_by == Some(Word::To);
-        let is_pair = results.len() == 2 && !matches!((&attached[results[0]].modifier, &attached[results[1]].modifier), (Modifier::Side(Side::High | Side::Low), Modifier::Amount(_) | Modifier::Filter(..)) | (Modifier::Filter(..), Modifier::Side(_)));
-        if is_pair && (is_shift || is_from_to || baseline.is_some() && attached[results[1]].joined_by != Some(Word::Or)) {
-            let distance = |place: &&usize| baseline.map_or(**place, |baseline| attached[**place].span.start.abs_diff(attached[baseline].span.start));
+        let is_pair = results.len() == 2
+            && !matches!(
+                (&attached[results[0]].modifier, &attached[results[1]].modifier),
+                (Modifier::Side(Side::High | Side::Low), Modifier::Amount(_) | Modifier::Filter(..))
+                    | (Modifier::Filter(..), Modifier::Side(_))
+            );
+        if is_pair && (is_shift || is_from_to || baseline.is_some() && attached[results[1]].joined_by != Some(Word::Or))
+        {
+            let distance = |place: &&usize| {
+                baseline
+                    .map_or(**place, |baseline| attached[**place].span.start.abs_diff(attached[baseline].span.start))
+            };
             let earlier = attached.remove(*results.iter().min_by_key(distance).unwrap_or(&0));
             take(&mut attached, |one| is_quality(one, Quality::Baseline));
             let filter = self.result_filter(index, &earlier, None);
@@ -86,7 +107,10 @@ impl<'a> Composer<'a> {
             change = None;
         } else if is_shift && let Some(Attached { modifier: Modifier::Side(side), .. }) = attached.get(results[0]) {
             // "Shifted to high" was not high before.
-            said.push((None, Logic::Is(Detail::AtBaseline(Logic::Is(Detail::Range { side: *side, flag: None }).negated().into()))));
+            said.push((
+                None,
+                Logic::Is(Detail::AtBaseline(Logic::Is(Detail::Range { side: *side, flag: None }).negated().into())),
+            ));
             change = None;
         }
         if change.is_some() || is_shift {
@@ -95,7 +119,9 @@ impl<'a> Composer<'a> {
         self.grade_direction(dataset, &mut attached);
         let is_tested = attached.iter().any(|one| is_about_result(&one.modifier));
         let is_summary = !is_tested && !self.has(&[Word::Percent, Word::Rate]);
-        self.frames[index].is_tested = is_tested || !said.is_empty() || self.frames[index].members.iter().any(|member| matches!(member, Logic::All(_)));
+        self.frames[index].is_tested = is_tested
+            || !said.is_empty()
+            || self.frames[index].members.iter().any(|member| matches!(member, Logic::All(_)));
         self.frames[index].measured = change.as_ref().map_or(Field::Role(Role::Value), |change| change.field(false));
         for one in &attached {
             let filter = match &one.modifier {
@@ -106,7 +132,8 @@ impl<'a> Composer<'a> {
                 }
                 Modifier::When(when) => Some(when.filter(dataset, is_summary || change.is_some())),
                 Modifier::Count { check, is_distinct } => {
-                    self.frames[index].count = Some((check.clone(), *is_distinct)).filter(|(check, _)| !means_any(check));
+                    self.frames[index].count =
+                        Some((check.clone(), *is_distinct)).filter(|(check, _)| !means_any(check));
                     None
                 }
                 Modifier::Unit(unit) => {
@@ -136,7 +163,9 @@ impl<'a> Composer<'a> {
         let parameters = self.parameters_of(index);
         let is_counted = self.has(&[Word::HowMany, Word::Percent, Word::Rate, Word::Who, Word::Exists, Word::Subjects]);
         let filter = match (parameters.as_slice(), change) {
-            ([only, ..], None) if !self.frames[index].members.is_empty() && !self.has(&[Word::Distribution]) => response_value(self.frames[index].dataset, only)?,
+            ([only, ..], None) if !self.frames[index].members.is_empty() && !self.has(&[Word::Distribution]) => {
+                response_value(self.frames[index].dataset, only)?
+            }
             (_, Some(change @ Change { sign: Some(sign), .. })) if is_counted => {
                 self.out.guesses += 1;
                 test(change.field(false), Check::Compare(if *sign > 0.0 { Op::Greater } else { Op::Less }, 0.0))
@@ -166,7 +195,10 @@ impl<'a> Composer<'a> {
     fn grade_direction(&mut self, dataset: &Dataset, attached: &mut Vec<Attached>) {
         let has_amount = attached.iter().any(|one| matches!(one.modifier, Modifier::Amount(_)));
         let is_graded = attached.iter().any(|one| tests_role(&one.modifier, &[Role::Grade]));
-        let is_direction = |one: &Attached| matches!(one.modifier, Modifier::Side(Side::High | Side::Low | Side::Abnormal)) && one.joined_by != Some(Word::Or);
+        let is_direction = |one: &Attached| {
+            matches!(one.modifier, Modifier::Side(Side::High | Side::Low | Side::Abnormal))
+                && one.joined_by != Some(Word::Or)
+        };
         let Some(place) = attached.iter().position(is_direction).filter(|_| has_amount || is_graded) else { return };
         let role = match attached[place].modifier {
             Modifier::Side(Side::High) => Some(Role::HighGrade),
@@ -200,14 +232,23 @@ impl<'a> Composer<'a> {
     }
 
     fn threshold(&mut self, index: usize, amount: &Amount, one: &Attached, change: Option<&Change>) -> Option<Filter> {
-        let against_direction = |change: &&Change| change.sign.is_some_and(|sign| sign < 0.0) && amount.op.is_some_and(|op| !op.is_upward() && op != Op::Equal) && amount.number > 0.0 && one.joined_by != Some(Word::By) && amount.unit != Some(Unit::Percent);
+        let against_direction = |change: &&Change| {
+            change.sign.is_some_and(|sign| sign < 0.0)
+                && amount.op.is_some_and(|op| !op.is_upward() && op != Op::Equal)
+                && amount.number > 0.0
+                && one.joined_by != Some(Word::By)
+                && amount.unit != Some(Unit::Percent)
+        };
         let change = change.filter(|change| !(change.sign.is_some() && amount.is_level || against_direction(change)));
         let is_in_percent = self.parameters_of(index).iter().all(|parameter| parameter.unit.as_deref() == Some("%"));
         let (field, sign) = match (&amount.unit, change) {
             (Some(Unit::Multiple(limit)), _) => (Field::Times(*limit), None),
             (Some(Unit::Times), Some(_)) => (Field::Times(Role::Baseline), None),
             (Some(Unit::Percent), Some(change)) if is_in_percent && !change.is_percent => {
-                let doubt = Doubt::new(self.question.quote(&one.span), [("points", "Percentage points"), ("relative", "Percent of the baseline value")]);
+                let doubt = Doubt::new(
+                    self.question.quote(&one.span),
+                    [("points", "Percentage points"), ("relative", "Percent of the baseline value")],
+                );
                 (change.field(self.decide(doubt) == 1), change.sign)
             }
             (Some(Unit::Percent), Some(change)) => (change.field(true), change.sign),
@@ -217,9 +258,9 @@ impl<'a> Composer<'a> {
                     (Some(Field::Role(_)), Some(change)) => (change.field(false), change.sign),
                     (Some(value), None) => (value, None),
                     _ => {
- self.refuse_unit(index, one);
- return None;
- }
+                        self.refuse_unit(index, one);
+                        return None;
+                    }
                 }
             }
         };
@@ -228,7 +269,10 @@ impl<'a> Composer<'a> {
             Field::Times(limit) if amount.op.is_none() && amount.upper.is_none() => {
                 let words = self.question.quote(&one.span);
                 let ops = if limit == Role::LowerLimit { [Op::Less, Op::AtMost] } else { [Op::Greater, Op::AtLeast] };
-                ops[self.decide(Doubt::new(words.clone(), ops.map(|op| (op.title(), sage_plan::english::capitalised(&format!("{} {words}", op.title()))))))]
+                ops[self.decide(Doubt::new(
+                    words.clone(),
+                    ops.map(|op| (op.title(), sage_plan::english::capitalised(&format!("{} {words}", op.title())))),
+                ))]
             }
             _ if sign.is_some() => Op::AtLeast,
             _ => Op::Equal,
@@ -242,8 +286,15 @@ impl<'a> Composer<'a> {
         let value = Field::Role(Role::Value);
         let wanted = match unit {
             Unit::Plain => return Some(value),
-            Unit::Time(unit) if dataset.structure() == Structure::TimeToEvent => return Some(Field::In(value.into(), *unit)),
-            Unit::Time(unit) => return parameters.iter().all(|parameter| parameter.unit.as_deref().and_then(sage_plan::TimeUnit::named_in).is_some()).then(|| Field::In(value.into(), *unit)),
+            Unit::Time(unit) if dataset.structure() == Structure::TimeToEvent => {
+                return Some(Field::In(value.into(), *unit));
+            }
+            Unit::Time(unit) => {
+                return parameters
+                    .iter()
+                    .all(|parameter| parameter.unit.as_deref().and_then(sage_plan::TimeUnit::named_in).is_some())
+                    .then(|| Field::In(value.into(), *unit));
+            }
             Unit::Percent => "%",
             Unit::Measure(unit) => unit,
             _ => return None,
@@ -253,16 +304,22 @@ impl<'a> Composer<'a> {
             return Some(value);
         }
         let reported = dataset.role(Role::OriginalUnit)?;
-        let only_unit = |parameter: &&Parameter| if let [unit] = parameter.values_of(reported) { Some(unit.clone()) } else { None };
+        let only_unit =
+            |parameter: &&Parameter| if let [unit] = parameter.values_of(reported) { Some(unit.clone()) } else { None };
         parameters.first().and_then(only_unit).filter(is_wanted).map(Field::Reported)
     }
 
     fn refuse_unit(&mut self, index: usize, one: &Attached) {
-        let is_measure = matches!(&one.modifier, Modifier::Unit(Unit::Measure(_)) | Modifier::Amount(Amount { unit: Some(Unit::Measure(_)), .. }));
-        match self.parameters_of(index).first().and_then(|parameter| Some((&parameter.name, parameter.unit.as_ref()?))) {
+        let is_measure = matches!(
+            &one.modifier,
+            Modifier::Unit(Unit::Measure(_)) | Modifier::Amount(Amount { unit: Some(Unit::Measure(_)), .. })
+        );
+        match self.parameters_of(index).first().and_then(|parameter| Some((&parameter.name, parameter.unit.as_ref()?)))
+        {
             Some((name, unit)) if is_measure => {
                 self.out.cost += crate::weights::ABSENT;
-                self.out.absent = Some(format!("This study has {name} in {unit}, and units are not converted. Ask again in {unit}."));
+                self.out.absent =
+                    Some(format!("This study has {name} in {unit}, and units are not converted. Ask again in {unit}."));
             }
             _ => self.out.unplaced.push(one.span.clone()),
         }
@@ -277,7 +334,9 @@ fn take(attached: &mut Vec<Attached>, is_wanted: impl Fn(&Attached) -> bool) -> 
 /// Takes up the words for a change, and whatever it is said to be from.
 fn take_change(attached: &mut Vec<Attached>, dataset: &Dataset) -> Option<Change> {
     let mut change: Option<Change> = None;
-    while let Some(Attached { modifier: Modifier::Change { sign, is_percent }, .. }) = take(attached, |one| matches!(one.modifier, Modifier::Change { .. })) {
+    while let Some(Attached { modifier: Modifier::Change { sign, is_percent }, .. }) =
+        take(attached, |one| matches!(one.modifier, Modifier::Change { .. }))
+    {
         let so_far = change.get_or_insert(Change { sign, is_percent, reference: None });
         so_far.sign = so_far.sign.or(sign);
         so_far.is_percent |= is_percent;
@@ -290,7 +349,9 @@ fn take_change(attached: &mut Vec<Attached>, dataset: &Dataset) -> Option<Change
         attached.push(Attached { modifier: side, is_negated: false, joined_by: None, span: 0..0 });
         return None;
     }
-    let is_position = |one: &Attached| one.joined_by == Some(Word::From) && tests_role(&one.modifier, &[Role::TimePoint, Role::Position]);
+    let is_position = |one: &Attached| {
+        one.joined_by == Some(Word::From) && tests_role(&one.modifier, &[Role::TimePoint, Role::Position])
+    };
     if let Some(Attached { modifier: Modifier::Filter(_, position), .. }) = take(attached, is_position) {
         change.reference = Some(position);
     }

@@ -38,12 +38,18 @@ pub enum Modifier {
     When(When),
     Side(Side),
     /// A change from baseline, and the sign of a rise (1) or a fall (-1).
-    Change { sign: Option<f64>, is_percent: bool },
+    Change {
+        sign: Option<f64>,
+        is_percent: bool,
+    },
     Shift,
     /// The unit that results are wanted in.
     Unit(Unit),
     /// How many of the records a subject has, or how many different terms.
-    Count { check: Check, is_distinct: bool },
+    Count {
+        check: Check,
+        is_distinct: bool,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -61,7 +67,6 @@ pub struct Frame<'a> {
     pub members: Vec<Filter>,
     pub junction: Junction,
     pub attached: Vec<Attached>,
-    pub span: Range<usize>,
     /// Whether the question never names these records, and only says something of them.
     pub is_implied: bool,
     pub has_noun: bool,
@@ -85,14 +90,13 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(dataset: &'a Dataset, members: Vec<Filter>, junction: Junction, span: Range<usize>) -> Self {
+    pub fn new(dataset: &'a Dataset, members: Vec<Filter>, junction: Junction) -> Self {
         Self {
             dataset,
             has_noun: members.is_empty(),
             members,
             junction,
             attached: Vec::new(),
-            span,
             is_implied: false,
             is_denied: false,
             predicate_from: None,
@@ -117,7 +121,10 @@ impl<'a> Frame<'a> {
 
     fn with(&self, members: &[Filter]) -> RecordSet {
         let named = (!members.is_empty()).then(|| either(members.to_vec()));
-        RecordSet { dataset: self.dataset.name.clone(), filters: named.into_iter().chain(self.filters.iter().cloned()).collect() }
+        RecordSet {
+            dataset: self.dataset.name.clone(),
+            filters: named.into_iter().chain(self.filters.iter().cloned()).collect(),
+        }
     }
 
     pub fn records(&self) -> RecordSet {
@@ -129,25 +136,39 @@ impl<'a> Frame<'a> {
         let of = |mut records: RecordSet| {
             let is_picked = |filter: &Filter| matches!(filter, Logic::Is(detail @ Detail::Test(_)) if detail.is_timing() == (pick == Some(Pick::First) && !self.is_findings()));
             if let Some((check, is_distinct)) = self.count.clone() {
-                let (pick, field) = if is_distinct { (Pick::Distinct, if self.is_findings() { Role::Visit } else { Role::Term }) } else { (Pick::Count, Role::SubjectId) };
+                let (pick, field) = if is_distinct {
+                    (Pick::Distinct, if self.is_findings() { Role::Visit } else { Role::Term })
+                } else {
+                    (Pick::Count, Role::SubjectId)
+                };
                 fact(Field::PerSubject { pick, field: Field::Role(field).into(), records }, check)
-            } else if let Some((pick, place)) = pick.zip(records.filters.iter().rposition(is_picked)) && let Logic::Is(Detail::Test(Test { field, check })) = records.filters.remove(place) {
+            } else if let Some((pick, place)) = pick.zip(records.filters.iter().rposition(is_picked))
+                && let Logic::Is(Detail::Test(Test { field, check })) = records.filters.remove(place)
+            {
                 fact(Field::PerSubject { pick, field: field.into(), records }, check)
             } else {
                 Logic::Is(Fact::Has(records))
             }
         };
         match self.junction {
-            Junction::Both => Logic::all(self.members.iter().map(|member| of(self.with(std::slice::from_ref(member)))).collect()),
+            Junction::Both => {
+                Logic::all(self.members.iter().map(|member| of(self.with(std::slice::from_ref(member)))).collect())
+            }
             _ => of(self.records()),
         }
     }
 
     /// "Only mild rash" is about the subject's rashes, and "only rash" about all their events.
     pub fn exclusive(&self) -> Criterion {
-        let is_scope = |filter: &Filter| filter.leaves().into_iter().any(|detail| detail.is_timing() || *detail == Detail::Quality(Quality::Emergent));
+        let is_scope = |filter: &Filter| {
+            filter
+                .leaves()
+                .into_iter()
+                .any(|detail| detail.is_timing() || *detail == Detail::Quality(Quality::Emergent))
+        };
         let (scope, described): (Vec<_>, Vec<_>) = self.filters.iter().cloned().partition(is_scope);
-        let mut records = Frame { filters: scope, ..self.clone() }.with(if described.is_empty() { &[] } else { &self.members });
+        let mut records =
+            Frame { filters: scope, ..self.clone() }.with(if described.is_empty() { &[] } else { &self.members });
         let only = match (described.is_empty(), self.members.is_empty()) {
             (false, _) => Logic::all(described),
             (true, false) => either(self.members.clone()),
@@ -162,7 +183,8 @@ pub fn either(filters: Vec<Filter>) -> Filter {
     let mut merged: Vec<Filter> = Vec::new();
     for filter in filters {
         let joined = merged.iter_mut().any(|other| match (other, &filter) {
-            (Logic::Is(Detail::Terms(values)), Logic::Is(Detail::Terms(more))) | (Logic::Is(Detail::Parameters(values)), Logic::Is(Detail::Parameters(more))) => {
+            (Logic::Is(Detail::Terms(values)), Logic::Is(Detail::Terms(more)))
+            | (Logic::Is(Detail::Parameters(values)), Logic::Is(Detail::Parameters(more))) => {
                 values.extend(more.iter().cloned());
                 true
             }
@@ -199,22 +221,34 @@ impl Composer<'_> {
     pub(super) fn finish_frame(&mut self, index: usize) {
         let attached = std::mem::take(&mut self.frames[index].attached);
         let from = self.frames[index].predicate_from.unwrap_or(usize::MAX);
-        let in_predicate = attached.iter().filter(|one| one.span.start >= from && !matches!(one.joined_by, Some(Word::Or))).count();
-        let said = if self.frames[index].is_findings() { self.findings_filters(index, attached) } else { self.occurrence_filters(index, attached) };
+        let in_predicate =
+            attached.iter().filter(|one| one.span.start >= from && !matches!(one.joined_by, Some(Word::Or))).count();
+        let said = if self.frames[index].is_findings() {
+            self.findings_filters(index, attached)
+        } else {
+            self.occurrence_filters(index, attached)
+        };
         let is_compared = self.has(&[Word::Compare]);
         let frame = &mut self.frames[index];
         for (joined_by, filter) in said {
             // Two values of one column cannot both hold, so "mild and moderate" is a list like "mild or moderate".
-            let is_alternative = values_of(&filter).is_some() && frame.filters.last().and_then(values_of) == values_of(&filter);
-            let is_contrast = joined_by == Some(Word::Versus) || is_compared && is_alternative && joined_by != Some(Word::Or);
+            let is_alternative =
+                values_of(&filter).is_some() && frame.filters.last().and_then(values_of) == values_of(&filter);
+            let is_contrast =
+                joined_by == Some(Word::Versus) || is_compared && is_alternative && joined_by != Some(Word::Or);
             match frame.filters.pop() {
                 Some(last) if is_contrast && frame.kinds.is_empty() => frame.kinds = vec![last, filter],
-                last if !frame.kinds.is_empty() && (is_contrast || values_of(&filter).is_some() && values_of(&frame.kinds[0]) == values_of(&filter)) => {
+                last if !frame.kinds.is_empty()
+                    && (is_contrast
+                        || values_of(&filter).is_some() && values_of(&frame.kinds[0]) == values_of(&filter)) =>
+                {
                     frame.filters.extend(last);
                     frame.kinds.push(filter);
                 }
                 Some(last) if joined_by == Some(Word::Or) || is_alternative => frame.filters.push(match last {
-                    Logic::Not(first) if !matches!(filter, Logic::Not(_)) && is_values(&first) => either(vec![*first, filter]).negated(),
+                    Logic::Not(first) if !matches!(filter, Logic::Not(_)) && is_values(&first) => {
+                        either(vec![*first, filter]).negated()
+                    }
                     Logic::Any(parts) => either([parts, vec![filter]].concat()),
                     last => either(vec![last, filter]),
                 }),
@@ -233,7 +267,11 @@ impl Composer<'_> {
         for Attached { modifier, is_negated, joined_by, span } in attached {
             let filter = match modifier {
                 // History is before treatment by its nature.
-                Modifier::Filter(_, Logic::Is(Detail::Quality(Quality::Baseline | Quality::BeforeTreatment))) if dataset.topic() == Topic::History => continue,
+                Modifier::Filter(_, Logic::Is(Detail::Quality(Quality::Baseline | Quality::BeforeTreatment)))
+                    if dataset.topic() == Topic::History =>
+                {
+                    continue;
+                }
                 Modifier::Filter(_, Logic::Is(Detail::Quality(Quality::AnyTime))) => continue,
                 Modifier::Filter(_, filter @ Logic::Is(Detail::Quality(Quality::PostBaseline | Quality::Baseline))) => {
                     self.out.cost += weights::UNLIKELY;
@@ -248,8 +286,14 @@ impl Composer<'_> {
                     self.frames[index].count = Some((check, is_distinct)).filter(|(check, _)| !means_any(check));
                     continue;
                 }
-                Modifier::Amount(amount) if let Some(unit) = amount.time_unit() => test(Field::In(Field::Role(Role::Duration).into(), unit), amount.check(1.0, Op::Equal)),
-                Modifier::Amount(amount) if matches!(amount.unit, Some(Unit::Measure(_))) && dataset.role(Role::Dose).is_some() => test(Field::Role(Role::Dose), amount.check(1.0, Op::Equal)),
+                Modifier::Amount(amount) if let Some(unit) = amount.time_unit() => {
+                    test(Field::In(Field::Role(Role::Duration).into(), unit), amount.check(1.0, Op::Equal))
+                }
+                Modifier::Amount(amount)
+                    if matches!(amount.unit, Some(Unit::Measure(_))) && dataset.role(Role::Dose).is_some() =>
+                {
+                    test(Field::Role(Role::Dose), amount.check(1.0, Op::Equal))
+                }
                 _ => {
                     self.out.unplaced.push(span);
                     continue;

@@ -23,7 +23,11 @@ impl Composer<'_> {
     pub(super) fn take_field(&mut self, place: usize) -> Option<Named> {
         let Place { datasets, field } = self.field(place)?.clone();
         let holder = |other: usize| match self.part(other)? {
-            Part::Frame(index) | Part::Noun(index) => self.frames.get(*index).filter(|frame| datasets.contains(&frame.dataset.name)).map(|_| (other.abs_diff(place), *index)),
+            Part::Frame(index) | Part::Noun(index) => self
+                .frames
+                .get(*index)
+                .filter(|frame| datasets.contains(&frame.dataset.name))
+                .map(|_| (other.abs_diff(place), *index)),
             _ => None,
         };
         let mut frame = (0..self.items.len()).filter_map(holder).min().map(|(_, index)| index);
@@ -66,7 +70,10 @@ impl Composer<'_> {
 
     /// Whether a field goes on a list of groupings, and does not begin something else.
     fn is_listed(&self, place: usize) -> bool {
-        self.pick_at(place).is_some() || self.field(place).is_some_and(|field| !self.is_numeric(field) || !self.has_statistic() || field.plays(Role::Grade))
+        self.pick_at(place).is_some()
+            || self
+                .field(place)
+                .is_some_and(|field| !self.is_numeric(field) || !self.has_statistic() || field.plays(Role::Grade))
     }
 
     pub(super) fn add_grouping(&mut self, grouping: Grouping) {
@@ -93,8 +100,16 @@ impl Composer<'_> {
                 self.mark_used(place);
                 Some((Grouping::Cohorts(vec![criterion.clone(), criterion.negated()]), None, place))
             }
-            Part::Frame(index) | Part::Noun(index) if self.field(place + 1).is_some_and(|field| field.datasets.contains(&self.frames[index].dataset.name)) => self.grouping_at(place + 1),
-            Part::Frame(index) | Part::Noun(index) => Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place)),
+            Part::Frame(index) | Part::Noun(index)
+                if self
+                    .field(place + 1)
+                    .is_some_and(|field| field.datasets.contains(&self.frames[index].dataset.name)) =>
+            {
+                self.grouping_at(place + 1)
+            }
+            Part::Frame(index) | Part::Noun(index) => {
+                Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place))
+            }
             _ => None,
         }
     }
@@ -105,7 +120,13 @@ impl Composer<'_> {
         let results = frame.dataset.role(Role::TextValue);
         Some(Field::Role(match self.parameters_of(index).as_slice() {
             [] => Role::Term,
-            [only] if results.is_some_and(|results| only.values_of(results).iter().any(|result| result.starts_with(char::is_alphabetic))) => Role::TextValue,
+            [only]
+                if results.is_some_and(|results| {
+                    only.values_of(results).iter().any(|result| result.starts_with(char::is_alphabetic))
+                }) =>
+            {
+                Role::TextValue
+            }
             [_] if frame.dataset.structure() == Structure::Findings && !frame.members.is_empty() => Role::Value,
             _ => Role::ParameterName,
         }))
@@ -113,10 +134,15 @@ impl Composer<'_> {
 
     /// A subject's field splits the denominator, unless it is the very thing whose distribution is wanted.
     pub(super) fn grouping_of(&mut self, field: Field, frame: Option<usize>, is_by: bool) -> Grouping {
-        let has_age_groups = self.question.catalog.subject_table().is_some_and(|table| table.role(Role::AgeGroup).is_some());
+        let has_age_groups =
+            self.question.catalog.subject_table().is_some_and(|table| table.role(Role::AgeGroup).is_some());
         match (field, frame) {
             (Field::Role(Role::Age), _) if has_age_groups => self.grouping_of(Field::Role(Role::AgeGroup), None, is_by),
-            (field @ (Field::ExitReason(_) | Field::Role(Role::DeathCause | Role::StudyStatus | Role::TreatmentStatus)), _) => Grouping::Across(Target::Subject(field)),
+            (
+                field @ (Field::ExitReason(_)
+                | Field::Role(Role::DeathCause | Role::StudyStatus | Role::TreatmentStatus)),
+                _,
+            ) => Grouping::Across(Target::Subject(field)),
             (field, None) if is_by || field == Field::Arm => Grouping::By(field),
             (field, None) => Grouping::Across(Target::Subject(field)),
             (field, Some(_)) => Grouping::Across(Target::Record(field)),
@@ -125,7 +151,9 @@ impl Composer<'_> {
 
     /// "Maximum severity" and "worst CK grade".
     pub(super) fn worst(&mut self, place: usize) -> Option<(Grouping, Option<usize>, usize)> {
-        let end = (place + 1..self.items.len().min(place + 4)).find(|after| self.plays(*after, Role::Severity) || self.plays(*after, Role::Grade) || self.plays(*after, Role::RangeFlag))?;
+        let end = (place + 1..self.items.len().min(place + 4)).find(|after| {
+            self.plays(*after, Role::Severity) || self.plays(*after, Role::Grade) || self.plays(*after, Role::RangeFlag)
+        })?;
         let named = self.take_field(end)?;
         self.mark_used(place);
         Some((Grouping::Worst(named.field), named.frame, end))
@@ -133,13 +161,20 @@ impl Composer<'_> {
 
     /// "Why" is the reason for whatever exit the question speaks of, or the cause of death.
     pub(super) fn reasons(&mut self, place: usize) -> Option<Grouping> {
-        let own = self.items.iter().filter_map(|item| if let Part::Criterion(criterion) = &item.part { Some(criterion.leaves()) } else { None }).flatten();
-        let field = own.chain(self.previous.into_iter().flat_map(|previous| previous.facts())).find_map(|fact| match fact {
-            Fact::Status(Status::Discontinued(exit) | Status::Completed(exit)) => Some(Field::ExitReason(*exit)),
-            Fact::Status(Status::Died) => Some(Field::Role(Role::DeathCause)),
-            Fact::Test(test) if matches!(test.field, Field::ExitReason(_)) => Some(test.field.clone()),
-            _ => None,
-        });
+        let own = self
+            .items
+            .iter()
+            .filter_map(
+                |item| if let Part::Criterion(criterion) = &item.part { Some(criterion.leaves()) } else { None },
+            )
+            .flatten();
+        let field =
+            own.chain(self.previous.into_iter().flat_map(|previous| previous.facts())).find_map(|fact| match fact {
+                Fact::Status(Status::Discontinued(exit) | Status::Completed(exit)) => Some(Field::ExitReason(*exit)),
+                Fact::Status(Status::Died) => Some(Field::Role(Role::DeathCause)),
+                Fact::Test(test) if matches!(test.field, Field::ExitReason(_)) => Some(test.field.clone()),
+                _ => None,
+            });
         let field = field.or_else(|| self.has(&[Word::Study]).then_some(Field::ExitReason(Exit::Study)))?;
         self.mark_used(place);
         Some(Grouping::Across(Target::Subject(field)))
@@ -148,7 +183,10 @@ impl Composer<'_> {
     /// What "ranked by number of events" ranks by.
     pub(super) fn ranking_tally(&mut self) -> Option<Tally> {
         let place = (0..self.items.len()).find(|place| {
-            let is_by = self.is(*place, &[Word::By]) && self.has(&[Word::MostCommon, Word::LeastCommon]) && (self.is(place + 1, &[Word::HowMany, Word::Rate, Word::Percent]) || self.is(place + 2, &[Word::HowMany]));
+            let is_by = self.is(*place, &[Word::By])
+                && self.has(&[Word::MostCommon, Word::LeastCommon])
+                && (self.is(place + 1, &[Word::HowMany, Word::Rate, Word::Percent])
+                    || self.is(place + 2, &[Word::HowMany]));
             is_by || self.is(*place, &[Word::RankedBy])
         })?;
         let unit = self.skip(place + 1, &[Word::HowMany, Word::Of, Word::Total]);
@@ -164,12 +202,17 @@ impl Composer<'_> {
 
     /// The size of a top list: the number given, else one for a singular noun and ten for a plural.
     pub(super) fn top_size(&mut self, noun: Option<usize>) -> u32 {
-        let given = (0..self.items.len()).find_map(|place| Some((place, self.amount(place).filter(|amount| amount.is_bare() && amount.number >= 1.0)?.number)));
+        let given = (0..self.items.len()).find_map(|place| {
+            Some((place, self.amount(place).filter(|amount| amount.is_bare() && amount.number >= 1.0)?.number))
+        });
         if let Some((place, number)) = given {
             self.mark_used(place);
             return number as u32;
         }
-        let is_plural = noun.and_then(|noun| self.items.get(noun)).is_some_and(|item| self.question.tokens[item.span.clone()].iter().any(|token| token.is_plural()) || self.question.quote(&item.span).ends_with('s'));
+        let is_plural = noun.and_then(|noun| self.items.get(noun)).is_some_and(|item| {
+            self.question.tokens[item.span.clone()].iter().any(|token| token.is_plural())
+                || self.question.quote(&item.span).ends_with('s')
+        });
         if is_plural && self.has(&[Word::MostCommon, Word::LeastCommon]) { USUAL_TOP } else { 1 }
     }
 
@@ -182,10 +225,13 @@ impl Composer<'_> {
                 None if self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects]) => Tally::Subjects,
                 _ => continue,
             };
-            self.draft.reading.having = Some(Having { tally, op: amount.op.unwrap_or(Op::AtLeast), value: amount.number });
+            self.draft.reading.having =
+                Some(Having { tally, op: amount.op.unwrap_or(Op::AtLeast), value: amount.number });
             self.mark_used(place);
             // "In any arm" is judged arm by arm.
-            if let Some(arm) = (place..self.items.len()).find(|after| self.is_arm_field(*after) && self.follows(*after, &[], &[Word::All, Word::Either, Word::Exists])) {
+            if let Some(arm) = (place..self.items.len()).find(|after| {
+                self.is_arm_field(*after) && self.follows(*after, &[], &[Word::All, Word::Either, Word::Exists])
+            }) {
                 self.mark_used(arm);
                 self.add_grouping(Grouping::By(Field::Arm));
             }
@@ -195,10 +241,14 @@ impl Composer<'_> {
     /// A shift table is the range at baseline against the range afterwards.
     pub(super) fn shift_table(&mut self, index: usize) {
         let frame = &mut self.frames[index];
-        if frame.dataset.topic() != Topic::Efficacy && !frame.filters.iter().flat_map(Logic::leaves).any(Detail::is_timing) {
+        if frame.dataset.topic() != Topic::Efficacy
+            && !frame.filters.iter().flat_map(Logic::leaves).any(Detail::is_timing)
+        {
             frame.filters.push(Logic::Is(Detail::Quality(sage_plan::Quality::PostBaseline)));
             self.out.guesses += 1;
-            self.out.notes.push("With no visit named, a subject is counted under each range that they reached.".to_owned());
+            self.out
+                .notes
+                .push("With no visit named, a subject is counted under each range that they reached.".to_owned());
         }
         for role in [Role::BaselineRangeFlag, Role::RangeFlag] {
             self.add_grouping(Grouping::Across(Target::Record(Field::Role(role))));

@@ -15,7 +15,19 @@ use crate::weights;
 
 const JOINS: &[Word] = &[Word::Comma, Word::And, Word::Or, Word::Versus];
 /// Words that may stand between a term and the verb or noun that governs it.
-const LEAD_IN: &[Word] = &[Word::Of, Word::All, Word::Exists, Word::Both, Word::Either, Word::For, Word::Only, Word::Occurrences, Word::Also, Word::No, Word::One];
+const LEAD_IN: &[Word] = &[
+    Word::Of,
+    Word::All,
+    Word::Exists,
+    Word::Both,
+    Word::Either,
+    Word::For,
+    Word::Only,
+    Word::Occurrences,
+    Word::Also,
+    Word::No,
+    Word::One,
+];
 
 fn topic_name(topic: Topic) -> &'static str {
     match topic {
@@ -57,8 +69,14 @@ impl<'a> Composer<'a> {
 
     fn terms(&mut self, place: usize) -> Option<usize> {
         let topic = self.term(place)?.topic;
-        let is_cued_apart = |next: usize| self.cue_after(place).is_none() && self.cue_before(place).is_some_and(|before| self.cue_after(next).is_some_and(|after| after.name != before.name));
-        let places = self.run(place, |next| self.term(next).is_some_and(|term| term.topic == topic) && !is_cued_apart(next));
+        let is_cued_apart = |next: usize| {
+            self.cue_after(place).is_none()
+                && self
+                    .cue_before(place)
+                    .is_some_and(|before| self.cue_after(next).is_some_and(|after| after.name != before.name))
+        };
+        let places =
+            self.run(place, |next| self.term(next).is_some_and(|term| term.topic == topic) && !is_cued_apart(next));
         let last = *places.last()?;
         let terms: Vec<_> = places.iter().filter_map(|place| self.term(*place).cloned()).collect();
         let dataset = self.dataset_of_terms(place, last, &terms)?;
@@ -66,11 +84,32 @@ impl<'a> Composer<'a> {
         // "Application site terms" and "the preferred term rash" name terms without grouping by them.
         let is_called_terms = self.plays(end + 1, Role::Term) && terms.iter().all(|term| !term.is_class);
         end += usize::from(is_called_terms);
-        let start = self.back(place, &[Word::Of, Word::With, Word::That]).filter(|before| self.plays(*before, Role::Term) && terms.iter().all(|term| !term.is_class) && !self.follows(*before, &[Word::Different, Word::Of], &[Word::By, Word::Each, Word::Which, Word::HowMany, Word::List])).unwrap_or(place);
-        let members: Vec<_> = places.iter().zip(&terms).map(|(place, term)| self.member(*place, term, dataset, is_called_terms)).collect();
+        let start = self
+            .back(place, &[Word::Of, Word::With, Word::That])
+            .filter(|before| {
+                self.plays(*before, Role::Term)
+                    && terms.iter().all(|term| !term.is_class)
+                    && !self.follows(
+                        *before,
+                        &[Word::Different, Word::Of],
+                        &[Word::By, Word::Each, Word::Which, Word::HowMany, Word::List],
+                    )
+            })
+            .unwrap_or(place);
+        let members: Vec<_> = places
+            .iter()
+            .zip(&terms)
+            .map(|(place, term)| self.member(*place, term, dataset, is_called_terms))
+            .collect();
         let junction = self.junction(&places);
-        if let Some(except) = self.back(start, &[Word::Of, Word::All, Word::Those]).filter(|before| self.is(*before, &[Word::Except, Word::Differs]) || self.is(*before, &[Word::Not]) && self.is_exception(*before)) {
-            self.replace(except..=end, Part::Modifier(Modifier::Filter(vec![dataset.name.clone()], either(members).negated())));
+        if let Some(except) = self.back(start, &[Word::Of, Word::All, Word::Those]).filter(|before| {
+            self.is(*before, &[Word::Except, Word::Differs])
+                || self.is(*before, &[Word::Not]) && self.is_exception(*before)
+        }) {
+            self.replace(
+                except..=end,
+                Part::Modifier(Modifier::Filter(vec![dataset.name.clone()], either(members).negated())),
+            );
             return Some(except);
         }
         self.replace(start..=end, Part::Head(Head { dataset: Some(dataset.name.clone()), members, junction }));
@@ -92,57 +131,129 @@ impl<'a> Composer<'a> {
     }
 
     fn cue_before(&self, place: usize) -> Option<&'a Dataset> {
-        let before = (0..place).rev().find(|before| !self.is(*before, LEAD_IN) && !self.is(*before, &[Word::Stop, Word::Be]))?;
+        let before =
+            (0..place).rev().find(|before| !self.is(*before, LEAD_IN) && !self.is(*before, &[Word::Stop, Word::Be]))?;
         self.topic_at(before)
     }
 
     fn cue_after(&self, place: usize) -> Option<&'a Dataset> {
-        let is_between = |after: &usize| self.is(*after, &[Word::Disorder, Word::Occurrences, Word::In, Word::Those, Word::On, Word::Had]) || matches!(self.sense(*after), Some(Sense::Quality(_)));
+        let is_between = |after: &usize| {
+            self.is(*after, &[Word::Disorder, Word::Occurrences, Word::In, Word::Those, Word::On, Word::Had])
+                || matches!(self.sense(*after), Some(Sense::Quality(_)))
+        };
         let after = (place + 1..self.items.len()).find(|after| !is_between(after))?;
         let governs_another = self.is(after + 1, &[Word::Of]) && self.term(after + 2).is_some();
-        self.topic_at(after).filter(|_| !governs_another && !(self.is(place + 1, &[Word::Had]) && self.term(place).is_some_and(|term| term.topic == Topic::Medications)))
+        self.topic_at(after).filter(|_| {
+            !governs_another
+                && !(self.is(place + 1, &[Word::Had])
+                    && self.term(place).is_some_and(|term| term.topic == Topic::Medications))
+        })
     }
 
     /// A noun beside the terms says where to look; failing that, what is said of them; failing that, where they are.
     fn dataset_of_terms(&mut self, first: usize, last: usize, terms: &[Term]) -> Option<&'a Dataset> {
         let catalog = self.question.catalog;
         let topic = terms[0].topic;
-        let holds = |dataset: &Dataset, term: &Term| term.found.iter().any(|(name, _)| *name == dataset.name) || term.found.is_empty() && term.containing.iter().any(|(name, _)| *name == dataset.name);
-        let homes: Vec<_> = self.question.lexicon.terms.iter().filter_map(|index| self.dataset(&index.dataset)).filter(|dataset| terms.iter().any(|term| holds(dataset, term))).collect();
-        let suits = |dataset: &&Dataset| (dataset.topic() == Topic::Medications) == (topic == Topic::Medications) || homes.iter().any(|home| home.name == dataset.name);
+        let holds = |dataset: &Dataset, term: &Term| {
+            term.found.iter().any(|(name, _)| *name == dataset.name)
+                || term.found.is_empty() && term.containing.iter().any(|(name, _)| *name == dataset.name)
+        };
+        let homes: Vec<_> = self
+            .question
+            .lexicon
+            .terms
+            .iter()
+            .filter_map(|index| self.dataset(&index.dataset))
+            .filter(|dataset| terms.iter().any(|term| holds(dataset, term)))
+            .collect();
+        let suits = |dataset: &&Dataset| {
+            (dataset.topic() == Topic::Medications) == (topic == Topic::Medications)
+                || homes.iter().any(|home| home.name == dataset.name)
+        };
         if let Some(named) = self.cue_before(first).filter(suits).or_else(|| self.cue_after(last).filter(suits)) {
             // "Events" is said of any occurrence, such as an exacerbation in a dataset of its own.
-            let elsewhere = homes.iter().find(|home| home.topic() == Topic::Other).filter(|_| named.topic() == Topic::Events && !homes.iter().any(|home| home.name == named.name));
+            let elsewhere = homes
+                .iter()
+                .find(|home| home.topic() == Topic::Other)
+                .filter(|_| named.topic() == Topic::Events && !homes.iter().any(|home| home.name == named.name));
             return Some(elsewhere.copied().unwrap_or(named));
         }
         if self.cue_after(last).is_some() && self.topic_at(last + 1).is_some() {
             return None;
         }
-        let is_said = |composer: &Self, place: usize| composer.is(place, LEAD_IN) || matches!(composer.part(place), Some(Part::Modifier(_) | Part::Amount(_) | Part::Sense(Sense::Quality(_))));
+        let is_said = |composer: &Self, place: usize| {
+            composer.is(place, LEAD_IN)
+                || matches!(
+                    composer.part(place),
+                    Some(Part::Modifier(_) | Part::Amount(_) | Part::Sense(Sense::Quality(_)))
+                )
+        };
         let verb = (0..first).rev().find(|before| !is_said(self, *before));
         let next = self.skip(last + 1, &[Word::Disorder, Word::At, Word::Be, Word::That]);
         let around = || (verb.map_or(0, |verb| verb + 1)..first).chain([next]);
-        let is_earlier = around().any(|place| matches!(self.sense(place), Some(Sense::Quality(Quality::BeforeTreatment | Quality::Baseline))));
+        let is_earlier = around().any(|place| {
+            matches!(self.sense(place), Some(Sense::Quality(Quality::BeforeTreatment | Quality::Baseline)))
+        });
         let is_of_events = |place: usize| match self.part(place) {
-            Some(Part::Sense(Sense::Quality(quality))) => [Quality::Serious, Quality::Related, Quality::Unrelated, Quality::Emergent, Quality::Fatal, Quality::OnTreatment, Quality::PostBaseline].contains(quality),
-            Some(Part::Modifier(Modifier::Filter(datasets, _))) => datasets.first().and_then(|name| self.dataset(name)).is_some_and(|dataset| dataset.topic() == Topic::Events),
+            Some(Part::Sense(Sense::Quality(quality))) => [
+                Quality::Serious,
+                Quality::Related,
+                Quality::Unrelated,
+                Quality::Emergent,
+                Quality::Fatal,
+                Quality::OnTreatment,
+                Quality::PostBaseline,
+            ]
+            .contains(quality),
+            Some(Part::Modifier(Modifier::Filter(datasets, _))) => datasets
+                .first()
+                .and_then(|name| self.dataset(name))
+                .is_some_and(|dataset| dataset.topic() == Topic::Events),
             Some(Part::When(_) | Part::Relation { .. }) => true,
-            _ => self.is(place, &[Word::Occurrences, Word::Onset, Word::Rate, Word::Lasting]) || self.topic_at(place).is_some_and(|dataset| dataset.topic() == Topic::Events) || [Role::Severity, Role::Grade, Role::StartDay, Role::Outcome, Role::Causality, Role::Duration].iter().any(|role| self.plays(place, *role)),
+            _ => {
+                self.is(place, &[Word::Occurrences, Word::Onset, Word::Rate, Word::Lasting])
+                    || self.topic_at(place).is_some_and(|dataset| dataset.topic() == Topic::Events)
+                    || [Role::Severity, Role::Grade, Role::StartDay, Role::Outcome, Role::Causality, Role::Duration]
+                        .iter()
+                        .any(|role| self.plays(place, *role))
+            }
         };
-        let names_another = self.items.iter().enumerate().any(|(place, item)| (place < first || place > last) && matches!(item.part, Part::Head(_) | Part::Sense(Sense::Term(_))));
+        let names_another = self.items.iter().enumerate().any(|(place, item)| {
+            (place < first || place > last) && matches!(item.part, Part::Head(_) | Part::Sense(Sense::Term(_)))
+        });
         let is_event = around().any(is_of_events) || !names_another && (0..self.items.len()).any(is_of_events);
-        let is_had = verb.is_some_and(|verb| self.is(verb, &[Word::Had]) || self.is(verb, &[Word::Have]) && self.typed(0).to_lowercase().contains("did")) || self.is(next, &[Word::Had]) && !self.is_content(self.skip(next + 1, LEAD_IN));
-        let is_taken = verb.is_some_and(|verb| self.is(verb, &[Word::Took, Word::On])) || self.is(last + 1, &[Word::Took]);
+        let is_had = verb.is_some_and(|verb| {
+            self.is(verb, &[Word::Had]) || self.is(verb, &[Word::Have]) && self.typed(0).to_lowercase().contains("did")
+        }) || self.is(next, &[Word::Had]) && !self.is_content(self.skip(next + 1, LEAD_IN));
+        let is_taken =
+            verb.is_some_and(|verb| self.is(verb, &[Word::Took, Word::On])) || self.is(last + 1, &[Word::Took]);
         let home_about = |wanted| homes.iter().copied().find(|home| home.topic() == wanted);
-        let neighbour = self.items[..first].iter().rev().find_map(|item| if let Part::Head(head) = &item.part { self.dataset(head.dataset.as_ref()?) } else { None }).filter(|_| verb.is_some_and(|verb| self.is(verb, &[Word::But, Word::Not, Word::Or, Word::And])));
-        let earlier = self.previous_dataset().filter(|_| matches!(self.draft.mode, Mode::Swap | Mode::Correct) && !is_had).or(neighbour).filter(|dataset| dataset.structure() == Structure::Occurrence && suits(dataset));
+        let neighbour = self.items[..first]
+            .iter()
+            .rev()
+            .find_map(
+                |item| if let Part::Head(head) = &item.part { self.dataset(head.dataset.as_ref()?) } else { None },
+            )
+            .filter(|_| verb.is_some_and(|verb| self.is(verb, &[Word::But, Word::Not, Word::Or, Word::And])));
+        let earlier = self
+            .previous_dataset()
+            .filter(|_| matches!(self.draft.mode, Mode::Swap | Mode::Correct) && !is_had)
+            .or(neighbour)
+            .filter(|dataset| dataset.structure() == Structure::Occurrence && suits(dataset));
         let wanted = match topic {
             Topic::Medications => Some(topic),
             _ if is_taken && home_about(Topic::Medications).is_some() => Some(Topic::Medications),
             _ if is_earlier && !is_event => Some(Topic::History),
             _ if earlier.is_some() && !is_event => return earlier,
-            _ if (is_event || is_had) && home_about(Topic::Events).is_none() && home_about(Topic::Other).is_some() => return home_about(Topic::Other),
-            _ if is_event || is_had && (home_about(Topic::Events).is_some() || homes.is_empty()) || homes.is_empty() => Some(Topic::Events),
+            _ if (is_event || is_had) && home_about(Topic::Events).is_none() && home_about(Topic::Other).is_some() => {
+                return home_about(Topic::Other);
+            }
+            _ if is_event
+                || is_had && (home_about(Topic::Events).is_some() || homes.is_empty())
+                || homes.is_empty() =>
+            {
+                Some(Topic::Events)
+            }
             _ => None,
         };
         if let Some(wanted) = wanted {
@@ -159,7 +270,10 @@ impl<'a> Composer<'a> {
             Topic::Medications => "As a medication".to_owned(),
             _ => format!("In {}", dataset.title()),
         };
-        let doubt = Doubt::new(self.question.quote(&self.span(first..=last)), choices.iter().map(|dataset| (dataset.name.clone(), text(dataset))));
+        let doubt = Doubt::new(
+            self.question.quote(&self.span(first..=last)),
+            choices.iter().map(|dataset| (dataset.name.clone(), text(dataset))),
+        );
         Some(choices[if choices.len() > 1 { self.decide(doubt) } else { 0 }])
     }
 
@@ -175,32 +289,68 @@ impl<'a> Composer<'a> {
 
     /// The filter for one term. Words that are only part of the study's terms are asked about.
     fn member(&mut self, place: usize, term: &Term, dataset: &Dataset, is_called_terms: bool) -> Filter {
-        let containing: Vec<_> = term.containing.iter().filter(|(name, _)| *name == dataset.name).flat_map(|(_, terms)| terms.clone()).collect();
+        let containing: Vec<_> = term
+            .containing
+            .iter()
+            .filter(|(name, _)| *name == dataset.name)
+            .flat_map(|(_, terms)| terms.clone())
+            .collect();
         let terms = |terms: Vec<String>| Logic::Is(Detail::Terms(terms));
         if let Some((_, filter)) = term.found.iter().find(|(name, _)| *name == dataset.name) {
-            let own: Vec<_> = filter.leaves().into_iter().flat_map(|detail| if let Detail::Terms(terms) = detail { terms.as_slice() } else { &[] }).collect();
-            self.out.neighbours.extend(containing.iter().chain(&term.neighbours).filter(|other| !own.contains(other)).cloned());
+            let own: Vec<_> = filter
+                .leaves()
+                .into_iter()
+                .flat_map(|detail| if let Detail::Terms(terms) = detail { terms.as_slice() } else { &[] })
+                .collect();
+            self.out
+                .neighbours
+                .extend(containing.iter().chain(&term.neighbours).filter(|other| !own.contains(other)).cloned());
             return filter.clone();
         }
-        let never = if term.is_class { test(Field::Role(Role::Class), Check::OneOf(vec![term.name.clone()])) } else { terms(vec![term.name.clone()]) };
+        let never = if term.is_class {
+            test(Field::Role(Role::Class), Check::OneOf(vec![term.name.clone()]))
+        } else {
+            terms(vec![term.name.clone()])
+        };
         if containing.is_empty() {
             self.out.neighbours.extend(term.neighbours.iter().cloned());
             self.out.guesses += u8::from(!term.neighbours.is_empty() || !term.found.is_empty() || term.is_class);
             for (name, _) in &term.found {
-                self.out.notes.extend(self.dataset(name).map(|other| format!("\"{}\" does occur in the {}.", term.name, records_noun(other))));
+                self.out.notes.extend(
+                    self.dataset(name)
+                        .map(|other| format!("\"{}\" does occur in the {}.", term.name, records_noun(other))),
+                );
             }
             return never;
         }
-        let is_plural_kind = !term.is_recognised && (self.is(place + 1, &[Word::Disorder]) || matches!(self.sense(place + 1), Some(Sense::Topic(_))));
-        if is_called_terms || is_plural_kind && term.name.contains(' ') || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised) {
+        let is_plural_kind = !term.is_recognised
+            && (self.is(place + 1, &[Word::Disorder]) || matches!(self.sense(place + 1), Some(Sense::Topic(_))));
+        if is_called_terms
+            || is_plural_kind && term.name.contains(' ')
+            || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised)
+        {
             self.out.notes.push(format!("\"{}\" was taken as {}.", term.name, listed(&containing, "or")));
             self.out.guesses += u8::from(!is_called_terms);
             return terms(containing);
         }
-        let mut choices = vec![("any".to_owned(), format!("Any term containing it: {}", listed(&containing, "or")), terms(containing.clone()))];
-        choices.extend(containing.iter().take(5).filter(|_| containing.len() > 1).map(|one| (one.clone(), format!("Only {one}"), terms(vec![one.clone()]))));
-        choices.extend(term.is_recognised.then(|| ("exact".to_owned(), format!("Exactly \"{}\", which was never recorded", term.name), never)));
-        let chosen = self.decide(Doubt::new(self.typed(place), choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
+        let mut choices = vec![(
+            "any".to_owned(),
+            format!("Any term containing it: {}", listed(&containing, "or")),
+            terms(containing.clone()),
+        )];
+        choices.extend(
+            containing
+                .iter()
+                .take(5)
+                .filter(|_| containing.len() > 1)
+                .map(|one| (one.clone(), format!("Only {one}"), terms(vec![one.clone()]))),
+        );
+        choices.extend(
+            term.is_recognised
+                .then(|| ("exact".to_owned(), format!("Exactly \"{}\", which was never recorded", term.name), never)),
+        );
+        let chosen = self
+            .decide(Doubt::new(self.typed(place), choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
         choices.swap_remove(chosen).2
     }
 
@@ -208,12 +358,26 @@ impl<'a> Composer<'a> {
     fn junction(&mut self, places: &[usize]) -> Junction {
         let (first, last) = (places[0], places[places.len() - 1]);
         let joined_by = |words: &[Word]| (first..last).any(|place| self.is(place, words));
-        let lead = |words: &[Word]| (first.saturating_sub(4)..first).rev().take_while(|place| !self.is(*place, &[Word::Subjects, Word::Comma])).any(|place| self.is(place, words));
+        let lead = |words: &[Word]| {
+            (first.saturating_sub(4)..first)
+                .rev()
+                .take_while(|place| !self.is(*place, &[Word::Subjects, Word::Comma]))
+                .any(|place| self.is(place, words))
+        };
         let is_measurement = matches!(self.sense(first), Some(Sense::Parameter { .. }));
-        let is_thresholded = self.items.iter().any(|item| matches!(item.part, Part::Amount(_) | Part::Modifier(_) | Part::Sense(Sense::Side(_))));
-        if first == last || lead(&[Word::Except, Word::Either]) || is_measurement && (self.has_statistic() || !is_thresholded) && !self.has(&[Word::Percent, Word::Rate]) {
+        let is_thresholded = self
+            .items
+            .iter()
+            .any(|item| matches!(item.part, Part::Amount(_) | Part::Modifier(_) | Part::Sense(Sense::Side(_))));
+        if first == last
+            || lead(&[Word::Except, Word::Either])
+            || is_measurement && (self.has_statistic() || !is_thresholded) && !self.has(&[Word::Percent, Word::Rate])
+        {
             Junction::Either
-        } else if joined_by(&[Word::Versus]) || self.has(&[Word::Compare]) && !self.has(&[Word::Versus]) && !joined_by(&[Word::Or]) || self.is(last + 1, &[Word::Each]) && !self.is_content(last + 2) {
+        } else if joined_by(&[Word::Versus])
+            || self.has(&[Word::Compare]) && !self.has(&[Word::Versus]) && !joined_by(&[Word::Or])
+            || self.is(last + 1, &[Word::Each]) && !self.is_content(last + 2)
+        {
             Junction::SideBySide
         } else if lead(&[Word::Both]) || joined_by(&[Word::Also]) || self.is(last + 1, &[Word::Both]) {
             Junction::Both
@@ -221,24 +385,37 @@ impl<'a> Composer<'a> {
             Junction::Either
         } else {
             let words = self.question.quote(&self.span(first..=last));
-            let (both, either) = if places.len() == 2 { ("Both, in the same subject", "Either one") } else { ("Each of them, in the same subject", "Any of them") };
+            let (both, either) = if places.len() == 2 {
+                ("Both, in the same subject", "Either one")
+            } else {
+                ("Each of them, in the same subject", "Any of them")
+            };
             let doubt = Doubt::new(words, [("both", both), ("either", either), ("apart", "Counted separately")]);
             [Junction::Both, Junction::Either, Junction::SideBySide][self.decide(doubt)]
         }
     }
 
     fn parameters(&mut self, place: usize) -> Option<usize> {
-        let dataset_at = |place: usize| if let Sense::Parameter { dataset, .. } = self.sense(place)? { self.dataset(dataset) } else { None };
+        let dataset_at = |place: usize| {
+            if let Sense::Parameter { dataset, .. } = self.sense(place)? { self.dataset(dataset) } else { None }
+        };
         let dataset = dataset_at(place)?;
         let family = sibling_labs(self.question.catalog, dataset);
-        let places = self.run(place, |next| dataset_at(next).is_some_and(|other| family.iter().any(|member| member.name == other.name)));
+        let places = self.run(place, |next| {
+            dataset_at(next).is_some_and(|other| family.iter().any(|member| member.name == other.name))
+        });
         let members = places.iter().filter_map(|place| {
             let Sense::Parameter { codes, results, .. } = self.sense(*place)? else { return None };
-            let result = (!results.is_empty()).then(|| test(Field::Role(Role::TextValue), Check::OneOf(results.clone())));
+            let result =
+                (!results.is_empty()).then(|| test(Field::Role(Role::TextValue), Check::OneOf(results.clone())));
             Some(Logic::all([Logic::Is(Detail::Parameters(codes.clone()))].into_iter().chain(result).collect()))
         });
-        let head = Head { dataset: Some(dataset.name.clone()), members: members.collect(), junction: self.junction(&places) };
-        if self.follows(place, LEAD_IN, &[Word::Took, Word::On]) && dataset.topic() != Topic::Exposure || self.is(place + 1, &[Word::Took]) || self.topic_at(places[places.len() - 1] + 1).is_some() && dataset.structure() != Structure::TimeToEvent {
+        let head =
+            Head { dataset: Some(dataset.name.clone()), members: members.collect(), junction: self.junction(&places) };
+        if self.follows(place, LEAD_IN, &[Word::Took, Word::On]) && dataset.topic() != Topic::Exposure
+            || self.is(place + 1, &[Word::Took])
+            || self.topic_at(places[places.len() - 1] + 1).is_some() && dataset.structure() != Structure::TimeToEvent
+        {
             self.out.cost += weights::STRAINED;
         }
         self.replace(place..=*places.last()?, Part::Head(head));

@@ -63,8 +63,12 @@ struct Composer<'a> {
 }
 
 pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) -> Composed {
-    let items = links.iter().map(|link| Item { part: Part::Sense(link.meaning.sense.clone()), span: link.span.clone() }).collect();
-    let mut composer = Composer { question, previous, items, frames: Vec::new(), draft: Draft::default(), out: Composed::default() };
+    let items = links
+        .iter()
+        .map(|link| Item { part: Part::Sense(link.meaning.sense.clone()), span: link.span.clone() })
+        .collect();
+    let mut composer =
+        Composer { question, previous, items, frames: Vec::new(), draft: Draft::default(), out: Composed::default() };
     composer.drop_idle_words();
     composer.conversation();
     composer.moments();
@@ -80,7 +84,9 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     let loose = draft.loose_amount.is_some();
     let (mode, reading) = follow::apply(previous, draft, question.catalog);
     if loose && (mode == Mode::New || previous == Some(&reading)) {
-        out.unplaced.extend(links.iter().find(|link| matches!(link.meaning.sense, Sense::Number(_))).map(|link| link.span.clone()));
+        out.unplaced.extend(
+            links.iter().find(|link| matches!(link.meaning.sense, Sense::Number(_))).map(|link| link.span.clone()),
+        );
         out.cost += weights::UNPLACED;
     }
     out.lacks_antecedent = mode != Mode::New && previous.is_none();
@@ -98,7 +104,8 @@ const HARMLESS: &[Word] = &[
     Word::Greeting, Word::Thanks, Word::Help, Word::Enrolled,
 ];
 /// Words that are probably harmless, so that a reading which uses them is preferred.
-const ODD: &[Word] = &[Word::By, Word::Each, Word::Treatment, Word::Onset, Word::Dash, Word::Disorder, Word::RankedBy, Word::Old];
+const ODD: &[Word] =
+    &[Word::By, Word::Each, Word::Treatment, Word::Onset, Word::Dash, Word::Disorder, Word::RankedBy, Word::Old];
 
 impl<'a> Composer<'a> {
     /// An ordinary word is ignored, unless it stands where it could be describing what follows.
@@ -106,12 +113,38 @@ impl<'a> Composer<'a> {
         self.items.retain(|item| item.part != Part::Sense(Sense::Filler));
         for place in (0..self.items.len()).rev() {
             let span = self.items[place].span.clone();
-            let is_adjacent = |other: usize| self.items.get(other).is_some_and(|item| item.span.start == span.end || item.span.end == span.start);
-            let is_described = |other: usize| is_adjacent(other) && (self.is_noun(other) || self.is(other, &[Word::Subjects, Word::Disorder, Word::Records]));
-            let follows_verb = self.back(place, &[]).is_some_and(|verb| self.is(verb, &[Word::Had, Word::Have, Word::Took, Word::With, Word::By, Word::No, Word::Not, Word::DueTo, Word::Each]));
-            let is_named = |other: usize| is_adjacent(other) && matches!(self.sense(other), Some(Sense::Term(_) | Sense::Parameter { .. }));
+            let is_adjacent = |other: usize| {
+                self.items.get(other).is_some_and(|item| item.span.start == span.end || item.span.end == span.start)
+            };
+            let is_described = |other: usize| {
+                is_adjacent(other)
+                    && (self.is_noun(other) || self.is(other, &[Word::Subjects, Word::Disorder, Word::Records]))
+            };
+            let follows_verb = self.back(place, &[]).is_some_and(|verb| {
+                self.is(
+                    verb,
+                    &[
+                        Word::Had,
+                        Word::Have,
+                        Word::Took,
+                        Word::With,
+                        Word::By,
+                        Word::No,
+                        Word::Not,
+                        Word::DueTo,
+                        Word::Each,
+                    ],
+                )
+            });
+            let is_named = |other: usize| {
+                is_adjacent(other) && matches!(self.sense(other), Some(Sense::Term(_) | Sense::Parameter { .. }))
+            };
             match self.sense(place) {
-                Some(Sense::English) if !is_described(place + 1) && !follows_verb && !is_named(place.wrapping_sub(1)) => self.out.ignored.insert(0, span),
+                Some(Sense::English)
+                    if !is_described(place + 1) && !follows_verb && !is_named(place.wrapping_sub(1)) =>
+                {
+                    self.out.ignored.insert(0, span)
+                }
                 Some(Sense::English | Sense::Unknown) => self.out.unplaced.insert(0, span),
                 Some(Sense::Absent(reason)) => self.out.absent = Some(reason.clone()),
                 _ => continue,
@@ -129,18 +162,27 @@ impl<'a> Composer<'a> {
         let opening = self.skip(0, &[Word::Comma, Word::Stop, Word::Thanks, Word::Greeting, Word::Yes]);
         let first_content = (0..self.items.len()).find(|place| self.is_content(*place)).unwrap_or(self.items.len());
         let refers_back = (0..self.items.len()).any(|place| {
-            let is_defined = self.is(self.skip(place + 1, &[Word::Subjects]), &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took, Word::Old]) && !self.is(place.wrapping_sub(1), &[Word::Of]) && self.typed(place).eq_ignore_ascii_case("those");
-            let is_described = self.typed(place).eq_ignore_ascii_case("those") && !self.is(place.wrapping_sub(1), &[Word::Of]) && self.is_content(place + 1);
+            let is_defined = self.is(
+                self.skip(place + 1, &[Word::Subjects]),
+                &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took, Word::Old],
+            ) && !self.is(place.wrapping_sub(1), &[Word::Of])
+                && self.typed(place).eq_ignore_ascii_case("those");
+            let is_described = self.typed(place).eq_ignore_ascii_case("those")
+                && !self.is(place.wrapping_sub(1), &[Word::Of])
+                && self.is_content(place + 1);
             self.is(place, &[Word::Those]) && place < first_content && !is_defined && !is_described
         });
-        let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content) || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
+        let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content)
+            || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
         self.draft.mode = if is_correction {
             if self.is(opening, &[Word::No]) {
                 self.items.remove(opening);
             }
             self.drop_rejected_part();
             Mode::Correct
-        } else if self.has(&[Word::Instead]) || self.find(&[Word::WhatAbout]).is_some_and(|place| place <= first_content) {
+        } else if self.has(&[Word::Instead])
+            || self.find(&[Word::WhatAbout]).is_some_and(|place| place <= first_content)
+        {
             self.drop_rejected_part();
             Mode::Swap
         } else if refers_back {
@@ -152,11 +194,20 @@ impl<'a> Composer<'a> {
         };
         self.draft.refers_back = refers_back;
         self.draft.replaces_groups = !self.has(&[Word::Also]);
-        self.draft.opens_narrowly = self.is(self.skip(opening, &[Word::And, Word::But, Word::WhatAbout]), &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For]) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
+        self.draft.opens_narrowly = self.is(
+            self.skip(opening, &[Word::And, Word::But, Word::WhatAbout]),
+            &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For],
+        ) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
         for place in (1..self.items.len()).rev() {
             // ", not subjects" only says which unit was not meant.
-            let is_unit = self.is(place, &[Word::Subjects, Word::Records]) || matches!(self.sense(place), Some(Sense::Topic(_)));
-            if is_unit && self.is(place - 1, &[Word::Not]) && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma])) && place > 1 && !self.is(place - 2, &[Word::Be, Word::But]) {
+            let is_unit =
+                self.is(place, &[Word::Subjects, Word::Records]) || matches!(self.sense(place), Some(Sense::Topic(_)));
+            if is_unit
+                && self.is(place - 1, &[Word::Not])
+                && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma]))
+                && place > 1
+                && !self.is(place - 2, &[Word::Be, Word::But])
+            {
                 self.items.drain(place - 1..=place);
             }
         }
@@ -164,7 +215,13 @@ impl<'a> Composer<'a> {
 
     /// In "I meant serious, not all events" the part after "not" is what is being replaced.
     fn drop_rejected_part(&mut self) {
-        let rejected = (0..self.items.len()).find(|place| self.is(*place, &[Word::Not]) && (0..*place).any(|earlier| self.is_content(earlier) || self.is(earlier, &[Word::Subjects, Word::Planned, Word::Actual])) && !self.is(place - 1, &[Word::Be, Word::That, Word::Who]));
+        let rejected = (0..self.items.len()).find(|place| {
+            self.is(*place, &[Word::Not])
+                && (0..*place).any(|earlier| {
+                    self.is_content(earlier) || self.is(earlier, &[Word::Subjects, Word::Planned, Word::Actual])
+                })
+                && !self.is(place - 1, &[Word::Be, Word::That, Word::Who])
+        });
         if let Some(place) = rejected {
             self.items.truncate(place);
         }

@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use sage_catalog::Role;
 use sage_plan::{Criterion, Field, Op};
 
+use super::Composer;
 use super::amounts::Amount;
 use super::frame::{Head, Modifier};
 use super::times::When;
-use super::Composer;
 use crate::sense::{Place, Sense, Word};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,7 +27,10 @@ pub enum Part {
     /// A noun for a frame's records that stands apart from it: "rash: how many events".
     Noun(usize),
     /// "After" or "before", between two sets of records.
-    Relation { order: Op, within_days: Option<f64> },
+    Relation {
+        order: Op,
+        within_days: Option<f64>,
+    },
     /// Placed, but kept so that its neighbours stay apart.
     Used,
 }
@@ -39,7 +42,8 @@ pub struct Item {
 }
 
 /// Words that may stand between a field and what is said of it.
-pub const GLUE: &[Word] = &[Word::Of, Word::Be, Word::With, Word::In, Word::At, Word::For, Word::Had, Word::Have, Word::That, Word::Records];
+pub const GLUE: &[Word] =
+    &[Word::Of, Word::Be, Word::With, Word::In, Word::At, Word::For, Word::Had, Word::Have, Word::That, Word::Records];
 
 impl Composer<'_> {
     pub fn part(&self, place: usize) -> Option<&Part> {
@@ -110,13 +114,22 @@ impl Composer<'_> {
 
     /// Whether a place names records or something that they hold.
     pub fn is_noun(&self, place: usize) -> bool {
-        matches!(self.sense(place), Some(Sense::Term(_) | Sense::Topic(_) | Sense::Dataset(_) | Sense::Parameter { .. } | Sense::Field(_)))
+        matches!(
+            self.sense(place),
+            Some(Sense::Term(_) | Sense::Topic(_) | Sense::Dataset(_) | Sense::Parameter { .. } | Sense::Field(_))
+        )
     }
 
     /// Whether a place says something about the study, and does not just hold the question together.
     pub fn is_content(&self, place: usize) -> bool {
-        let is_status = self.is(place, &[Word::Discontinued, Word::Completed, Word::Died, Word::ScreenFailure, Word::Treated, Word::Randomized]);
-        is_status || self.part(place).is_some() && self.word(place).is_none() && !matches!(self.sense(place), Some(Sense::Statistic(_)))
+        let is_status = self.is(
+            place,
+            &[Word::Discontinued, Word::Completed, Word::Died, Word::ScreenFailure, Word::Treated, Word::Randomized],
+        );
+        is_status
+            || self.part(place).is_some()
+                && self.word(place).is_none()
+                && !matches!(self.sense(place), Some(Sense::Statistic(_)))
     }
 
     pub fn span(&self, places: RangeInclusive<usize>) -> Range<usize> {

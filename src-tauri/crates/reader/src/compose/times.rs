@@ -19,7 +19,11 @@ pub struct Moment {
 pub enum When {
     At(Vec<Moment>),
     /// `or_at` marks "after 12 weeks" and "by week 12", which of a measurement can mean that visit.
-    Compare { op: Op, moment: Moment, or_at: bool },
+    Compare {
+        op: Op,
+        moment: Moment,
+        or_at: bool,
+    },
     Between(Moment, Moment),
     Days(Check),
     /// Days from one of the subject's dates.
@@ -30,7 +34,9 @@ pub enum When {
 impl Moment {
     fn numbered(unit: &Unit, number: f64) -> Option<Self> {
         match unit {
-            Unit::Time(unit) => Some(Self { key: key(&format!("{} {number}", unit.name())), time: Some((number, *unit)) }),
+            Unit::Time(unit) => {
+                Some(Self { key: key(&format!("{} {number}", unit.name())), time: Some((number, *unit)) })
+            }
             Unit::Visit(word) => Some(Self { key: format!("{word} {number}"), time: None }),
             _ => None,
         }
@@ -48,8 +54,11 @@ impl Moment {
     /// The visit of that name, else those whose names hold it, as "Visit 4 (Week 12)" does.
     fn visits(&self, dataset: &Dataset) -> Vec<usize> {
         let keys: Vec<_> = dataset.visits.iter().map(|visit| key(&visit.name).replace("wk ", "week ")).collect();
-        let places = |fits: &dyn Fn(&str) -> bool| (0..keys.len()).filter(|place| fits(&keys[*place])).collect::<Vec<_>>();
-        let is_inside = |name: &str| contains_phrase(name, &self.key) && !name.contains(&format!("{} -", self.key)) && !name.contains("unsch");
+        let places =
+            |fits: &dyn Fn(&str) -> bool| (0..keys.len()).filter(|place| fits(&keys[*place])).collect::<Vec<_>>();
+        let is_inside = |name: &str| {
+            contains_phrase(name, &self.key) && !name.contains(&format!("{} -", self.key)) && !name.contains("unsch")
+        };
         Some(places(&|name| name == self.key)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| places(&is_inside))
     }
 
@@ -66,7 +75,9 @@ pub fn test(field: Field, check: Check) -> Filter {
 impl When {
     /// The window as study days, where it is one.
     pub fn days(&self) -> Option<Vec<Check>> {
-        let span = |(first, last): (f64, f64)| if first == last { Check::Compare(Op::Equal, first) } else { Check::Between(first, last) };
+        let span = |(first, last): (f64, f64)| {
+            if first == last { Check::Compare(Op::Equal, first) } else { Check::Between(first, last) }
+        };
         match self {
             Self::At(moments) => moments.iter().map(|moment| moment.days().map(span)).collect(),
             Self::Compare { op, moment, .. } => Some(vec![Check::Compare(*op, moment.days()?.1)]),
@@ -81,13 +92,24 @@ impl When {
         let by_visit = dataset.structure() == Structure::Findings;
         let visits = |names| Logic::Is(Detail::Visits(names));
         let among = |range: std::ops::Range<usize>| {
-            let scheduled = dataset.visits[range].iter().filter(|visit| key(&visit.name).split(' ').any(|word| word.parse::<u32>().is_ok()) && !visit.name.to_lowercase().contains("unsch") && !visit.name.to_lowercase().contains("screen"));
+            let scheduled = dataset.visits[range].iter().filter(|visit| {
+                key(&visit.name).split(' ').any(|word| word.parse::<u32>().is_ok())
+                    && !visit.name.to_lowercase().contains("unsch")
+                    && !visit.name.to_lowercase().contains("screen")
+            });
             visits(scheduled.map(|visit| visit.name.clone()).collect())
         };
         let is_day = |moment: &Moment| moment.time.is_some_and(|(_, unit)| unit == TimeUnit::Days);
-        let place = |moment: &Moment| moment.visits(dataset).first().copied().filter(|_| by_visit && !is_day(moment) || moment.time.is_none());
+        let place = |moment: &Moment| {
+            moment.visits(dataset).first().copied().filter(|_| by_visit && !is_day(moment) || moment.time.is_none())
+        };
         match self {
-            Self::At(moments) if by_visit && moments.iter().any(|moment| !is_day(moment) || !moment.visits(dataset).is_empty() || is_summary) => {
+            Self::At(moments)
+                if by_visit
+                    && moments
+                        .iter()
+                        .any(|moment| !is_day(moment) || !moment.visits(dataset).is_empty() || is_summary) =>
+            {
                 visits(moments.iter().flat_map(|moment| moment.visit_names(dataset)).collect())
             }
             Self::Compare { moment, or_at: true, .. } if by_visit && is_summary => visits(moment.visit_names(dataset)),
@@ -98,12 +120,22 @@ impl When {
                 Op::AtLeast => among(place..dataset.visits.len()),
                 Op::Greater => among(place + 1..dataset.visits.len()),
             },
-            Self::Between(from, to) if let (Some(from), Some(to)) = (place(from), place(to)) => among(from.min(to)..from.max(to) + 1),
+            Self::Between(from, to) if let (Some(from), Some(to)) = (place(from), place(to)) => {
+                among(from.min(to)..from.max(to) + 1)
+            }
             Self::From(anchor, check) => test(Field::Days { from: *anchor, to: Role::StartDate }, check.clone()),
-            Self::Dates(checks) => Logic::all(checks.iter().map(|check| test(Field::Role(Role::StartDate), check.clone())).collect()),
-            Self::At(moments) if self.days().is_none() => visits(moments.iter().flat_map(|moment| moment.visit_names(dataset)).collect()),
-            Self::Compare { moment, .. } | Self::Between(moment, _) if self.days().is_none() => visits(vec![moment.key.clone()]),
-            _ => Logic::any(self.days().into_iter().flatten().map(|check| test(Field::Role(Role::StartDay), check)).collect()),
+            Self::Dates(checks) => {
+                Logic::all(checks.iter().map(|check| test(Field::Role(Role::StartDate), check.clone())).collect())
+            }
+            Self::At(moments) if self.days().is_none() => {
+                visits(moments.iter().flat_map(|moment| moment.visit_names(dataset)).collect())
+            }
+            Self::Compare { moment, .. } | Self::Between(moment, _) if self.days().is_none() => {
+                visits(vec![moment.key.clone()])
+            }
+            _ => Logic::any(
+                self.days().into_iter().flatten().map(|check| test(Field::Role(Role::StartDay), check)).collect(),
+            ),
         }
     }
 }
@@ -129,14 +161,24 @@ impl Composer<'_> {
         };
         let mut moments = vec![Moment::numbered(&unit, self.number(place + 1)?)?];
         let mut end = place + 1;
-        let is_own = |composer: &Self, place: usize| !matches!(composer.sense(place + 1), Some(Sense::Unit(_) | Sense::Word(Word::Percent | Word::Times | Word::OrMore | Word::MostCommon)));
-        if let Some(last) = self.number(end + 2).filter(|_| self.is(end + 1, &[Word::Dash, Word::To, Word::OnOrBefore]) && is_own(self, end + 2)) {
+        let is_own = |composer: &Self, place: usize| {
+            !matches!(
+                composer.sense(place + 1),
+                Some(Sense::Unit(_) | Sense::Word(Word::Percent | Word::Times | Word::OrMore | Word::MostCommon))
+            )
+        };
+        if let Some(last) = self
+            .number(end + 2)
+            .filter(|_| self.is(end + 1, &[Word::Dash, Word::To, Word::OnOrBefore]) && is_own(self, end + 2))
+        {
             let when = When::Between(moments.remove(0), Moment::numbered(&unit, last)?);
             let start = place - usize::from(self.follows(place, &[], &[Word::Between, Word::From, Word::OnOrAfter]));
             self.replace(start..=end + 2, Part::When(when));
             return Some(start);
         }
-        while let next = self.skip(end + 1, JOINS) && let Some(number) = self.number(next).filter(|_| next > end + 1 && is_own(self, next)) {
+        while let next = self.skip(end + 1, JOINS)
+            && let Some(number) = self.number(next).filter(|_| next > end + 1 && is_own(self, next))
+        {
             moments.push(Moment::numbered(&unit, number)?);
             end = next;
         }
@@ -149,15 +191,22 @@ impl Composer<'_> {
     }
 
     fn join_moments(&mut self, place: usize) -> Option<usize> {
-        let is_baseline = self.sense(place) == Some(&Sense::Quality(Quality::Baseline)) && !self.follows(place, &[], &[Word::Between]);
+        let is_baseline = self.sense(place) == Some(&Sense::Quality(Quality::Baseline))
+            && !self.follows(place, &[], &[Word::Between]);
         let mut moments = self.moments_at(place).or_else(|| is_baseline.then(|| vec![Moment::baseline()]))?;
-        if let (Some(last), false) = (self.moments_at(place + 2).filter(|_| self.is(place + 1, &[Word::To, Word::Dash, Word::OnOrBefore])), is_baseline) {
+        if let (Some(last), false) = (
+            self.moments_at(place + 2).filter(|_| self.is(place + 1, &[Word::To, Word::Dash, Word::OnOrBefore])),
+            is_baseline,
+        ) {
             let start = place - usize::from(self.follows(place, &[], &[Word::Between, Word::From, Word::OnOrAfter]));
             self.replace(start..=place + 2, Part::When(When::Between(moments.remove(0), last[0].clone())));
             return Some(start);
         }
         let mut end = place;
-        while self.is(end + 1, JOINS) && let next = self.skip(self.skip(end + 1, JOINS), &[Word::At, Word::On]) && let Some(more) = self.moments_at(next) {
+        while self.is(end + 1, JOINS)
+            && let next = self.skip(self.skip(end + 1, JOINS), &[Word::At, Word::On])
+            && let Some(more) = self.moments_at(next)
+        {
             moments.extend(more);
             end = next;
         }
@@ -182,10 +231,18 @@ impl Composer<'_> {
             (before, place, When::Between(moments.remove(0), moments.remove(0)))
         } else if self.is(place + 1, &[Word::OrMore, Word::OrLess]) {
             let op = if self.is(place + 1, &[Word::OrMore]) { Op::AtLeast } else { Op::AtMost };
-            (place - usize::from(self.is(before, &[Word::OnOrAfter])), place + 1, When::Compare { op, moment: moments.pop()?, or_at: false })
+            (
+                place - usize::from(self.is(before, &[Word::OnOrAfter])),
+                place + 1,
+                When::Compare { op, moment: moments.pop()?, or_at: false },
+            )
         } else {
             let is_by = self.is(before, &[Word::By]);
-            let op = self.order(before).or_else(|| self.op(before)).or(is_by.then_some(Op::AtMost)).filter(|_| moments.len() == 1)?;
+            let op = self
+                .order(before)
+                .or_else(|| self.op(before))
+                .or(is_by.then_some(Op::AtMost))
+                .filter(|_| moments.len() == 1)?;
             (before, place, When::Compare { op, moment: moments.pop()?, or_at: is_by })
         };
         self.replace(start..=end, Part::When(when));
@@ -196,7 +253,11 @@ impl Composer<'_> {
     fn date(&self, place: usize) -> Option<(String, String)> {
         match self.sense(place)? {
             Sense::Date(first, last) => Some((first.clone(), last.clone())),
-            Sense::Number(year) if (1950.0..2100.0).contains(year) && year.fract() == 0.0 && !matches!(self.sense(place + 1), Some(Sense::Unit(_))) => {
+            Sense::Number(year)
+                if (1950.0..2100.0).contains(year)
+                    && year.fract() == 0.0
+                    && !matches!(self.sense(place + 1), Some(Sense::Unit(_))) =>
+            {
                 Some((format!("{year}-01-01"), format!("{year}-12-31")))
             }
             _ => None,
@@ -206,13 +267,20 @@ impl Composer<'_> {
     fn date_window(&mut self, place: usize) -> Option<usize> {
         let (first, last) = self.date(place)?;
         let before = place.checked_sub(1)?;
-        let second = self.date(place + 2).filter(|_| self.is(before, &[Word::Between, Word::From, Word::OnOrAfter]) && self.is(place + 1, &[Word::And, Word::To, Word::OnOrBefore]));
+        let second = self.date(place + 2).filter(|_| {
+            self.is(before, &[Word::Between, Word::From, Word::OnOrAfter])
+                && self.is(place + 1, &[Word::And, Word::To, Word::OnOrBefore])
+        });
         let (end, checks) = match (second, self.order(before)) {
             (Some((_, last)), _) => (place + 2, vec![Check::Date(Op::AtLeast, first), Check::Date(Op::AtMost, last)]),
             (None, Some(op @ (Op::Less | Op::AtLeast))) => (place, vec![Check::Date(op, first)]),
             (None, Some(op)) => (place, vec![Check::Date(op, last)]),
-            (None, None) if self.is(before, &[Word::By]) && self.number(place).is_none() => (place, vec![Check::Date(Op::AtMost, last)]),
-            (None, None) if self.is(before, &[Word::In, Word::On]) => (place, vec![Check::Date(Op::AtLeast, first), Check::Date(Op::AtMost, last)]),
+            (None, None) if self.is(before, &[Word::By]) && self.number(place).is_none() => {
+                (place, vec![Check::Date(Op::AtMost, last)])
+            }
+            (None, None) if self.is(before, &[Word::In, Word::On]) => {
+                (place, vec![Check::Date(Op::AtLeast, first), Check::Date(Op::AtMost, last)])
+            }
             _ => return None,
         };
         self.replace(before..=end, Part::When(When::Dates(checks)));
@@ -227,14 +295,28 @@ impl Composer<'_> {
     /// The dose that time is counted from, and the place of its last word.
     fn anchor(&self, place: usize) -> Option<(Role, usize)> {
         let place = self.skip(place, &[Word::Those, Word::Subjects, Word::Onset, Word::Of, Word::Took]);
-        let is_start = self.is(place, &[Word::Treatment, Word::Treated, Word::Study]) || self.plays(place, Role::RandomizationDate) || self.sense(place) == Some(&Sense::Quality(Quality::Baseline));
-        let role = if self.plays(place, Role::LastDose) { Role::LastDose } else { (is_start || self.plays(place, Role::FirstDose)).then_some(Role::FirstDose)? };
+        let is_start = self.is(place, &[Word::Treatment, Word::Treated, Word::Study])
+            || self.plays(place, Role::RandomizationDate)
+            || self.sense(place) == Some(&Sense::Quality(Quality::Baseline));
+        let role = if self.plays(place, Role::LastDose) {
+            Role::LastDose
+        } else {
+            (is_start || self.plays(place, Role::FirstDose)).then_some(Role::FirstDose)?
+        };
         let of_what = self.skip(place + 1, &[Word::Of]);
-        Some((role, if of_what > place + 1 && self.is(of_what, &[Word::Treatment]) || self.is(place + 1, &[Word::Onset]) { of_what } else { place }))
+        Some((
+            role,
+            if of_what > place + 1 && self.is(of_what, &[Word::Treatment]) || self.is(place + 1, &[Word::Onset]) {
+                of_what
+            } else {
+                place
+            },
+        ))
     }
 
     fn names_records(&self, place: usize) -> bool {
-        let mut place = self.skip(place, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had, Word::Took, Word::All]);
+        let mut place =
+            self.skip(place, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had, Word::Took, Word::All]);
         while matches!(self.sense(place), Some(Sense::Quality(_) | Sense::Value(..) | Sense::Side(_))) {
             place += 1;
         }
@@ -247,35 +329,57 @@ impl Composer<'_> {
         let unit = amount.time_unit()?;
         let days = (amount.number * unit.days()).round();
         let before = place.wrapping_sub(1);
-        let is_within = self.is(before, &[Word::Within, Word::First]) || self.is(before, &[Word::OnOrBefore]) && amount.op.is_none();
-        let mut start = if is_within { self.back(place, &[Word::Within, Word::First, Word::In, Word::Above]).map_or(0, |earlier| earlier + 1) } else { place };
+        let is_within = self.is(before, &[Word::Within, Word::First])
+            || self.is(before, &[Word::OnOrBefore]) && amount.op.is_none();
+        let mut start = if is_within {
+            self.back(place, &[Word::Within, Word::First, Word::In, Word::Above]).map_or(0, |earlier| earlier + 1)
+        } else {
+            place
+        };
         let order = self.order(place + 1).or(self.is(place + 1, &[Word::From]).then_some(Op::Greater));
         let joins = order.is_some() || self.is(place + 1, &[Word::Of, Word::On]);
-        let anchor = self.anchor(place + 2).filter(|_| joins).or_else(|| self.is(place + 1, &[Word::Treated]).then_some((Role::FirstDose, place + 1)));
-        let anchor = anchor.or_else(|| matches!(self.sense(place + 1), Some(Sense::Quality(Quality::OnTreatment | Quality::PostBaseline))).then_some((Role::FirstDose, place + 1)));
+        let anchor = self
+            .anchor(place + 2)
+            .filter(|_| joins)
+            .or_else(|| self.is(place + 1, &[Word::Treated]).then_some((Role::FirstDose, place + 1)));
+        let anchor = anchor.or_else(|| {
+            matches!(self.sense(place + 1), Some(Sense::Quality(Quality::OnTreatment | Quality::PostBaseline)))
+                .then_some((Role::FirstDose, place + 1))
+        });
         let end = anchor.map_or(place, |(_, end)| end);
         let is_upto = is_within || amount.op == Some(Op::AtMost);
         let part = match anchor {
             None if is_within && joins && !self.is(before, &[Word::First]) && self.names_records(place + 2) => {
-                self.replace(start..=place + 1, Part::Relation { order: order.unwrap_or(Op::AtLeast), within_days: Some(days) });
+                self.replace(
+                    start..=place + 1,
+                    Part::Relation { order: order.unwrap_or(Op::AtLeast), within_days: Some(days) },
+                );
                 return Some(start);
             }
-            Some((anchor, _)) if order.is_some_and(|order| !order.is_upward()) => When::From(anchor, Check::Between(-days, -1.0)),
-            Some((Role::LastDose, _)) if is_upto => When::From(Role::LastDose, Check::Between(f64::from(u8::from(order.is_some())), days)),
+            Some((anchor, _)) if order.is_some_and(|order| !order.is_upward()) => {
+                When::From(anchor, Check::Between(-days, -1.0))
+            }
+            Some((Role::LastDose, _)) if is_upto => {
+                When::From(Role::LastDose, Check::Between(f64::from(u8::from(order.is_some())), days))
+            }
             Some((Role::LastDose, _)) => When::From(Role::LastDose, amount.check(unit.days(), Op::Equal)),
             _ if is_within && self.follows(start, &[], &[Word::After]) => {
                 start -= 1;
                 When::Days(Check::Compare(Op::Greater, days))
             }
             _ if is_within || is_upto && order.is_some() => When::Days(Check::Between(1.0, days)),
-            Some(_) if order.is_some() && amount.op.is_some() => When::From(Role::FirstDose, amount.check(unit.days(), Op::Equal)),
+            Some(_) if order.is_some() && amount.op.is_some() => {
+                When::From(Role::FirstDose, amount.check(unit.days(), Op::Equal))
+            }
             _ if amount.op.is_some() || amount.upper.is_some() => return None,
             _ => {
                 let moment = Moment::numbered(&Unit::Time(unit), amount.number)?;
                 let op = self.order(before).or(self.is(before, &[Word::By]).then_some(Op::AtMost));
-                let is_point = self.is(before, &[Word::At, Word::To]) || matches!(self.sense(place + 1), Some(Sense::Parameter { .. }));
+                let is_point = self.is(before, &[Word::At, Word::To])
+                    || matches!(self.sense(place + 1), Some(Sense::Parameter { .. }));
                 start -= usize::from(op.is_some());
-                op.map(|op| When::Compare { op, moment: moment.clone(), or_at: true }).or(is_point.then(|| When::At(vec![moment])))?
+                op.map(|op| When::Compare { op, moment: moment.clone(), or_at: true })
+                    .or(is_point.then(|| When::At(vec![moment])))?
             }
         };
         self.replace(start..=end, Part::When(part));
@@ -292,9 +396,10 @@ impl Composer<'_> {
                 Op::Less => (end, Part::Sense(Sense::Quality(Quality::BeforeTreatment))),
                 _ => (end, Part::When(When::Days(Check::Compare(order, 1.0)))),
             },
-            None if self.names_records(place + 1) => {
-                (self.skip(place + 1, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had]) - 1, Part::Relation { order, within_days: None })
-            }
+            None if self.names_records(place + 1) => (
+                self.skip(place + 1, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had]) - 1,
+                Part::Relation { order, within_days: None },
+            ),
             None => return None,
         };
         self.replace(place..=end, part);

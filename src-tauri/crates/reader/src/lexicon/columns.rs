@@ -17,13 +17,44 @@ const MOST_CATEGORIES: u64 = 80;
 
 /// Roles whose words and values are read by other rules, or that no question is about.
 const READ_ELSEWHERE: [Role; 38] = [
-    Role::SubjectId, Role::ShortSubjectId, Role::ActualArm, Role::PlannedArm, Role::SafetyFlag, Role::IntentToTreatFlag,
-    Role::FullAnalysisFlag, Role::RandomizedFlag, Role::EfficacyFlag, Role::PerProtocolFlag, Role::EnrolledFlag,
-    Role::DiscontinuedFlag, Role::CompletedFlag, Role::StudyStatus, Role::TreatmentStatus, Role::StudyExitReason,
-    Role::TreatmentExitReason, Role::DeathFlag, Role::Sequence, Role::Term, Role::ReportedTerm, Role::LowerLevelTerm,
-    Role::Class, Role::Serious, Role::Emergent, Role::ParameterCode, Role::ParameterName, Role::TextValue, Role::Unit,
-    Role::OriginalUnit, Role::Visit, Role::RangeFlag, Role::BaselineRangeFlag, Role::BaselineFlag, Role::Derivation,
-    Role::OnTreatmentFlag, Role::DoseUnit, Role::Severity,
+    Role::SubjectId,
+    Role::ShortSubjectId,
+    Role::ActualArm,
+    Role::PlannedArm,
+    Role::SafetyFlag,
+    Role::IntentToTreatFlag,
+    Role::FullAnalysisFlag,
+    Role::RandomizedFlag,
+    Role::EfficacyFlag,
+    Role::PerProtocolFlag,
+    Role::EnrolledFlag,
+    Role::DiscontinuedFlag,
+    Role::CompletedFlag,
+    Role::StudyStatus,
+    Role::TreatmentStatus,
+    Role::StudyExitReason,
+    Role::TreatmentExitReason,
+    Role::DeathFlag,
+    Role::Sequence,
+    Role::Term,
+    Role::ReportedTerm,
+    Role::LowerLevelTerm,
+    Role::Class,
+    Role::Serious,
+    Role::Emergent,
+    Role::ParameterCode,
+    Role::ParameterName,
+    Role::TextValue,
+    Role::Unit,
+    Role::OriginalUnit,
+    Role::Visit,
+    Role::RangeFlag,
+    Role::BaselineRangeFlag,
+    Role::BaselineFlag,
+    Role::Derivation,
+    Role::OnTreatmentFlag,
+    Role::DoseUnit,
+    Role::Severity,
 ];
 
 /// Standard variables that exist for programmers, by the start of their names.
@@ -45,15 +76,23 @@ pub fn column_of<'a>(dataset: &'a Dataset, field: &Field) -> Option<&'a Column> 
 
 /// The role that a column could play, and whether it is the one that does.
 fn role_of(dataset: &Dataset, column: &Column) -> Option<(Role, bool)> {
-    let applies = |role: &&Role| is_subject_role(**role) == (dataset.topic() == Topic::Subjects) || **role == Role::SubjectId;
+    let applies =
+        |role: &&Role| is_subject_role(**role) == (dataset.topic() == Topic::Subjects) || **role == Role::SubjectId;
     let roles = || Role::ALL.iter().filter(applies).copied();
     let played = roles().find(|role| dataset.role(*role).is_some_and(|own| own.name == column.name));
-    played.map(|role| (role, true)).or_else(|| roles().find(|role| dataset.candidates(*role).any(|own| own.name == column.name)).map(|role| (role, false)))
+    played.map(|role| (role, true)).or_else(|| {
+        roles().find(|role| dataset.candidates(*role).any(|own| own.name == column.name)).map(|role| (role, false))
+    })
 }
 
 fn is_technical(dataset: &Dataset, column: &Column) -> bool {
-    let is_numeric_twin = column.kind == Kind::Number && ["N", "NUM", "CD"].iter().any(|suffix| column.name.strip_suffix(suffix).is_some_and(|stem| dataset.column(stem).is_some()));
-    is_numeric_twin || column.name.ends_with("SPID") || TECHNICAL.split_whitespace().any(|start| column.name.starts_with(start))
+    let is_numeric_twin = column.kind == Kind::Number
+        && ["N", "NUM", "CD"]
+            .iter()
+            .any(|suffix| column.name.strip_suffix(suffix).is_some_and(|stem| dataset.column(stem).is_some()));
+    is_numeric_twin
+        || column.name.ends_with("SPID")
+        || TECHNICAL.split_whitespace().any(|start| column.name.starts_with(start))
 }
 
 fn distinct<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
@@ -70,7 +109,8 @@ fn homes(datasets: &[&Dataset], role: Role) -> Vec<String> {
         _ if is_findings_role => dataset.structure() == Structure::Findings,
         _ => dataset.topic() == Topic::Events,
     };
-    let mut homes: Vec<_> = datasets.iter().filter(|dataset| dataset.role(role).is_some() || may_lack(dataset)).collect();
+    let mut homes: Vec<_> =
+        datasets.iter().filter(|dataset| dataset.role(role).is_some() || may_lack(dataset)).collect();
     homes.sort_by_key(|dataset| match role {
         Role::Dose => (dataset.topic() != Topic::Exposure, dataset.role(role).is_none()),
         Role::Route | Role::Indication => (dataset.topic() != Topic::Medications, false),
@@ -80,7 +120,11 @@ fn homes(datasets: &[&Dataset], role: Role) -> Vec<String> {
 }
 
 fn place_of(datasets: &[&Dataset], role: Role) -> Option<Place> {
-    let datasets = if is_subject_role(role) { Vec::new() } else { Some(homes(datasets, role)).filter(|homes| !homes.is_empty())? };
+    let datasets = if is_subject_role(role) {
+        Vec::new()
+    } else {
+        Some(homes(datasets, role)).filter(|homes| !homes.is_empty())?
+    };
     Some(Place { datasets, field: Field::Role(role) })
 }
 
@@ -106,9 +150,16 @@ impl Lexicon {
     fn add_roles(&mut self, subjects: &Dataset, datasets: &[&Dataset]) {
         for (role, words) in &LANGUAGE.clinical.roles {
             let is_derivable = matches!(role, Role::TreatmentDays);
-            let cost = if is_subject_role(*role) && subjects.role(*role).is_none() && !is_derivable { weights::ABSENT - 1 } else { 0 };
+            let cost = if is_subject_role(*role) && subjects.role(*role).is_none() && !is_derivable {
+                weights::ABSENT - 1
+            } else {
+                0
+            };
             let absent = || Sense::Absent(format!("This study has no {}.", role.title()));
-            self.phrases.add_list(words, &Meaning::new(place_of(datasets, *role).map_or_else(absent, Sense::Field), Method::Language, cost));
+            self.phrases.add_list(
+                words,
+                &Meaning::new(place_of(datasets, *role).map_or_else(absent, Sense::Field), Method::Language, cost),
+            );
         }
     }
 
@@ -119,7 +170,11 @@ impl Lexicon {
             distinct(columns.flat_map(Column::texts).filter(|value| standard.fits(value)))
         };
         // A study that has no column for position often names it in the time point.
-        let role = if role == Role::Position && values_in(role).is_empty() && !values_in(Role::TimePoint).is_empty() { Role::TimePoint } else { role };
+        let role = if role == Role::Position && values_in(role).is_empty() && !values_in(Role::TimePoint).is_empty() {
+            Role::TimePoint
+        } else {
+            role
+        };
         let Some(place) = place_of(datasets, role) else { return };
         let values = Some(values_in(role)).filter(|values| !values.is_empty());
         let cost = if values.is_some() { 0 } else { weights::UNLIKELY };
@@ -129,8 +184,11 @@ impl Lexicon {
 
     fn add_arms(&mut self, catalog: &Catalog) {
         let words = &LANGUAGE.clinical.arms;
-        let named = |arms: Vec<String>, method, cost| Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), method, cost);
-        self.phrases.add_list(&words.name, &Meaning::new(Sense::Field(Place::subject(Field::Arm)), Method::Language, 0));
+        let named = |arms: Vec<String>, method, cost| {
+            Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), method, cost)
+        };
+        self.phrases
+            .add_list(&words.name, &Meaning::new(Sense::Field(Place::subject(Field::Arm)), Method::Language, 0));
         let arms = arms(catalog);
         for arm in &arms {
             self.add_name(arm, named(vec![arm.clone()], Method::Exact, 0));
@@ -138,12 +196,20 @@ impl Lexicon {
         // "Placebo + drug B" is a control, and so is a comparator that shares no name with the dosed arms.
         let (controls, others): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_control(arm));
         let drug = |arm: &String| key(arm).split(' ').next().map(str::to_owned);
-        let doses: Vec<_> = others.iter().filter(|arm| others.iter().filter(|other| drug(other) == drug(arm)).count() > 1).cloned().collect();
+        let doses: Vec<_> = others
+            .iter()
+            .filter(|arm| others.iter().filter(|other| drug(other) == drug(arm)).count() > 1)
+            .cloned()
+            .collect();
         for pooled in [&others, &doses].into_iter().filter(|pooled| !pooled.is_empty() && !controls.is_empty()) {
             self.phrases.add_list(&words.active, &named(pooled.clone(), Method::Synonym, weights::SYNONYM));
         }
         let control = match controls.as_slice() {
-            [] => Meaning::new(Sense::Absent("This study has no placebo or control arm by that name.".to_owned()), Method::Language, weights::ABSENT),
+            [] => Meaning::new(
+                Sense::Absent("This study has no placebo or control arm by that name.".to_owned()),
+                Method::Language,
+                weights::ABSENT,
+            ),
             _ => named(controls, Method::Synonym, weights::SYNONYM),
         };
         self.phrases.add_list(&words.control, &control);
@@ -151,10 +217,15 @@ impl Lexicon {
 
     /// One reason may be spelled differently for the study, the treatment and the disposition records.
     fn add_reasons(&mut self, catalog: &Catalog, subjects: &Dataset) {
-        let in_table = [Role::StudyExitReason, Role::TreatmentExitReason].into_iter().filter_map(|role| subjects.role(role));
+        let in_table =
+            [Role::StudyExitReason, Role::TreatmentExitReason].into_iter().filter_map(|role| subjects.role(role));
         let in_records = catalog.preferred(Topic::Disposition).and_then(|dataset| dataset.role(Role::Term));
         let mut reasons = distinct(in_table.chain(in_records).flat_map(Column::texts));
-        reasons.retain(|reason| !["complet", "screen", "visit", "randomi", "obtained"].iter().any(|mark| reason.to_lowercase().contains(mark)));
+        reasons.retain(|reason| {
+            !["complet", "screen", "visit", "randomi", "obtained"]
+                .iter()
+                .any(|mark| reason.to_lowercase().contains(mark))
+        });
         for reason in &reasons {
             let spellings = reasons.iter().filter(|other| other.eq_ignore_ascii_case(reason)).cloned().collect();
             self.add_name(reason, Meaning::new(Sense::Reason(spellings), Method::Exact, weights::REASON));
@@ -162,7 +233,10 @@ impl Lexicon {
         for standard in LANGUAGE.values.value.iter().filter(|standard| standard.role == ValueRole::Reason) {
             let found: Vec<_> = reasons.iter().filter(|reason| standard.fits(reason)).cloned().collect();
             let found = if found.is_empty() { vec![standard.name()] } else { found };
-            self.phrases.add_list(&standard.words, &Meaning::new(Sense::Reason(found), Method::Synonym, weights::REASON + weights::SYNONYM));
+            self.phrases.add_list(
+                &standard.words,
+                &Meaning::new(Sense::Reason(found), Method::Synonym, weights::REASON + weights::SYNONYM),
+            );
         }
     }
 
@@ -175,14 +249,21 @@ impl Lexicon {
             Some((role, true)) if let Some(place) = place_of(datasets, role) => place,
             _ => {
                 let homes = datasets.iter().filter(|other| !is_subject && other.column(&column.name).is_some());
-                Place { datasets: homes.map(|home| home.name.clone()).collect(), field: Field::Column(column.name.clone()) }
+                Place {
+                    datasets: homes.map(|home| home.name.clone()).collect(),
+                    field: Field::Column(column.name.clone()),
+                }
             }
         };
         let cost = weights::SPONSOR + if is_subject { 0 } else { weights::OF_RECORDS };
         let field = Meaning::new(Sense::Field(place.clone()), Method::Exact, cost);
         self.phrases.add_list(&column.name.to_uppercase().replace(['|', '?'], " "), &field);
         let is_stand_in = role.is_some_and(|(role, plays)| !plays && role != Role::AgeGroup);
-        if role.is_some_and(|(role, _)| READ_ELSEWHERE.contains(&role)) || is_stand_in || is_technical(dataset, column) || dataset.topic() == Topic::Disposition {
+        if role.is_some_and(|(role, _)| READ_ELSEWHERE.contains(&role))
+            || is_stand_in
+            || is_technical(dataset, column)
+            || dataset.topic() == Topic::Disposition
+        {
             return;
         }
         let has_own_words = role.is_some_and(|(role, _)| !is_subject || LANGUAGE.clinical.roles.contains_key(&role));
@@ -191,7 +272,11 @@ impl Lexicon {
             Some(label) if is_subject => self.add_exact(without_brackets(label), field),
             _ => {}
         }
-        if column.kind == Kind::Text && column.distinct <= MOST_CATEGORIES && !column.is_flag() && (column.distinct > 1 || column.filled < dataset.rows || is_subject) {
+        if column.kind == Kind::Text
+            && column.distinct <= MOST_CATEGORIES
+            && !column.is_flag()
+            && (column.distinct > 1 || column.filled < dataset.rows || is_subject)
+        {
             self.add_values(column, &place, cost);
         }
     }
@@ -203,26 +288,42 @@ impl Lexicon {
         let tokens = crate::text::tokenize(without_brackets(label));
         let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
         let mentioned = spans.filter_map(|span| {
-            let concept = THESAURUS.named(&crate::text::bag_of(&tokens[span.clone()])).find(|concept| matches!(concept.kind, ConceptKind::Test | ConceptKind::Condition))?;
+            let concept = THESAURUS
+                .named(&crate::text::bag_of(&tokens[span.clone()]))
+                .find(|concept| matches!(concept.kind, ConceptKind::Test | ConceptKind::Condition))?;
             Some((span, concept))
         });
         let Some((span, concept)) = mentioned.max_by_key(|(span, _)| span.len()) else { return };
         let (before, after) = (&label[..tokens[span.start].source.start], &label[tokens[span.end - 1].source.end..]);
         for name in &concept.names {
-            self.add_name(without_brackets(&format!("{before}{name}{after}")), Meaning { method: Method::Synonym, ..meaning.clone() });
+            self.add_name(
+                without_brackets(&format!("{before}{name}{after}")),
+                Meaning { method: Method::Synonym, ..meaning.clone() },
+            );
         }
     }
 
     /// A value that is a number, a letter or a word of the language is read only beside its column's name.
     fn add_values(&mut self, column: &Column, place: &Place, cost: u32) {
         for value in column.texts() {
-            let decodes = column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
+            let decodes =
+                column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
             for name in [value].into_iter().chain(decodes).chain(LANGUAGE.aliases(value)) {
                 let words = bag(name);
-                let stands_alone = name.chars().filter(|letter| letter.is_alphabetic()).count() > 1 && !name.starts_with(['<', '>']) && !LANGUAGE.book.has(&key(name)) && !self.phrases.has(&words);
+                let stands_alone = name.chars().filter(|letter| letter.is_alphabetic()).count() > 1
+                    && !name.starts_with(['<', '>'])
+                    && !LANGUAGE.book.has(&key(name))
+                    && !self.phrases.has(&words);
                 if stands_alone && (name == value || name.len() > 2 || name == "UK") {
                     let method = if name == value { Method::Exact } else { Method::Synonym };
-                    self.add_name(name, Meaning::new(Sense::Value(place.clone(), vec![value.to_owned()]), method, cost + weights::OF_RECORDS));
+                    self.add_name(
+                        name,
+                        Meaning::new(
+                            Sense::Value(place.clone(), vec![value.to_owned()]),
+                            method,
+                            cost + weights::OF_RECORDS,
+                        ),
+                    );
                 }
             }
         }

@@ -44,7 +44,9 @@ pub struct Lexicon {
 pub fn record_datasets(catalog: &Catalog) -> Vec<&Dataset> {
     let is_hidden = |dataset: &Dataset| match dataset.topic() {
         Topic::Subjects => true,
-        Topic::Events | Topic::Medications | Topic::History | Topic::Disposition => catalog.preferred(dataset.topic()).is_some_and(|preferred| preferred.name != dataset.name),
+        Topic::Events | Topic::Medications | Topic::History | Topic::Disposition => {
+            catalog.preferred(dataset.topic()).is_some_and(|preferred| preferred.name != dataset.name)
+        }
         _ => dataset.structure() == Structure::Other,
     };
     let mut datasets: Vec<_> = catalog.datasets.iter().filter(|dataset| !is_hidden(dataset)).collect();
@@ -62,7 +64,11 @@ impl Lexicon {
             names_by_stem: HashMap::new(),
             soft_stems: tokenize(SOFT_WORDS).iter().map(stem).collect(),
             terms: Vec::new(),
-            subject_ids: ids.into_iter().flat_map(|column| column.texts()).map(|id| (id.to_uppercase(), id.to_owned())).collect(),
+            subject_ids: ids
+                .into_iter()
+                .flat_map(|column| column.texts())
+                .map(|id| (id.to_uppercase(), id.to_owned()))
+                .collect(),
         };
         let datasets = record_datasets(catalog);
         lexicon.add_columns(catalog, &datasets);
@@ -78,13 +84,19 @@ impl Lexicon {
         self.phrases.add_list(&dataset.name, &meaning);
         if let (Topic::Efficacy | Topic::Other, Some(label)) = (dataset.topic(), &dataset.label) {
             let label = label.to_lowercase();
-            let words: Vec<_> = label.split_whitespace().filter(|word| !["analysis", "dataset", "data", "set"].contains(word)).collect();
+            let words: Vec<_> = label
+                .split_whitespace()
+                .filter(|word| !["analysis", "dataset", "data", "set"].contains(word))
+                .collect();
             self.add_name(&words.join(" "), Meaning { cost: weights::PARTIAL, ..meaning });
         }
         for visit in &dataset.visits {
             self.add_visit(&visit.name);
         }
-        if dataset.structure() == Structure::Occurrence && !matches!(dataset.topic(), Topic::Exposure | Topic::Disposition) && dataset.role(Role::Term).is_some() {
+        if dataset.structure() == Structure::Occurrence
+            && !matches!(dataset.topic(), Topic::Exposure | Topic::Disposition)
+            && dataset.role(Role::Term).is_some()
+        {
             let index = TermIndex::new(dataset);
             self.bags.words.extend(index.words().map(str::to_owned));
             self.terms.push(index);
@@ -94,13 +106,18 @@ impl Lexicon {
     /// "Week 12" and "Baseline" are read by rule. Any other visit is known by name, and "Cycle 2 Day 1" as C2D1 too.
     fn add_visit(&mut self, name: &str) {
         let tokens = tokenize(name);
-        let is_numbered = matches!(tokens.as_slice(), [unit, number] if number.number.is_some() && LANGUAGE.book.has(&unit.key));
+        let is_numbered =
+            matches!(tokens.as_slice(), [unit, number] if number.number.is_some() && LANGUAGE.book.has(&unit.key));
         if is_numbered || key_of(&tokens) == crate::text::key("baseline") {
             return;
         }
         let meaning = Meaning::new(Sense::Visit(key_of(&tokens)), Method::Exact, 0);
-        let initials: Vec<_> = tokens.iter().map(|token| if token.is_word() { token.key.chars().take(1).collect() } else { token.key.clone() }).collect();
-        let initials = Some(initials.join(" ")).filter(|_| tokens.len() == 4 && tokens[1].number.is_some() && tokens[3].number.is_some());
+        let initials: Vec<_> = tokens
+            .iter()
+            .map(|token| if token.is_word() { token.key.chars().take(1).collect() } else { token.key.clone() })
+            .collect();
+        let initials = Some(initials.join(" "))
+            .filter(|_| tokens.len() == 4 && tokens[1].number.is_some() && tokens[3].number.is_some());
         for spelling in LANGUAGE.aliases(name).chain([name]).chain(initials.as_deref()) {
             let tokens = tokenize(spelling);
             self.phrases.add(key_of(&tokens), &tokens, meaning.clone(), false);
@@ -116,10 +133,17 @@ impl Lexicon {
     /// Adds a name that is matched whole or in part.
     fn add_name(&mut self, name: &str, meaning: Meaning) {
         let tokens = tokenize(name);
-        let stems = |tokens: &[Token]| tokens.iter().filter(|token| !is_minor(&token.key) && (token.is_word() || token.number.is_some())).map(stem).collect::<BTreeSet<_>>();
+        let stems = |tokens: &[Token]| {
+            tokens
+                .iter()
+                .filter(|token| !is_minor(&token.key) && (token.is_word() || token.number.is_some()))
+                .map(stem)
+                .collect::<BTreeSet<_>>()
+        };
         let named = stems(&tokenize(crate::text::without_brackets(name)));
         let core: BTreeSet<_> = named.difference(&self.soft_stems).cloned().collect();
-        let entry = Name { stems: stems(&tokens), core: if core.is_empty() { named } else { core }, meaning: meaning.clone() };
+        let entry =
+            Name { stems: stems(&tokens), core: if core.is_empty() { named } else { core }, meaning: meaning.clone() };
         for stem in &entry.stems {
             self.names_by_stem.entry(stem.clone()).or_default().push(self.names.len());
         }
@@ -131,9 +155,11 @@ impl Lexicon {
     pub fn names_with(&self, stems: &[String]) -> Vec<(&Meaning, f64)> {
         let Some(rarest) = stems.iter().find(|stem| !self.soft_stems.contains(*stem)) else { return Vec::new() };
         let candidates = self.names_by_stem.get(rarest).into_iter().flatten().map(|index| &self.names[*index]);
-        let holds_all = |name: &&Name| stems.iter().all(|stem| name.stems.contains(stem) || self.is_optional(stem, name));
+        let holds_all =
+            |name: &&Name| stems.iter().all(|stem| name.stems.contains(stem) || self.is_optional(stem, name));
         let share = |name: &Name| {
-            let covered = name.core.iter().filter(|stem| stems.contains(stem)).count() as f64 / name.core.len().max(1) as f64;
+            let covered =
+                name.core.iter().filter(|stem| stems.contains(stem)).count() as f64 / name.core.len().max(1) as f64;
             // An abbreviation in brackets stands for the whole name.
             if covered == 0.0 { 0.75 } else { covered }
         };
@@ -143,7 +169,9 @@ impl Lexicon {
     /// "Total" and "score" may be said of a scale whose name has neither.
     fn is_optional(&self, stem: &str, name: &Name) -> bool {
         let is_measure = matches!(name.meaning.sense, Sense::Parameter { .. });
-        is_measure && ["total", "scor"].contains(&stem) && name.stems.iter().any(|own| own.contains("total") || own.contains("scor"))
+        is_measure
+            && ["total", "scor"].contains(&stem)
+            && name.stems.iter().any(|own| own.contains("total") || own.contains("scor"))
     }
 
     pub fn is_soft(&self, stem: &str) -> bool {

@@ -13,28 +13,48 @@ use crate::thesaurus::{Concept, Kind, THESAURUS};
 use crate::weights;
 
 fn meaning(dataset: &Dataset, codes: Vec<String>, method: Method, cost: u32) -> Meaning {
-    Meaning::new(Sense::Parameter { dataset: dataset.name.clone(), codes, results: Vec::new() }, method, weights::PARAMETER + cost)
+    Meaning::new(
+        Sense::Parameter { dataset: dataset.name.clone(), codes, results: Vec::new() },
+        method,
+        weights::PARAMETER + cost,
+    )
 }
 
 /// The tests in the thesaurus that a parameter is: by name, failing that by a plainer name, failing that by code.
 fn concepts(parameter: &Parameter) -> Vec<&'static Concept> {
     let short = without_brackets(&parameter.name);
     let mut plain = tokenize(without_brackets(short));
-    plain.retain(|token| !["serum", "plasma", "blood", "total", "scor", "level", "count", "absolut"].contains(&token.key.as_str()));
-    let tests = |bag: String| THESAURUS.named(&bag).filter(|concept| concept.kind == Kind::Test && concept.members.is_empty()).collect::<Vec<_>>();
-    [bag(&parameter.name), bag(short), bag_of(&plain), bag(&parameter.code)].into_iter().map(tests).find(|found| !found.is_empty()).unwrap_or_default()
+    plain.retain(|token| {
+        !["serum", "plasma", "blood", "total", "scor", "level", "count", "absolut"].contains(&token.key.as_str())
+    });
+    let tests = |bag: String| {
+        THESAURUS
+            .named(&bag)
+            .filter(|concept| concept.kind == Kind::Test && concept.members.is_empty())
+            .collect::<Vec<_>>()
+    };
+    [bag(&parameter.name), bag(short), bag_of(&plain), bag(&parameter.code)]
+        .into_iter()
+        .map(tests)
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 impl Lexicon {
     pub(super) fn add_parameters(&mut self, catalog: &Catalog, datasets: &[&Dataset]) {
         let analysed = datasets.iter().filter(|dataset| dataset.is_adam()).flat_map(|dataset| &dataset.parameters);
-        let analysed: HashSet<_> = analysed.flat_map(|parameter| [parameter.code.clone(), bag(without_brackets(&parameter.name))]).collect();
+        let analysed: HashSet<_> =
+            analysed.flat_map(|parameter| [parameter.code.clone(), bag(without_brackets(&parameter.name))]).collect();
         let mut known: Vec<(&Dataset, &Parameter, Vec<&Concept>)> = Vec::new();
         for dataset in datasets {
-            let is_hidden = |parameter: &Parameter| !dataset.is_adam() && (analysed.contains(&parameter.code) || analysed.contains(&bag(&parameter.name)));
+            let is_hidden = |parameter: &Parameter| {
+                !dataset.is_adam() && (analysed.contains(&parameter.code) || analysed.contains(&bag(&parameter.name)))
+            };
             for parameter in dataset.parameters.iter().filter(|parameter| !is_hidden(parameter)) {
                 // A parameter that a second lab dataset repeats, for Hy's law say, is read from the first.
-                let is_repeat = |(other, same, _): &(&Dataset, &Parameter, _)| same.code == parameter.code && other.topic() == dataset.topic() && other.topic() != Topic::Efficacy;
+                let is_repeat = |(other, same, _): &(&Dataset, &Parameter, _)| {
+                    same.code == parameter.code && other.topic() == dataset.topic() && other.topic() != Topic::Efficacy
+                };
                 if !known.iter().any(is_repeat) {
                     self.add_parameter(dataset, parameter);
                     known.push((dataset, parameter, concepts(parameter)));
@@ -53,18 +73,34 @@ impl Lexicon {
         let code = key(&parameter.code);
         let is_word = LANGUAGE.book.has(&code) || LANGUAGE.is_english(&code);
         let tokens = tokenize(&parameter.code);
-        self.phrases.add(code, &tokens, Meaning { cost: exact.cost + if is_word { weights::UNLIKELY } else { weights::SYNONYM }, ..exact }, is_word);
+        self.phrases.add(
+            code,
+            &tokens,
+            Meaning { cost: exact.cost + if is_word { weights::UNLIKELY } else { weights::SYNONYM }, ..exact },
+            is_word,
+        );
         let reported = dataset.role(Role::OriginalUnit).map_or(&[][..], |column| parameter.values_of(column));
         for unit in parameter.unit.iter().chain(reported).filter(|unit| unit.contains('/')) {
             let tokens = tokenize(unit);
-            self.phrases.add(key_of(&tokens), &tokens, Meaning::new(Sense::Unit(Unit::Measure(LANGUAGE.unit_key(unit))), Method::Language, weights::FILLER), false);
+            self.phrases.add(
+                key_of(&tokens),
+                &tokens,
+                Meaning::new(Sense::Unit(Unit::Measure(LANGUAGE.unit_key(unit))), Method::Language, weights::FILLER),
+                false,
+            );
         }
         // A result that names itself, such as a tumour response, implies its parameter.
         for result in dataset.role(Role::TextValue).map_or(&[][..], |column| parameter.values_of(column)) {
             for name in LANGUAGE.aliases(result).chain([result.as_str()]) {
-                let is_plain = name.len() < 2 || !name.chars().all(|letter| letter.is_alphabetic() || " -".contains(letter)) || ["yes", "no"].contains(&name);
+                let is_plain = name.len() < 2
+                    || !name.chars().all(|letter| letter.is_alphabetic() || " -".contains(letter))
+                    || ["yes", "no"].contains(&name);
                 if !is_plain && dataset.topic() == Topic::Efficacy {
-                    let sense = Sense::Parameter { dataset: dataset.name.clone(), codes: vec![parameter.code.clone()], results: vec![result.clone()] };
+                    let sense = Sense::Parameter {
+                        dataset: dataset.name.clone(),
+                        codes: vec![parameter.code.clone()],
+                        results: vec![result.clone()],
+                    };
                     let cost = weights::PARTIAL + if parameter.repeats { weights::PARAMETER } else { 0 };
                     self.add_exact(name, Meaning::new(sense, Method::Synonym, cost));
                 }
@@ -72,19 +108,41 @@ impl Lexicon {
         }
     }
 
-    fn add_test(&mut self, catalog: &Catalog, concept: &'static Concept, known: &[(&Dataset, &Parameter, Vec<&Concept>)]) {
-        let measuring = |concept: &Concept| known.iter().filter(|(.., own)| own.iter().any(|own| std::ptr::eq(*own, concept))).collect::<Vec<_>>();
+    fn add_test(
+        &mut self,
+        catalog: &Catalog,
+        concept: &'static Concept,
+        known: &[(&Dataset, &Parameter, Vec<&Concept>)],
+    ) {
+        let measuring = |concept: &Concept| {
+            known.iter().filter(|(.., own)| own.iter().any(|own| std::ptr::eq(*own, concept))).collect::<Vec<_>>()
+        };
         let members = concept.members.iter().flat_map(|member| THESAURUS.named(&bag(member)).collect::<Vec<_>>());
         let members: Vec<_> = members.flat_map(measuring).collect();
-        let mut meanings: Vec<_> = measuring(concept).into_iter().map(|(dataset, parameter, _)| meaning(dataset, vec![parameter.code.clone()], Method::Synonym, weights::SYNONYM)).collect();
+        let mut meanings: Vec<_> = measuring(concept)
+            .into_iter()
+            .map(|(dataset, parameter, _)| {
+                meaning(dataset, vec![parameter.code.clone()], Method::Synonym, weights::SYNONYM)
+            })
+            .collect();
         if let Some((first, ..)) = members.first() {
             let family = sibling_labs(catalog, first);
-            let together = members.iter().filter(|(dataset, ..)| family.iter().any(|member| member.name == dataset.name));
-            meanings.push(meaning(first, together.map(|(_, parameter, _)| parameter.code.clone()).collect(), Method::Synonym, weights::SYNONYM));
+            let together =
+                members.iter().filter(|(dataset, ..)| family.iter().any(|member| member.name == dataset.name));
+            meanings.push(meaning(
+                first,
+                together.map(|(_, parameter, _)| parameter.code.clone()).collect(),
+                Method::Synonym,
+                weights::SYNONYM,
+            ));
         }
         if meanings.is_empty() {
             self.add_mentions(concept, known);
-            meanings.push(Meaning::new(Sense::Absent(format!("This study did not measure {}.", concept.names[0])), Method::Language, weights::ABSENT + weights::PARTIAL));
+            meanings.push(Meaning::new(
+                Sense::Absent(format!("This study did not measure {}.", concept.names[0])),
+                Method::Language,
+                weights::ABSENT + weights::PARTIAL,
+            ));
         }
         for name in &concept.names {
             meanings.iter().for_each(|meaning| self.add_exact(name, meaning.clone()));
@@ -96,9 +154,15 @@ impl Lexicon {
         let keys: Vec<_> = concept.names.iter().map(|name| key(name)).collect();
         for (dataset, parameter, _) in known.iter().filter(|(.., own)| own.is_empty()) {
             let own = key(without_brackets(&parameter.name));
-            let Some(mentioned) = keys.iter().filter(|name| contains_phrase(&own, name)).max_by_key(|name| name.len()) else { continue };
+            let Some(mentioned) = keys.iter().filter(|name| contains_phrase(&own, name)).max_by_key(|name| name.len())
+            else {
+                continue;
+            };
             for name in keys.iter().filter(|name| *name != mentioned) {
-                self.add_name(&own.replacen(mentioned, name, 1), meaning(dataset, vec![parameter.code.clone()], Method::Synonym, weights::SYNONYM));
+                self.add_name(
+                    &own.replacen(mentioned, name, 1),
+                    meaning(dataset, vec![parameter.code.clone()], Method::Synonym, weights::SYNONYM),
+                );
             }
         }
     }

@@ -58,8 +58,11 @@ impl TermIndex {
             }
         }
         let reported = texts(Role::ReportedTerm).filter(|_| is_medications);
-        let keyed = |texts: BTreeSet<&str>| texts.into_iter().map(|text| (text.to_owned(), key(&text.replace(',', " ")))).collect();
-        let (searchable, classes) = (keyed(texts(Role::Term).chain(reported).collect()), keyed(texts(Role::Class).collect()));
+        let keyed = |texts: BTreeSet<&str>| {
+            texts.into_iter().map(|text| (text.to_owned(), key(&text.replace(',', " ")))).collect()
+        };
+        let (searchable, classes) =
+            (keyed(texts(Role::Term).chain(reported).collect()), keyed(texts(Role::Class).collect()));
         Self { dataset: dataset.name.clone(), topic: dataset.topic(), by_name, searchable, classes }
     }
 
@@ -72,7 +75,11 @@ impl TermIndex {
     }
 
     fn containing(&self, phrase: &str) -> Vec<String> {
-        self.searchable.iter().filter(|(_, words)| contains_phrase(words, phrase)).map(|(term, _)| term.clone()).collect()
+        self.searchable
+            .iter()
+            .filter(|(_, words)| contains_phrase(words, phrase))
+            .map(|(term, _)| term.clone())
+            .collect()
     }
 
     /// The terms that a concept goes by here. A drug's salts are the drug.
@@ -81,19 +88,31 @@ impl TermIndex {
         if concept.kind == Kind::Condition {
             let all: Vec<_> = named.collect();
             let coded = all.iter().copied().flatten().filter(|term| concept.bags.contains(&bag(term)));
-            return Some(coded.cloned().collect::<BTreeSet<_>>()).filter(|coded| !coded.is_empty()).unwrap_or_else(|| all.first().copied().cloned().unwrap_or_default());
+            return Some(coded.cloned().collect::<BTreeSet<_>>())
+                .filter(|coded| !coded.is_empty())
+                .unwrap_or_else(|| all.first().copied().cloned().unwrap_or_default());
         }
         let salts = concept.names.iter().flat_map(|name| self.salts(&key(name)));
         named.flatten().cloned().chain(salts).collect()
     }
 
     fn salts(&self, drug: &str) -> Vec<String> {
-        let is_salt = |words: &str| words.strip_prefix(drug).and_then(|rest| rest.strip_prefix(' ')).is_some_and(|rest| SALTS.split_whitespace().any(|salt| key(salt) == rest));
-        self.searchable.iter().filter(|(_, words)| self.topic == Topic::Medications && is_salt(words)).map(|(term, _)| term.clone()).collect()
+        let is_salt = |words: &str| {
+            words
+                .strip_prefix(drug)
+                .and_then(|rest| rest.strip_prefix(' '))
+                .is_some_and(|rest| SALTS.split_whitespace().any(|salt| key(salt) == rest))
+        };
+        self.searchable
+            .iter()
+            .filter(|(_, words)| self.topic == Topic::Medications && is_salt(words))
+            .map(|(term, _)| term.clone())
+            .collect()
     }
 
     fn classes_where(&self, fits: impl Fn(&str) -> bool) -> Option<Filter> {
-        let classes: Vec<_> = self.classes.iter().filter(|(_, words)| fits(words)).map(|(class, _)| class.clone()).collect();
+        let classes: Vec<_> =
+            self.classes.iter().filter(|(_, words)| fits(words)).map(|(class, _)| class.clone()).collect();
         (!classes.is_empty()).then(|| class_filter(classes))
     }
 
@@ -107,7 +126,10 @@ impl Lexicon {
     pub fn term_meanings(&self, tokens: &[Token], name: &str) -> Vec<Meaning> {
         let (name_key, phrase) = (bag_of(tokens), key_of(tokens).replace(" ,", ""));
         let concepts: Vec<_> = THESAURUS.named(&name_key).collect();
-        let (groups, single): (Vec<&Concept>, _) = concepts.iter().filter(|concept| concept.kind != Kind::Test).partition(|concept| !concept.members.is_empty());
+        let (groups, single): (Vec<&Concept>, _) = concepts
+            .iter()
+            .filter(|concept| concept.kind != Kind::Test)
+            .partition(|concept| !concept.members.is_empty());
         let mut meanings: Vec<_> = match single.as_slice() {
             [] => self.as_term(name, &name_key, &phrase, None).into_iter().collect(),
             _ => single.iter().filter_map(|concept| self.as_term(name, &name_key, &phrase, Some(concept))).collect(),
@@ -119,10 +141,19 @@ impl Lexicon {
     fn as_term(&self, name: &str, name_key: &str, phrase: &str, concept: Option<&Concept>) -> Option<Meaning> {
         let (mut found, mut neighbours, mut method) = (Vec::new(), BTreeSet::new(), Method::Synonym);
         for index in &self.terms {
-            let own = index.by_name.get(name_key).cloned().or_else(|| Some(index.salts(phrase).into_iter().collect())).unwrap_or_default();
+            let own = index
+                .by_name
+                .get(name_key)
+                .cloned()
+                .or_else(|| Some(index.salts(phrase).into_iter().collect()))
+                .unwrap_or_default();
             let concept = concept.filter(|concept| index.fits(concept.kind));
             let synonyms = concept.map(|concept| index.of_concept(concept)).unwrap_or_default();
-            let related = concept.into_iter().flat_map(|concept| &concept.neighbours).filter_map(|name| index.by_name.get(&bag(name))).flatten();
+            let related = concept
+                .into_iter()
+                .flat_map(|concept| &concept.neighbours)
+                .filter_map(|name| index.by_name.get(&bag(name)))
+                .flatten();
             if own.iter().any(|term| bag(term) == name_key) {
                 method = Method::Exact;
             }
@@ -132,8 +163,15 @@ impl Lexicon {
                 found.push((index.dataset.clone(), terms_filter(terms.iter().cloned())));
             }
         }
-        let phrases: Vec<_> = [phrase.to_owned()].into_iter().chain(concept.map(|concept| key(concept.names[0]))).collect();
-        let longer = |index: &TermIndex| phrases.iter().map(|phrase| index.containing(phrase)).find(|terms| !terms.is_empty()).map(|terms| (index.dataset.clone(), terms));
+        let phrases: Vec<_> =
+            [phrase.to_owned()].into_iter().chain(concept.map(|concept| key(concept.names[0]))).collect();
+        let longer = |index: &TermIndex| {
+            phrases
+                .iter()
+                .map(|phrase| index.containing(phrase))
+                .find(|terms| !terms.is_empty())
+                .map(|terms| (index.dataset.clone(), terms))
+        };
         let containing: Vec<_> = self.terms.iter().filter_map(longer).collect();
         let is_recognised = concept.is_some() || !found.is_empty();
         let cost = match () {
@@ -142,14 +180,31 @@ impl Lexicon {
             () if containing.is_empty() => return None,
             () => weights::INSIDE_TERMS,
         };
-        let is_drug = concept.map_or_else(|| self.is_only_medication(found.iter().map(|(dataset, _)| dataset).chain(containing.iter().map(|(dataset, _)| dataset))), |concept| concept.kind == Kind::Drug);
+        let is_drug = concept.map_or_else(
+            || {
+                self.is_only_medication(
+                    found.iter().map(|(dataset, _)| dataset).chain(containing.iter().map(|(dataset, _)| dataset)),
+                )
+            },
+            |concept| concept.kind == Kind::Drug,
+        );
         let topic = if is_drug { Topic::Medications } else { Topic::Events };
-        let term = Term { name: name.to_owned(), topic, is_class: false, found, containing, neighbours: neighbours.into_iter().collect(), is_recognised };
+        let term = Term {
+            name: name.to_owned(),
+            topic,
+            is_class: false,
+            found,
+            containing,
+            neighbours: neighbours.into_iter().collect(),
+            is_recognised,
+        };
         Some(Meaning::new(Sense::Term(term), if is_recognised { method } else { Method::Partial }, cost))
     }
 
     fn is_only_medication<'a>(&self, mut datasets: impl Iterator<Item = &'a String>) -> bool {
-        datasets.all(|dataset| self.terms.iter().any(|index| index.dataset == *dataset && index.topic == Topic::Medications))
+        datasets.all(|dataset| {
+            self.terms.iter().any(|index| index.dataset == *dataset && index.topic == Topic::Medications)
+        })
     }
 
     /// A class by its own name, a body system by the words that mark it, or a class of drugs by its members.
@@ -161,23 +216,45 @@ impl Lexicon {
                 method = Method::Exact;
             }
             let by_group = || match group.filter(|group| index.fits(group.kind))? {
-                system if system.kind == Kind::System => index.classes_where(|words| system.members.iter().any(|mark| marks_system(words, &key(mark)))),
+                system if system.kind == Kind::System => {
+                    index.classes_where(|words| system.members.iter().any(|mark| marks_system(words, &key(mark))))
+                }
                 class => index.classes_where(|words| class.names.iter().any(|name| key(name) == words)).or_else(|| {
-                    let drugs = class.members.iter().flat_map(|member| THESAURUS.named(&bag(member)).collect::<Vec<_>>());
-                    let terms: Vec<_> = drugs.filter(|drug| drug.kind == Kind::Drug).flat_map(|drug| index.of_concept(drug)).collect();
+                    let drugs =
+                        class.members.iter().flat_map(|member| THESAURUS.named(&bag(member)).collect::<Vec<_>>());
+                    let terms: Vec<_> =
+                        drugs.filter(|drug| drug.kind == Kind::Drug).flat_map(|drug| index.of_concept(drug)).collect();
                     (!terms.is_empty()).then(|| terms_filter(terms))
                 }),
             };
-            let in_part = || index.classes_where(|words| (phrase.contains(' ') || index.topic == Topic::Medications && phrase.len() > 7) && !phrase.ends_with(" and") && words.starts_with(phrase) && contains_phrase(words, phrase));
+            let in_part = || {
+                index.classes_where(|words| {
+                    (phrase.contains(' ') || index.topic == Topic::Medications && phrase.len() > 7)
+                        && !phrase.ends_with(" and")
+                        && words.starts_with(phrase)
+                        && contains_phrase(words, phrase)
+                })
+            };
             found.extend(named.or_else(by_group).or_else(in_part).map(|filter| (index.dataset.clone(), filter)));
         }
         if found.is_empty() && group.is_none() {
             return None;
         }
-        let is_drug = group.map_or_else(|| self.is_only_medication(found.iter().map(|(dataset, _)| dataset)), |group| group.kind == Kind::DrugClass);
+        let is_drug = group.map_or_else(
+            || self.is_only_medication(found.iter().map(|(dataset, _)| dataset)),
+            |group| group.kind == Kind::DrugClass,
+        );
         let cost = if found.is_empty() { weights::ABSENT + 1 } else { weights::CLASS };
         let topic = if is_drug { Topic::Medications } else { Topic::Events };
-        let term = Term { name: name.to_owned(), topic, is_class: true, found, containing: Vec::new(), neighbours: Vec::new(), is_recognised: true };
+        let term = Term {
+            name: name.to_owned(),
+            topic,
+            is_class: true,
+            found,
+            containing: Vec::new(),
+            neighbours: Vec::new(),
+            is_recognised: true,
+        };
         Some(Meaning::new(Sense::Term(term), method, cost))
     }
 
@@ -188,7 +265,15 @@ impl Lexicon {
             let recorded: Vec<_> = keys.iter().filter_map(|key| index.by_name.get(key)).flatten().cloned().collect();
             (!recorded.is_empty()).then(|| (index.dataset.clone(), terms_filter(recorded)))
         });
-        Term { name: name.to_owned(), topic: Topic::Events, is_class: false, found: found.collect(), containing: Vec::new(), neighbours: Vec::new(), is_recognised: true }
+        Term {
+            name: name.to_owned(),
+            topic: Topic::Events,
+            is_class: false,
+            found: found.collect(),
+            containing: Vec::new(),
+            neighbours: Vec::new(),
+            is_recognised: true,
+        }
     }
 }
 

@@ -25,14 +25,18 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i)\b(?:{})\b", forms.join("|"))).expect("the date pattern is valid")
 });
 
-static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z0-9]+(?:[-_/.][A-Za-z0-9]+)*").expect("the id pattern is valid"));
+static IDENTIFIER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[A-Za-z0-9]+(?:[-_/.][A-Za-z0-9]+)*").expect("the id pattern is valid"));
 
 /// Each way to read a date, as its first and last day. 03/04/2021 has two.
 fn dates(text: &str) -> Vec<(Date, Date)> {
     const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let numbers: Vec<i16> = text.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+    let numbers: Vec<i16> =
+        text.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
     let month = MONTHS.iter().position(|month| text.to_lowercase().contains(month)).map(|index| index as i16 + 1);
-    let day = |year: i16, month: i16, day: i16| Date::new(year, i8::try_from(month).ok()?, i8::try_from(day).ok()?).ok().map(|date| (date, date));
+    let day = |year: i16, month: i16, day: i16| {
+        Date::new(year, i8::try_from(month).ok()?, i8::try_from(day).ok()?).ok().map(|date| (date, date))
+    };
     let readings = match (numbers.as_slice(), month) {
         (&[year], Some(month)) => vec![day(year, month, 1).map(|(first, _)| (first, first.last_of_month()))],
         (&[date, year], Some(month)) => vec![day(year, month, date)],
@@ -45,7 +49,17 @@ fn dates(text: &str) -> Vec<(Date, Date)> {
 
 /// "AB-12" and "XY-98" have one shape.
 fn shape(id: &str) -> String {
-    id.chars().map(|letter| if letter.is_ascii_digit() { '0' } else if letter.is_alphabetic() { 'A' } else { letter }).collect()
+    id.chars()
+        .map(|letter| {
+            if letter.is_ascii_digit() {
+                '0'
+            } else if letter.is_alphabetic() {
+                'A'
+            } else {
+                letter
+            }
+        })
+        .collect()
 }
 
 impl Question<'_> {
@@ -56,13 +70,18 @@ impl Question<'_> {
 
     pub(super) fn literals(&self) -> Vec<Link> {
         let mut links = Vec::new();
-        let mut add = |bytes, sense| links.extend(self.span_of(bytes).map(|span| Link { span, meaning: Meaning::new(sense, Method::Exact, 0) }));
+        let mut add = |bytes, sense| {
+            links.extend(self.span_of(bytes).map(|span| Link { span, meaning: Meaning::new(sense, Method::Exact, 0) }))
+        };
         for found in DATE.find_iter(self.text) {
             for (first, last) in dates(found.as_str()) {
                 add(found.range(), Sense::Date(first.to_string(), last.to_string()));
             }
         }
-        for found in IDENTIFIER.find_iter(self.text).filter(|found| found.as_str().contains(|letter: char| letter.is_ascii_digit())) {
+        for found in IDENTIFIER
+            .find_iter(self.text)
+            .filter(|found| found.as_str().contains(|letter: char| letter.is_ascii_digit()))
+        {
             if let Some(sense) = self.subject(found.as_str(), &self.text[..found.start()]) {
                 add(found.range(), sense);
             }
@@ -75,7 +94,9 @@ impl Question<'_> {
         let ids = &self.lexicon.subject_ids;
         let named = |id: &String| Sense::Value(Place::subject(Field::Role(Role::SubjectId)), vec![id.clone()]);
         let before = before.trim_end_matches([' ', '#']).to_lowercase();
-        let is_announced = ["subject", "patient", "participant", "pt", "subj", "id", "number"].iter().any(|word| before.ends_with(word));
+        let is_announced = ["subject", "patient", "participant", "pt", "subj", "id", "number"]
+            .iter()
+            .any(|word| before.ends_with(word));
         let typed = typed.to_uppercase();
         if !is_announced && typed.chars().all(|letter| letter.is_ascii_digit()) || typed.len() < 3 {
             return None;
@@ -83,10 +104,15 @@ impl Question<'_> {
         if let Some(id) = ids.get(&typed) {
             return Some(named(id));
         }
-        let ends_so = |id: &&String| id.to_uppercase().strip_suffix(&typed).is_some_and(|start| start.ends_with(['-', '_', '/', '.']));
+        let ends_so = |id: &&String| {
+            id.to_uppercase().strip_suffix(&typed).is_some_and(|start| start.ends_with(['-', '_', '/', '.']))
+        };
         match ids.values().filter(|_| is_announced).filter(ends_so).collect::<Vec<_>>().as_slice() {
             [only] => Some(named(only)),
-            _ => ids.keys().any(|id| shape(id) == shape(&typed)).then(|| Sense::Absent(format!("This study has no subject {typed}."))),
+            _ => ids
+                .keys()
+                .any(|id| shape(id) == shape(&typed))
+                .then(|| Sense::Absent(format!("This study has no subject {typed}."))),
         }
     }
 }

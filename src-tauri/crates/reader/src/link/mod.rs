@@ -60,7 +60,12 @@ impl Question<'_> {
         links.sort_by_key(|link| (link.span.start, link.span.end, link.meaning.cost, link.meaning.method));
         let mut kept: Vec<Link> = Vec::new();
         for link in links {
-            if !kept.iter().rev().take_while(|other| other.span == link.span).any(|other| other.meaning.sense == link.meaning.sense) {
+            if !kept
+                .iter()
+                .rev()
+                .take_while(|other| other.span == link.span)
+                .any(|other| other.meaning.sense == link.meaning.sense)
+            {
                 kept.push(link);
             }
         }
@@ -74,11 +79,18 @@ impl Question<'_> {
         // A slash may stand inside a phrase or end one, as in "w/", but it begins only a unit.
         let is_unit = |meaning: &Meaning| matches!(meaning.sense, Sense::Unit(_));
         let is_capitals = tokens.iter().all(Token::is_capitals);
-        let mut meanings: Vec<_> = LANGUAGE.book.meanings(&phrase, is_capitals).chain(self.lexicon.phrases.meanings(&phrase, is_capitals)).collect();
-        meanings.retain(|meaning| tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w") || is_unit(meaning));
+        let mut meanings: Vec<_> = LANGUAGE
+            .book
+            .meanings(&phrase, is_capitals)
+            .chain(self.lexicon.phrases.meanings(&phrase, is_capitals))
+            .collect();
+        meanings.retain(|meaning| {
+            tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w") || is_unit(meaning)
+        });
         // A shorthand is not expanded inside itself.
         meanings.retain(|meaning| first.depth < 3 || !matches!(meaning.sense, Sense::Shorthand(_) | Sense::Vague(_)));
-        if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%" {
+        if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%"
+        {
             return meanings;
         }
         let is_language = !meanings.is_empty();
@@ -88,19 +100,28 @@ impl Question<'_> {
         named.extend(self.lexicon.term_meanings(tokens, &name));
         named.retain(|meaning| match &meaning.sense {
             Sense::Term(term) if !term.is_recognised => !is_language && self.has_open_word(tokens),
-            Sense::Term(term) => !(is_language && term.found.is_empty()) && (!has_break || meaning.method == Method::Exact),
+            Sense::Term(term) => {
+                !(is_language && term.found.is_empty()) && (!has_break || meaning.method == Method::Exact)
+            }
             Sense::Absent(_) => !is_language && !has_break,
             _ => true,
         });
         // Words such as "with" may be in a name, but do not join the parts of one.
-        let is_loose = tokens.iter().any(|token| ["with", "by", "from", "at", "on", "to", "for"].contains(&token.key.as_str()));
-        meanings.extend(named.into_iter().map(|meaning| Meaning { cost: meaning.cost + if is_loose { weights::SYNONYM } else { 0 }, ..meaning }));
+        let is_loose =
+            tokens.iter().any(|token| ["with", "by", "from", "at", "on", "to", "for"].contains(&token.key.as_str()));
+        meanings.extend(
+            named
+                .into_iter()
+                .map(|meaning| Meaning { cost: meaning.cost + if is_loose { weights::SYNONYM } else { 0 }, ..meaning }),
+        );
         if !has_break {
             meanings.extend(self.partial_meanings(tokens));
         }
         let groups = self.memory.taught.iter().filter(|(taught, _)| key(taught) == phrase);
         meanings.extend(groups.filter_map(|(taught, meaning)| match meaning {
-            Taught::Terms(terms) => Some(Meaning::new(Sense::Term(self.lexicon.term_group(taught, terms)), Method::Saved, 0)),
+            Taught::Terms(terms) => {
+                Some(Meaning::new(Sense::Term(self.lexicon.term_group(taught, terms)), Method::Saved, 0))
+            }
             _ => None,
         }));
         meanings
@@ -108,7 +129,10 @@ impl Question<'_> {
 
     /// Whether a word is not one of those that hold a question together.
     fn is_open(&self, token: &Token) -> bool {
-        token.is_word() && token.key.len() > 1 && !LANGUAGE.book.has(&token.key) && !self.lexicon.phrases.has(&token.key)
+        token.is_word()
+            && token.key.len() > 1
+            && !LANGUAGE.book.has(&token.key)
+            && !self.lexicon.phrases.has(&token.key)
     }
 
     fn has_open_word(&self, tokens: &[Token]) -> bool {
@@ -134,7 +158,9 @@ impl Question<'_> {
         let token = &self.tokens[place];
         let meaning = if let Some(number) = token.number {
             Meaning::new(Sense::Number(number), Method::Language, 0)
-        } else if LANGUAGE.is_english(&token.key) && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty()) {
+        } else if LANGUAGE.is_english(&token.key)
+            && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty())
+        {
             Meaning::new(Sense::English, Method::Language, weights::IGNORED_WORD)
         } else {
             Meaning::new(Sense::Unknown, Method::Language, weights::UNKNOWN_WORD)
@@ -145,12 +171,22 @@ impl Question<'_> {
 
 /// "Raised ALT" may be an event's term or a lab result. Being one link must not decide that for the term.
 fn weigh_abnormal_results(links: &mut [Link]) {
-    let spans = |fits: fn(&Sense) -> bool| links.iter().filter(|link| fits(&link.meaning.sense) && link.meaning.cost < weights::PARTIAL).map(|link| link.span.clone()).collect::<Vec<_>>();
+    let spans = |fits: fn(&Sense) -> bool| {
+        links
+            .iter()
+            .filter(|link| fits(&link.meaning.sense) && link.meaning.cost < weights::PARTIAL)
+            .map(|link| link.span.clone())
+            .collect::<Vec<_>>()
+    };
     let parameters = spans(|sense| matches!(sense, Sense::Parameter { .. }));
     let directions = spans(|sense| matches!(sense, Sense::Side(_) | Sense::Word(Word::Increase | Word::Decrease)));
     for link in links {
         let Sense::Term(term) = &link.meaning.sense else { continue };
-        let holds = |spans: &[Range<usize>]| spans.iter().any(|span| span.start >= link.span.start && span.end <= link.span.end && span.len() < link.span.len());
+        let holds = |spans: &[Range<usize>]| {
+            spans
+                .iter()
+                .any(|span| span.start >= link.span.start && span.end <= link.span.end && span.len() < link.span.len())
+        };
         if holds(&parameters) && holds(&directions) {
             link.meaning.cost += weights::LINK + if term.found.is_empty() { weights::LINK } else { 0 };
         }

@@ -33,7 +33,10 @@ fn pool(meanings: &mut Vec<Meaning>, meaning: Meaning) {
 impl Question<'_> {
     pub(super) fn partial_meanings(&self, tokens: &[Token]) -> Vec<Meaning> {
         let words: Vec<_> = tokens.iter().filter(|token| !is_minor(&token.key) && token.key != "+").collect();
-        if words.len() > LONGEST_PART || ["and", "or"].contains(&tokens[0].key.as_str()) || ["and", "or"].contains(&tokens[tokens.len() - 1].key.as_str()) {
+        if words.len() > LONGEST_PART
+            || ["and", "or"].contains(&tokens[0].key.as_str())
+            || ["and", "or"].contains(&tokens[tokens.len() - 1].key.as_str())
+        {
             return Vec::new();
         }
         let stems: Vec<_> = words.iter().map(|token| stem(token)).collect();
@@ -45,13 +48,18 @@ impl Question<'_> {
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
-                share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare) || share >= 0.6 && telling > 1
+                share == 1.0 && (has_open || stems.len() > 1)
+                    || has_open && (share >= 0.33 || is_rare)
+                    || share >= 0.6 && telling > 1
             };
             if is_enough {
                 let (method, cost) = match share {
                     _ if is_arm(&meaning.sense) => (Method::Synonym, weights::SYNONYM),
                     1.0 => (Method::Synonym, weights::PARTIAL - 1),
-                    _ => (if share >= 0.5 || is_rare { Method::Partial } else { Method::Fragment }, weights::PARTIAL + ((1.0 - share) * weights::MISSING_WORDS).round() as u32),
+                    _ => (
+                        if share >= 0.5 || is_rare { Method::Partial } else { Method::Fragment },
+                        weights::PARTIAL + ((1.0 - share) * weights::MISSING_WORDS).round() as u32,
+                    ),
                 };
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), method, meaning.cost + cost));
             }
@@ -63,20 +71,35 @@ impl Question<'_> {
     pub(super) fn arm_fragments(&self, links: &[Link]) -> Vec<Link> {
         let mut fragments = Vec::new();
         for (place, token) in self.tokens.iter().enumerate().filter(|(_, token)| !self.is_open(token)) {
-            let joins = |link: &&Link| matches!(link.meaning.sense, Sense::Word(Word::Versus | Word::And | Word::Or | Word::Comma));
-            let arm_at = |fits: &dyn Fn(&Link) -> bool| links.iter().any(|link| fits(link) && is_arm(&link.meaning.sense));
-            let leads = links.iter().filter(joins).any(|join| join.span.start == place + 1 && arm_at(&|arm| arm.span.start == join.span.end));
-            let follows = links.iter().filter(joins).any(|join| join.span.end == place && arm_at(&|arm| arm.span.end == join.span.start));
-            let is_named_arm = self.tokens.get(place + 1).is_some_and(|next| ["arm", "group"].contains(&next.key.as_str()));
+            let joins = |link: &&Link| {
+                matches!(link.meaning.sense, Sense::Word(Word::Versus | Word::And | Word::Or | Word::Comma))
+            };
+            let arm_at =
+                |fits: &dyn Fn(&Link) -> bool| links.iter().any(|link| fits(link) && is_arm(&link.meaning.sense));
+            let leads = links
+                .iter()
+                .filter(joins)
+                .any(|join| join.span.start == place + 1 && arm_at(&|arm| arm.span.start == join.span.end));
+            let follows = links
+                .iter()
+                .filter(joins)
+                .any(|join| join.span.end == place && arm_at(&|arm| arm.span.end == join.span.start));
+            let is_named_arm =
+                self.tokens.get(place + 1).is_some_and(|next| ["arm", "group"].contains(&next.key.as_str()));
             let mut meanings = Vec::new();
-            for (meaning, _) in self.lexicon.names_with(&[stem(token)]).into_iter().filter(|(meaning, _)| is_arm(&meaning.sense)) {
+            for (meaning, _) in
+                self.lexicon.names_with(&[stem(token)]).into_iter().filter(|(meaning, _)| is_arm(&meaning.sense))
+            {
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), Method::Synonym, weights::PARTIAL));
             }
-            let is_generic = LANGUAGE.book.meanings(&token.key, false).any(|meaning| meaning.sense == Sense::Word(Word::Treatment));
+            let is_generic =
+                LANGUAGE.book.meanings(&token.key, false).any(|meaning| meaning.sense == Sense::Word(Word::Treatment));
             if is_generic && (leads || follows) {
                 meanings.extend(self.lexicon.phrases.meanings(&crate::text::key("active"), false));
             }
-            let is_telling = token.number.is_some() || is_generic || ["low", "high", "mid", "medium", "a", "b", "c"].contains(&token.key.as_str());
+            let is_telling = token.number.is_some()
+                || is_generic
+                || ["low", "high", "mid", "medium", "a", "b", "c"].contains(&token.key.as_str());
             if is_telling && (leads || follows || is_named_arm) {
                 fragments.extend(meanings.into_iter().map(|meaning| Link { span: place..place + 1, meaning }));
             }

@@ -8,10 +8,14 @@ use crate::text::Token;
 use crate::thesaurus::THESAURUS;
 
 /// Beginnings that reverse a word's meaning, so that a repair may neither add nor remove one.
-const POLAR: [&str; 12] = ["hyper", "hypo", "un", "non", "incr", "decr", "brady", "tachy", "micro", "macro", "ab", "dys"];
+const POLAR: [&str; 12] =
+    ["hyper", "hypo", "un", "non", "incr", "decr", "brady", "tachy", "micro", "macro", "ab", "dys"];
 
 pub fn is_known(word: &str, lexicon: &Lexicon) -> bool {
-    lexicon.knows(word) || LANGUAGE.book.words.contains(word) || THESAURUS.words.contains(word) || LANGUAGE.is_english(word)
+    lexicon.knows(word)
+        || LANGUAGE.book.words.contains(word)
+        || THESAURUS.words.contains(word)
+        || LANGUAGE.is_english(word)
 }
 
 pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
@@ -31,13 +35,21 @@ fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
         _ => 2,
     };
     let polarity = |word: &str| POLAR.iter().position(|start| word.starts_with(start));
-    let books = [(&lexicon.bags.words, 0), (&lexicon.phrases.words, 0), (&LANGUAGE.book.words, 0), (&THESAURUS.words, 1)];
+    let books =
+        [(&lexicon.bags.words, 0), (&lexicon.phrases.words, 0), (&LANGUAGE.book.words, 0), (&THESAURUS.words, 1)];
     let mut near: Vec<_> = books
         .into_iter()
         .flat_map(|(words, rank)| words.iter().map(move |word| (word, rank)))
-        .filter(|(word, _)| word.len().abs_diff(typed.len()) <= slips + 1 && word.len() > 2 && word.chars().next() == typed.chars().next() && polarity(word) == polarity(typed))
+        .filter(|(word, _)| {
+            word.len().abs_diff(typed.len()) <= slips + 1
+                && word.len() > 2
+                && word.chars().next() == typed.chars().next()
+                && polarity(word) == polarity(typed)
+        })
         // Keys lose a final "e", which a slip may have moved inside the word.
-        .map(|(word, rank)| (damerau_levenshtein(word, typed).min(damerau_levenshtein(&format!("{word}e"), typed)), rank, word))
+        .map(|(word, rank)| {
+            (damerau_levenshtein(word, typed).min(damerau_levenshtein(&format!("{word}e"), typed)), rank, word)
+        })
         .filter(|(distance, ..)| *distance <= slips)
         .map(|(distance, rank, word)| (distance, rank, (1000.0 * (1.0 - jaro_winkler(word, typed))) as u32, word))
         .collect();
@@ -53,8 +65,15 @@ fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
 /// The study's terms that look most like a word that was not understood.
 pub fn near_terms(typed: &str, lexicon: &Lexicon) -> Vec<String> {
     let typed = typed.to_lowercase();
-    let likeness = |term: &str| term.to_lowercase().split(' ').map(|word| jaro_winkler(word, &typed)).fold(0.0, f64::max);
-    let mut near: Vec<_> = lexicon.terms.iter().flat_map(|index| index.terms()).map(|term| (likeness(term), term)).filter(|(likeness, _)| *likeness > 0.84).collect();
+    let likeness =
+        |term: &str| term.to_lowercase().split(' ').map(|word| jaro_winkler(word, &typed)).fold(0.0, f64::max);
+    let mut near: Vec<_> = lexicon
+        .terms
+        .iter()
+        .flat_map(|index| index.terms())
+        .map(|term| (likeness(term), term))
+        .filter(|(likeness, _)| *likeness > 0.84)
+        .collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     near.dedup();
     near.into_iter().take(4).map(|(_, term)| term.to_owned()).collect()

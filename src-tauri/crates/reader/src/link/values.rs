@@ -10,7 +10,8 @@ use crate::text::{key, key_of};
 use crate::thesaurus::phrases;
 
 /// Words that may stand between a name and its value.
-const BETWEEN: &str = "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group";
+const BETWEEN: &str =
+    "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group";
 const LONGEST_VALUE: usize = 8;
 
 /// A column's values, each under the key of every name that it goes by.
@@ -20,12 +21,21 @@ fn spellings<'a>(values: impl Iterator<Item = &'a str>, column: &Column) -> Spel
     let mut spellings = Vec::new();
     let label = key(column.title());
     for value in values {
-        let decodes = column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
+        let decodes =
+            column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
         // "Stage IIIA" is also "IIIA", and "III" takes it too.
-        let own = key(value).split(' ').filter(|word| !crate::text::contains_phrase(&label, word)).collect::<Vec<_>>().join(" ");
-        let stem = own.strip_suffix(['a', 'b', 'c']).map(str::trim_end).filter(|stem| !stem.is_empty() && stem.chars().all(|letter| "iv0123456789".contains(letter)));
+        let own = key(value)
+            .split(' ')
+            .filter(|word| !crate::text::contains_phrase(&label, word))
+            .collect::<Vec<_>>()
+            .join(" ");
+        let stem = own
+            .strip_suffix(['a', 'b', 'c'])
+            .map(str::trim_end)
+            .filter(|stem| !stem.is_empty() && stem.chars().all(|letter| "iv0123456789".contains(letter)));
         let short: Vec<_> = [own.as_str()].into_iter().chain(stem).collect();
-        let names = short.iter().chain([&value]).flat_map(|name| LANGUAGE.aliases(name)).chain([value]).chain(decodes).map(key);
+        let names =
+            short.iter().chain([&value]).flat_map(|name| LANGUAGE.aliases(name)).chain([value]).chain(decodes).map(key);
         spellings.extend(names.chain(short.iter().map(|name| (*name).to_owned())).map(|name| (name, value.to_owned())));
     }
     spellings
@@ -36,7 +46,10 @@ impl Question<'_> {
         let mut joined = Vec::new();
         for link in links {
             let known = self.values_of(&link.meaning.sense);
-            let around = [self.values_after(link.span.end, &known).map(|(end, values)| (link.span.start..end, values)), self.values_before(link.span.start, &known).map(|(start, values)| (start..link.span.end, values))];
+            let around = [
+                self.values_after(link.span.end, &known).map(|(end, values)| (link.span.start..end, values)),
+                self.values_before(link.span.start, &known).map(|(start, values)| (start..link.span.end, values)),
+            ];
             for (span, values) in around.into_iter().flatten() {
                 let sense = match link.meaning.sense.clone() {
                     Sense::Field(place) => Sense::Value(place, values),
@@ -57,23 +70,49 @@ impl Question<'_> {
         }
         let beside = links.iter().filter(|link| link.span.end == name.span.start || link.span.start == name.span.end);
         let classes = beside.filter(|link| matches!(link.meaning.sense, Sense::Term(Term { is_class: true, .. })));
-        classes.map(|class| Link { span: class.span.start.min(name.span.start)..class.span.end.max(name.span.end), meaning: class.meaning.clone() }).collect()
+        classes
+            .map(|class| Link {
+                span: class.span.start.min(name.span.start)..class.span.end.max(name.span.end),
+                meaning: class.meaning.clone(),
+            })
+            .collect()
     }
 
     fn values_of(&self, sense: &Sense) -> Spellings {
         match sense {
-            Sense::Field(place) if ![Role::Term, Role::Class, Role::Grade, Role::Visit, Role::ReportedTerm, Role::ParameterName].iter().any(|role| place.plays(*role)) => {
-                let homes = place.datasets.iter().filter_map(|name| self.catalog.dataset(name)).chain(self.catalog.subject_table().filter(|_| place.is_subject()));
-                let columns = homes.filter_map(|dataset| column_of(dataset, &place.field)).filter(|column| column.kind == Kind::Text && column.distinct <= 400);
+            Sense::Field(place)
+                if ![Role::Term, Role::Class, Role::Grade, Role::Visit, Role::ReportedTerm, Role::ParameterName]
+                    .iter()
+                    .any(|role| place.plays(*role)) =>
+            {
+                let homes = place
+                    .datasets
+                    .iter()
+                    .filter_map(|name| self.catalog.dataset(name))
+                    .chain(self.catalog.subject_table().filter(|_| place.is_subject()));
+                let columns = homes
+                    .filter_map(|dataset| column_of(dataset, &place.field))
+                    .filter(|column| column.kind == Kind::Text && column.distinct <= 400);
                 // Numbers kept as text are left to the rules for amounts, which know "2 or more".
-                let is_scale = |column: &&Column| !place.plays(Role::Site) && column.texts().all(|text| text.parse::<f64>().is_ok());
-                columns.filter(|column| !is_scale(column)).flat_map(|column| spellings(column.texts(), column)).collect()
+                let is_scale = |column: &&Column| {
+                    !place.plays(Role::Site) && column.texts().all(|text| text.parse::<f64>().is_ok())
+                };
+                columns
+                    .filter(|column| !is_scale(column))
+                    .flat_map(|column| spellings(column.texts(), column))
+                    .collect()
             }
             Sense::Parameter { dataset, codes, results } if results.is_empty() => {
                 let Some(dataset) = self.catalog.dataset(dataset) else { return Vec::new() };
                 let Some(column) = dataset.role(Role::TextValue) else { return Vec::new() };
-                let values = codes.iter().filter_map(|code| dataset.parameter(code)).flat_map(|parameter| parameter.values_of(column));
-                let words: Vec<_> = values.map(String::as_str).filter(|value| value.starts_with(char::is_alphabetic) || value.ends_with('+')).collect();
+                let values = codes
+                    .iter()
+                    .filter_map(|code| dataset.parameter(code))
+                    .flat_map(|parameter| parameter.values_of(column));
+                let words: Vec<_> = values
+                    .map(String::as_str)
+                    .filter(|value| value.starts_with(char::is_alphabetic) || value.ends_with('+'))
+                    .collect();
                 spellings(words.into_iter(), column)
             }
             _ => Vec::new(),
@@ -81,7 +120,9 @@ impl Question<'_> {
     }
 
     fn value_at(&self, span: std::ops::Range<usize>, known: &Spellings) -> Vec<String> {
-        let typed = self.tokens.get(span).filter(|tokens| tokens.first().is_some_and(|first| first.key != "/") && tokens.last().is_some_and(|last| last.key != "/"));
+        let typed = self.tokens.get(span).filter(|tokens| {
+            tokens.first().is_some_and(|first| first.key != "/") && tokens.last().is_some_and(|last| last.key != "/")
+        });
         let typed = typed.map(key_of).unwrap_or_default();
         known.iter().filter(|(name, _)| !typed.is_empty() && *name == typed).map(|(_, value)| value.clone()).collect()
     }
@@ -94,12 +135,19 @@ impl Question<'_> {
         if known.is_empty() {
             return None;
         }
-        let longest = |start: usize| (1..=LONGEST_VALUE).rev().map(|length| (start + length, self.value_at(start..start + length, known))).find(|(_, values)| !values.is_empty());
+        let longest = |start: usize| {
+            (1..=LONGEST_VALUE)
+                .rev()
+                .map(|length| (start + length, self.value_at(start..start + length, known)))
+                .find(|(_, values)| !values.is_empty())
+        };
         while longest(start).is_none() && self.is_one_of(start, BETWEEN) {
             start += 1;
         }
         let (mut end, mut values) = longest(start)?;
-        while let Some((further, more)) = Some(end).filter(|end| self.is_one_of(*end, "or | , | / | -")).and_then(|end| longest(end + 1)) {
+        while let Some((further, more)) =
+            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | -")).and_then(|end| longest(end + 1))
+        {
             end = further;
             values.extend(more);
         }
@@ -107,10 +155,20 @@ impl Question<'_> {
     }
 
     fn values_before(&self, end: usize, known: &Spellings) -> Option<(usize, Vec<String>)> {
-        let longest = |end: usize| (1..=LONGEST_VALUE.min(end)).rev().map(|length| (end - length, self.value_at(end - length..end, known))).find(|(_, values)| !values.is_empty());
-        let is_word = |start: &usize| self.tokens[*start].is_word() && !["no", "n", "i", "a", "other"].contains(&self.tokens[*start].key.as_str());
-        let (mut start, mut values) = Some(end).filter(|_| !known.is_empty()).and_then(longest).filter(|(start, _)| is_word(start))?;
-        while let Some((earlier, more)) = start.checked_sub(1).filter(|join| self.is_one_of(*join, "or | /")).and_then(longest) {
+        let longest = |end: usize| {
+            (1..=LONGEST_VALUE.min(end))
+                .rev()
+                .map(|length| (end - length, self.value_at(end - length..end, known)))
+                .find(|(_, values)| !values.is_empty())
+        };
+        let is_word = |start: &usize| {
+            self.tokens[*start].is_word() && !["no", "n", "i", "a", "other"].contains(&self.tokens[*start].key.as_str())
+        };
+        let (mut start, mut values) =
+            Some(end).filter(|_| !known.is_empty()).and_then(longest).filter(|(start, _)| is_word(start))?;
+        while let Some((earlier, more)) =
+            start.checked_sub(1).filter(|join| self.is_one_of(*join, "or | /")).and_then(longest)
+        {
             start = earlier;
             values.extend(more);
         }

@@ -1,0 +1,5 @@
+include!("../../rpath.rs");
+
+fn main() {
+    link_duckdb_by_rpath();
+}

@@ -1,0 +1,109 @@
+//! What a reviewer teaches SAGE: choices and corrections for a conversation, and phrases saved for a study.
+
+use sage_api::{ErrorCode, Meaning, Problem, SavedPhrase};
+use sage_reader::{Choice, Doubt, Memory, Mode, Outcome, Taught, Understood};
+
+use crate::conversation::{Answered, Conversation};
+use crate::{Engine, Study};
+
+pub(crate) fn memory<'a>(phrases: impl IntoIterator<Item = &'a SavedPhrase>) -> Memory {
+    let taught = phrases.into_iter().map(|saved| {
+        let meaning = match &saved.meaning {
+            Meaning::Words(words) => Taught::Words(words.clone()),
+            Meaning::Terms(terms) => Taught::Terms(terms.clone()),
+            Meaning::Choice { key, .. } => Taught::Choice(key.clone()),
+        };
+        (saved.phrase.clone(), meaning)
+    });
+    Memory { taught: taught.collect() }
+}
+
+pub(crate) fn of_choice(doubt: &Doubt, choice: &Choice) -> SavedPhrase {
+    SavedPhrase {
+        phrase: doubt.words.clone(),
+        meaning: Meaning::Choice { key: choice.key.clone(), text: choice.text.clone() },
+    }
+}
+
+/// What "no, I meant ..." says about the words of the question that it corrects.
+///
+/// Words that named a term exactly are left alone: that correction is a change of mind, not of meaning.
+pub(crate) fn of_correction(study: &Study, corrected: &Answered, correction: &Understood) -> Option<SavedPhrase> {
+    (correction.mode == Mode::Correct).then_some(())?;
+    if let ([phrase], Some(term)) =
+        (corrected.loose_terms.as_slice(), correction.matches.iter().find(|found| found.is_term))
+    {
+        return Some(SavedPhrase { phrase: phrase.clone(), meaning: Meaning::Words(term.words.clone()) });
+    }
+    let read = |memory: &Memory| match study.reader().read(
+        &corrected.asked.question,
+        corrected.asked.previous.as_ref(),
+        memory,
+    ) {
+        Outcome::Read(understood) => Some(understood),
+        _ => None,
+    };
+    let doubts = read(&Memory::default())?.doubts;
+    let mut choices = doubts.iter().flat_map(|doubt| doubt.choices.iter().map(move |choice| of_choice(doubt, choice)));
+    choices.find(|lesson| read(&memory([lesson])).is_some_and(|other| other.reading == correction.reading))
+}
+
+/// How the methodology names a phrase that was taken as the reviewer taught.
+pub(crate) fn credit(phrase: &str, meaning: &str, saved: &[SavedPhrase], lessons: &[SavedPhrase]) -> String {
+    let is_it = |other: &SavedPhrase| other.phrase.eq_ignore_ascii_case(phrase);
+    let source = if saved.iter().any(is_it) && !lessons.iter().any(is_it) {
+        "as saved for this study"
+    } else {
+        "as you said in this conversation"
+    };
+    format!("\"{phrase}\" means: {meaning}, {source}.")
+}
+
+impl Engine {
+    /// The synonyms, term groups and choices saved for a study.
+    pub fn phrases(&self, study: &Study) -> Result<Vec<SavedPhrase>, Problem> {
+        Ok(self.store.phrases(&study.info().study)?)
+    }
+
+    /// Refuses a meaning that the study cannot give, because it would turn into a confident zero.
+    pub fn save_phrase(&self, study: &Study, saved: SavedPhrase) -> Result<(), Problem> {
+        crate::pipeline::sanitize::question(study, &saved.phrase)?;
+        let unknown = match &saved.meaning {
+            Meaning::Words(words) => crate::pipeline::sanitize::question(study, words)?
+                .split(' ')
+                .find(|word| word.contains(char::is_alphabetic) && !study.reader().knows(word))
+                .map(str::to_owned),
+            Meaning::Terms(terms) => {
+                Some(terms.join(", ")).filter(|_| !terms.iter().any(|term| study.reader().has_term(term)))
+            }
+            Meaning::Choice { .. } => None,
+        };
+        if let Some(unknown) = unknown {
+            return Err(Problem::new(
+                ErrorCode::NotInStudy,
+                format!("\"{unknown}\" is not in this study or in SAGE's vocabulary."),
+            ));
+        }
+        Ok(self.store.save_phrase(&study.info().study, &saved)?)
+    }
+
+    /// Says whether there was such a phrase.
+    pub fn remove_phrase(&self, study: &Study, phrase: &str) -> Result<bool, Problem> {
+        Ok(self.store.remove_phrase(&study.info().study, phrase)?)
+    }
+
+    /// Saves the conversation's latest choice or correction for the study, and says what it was.
+    pub(crate) fn remember(&self, conversation: &mut Conversation) -> Result<String, Problem> {
+        let Some(lesson) = conversation.state.lessons.last().cloned() else {
+            return Ok("There is no choice or corrected word in this conversation to save yet.".to_owned());
+        };
+        let meaning = match &lesson.meaning {
+            Meaning::Words(text) | Meaning::Choice { text, .. } => text.clone(),
+            Meaning::Terms(terms) => terms.join(", "),
+        };
+        let said = format!("Saved for this study. \"{}\" means: {meaning}.", lesson.phrase);
+        self.save_phrase(&conversation.study, lesson)?;
+        conversation.state.lessons.pop();
+        Ok(said)
+    }
+}

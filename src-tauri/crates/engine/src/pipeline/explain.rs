@@ -1,0 +1,168 @@
+//! Puts an answer together: its sentence, table, warnings and methodology.
+
+use sage_api::{ColumnPurpose, Methodology, Response, ResultColumn};
+use sage_plan::algebra::{Output, Purpose};
+use sage_plan::english::{Words, capitalised, listed};
+use sage_plan::{Binding, Reading};
+use sage_sql::Table;
+
+use super::execute::{Results, number, rows};
+use super::sentence::{Facts, counted};
+use super::{Context, Provenance};
+use crate::{Study, chips};
+
+pub const CUT_SHORT: &str = "The table was cut at 10,000 rows. Narrow the question to see the rest.";
+const MOST_NEIGHBOURS: usize = 6;
+
+/// Each measure's name and label, and whether it is in the unit of the summarised value.
+const MEASURES: [(&str, &str, bool); 17] = [
+    ("subjects", "Subjects", false),
+    ("denominator", "N", false),
+    ("percent", "%", false),
+    ("events", "Events", false),
+    ("records", "Records", false),
+    ("sites", "Sites", false),
+    ("terms", "Different values", false),
+    ("censored", "Censored", false),
+    ("n", "n", false),
+    ("mean", "Mean", true),
+    ("sd", "SD", true),
+    ("median", "Median", true),
+    ("q1", "Q1", true),
+    ("q3", "Q3", true),
+    ("min", "Min", true),
+    ("max", "Max", true),
+    ("sum", "Sum", true),
+];
+
+pub struct Answer<'a> {
+    pub study: &'a Study,
+    pub reading: &'a Reading,
+    pub binding: &'a Binding,
+    pub context: &'a Context,
+    pub sql: &'a str,
+    pub results: &'a Results,
+    pub provenance: Provenance,
+}
+
+pub fn response(answer: Answer) -> Response {
+    let Answer { study, reading, binding, context, sql, results, .. } = answer;
+    let words = Words::new(study.catalog());
+    let data = rows(&results.main);
+    let totals = results.totals.as_ref().and_then(|totals| rows(totals).pop());
+    let whole = totals.as_ref().or(data.first().filter(|_| binding.plan.groups.is_empty()));
+    let sentence = Facts { words, reading, binding, rows: &data, whole }.sentence();
+    let warnings = warnings(&answer);
+    let provenance = answer.provenance;
+    let methodology = Methodology {
+        data_source: context.sources.join("; "),
+        population: format!("{} ({})", binding.population.title(), binding.population_basis),
+        filters_applied: filters(words, reading),
+        sql: sql.to_owned(),
+        entities: provenance.entities,
+        defaults: binding
+            .assumptions
+            .iter()
+            .map(|assumption| assumption.text.clone())
+            .chain(provenance.defaults)
+            .collect(),
+        ignored_words: provenance.ignored_words,
+        corrections_applied: provenance.corrections,
+        restated: words.question(reading),
+        reader: provenance.reader.to_owned(),
+        plan: serde_json::to_value(&binding.plan).ok(),
+        reading: serde_json::to_value(reading).ok(),
+        ..Methodology::default()
+    };
+    Response {
+        answer: Some(sentence),
+        columns: results.main.columns.iter().map(|name| column(name, binding)).collect(),
+        data: Some(data),
+        totals,
+        truncated: results.main.truncated,
+        warnings,
+        understood_as: chips::of(reading, binding, study.catalog()),
+        suggestions: study.reader().next_questions(reading, &provenance.neighbours),
+        methodology: Some(methodology),
+        cached: results.is_cached,
+        ..Response::default()
+    }
+}
+
+fn filters(words: Words, reading: &Reading) -> Vec<String> {
+    let cohort = reading
+        .cohort
+        .iter()
+        .map(|criterion| format!("The denominator is subjects who {}", words.criterion(criterion)));
+    let conditions = reading.conditions.iter().map(|criterion| format!("Subjects who {}", words.criterion(criterion)));
+    let records = reading.records.iter().map(|records| capitalised(&words.records(records)));
+    cohort
+        .chain(conditions)
+        .chain(records)
+        .chain(words.limits(reading).iter().map(|limit| capitalised(limit)))
+        .collect()
+}
+
+fn warnings(Answer { binding, results, provenance, .. }: &Answer) -> Vec<String> {
+    let mut probes = results.probes.iter();
+    let first = |table: &Table, column| number(table, table.rows.first()?, column);
+    let caveats = binding.caveats.iter().filter_map(|caveat| {
+        let Some(found) = caveat.probe.as_ref().and_then(|_| probes.next()) else { return Some(caveat.text.clone()) };
+        let records = first(found, "records").filter(|records| *records > 0.0)?;
+        Some(
+            caveat
+                .text
+                .replace("{records}", &records.to_string())
+                .replace("{subjects}", &counted(first(found, "subjects")?, "subjects")),
+        )
+    });
+    let mut warnings: Vec<_> = caveats.chain(provenance.warnings.iter().cloned()).collect();
+    if !provenance.neighbours.is_empty() {
+        let shown = &provenance.neighbours[..provenance.neighbours.len().min(MOST_NEIGHBOURS)];
+        warnings.push(format!("Similar terms in the study that are not counted: {}.", listed(shown, "and")));
+    }
+    let main = &results.main;
+    if main
+        .rows
+        .iter()
+        .any(|row| number(main, row, "n").zip(number(main, row, "subjects")).is_some_and(|(n, subjects)| n > subjects))
+    {
+        warnings.push("Some subjects contribute more than one value.".to_owned());
+    }
+    warnings.extend(main.truncated.then(|| CUT_SHORT.to_owned()));
+    warnings
+}
+
+/// A column under one of the contract's measure names.
+pub fn measure_column(name: &str, unit: Option<&String>) -> Option<ResultColumn> {
+    let (_, label, has_unit) = MEASURES.into_iter().find(|(measure, ..)| *measure == name)?;
+    Some(ResultColumn {
+        name: name.to_owned(),
+        label: label.to_owned(),
+        purpose: ColumnPurpose::Measure,
+        unit: unit.filter(|_| has_unit).cloned(),
+    })
+}
+
+fn column(name: &str, binding: &Binding) -> ResultColumn {
+    let plan = &binding.plan;
+    let of =
+        |label: &str, purpose| ResultColumn { name: name.to_owned(), label: label.to_owned(), purpose, unit: None };
+    if let Some(group) = plan.groups.iter().find(|group| group.name == name) {
+        return of(
+            &group.label,
+            match group.purpose {
+                Purpose::Arm => ColumnPurpose::Arm,
+                Purpose::Visit => ColumnPurpose::Visit,
+                Purpose::Frequency | Purpose::Other => ColumnPurpose::Group,
+            },
+        );
+    }
+    match &plan.output {
+        Output::Subjects(_) | Output::Records(_) if name == plan.subject_id => of("Subject", ColumnPurpose::SubjectId),
+        Output::Subjects(listed) | Output::Records(listed) => {
+            of(listed.iter().find(|named| named.name == name).map_or(name, |named| &named.label), ColumnPurpose::Detail)
+        }
+        _ => measure_column(name, binding.unit.as_ref()).unwrap_or_else(|| of(name, ColumnPurpose::Detail)),
+    }
+}

@@ -1,0 +1,49 @@
+//! Writes the SQL for an answer, and for everything that is run beside it.
+
+use sage_plan::algebra::{Output, Plan};
+use sage_plan::{Binding, sql};
+
+/// One of something for each query of an answer.
+#[derive(Debug, Clone)]
+pub struct Queries<T> {
+    pub main: T,
+    /// A second derivation of the counts, for verification.
+    pub recount: T,
+    /// The measures over all groups together, where that means something.
+    pub totals: Option<T>,
+    /// One for each caveat that has a probe, in order.
+    pub probes: Vec<T>,
+}
+
+impl<T> Queries<T> {
+    pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<Queries<U>, E> {
+        Ok(Queries {
+            main: convert(&self.main)?,
+            recount: convert(&self.recount)?,
+            totals: self.totals.as_ref().map(&mut convert).transpose()?,
+            probes: self.probes.iter().map(convert).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+pub fn queries(binding: &Binding) -> Queries<String> {
+    let plan = &binding.plan;
+    let probes = binding.caveats.iter().filter_map(|caveat| caveat.probe.as_ref());
+    Queries {
+        main: sql::query(plan),
+        recount: sql::recount(plan),
+        totals: totals(plan).as_ref().map(sql::query),
+        probes: probes.map(sql::query).collect(),
+    }
+}
+
+/// A listing's total is its count. A summary has none across visits or parameters.
+fn totals(plan: &Plan) -> Option<Plan> {
+    let whole = plan.ungrouped();
+    match plan.output {
+        Output::Subjects(_) | Output::Records(_) => Some(Plan { output: Output::Count { distinct: None }, ..whole }),
+        _ if plan.groups.is_empty() => None,
+        Output::Count { .. } => Some(whole),
+        _ => plan.groups.iter().all(|group| group.splits_denominator).then_some(whole),
+    }
+}

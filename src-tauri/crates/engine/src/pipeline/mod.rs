@@ -1,0 +1,146 @@
+//! The steps from a bound reading to an answer, in order. Each has a tracing span and a time in the methodology.
+
+mod context;
+pub mod execute;
+pub mod explain;
+pub mod extract;
+pub mod generate;
+pub mod resolve;
+pub mod sanitize;
+pub mod score;
+pub mod sentence;
+pub mod validate;
+pub mod verify;
+
+use std::time::Instant;
+
+pub use context::Context;
+use sage_api::{ConfidenceSettings, Entity, Problem, Response, Step, StepTime};
+use sage_plan::{Binding, Reading};
+use sage_sql::Cancel;
+
+use crate::{Control, Study};
+
+/// One request's way through the steps.
+pub struct Run<'a> {
+    pub study: &'a Study,
+    control: &'a Control,
+    pub confidence: ConfidenceSettings,
+    pub steps: Vec<StepTime>,
+}
+
+/// How a reading came to be. The default is a reading that the reviewer made by clicking.
+#[derive(Debug, Clone)]
+pub struct Provenance {
+    pub reader: &'static str,
+    pub understanding: u8,
+    pub entities: Vec<Entity>,
+    pub ignored_words: Vec<String>,
+    pub corrections: Vec<String>,
+    pub defaults: Vec<String>,
+    pub warnings: Vec<String>,
+    pub neighbours: Vec<String>,
+}
+
+impl Default for Provenance {
+    fn default() -> Self {
+        let none = Vec::new;
+        Self {
+            reader: "built-in",
+            understanding: 100,
+            entities: Vec::new(),
+            ignored_words: none(),
+            corrections: none(),
+            defaults: none(),
+            warnings: none(),
+            neighbours: none(),
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn new(study: &'a Study, control: &'a Control, settings: ConfidenceSettings) -> Result<Self, Problem> {
+        Ok(Self {
+            study,
+            control,
+            confidence: score::with_overrides(settings, |name| std::env::var(name).ok())?,
+            steps: Vec::new(),
+        })
+    }
+
+    pub fn cancel(&self) -> &'a Cancel {
+        &self.control.cancel
+    }
+
+    pub fn step<T>(&mut self, step: Step, work: impl FnOnce() -> T) -> T {
+        let _span = tracing::info_span!("step", ?step).entered();
+        self.control.on_step.iter().for_each(|on_step| on_step(step));
+        let started = Instant::now();
+        let done = work();
+        let ms = started.elapsed().as_secs_f64() * 1000.0;
+        match self.steps.iter_mut().find(|timed| timed.step == step) {
+            Some(timed) => timed.ms += ms,
+            None => self.steps.push(StepTime { step, ms }),
+        }
+        done
+    }
+
+    pub fn answer(mut self, reading: &Reading, binding: &Binding, provenance: Provenance) -> Result<Response, Problem> {
+        let (study, cancel, settings) = (self.study, self.cancel(), self.confidence);
+        let context = self.step(Step::Context, || Context::of_plan(&binding.plan, study.catalog()));
+        let queries = self.step(Step::Generate, || generate::queries(binding));
+        let queries = self.step(Step::Validate, || validate::queries(queries, study.catalog()))?;
+        let results = self.step(Step::Execute, || execute::queries(study, &queries, cancel))?;
+        let evidence = verify::Evidence {
+            plan: &binding.plan,
+            sql: &queries.main,
+            result: &results.main,
+            recount: &results.recount,
+            catalog: study.catalog(),
+        };
+        let checks = self.step(Step::Verify, || verify::checks(&evidence));
+        let signals = score::Inputs {
+            provenance: &provenance,
+            context: &context,
+            checks: &checks,
+            result: &results.main,
+            seconds: results.seconds,
+            is_planned: true,
+            is_expected_empty: binding
+                .caveats
+                .iter()
+                .any(|caveat| caveat.probe.is_none() && caveat.text.contains("never recorded")),
+        };
+        let scored = self.step(Step::Score, || score::score(&signals, &settings));
+        let answer = explain::Answer {
+            study,
+            reading,
+            binding,
+            context: &context,
+            sql: queries.main.text(),
+            results: &results,
+            provenance,
+        };
+        let response = self.step(Step::Explain, || explain::response(answer));
+        Ok(self.finish(response, scored, checks))
+    }
+
+    pub fn finish(self, mut response: Response, scored: score::Scored, checks: Vec<sage_api::Check>) -> Response {
+        if let Some(methodology) = &mut response.methodology {
+            let info = self.study.info();
+            (methodology.study, methodology.data_cut, methodology.synthetic) =
+                (info.study.clone(), info.id.clone(), info.synthetic);
+            methodology.steps = self.steps;
+        }
+        Response {
+            kind: sage_api::ResponseType::Answer,
+            confidence_score: scored.score,
+            confidence_level: scored.level,
+            confidence_explanation: scored.explanation,
+            confidence_components: scored.signals,
+            confidence_cap: scored.cap,
+            verification: checks,
+            ..response
+        }
+    }
+}

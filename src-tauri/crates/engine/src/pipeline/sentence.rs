@@ -1,0 +1,179 @@
+//! The one sentence of an answer. Its numbers come from the result, and its words from the reading.
+
+use sage_api::Row;
+use sage_plan::english::{Words, capitalised, listed};
+use sage_plan::{Binding, Grouping, Measure, Reading, Statistic, Unit};
+
+/// Text from the data or the question, made unable to mark emphasis.
+pub fn plain(text: &str) -> String {
+    text.replace('*', "∗")
+}
+
+pub fn counted(number: f64, plural: &str) -> String {
+    format!("{number} {}", if number == 1.0 { plural.trim_end_matches('s') } else { plural })
+}
+
+fn rounded(number: f64) -> String {
+    let text = format!("{number:.*}", if number.abs() < 1.0 { 3 } else { 2 });
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub struct Facts<'a> {
+    pub words: Words<'a>,
+    pub reading: &'a Reading,
+    pub binding: &'a Binding,
+    pub rows: &'a [Row],
+    /// The measures over all groups, or the only row.
+    pub whole: Option<&'a Row>,
+}
+
+impl Facts<'_> {
+    fn of(&self, measure: &str) -> Option<f64> {
+        self.whole?.get(measure)?.as_f64()
+    }
+
+    /// "in the Safety population who were female".
+    fn among(&self) -> String {
+        let compared = self.reading.groups.iter().any(|group| matches!(group, Grouping::Cohorts(_)));
+        let cohort = if self.reading.cohort.is_empty() {
+            String::new()
+        } else {
+            format!(" who {}", self.words.criteria(&self.reading.cohort))
+        };
+        plain(&format!(
+            "in the {}{}{cohort}",
+            if compared { "compared groups of the " } else { "" },
+            self.binding.population.title()
+        ))
+    }
+
+    pub fn sentence(&self) -> String {
+        let groups: Vec<_> = self.binding.plan.groups.iter().map(|group| group.label.to_lowercase()).collect();
+        let limits = self.words.limits(self.reading);
+        let limits = if limits.is_empty() { String::new() } else { format!(" ({})", limits.join("; ")) };
+        let table = match groups.as_slice() {
+            [] if limits.is_empty() => String::new(),
+            [] => format!(" The table has the {}.", plain(limits.trim_matches([' ', '(', ')']))),
+            _ => plain(&format!(" The table gives this by {}{limits}.", listed(&groups, "and"))),
+        };
+        let main = match &self.reading.measure {
+            Measure::Summary { statistics, .. } => self.summary(statistics),
+            Measure::Survival { at, .. } => self.survival(*at),
+            Measure::Share(_) => self.share(),
+            _ => self.count(),
+        };
+        format!("{main}.{table}")
+    }
+
+    fn count(&self) -> String {
+        let (subjects, denominator) = (self.of("subjects").unwrap_or(0.0), self.of("denominator").unwrap_or(0.0));
+        let of_whom = format!("of {denominator} ({:.1}%) {}", self.of("percent").unwrap_or(0.0), self.among());
+        let predicate = plain(&self.words.predicate(self.reading));
+        let records_name = &self.binding.plan.records_name;
+        let records = self.of(records_name).map(|records| counted(records, records_name));
+        let in_whom = format!("{} {of_whom} {predicate}", counted(subjects, "subjects"));
+        let is_ranked_listing = matches!(self.reading.measure, Measure::List(_)) && self.reading.top.is_some();
+        match (&self.reading.measure, records) {
+            _ if is_ranked_listing => format!(
+                "**{}** {} {}",
+                counted(self.rows.len() as f64, "subjects"),
+                self.among(),
+                if self.rows.len() == 1 { "is listed" } else { "are listed" }
+            ),
+            (Measure::Distinct(target), _) => {
+                let distinct = self.of("sites").or(self.of("terms")).unwrap_or(0.0);
+                format!(
+                    "**{distinct}** different values of {}, in {}",
+                    plain(&self.words.target(self.reading, target)),
+                    if predicate.is_empty() {
+                        format!("{} {}", counted(subjects, "subjects"), self.among())
+                    } else {
+                        in_whom.replacen(&predicate, &format!("who {predicate}"), 1)
+                    }
+                )
+            }
+            _ if predicate.is_empty() => format!("There are **{}** {}", counted(subjects, "subjects"), self.among()),
+            (Measure::Count(Unit::Records) | Measure::List(Unit::Records), Some(records)) => {
+                format!("**{records}**: {in_whom}")
+            }
+            (measure, records) => {
+                let verdict = if *measure != Measure::Exists {
+                    ""
+                } else if subjects > 0.0 {
+                    "Yes. "
+                } else {
+                    "No. "
+                };
+                let records =
+                    records.filter(|_| subjects > 0.0).map(|records| format!(" ({records})")).unwrap_or_default();
+                format!("{verdict}**{}** {of_whom} {predicate}{records}", counted(subjects, "subjects"))
+            }
+        }
+    }
+
+    fn share(&self) -> String {
+        let name = &self.binding.plan.records_name;
+        let question = self.words.question(&Reading {
+            measure: self.reading.measure.clone(),
+            records: self.reading.records.clone(),
+            ..Reading::default()
+        });
+        let of_what = plain(question.trim_start_matches("What percent of ").trim_end_matches('?'));
+        match self.of(name).zip(self.of("denominator")) {
+            Some((part, whole)) => {
+                format!("**{part}** of {whole} ({:.1}%) {of_what}, {}", self.of("percent").unwrap_or(0.0), self.among())
+            }
+            None => format!("Percents are of {name} {}", self.among()),
+        }
+    }
+
+    fn unit(&self) -> String {
+        self.binding.unit.as_ref().map(|unit| format!(" {}", plain(unit))).unwrap_or_default()
+    }
+
+    fn summary(&self, statistics: &[Statistic]) -> String {
+        let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
+        let Some(n) = self.of("n") else {
+            return if self.rows.is_empty() { format!("{what}: there are no values") } else { what };
+        };
+        let figure = |name: &str| self.of(name).map(rounded);
+        let said = [
+            if statistics.is_empty() { &[Statistic::Mean, Statistic::Sd, Statistic::Median][..] } else { &[] },
+            statistics,
+        ]
+        .concat();
+        let figures = said.into_iter().filter_map(|statistic| {
+            let value = match statistic {
+                Statistic::Mean => figure("mean")?,
+                Statistic::Sd => figure("sd")?,
+                Statistic::Median => figure("median")?,
+                Statistic::Quartiles => format!("{} to {}", figure("q1")?, figure("q3")?),
+                Statistic::Min => figure("min")?,
+                Statistic::Max => figure("max")?,
+                Statistic::Sum => figure("sum")?,
+            };
+            Some(format!("{} **{value}{}**", statistic.title(), self.unit()))
+        });
+        if n == 0.0 {
+            format!("{what}: there are no values")
+        } else {
+            format!("{what}: {} (n = {n})", figures.collect::<Vec<_>>().join(", "))
+        }
+    }
+
+    fn survival(&self, at: Option<(f64, sage_plan::TimeUnit)>) -> String {
+        let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
+        let Some((events, subjects)) = self.of("events").zip(self.of("subjects")) else { return what };
+        let estimate = match at {
+            Some((time, unit)) => self.of("percent").map_or_else(
+                || format!("no one was followed to {time} {}", unit.name()),
+                |percent| format!("**{percent:.1}%** event-free at {time} {}", unit.name()),
+            ),
+            None => self.of("median").map_or_else(
+                || "median **not reached**".to_owned(),
+                |median| format!("median **{}{}**", rounded(median), self.unit()),
+            ),
+        };
+        format!("{what}: Kaplan-Meier {estimate} ({} in {})", counted(events, "events"), counted(subjects, "subjects"))
+    }
+}

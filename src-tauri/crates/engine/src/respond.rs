@@ -1,0 +1,204 @@
+//! One turn: a request in, a response out, and both in the trail before the response is shown.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use sage_api::{ErrorCode, Problem, Request, Response, ResponseType, Step};
+use sage_plan::Reading;
+use sage_reader::Outcome;
+use sage_store::Turn;
+
+use crate::clarify::{self, Resolved};
+use crate::conversation::{Answered, Asked, Conversation, Pending};
+use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
+use crate::{Control, Engine, Study, chips, drill, lessons, own_sql, replies};
+
+/// Stands for text that was refused before it could be screened, or because of what it held.
+const WITHHELD: &str = "[not kept]";
+
+fn stamped(response: Response) -> Response {
+    Response {
+        response_id: format!("resp_{}", ulid::Ulid::generate()),
+        timestamp: format!("{:.3}", jiff::Timestamp::now()),
+        ..response
+    }
+}
+
+/// The response to input that could not be made into a request.
+pub fn refusal(problem: Problem) -> Response {
+    stamped(replies::refusal(problem))
+}
+
+impl Engine {
+    /// Never fails: whatever goes wrong is a response of type `error`.
+    pub fn respond(&self, conversation: &mut Conversation, mut request: Request, control: &Control) -> Response {
+        let started = Instant::now();
+        if request == Request::Reset(true) {
+            *conversation = Conversation::new(Arc::clone(&conversation.study));
+        }
+        let before = conversation.state.clone();
+        let mut response = self.turn(conversation, &request, control).unwrap_or_else(replies::refusal);
+        if let Request::Ask(text) | Request::Sql(text) = &mut request {
+            if response
+                .error
+                .as_ref()
+                .is_some_and(|problem| [ErrorCode::BlockedPhi, ErrorCode::TooLong].contains(&problem.code))
+            {
+                WITHHELD.clone_into(text);
+            }
+            response.query.clone_from(text);
+        }
+        let response = stamped(Response { execution_time_ms: started.elapsed().as_secs_f64() * 1000.0, ..response });
+        match self.record(conversation, &request, &response) {
+            Ok(()) => response,
+            Err(problem) => {
+                conversation.state = before;
+                Response { query: response.query, ..refusal(problem) }
+            }
+        }
+    }
+
+    fn record(&self, conversation: &Conversation, request: &Request, response: &Response) -> Result<(), Problem> {
+        if matches!(request, Request::Reset(_)) {
+            return Ok(());
+        }
+        let info = conversation.study.info();
+        let memory =
+            serde_json::to_value(&conversation.state).map_err(|error| Problem::new(ErrorCode::Storage, error))?;
+        Ok(self.store.record_turn(&Turn {
+            conversation_id: &conversation.id,
+            study: &info.study,
+            data_cut: &info.id,
+            request,
+            response,
+            memory: &memory,
+        })?)
+    }
+
+    fn turn(&self, conversation: &mut Conversation, request: &Request, control: &Control) -> Result<Response, Problem> {
+        let study = Arc::clone(&conversation.study);
+        let mut run = Run::new(&study, control, self.store.settings()?.confidence)?;
+        match request {
+            Request::Reset(true) => Ok(replies::saying(ResponseType::Conversation, "This is a new conversation.")),
+            Request::Reset(false) => Ok(replies::saying(ResponseType::Conversation, "The conversation goes on.")),
+            Request::Ask(typed) => {
+                let question = run.step(Step::Sanitize, || sanitize::question(&study, typed))?;
+                let previous = conversation.state.last.as_ref().map(|last| last.reading.clone());
+                conversation.state.pending = None;
+                self.ask(conversation, Asked { question, previous }, run)
+            }
+            Request::Choose(ids) => self.choose(conversation, ids, run),
+            Request::Sql(sql) => own_sql::answer(sql, run),
+            Request::Edit(edit) => {
+                let (text, reading) =
+                    chips::edited(&self.reading_of(&study, &edit.response_id)?, &edit.action, study.catalog())?;
+                let binding = run.step(Step::Resolve, || resolve::bound(&study, &reading))?;
+                let response = run.answer(&reading, &binding, Provenance::default())?;
+                (conversation.state.last, conversation.state.pending) =
+                    (Some(Answered { reading, ..Answered::default() }), None);
+                Ok(Response { query: text, ..response })
+            }
+            Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
+        }
+    }
+
+    /// The reading behind a stored answer about this study.
+    fn reading_of(&self, study: &Study, response_id: &str) -> Result<Reading, Problem> {
+        let methodology = self.store.response(response_id)?.and_then(|stored| stored.response.methodology);
+        let refuse = |message| Problem::new(ErrorCode::BadRequest, message);
+        let methodology = methodology.ok_or_else(|| refuse("There is no answer with that id."))?;
+        if methodology.data_cut != study.info().id {
+            return Err(refuse("That answer came from another data cut. Ask the question again on this one."));
+        }
+        let reading = methodology.reading.and_then(|reading| serde_json::from_value(reading).ok());
+        reading.ok_or_else(|| refuse("That answer did not come from a question, so it has no parts to open."))
+    }
+
+    fn choose(&self, conversation: &mut Conversation, ids: &[u32], run: Run) -> Result<Response, Problem> {
+        let refuse = |message: String| Problem::new(ErrorCode::BadRequest, message);
+        let Pending { asked, choices } =
+            conversation.state.pending.clone().ok_or_else(|| refuse("No clarification is open.".to_owned()))?;
+        if ids.len() > choices.len() {
+            return Err(refuse(format!("That is {} choices for {} open questions.", ids.len(), choices.len())));
+        }
+        let mut lessons = Vec::new();
+        for (id, offered) in ids.iter().zip(&choices) {
+            match (*id as usize).checked_sub(1).filter(|place| *place <= offered.len()).map(|place| offered.get(place))
+            {
+                None => return Err(refuse(format!("There is no choice {id}."))),
+                Some(None) => {
+                    conversation.state.pending = None;
+                    return Ok(Response {
+                        query: asked.question,
+                        ..replies::saying(ResponseType::Conversation, "Please ask it again in other words.")
+                    });
+                }
+                Some(Some(lesson)) => lessons.push(lesson.clone()),
+            }
+        }
+        conversation.state.lessons.extend(lessons);
+        conversation.state.pending = None;
+        let query = asked.question.clone();
+        Ok(Response { query, ..self.ask(conversation, asked, run).unwrap_or_else(replies::refusal) })
+    }
+
+    fn ask(&self, conversation: &mut Conversation, asked: Asked, mut run: Run) -> Result<Response, Problem> {
+        let (study, cancel) = (run.study, run.cancel());
+        let saved = self.phrases(study)?;
+        let memory = lessons::memory(saved.iter().chain(&conversation.state.lessons));
+        let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
+        let (understood, moot) =
+            match run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory, cancel)) {
+                Resolved::Sure(understood, moot) => (understood, moot),
+                Resolved::Unsure(clarification, choices) => {
+                    conversation.state.pending = Some(Pending { asked, choices });
+                    return Ok(Response {
+                        kind: ResponseType::Clarification,
+                        clarification: Some(clarification),
+                        ..Response::default()
+                    });
+                }
+                Resolved::NotAQuestion(Outcome::Remember) => {
+                    return Ok(replies::saying(ResponseType::Conversation, self.remember(conversation)?));
+                }
+                Resolved::NotAQuestion(outcome) => return Ok(replies::to(outcome, study)),
+            };
+        let binding = run.step(Step::Resolve, || resolve::bound(study, &understood.reading))?;
+        let state = &mut conversation.state;
+        let credits = understood
+            .remembered
+            .iter()
+            .map(|(phrase, meaning)| lessons::credit(phrase, meaning, &saved, &state.lessons))
+            .collect();
+        let response = run.answer(&understood.reading, &binding, extract::provenance(&understood, moot, credits))?;
+        let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &understood));
+        state.lessons.extend(lesson);
+        let loose_terms = understood
+            .matches
+            .iter()
+            .filter(|found| found.is_term && found.method != "exact")
+            .map(|found| found.words.clone())
+            .collect();
+        state.last = Some(Answered { asked, reading: understood.reading, loose_terms });
+        Ok(response)
+    }
+}
+
+impl Study {
+    /// A question's links, ranked readings and plan, for whoever debugs a miss.
+    pub fn explain(&self, question: &str, saved: &[sage_api::SavedPhrase]) -> Result<String, Problem> {
+        let (question, memory) = (sanitize::question(self, question)?, lessons::memory(saved));
+        let outcome = match self.reader().read(&question, None, &memory) {
+            Outcome::Read(understood) => {
+                let doubts: String =
+                    understood.doubts.iter().map(|doubt| format!("Doubt\n  {}\n", doubt.question)).collect();
+                let plan = resolve::bound(self, &understood.reading).map(|binding| {
+                    format!("{}\nSQL\n{}", serde_json::json!(binding.plan), sage_plan::sql::query(&binding.plan))
+                });
+                format!("{doubts}Plan\n{}", plan.unwrap_or_else(|problem| problem.message))
+            }
+            other => format!("{other:?}"),
+        };
+        Ok(format!("{}{outcome}", self.reader().explain(&question, None, &memory)))
+    }
+}

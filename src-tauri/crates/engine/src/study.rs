@@ -1,0 +1,113 @@
+//! An open data cut, with its reader and the results that it has already given.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use sage_api::{DatasetSummary, ErrorCode, NamedCount, Problem, StudySummary};
+use sage_catalog::Catalog;
+use sage_plan::{Field, Grouping, Population, Reading, bind, sql};
+use sage_reader::Reader;
+use sage_sql::{Cancel, Database, RunError, Table, ValidatedSql};
+use sage_study::{Cut, CutInfo};
+
+/// The cache keeps results until they hold this many cells in all.
+const CACHED_CELLS: usize = 500_000;
+const MOST_CACHED: usize = 256;
+
+pub struct Study {
+    info: CutInfo,
+    catalog: Arc<Catalog>,
+    pub(crate) database: Database,
+    reader: OnceLock<Reader>,
+    /// Results by their SQL, newest first. A plan always gives the same SQL, and a cut never changes.
+    cache: Mutex<VecDeque<(String, Arc<Table>)>>,
+}
+
+impl Study {
+    pub(crate) fn open(cut: Cut) -> Result<Self, Problem> {
+        let database = Database::open(&cut.path).map_err(|error| Problem::new(ErrorCode::Storage, error))?;
+        Ok(Self {
+            info: cut.info,
+            catalog: Arc::new(cut.catalog),
+            database,
+            reader: OnceLock::new(),
+            cache: Mutex::default(),
+        })
+    }
+
+    pub fn info(&self) -> &CutInfo {
+        &self.info
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub(crate) fn reader(&self) -> &Reader {
+        self.reader.get_or_init(|| Reader::new(Arc::clone(&self.catalog)))
+    }
+
+    /// Whole, answerable questions that finish what has been typed.
+    pub fn completions(&self, typed: &str) -> Vec<String> {
+        self.reader().completions(typed)
+    }
+
+    /// Runs SQL that a plan made, and says whether the result came from the cache.
+    pub(crate) fn run(&self, sql: &ValidatedSql, cancel: &Cancel) -> Result<(Arc<Table>, bool), RunError> {
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, table)) = cache().iter().find(|(text, _)| text == sql.text()) {
+            return Ok((Arc::clone(table), true));
+        }
+        let table = Arc::new(self.database.run(sql, cancel)?);
+        let mut cache = cache();
+        cache.push_front((sql.text().to_owned(), Arc::clone(&table)));
+        while cache.len() > MOST_CACHED
+            || cache.iter().map(|(_, table)| table.rows.len() * table.columns.len()).sum::<usize>() > CACHED_CELLS
+        {
+            cache.pop_back();
+        }
+        Ok((table, false))
+    }
+
+    /// The result of a reading, for the engine's own use.
+    pub(crate) fn result_of(&self, reading: &Reading, cancel: &Cancel) -> Option<Arc<Table>> {
+        let sql = sage_sql::validate(&sql::query(&bind(reading, &self.catalog).ok()?.plan), &self.catalog).ok()?;
+        Some(self.run(&sql, cancel).ok()?.0)
+    }
+
+    pub fn summary(&self) -> StudySummary {
+        let rows = |reading: Reading| {
+            self.result_of(&reading, &Cancel::default()).map(|table| table.rows.clone()).unwrap_or_default()
+        };
+        let size = |population: Population| {
+            let subjects =
+                rows(Reading { population: Some(population), ..Reading::default() }).first()?.first()?.as_u64()?;
+            Some(NamedCount { name: population.title().to_owned(), subjects })
+        };
+        let arms = rows(Reading { groups: vec![Grouping::By(Field::Arm)], ..Reading::default() });
+        let arms = arms.iter().filter_map(|row| {
+            Some(NamedCount { name: row.first()?.as_str()?.to_owned(), subjects: row.get(1)?.as_u64()? })
+        });
+        let columns = || self.catalog.datasets.iter().flat_map(|dataset| &dataset.columns);
+        let documented = columns().filter(|column| column.documentation.is_some()).count();
+        let describe = |dataset: &sage_catalog::Dataset| DatasetSummary {
+            name: dataset.name.clone(),
+            label: dataset.label.clone(),
+            rows: dataset.rows,
+            columns: dataset.columns.len() as u64,
+        };
+        StudySummary {
+            name: self.info.study.clone(),
+            data_cut: self.info.id.clone(),
+            imported_at: self.info.imported_at.clone(),
+            synthetic: self.info.synthetic,
+            subjects: self.catalog.subject_table().map_or(0, |table| table.subjects),
+            datasets: self.catalog.datasets.iter().map(describe).collect(),
+            populations: sage_plan::populations(&self.catalog).into_iter().filter_map(size).collect(),
+            arms: arms.collect(),
+            metadata_coverage: (100 * documented / columns().count().max(1)) as u8,
+            warnings: self.info.warnings.clone(),
+            starter_questions: self.reader().starter_questions(),
+        }
+    }
+}
