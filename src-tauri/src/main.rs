@@ -1,1 +1,40 @@
-fn main() {}
+//! The desktop shell: a window whose commands are a few lines each round the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod browser;
+mod chat;
+mod desk;
+mod settings;
+mod studies;
+
+fn main() -> tauri::Result<()> {
+    sage_engine::serve_if_worker();
+    tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(desk::Desk::default())
+        .invoke_handler(tauri::generate_handler![
+            browser::frequencies,
+            browser::rows,
+            browser::variables,
+            chat::completions,
+            chat::conversations,
+            chat::delete_conversation,
+            chat::histogram,
+            chat::rename_conversation,
+            chat::respond,
+            chat::turns,
+            desk::cancel,
+            settings::phrases,
+            settings::remove_phrase,
+            settings::save_phrase,
+            settings::save_settings,
+            settings::settings,
+            settings::terms,
+            studies::import_study,
+            studies::open_study,
+            studies::pick_paths,
+            studies::studies,
+        ])
+        .run(tauri::generate_context!())
+}

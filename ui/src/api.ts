@@ -82,6 +82,15 @@ method: string, score: number, };
 export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "storage";
 
 /**
+ * A response, with what the window needs to carry its conversation on.
+ */
+export type Exchange = { conversation_id: string, response: Response, 
+/**
+ * What this turn taught, which "remember that" would save for the study.
+ */
+lesson: SavedPhrase | null, };
+
+/**
  * How often a variable holds one value.
  */
 export type Frequency = { 

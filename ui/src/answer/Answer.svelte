@@ -8,7 +8,8 @@
   import { app } from '../lib/app.svelte';
   import type { Chat } from '../lib/chat.svelte';
   import { counted, duration, moment } from '../lib/format';
-  import { type Behind, layOut, tabSeparated } from '../lib/table';
+  import { layOut } from '../lib/layout';
+  import { type Behind, tabSeparated } from '../lib/table';
   import Caveats from './Caveats.svelte';
   import Chart from './Chart.svelte';
   import Chips from './Chips.svelte';

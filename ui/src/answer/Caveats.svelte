@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Response } from '../api';
   import Notice from '../kit/Notice.svelte';
-  import { count } from '../lib/format';
+
   import { CHECKS } from '../lib/names';
 
   let { response }: { response: Response } = $props();
@@ -13,12 +13,9 @@
 {#each failed as check (check.name)}
   <Notice kind="error">The check “{CHECKS[check.name]}” failed. {check.details}</Notice>
 {/each}
-{#if response.warnings.length > 0 || response.truncated}
+{#if response.warnings.length > 0}
   <Notice kind="warning">
     {#each response.warnings as warning, index (index)}<p>{warning}</p>{/each}
-    {#if response.truncated}
-      <p>Only the first {count(response.data?.length ?? 0)} rows are shown. Narrow the question to see the rest.</p>
-    {/if}
   </Notice>
 {/if}
 

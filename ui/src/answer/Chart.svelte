@@ -20,7 +20,7 @@
 
 {#if chart}
   {const name = $derived(chart.kind === 'boxes' ? 'Median, quartiles and range' : chart.value.label)}
-  {const title = $derived(withUnit(chart.value.name === 'percent' ? 'Percent of subjects' : name, chart.value.unit))}
+  {const title = $derived(withUnit(chart.shareOf ? `Percent of ${chart.shareOf.name}` : name, chart.value.unit))}
   <figure>
     <figcaption class="row">
       <span class="caption">

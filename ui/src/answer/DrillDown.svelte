@@ -10,7 +10,8 @@
   import type { Chat } from '../lib/chat.svelte';
   import { counted } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
-  import { type Behind, layOut, narrowed, tabSeparated } from '../lib/table';
+  import { layOut } from '../lib/layout';
+  import { type Behind, narrowed, tabSeparated } from '../lib/table';
   import Caveats from './Caveats.svelte';
   import Sentence from './Sentence.svelte';
 

@@ -10,7 +10,8 @@
   import * as backend from '../lib/backend';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
-  import { type Sort, layOut } from '../lib/table';
+  import { layOut } from '../lib/layout';
+  import type { Sort } from '../lib/table';
 
   let { dataset, filters = $bindable() }: { dataset: string; filters: ValueFilter[] } = $props();
 

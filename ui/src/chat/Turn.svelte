@@ -5,6 +5,7 @@
   import Sql from '../answer/Sql.svelte';
   import type { ErrorCode } from '../api';
   import type { Chat, Turn } from '../lib/chat.svelte';
+  import { describeMeaning } from '../lib/names';
   import Clarification from './Clarification.svelte';
   import Questions from './Questions.svelte';
 
@@ -23,7 +24,6 @@
 
   const { request, response } = $derived(turn);
   const latest = $derived(!next && !chat.running);
-  const taught = $derived('choose' in request || ('ask' in request && /^no\W+i meant\b/i.test(request.ask)));
 </script>
 
 {#if response.type === 'answer'}
@@ -45,10 +45,10 @@
   </div>
 {/if}
 
-{#if latest && taught && response.type === 'answer'}
+{#if latest && chat.lesson && response.type === 'answer'}
   <div class="row soft">
     <button class="button" onclick={() => chat.send({ ask: 'Remember that' })}><Bookmark />Remember that</button>
-    SAGE will read these words the same way next time, in this study.
+    <span class="grow">“{chat.lesson.phrase}” means: {describeMeaning(chat.lesson.meaning).text}</span>
   </div>
 {/if}
 {#if latest && response.suggestions.length > 0}

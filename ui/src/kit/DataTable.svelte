@@ -48,6 +48,15 @@
     }),
   );
 
+  const spans = $derived(
+    table.headings.flatMap(({ over }, column, all) =>
+      column > 0 && over === all[column - 1]?.over
+        ? []
+        : [{ over, columns: all.filter((other) => other.over === over).length }],
+    ),
+  );
+  const headRows = $derived(spans.length > 1 ? 2 : 1);
+
   function sortBy(column: number) {
     const descending = table.headings[column]?.numeric ?? false;
     if (sort?.column !== column) sort = { column, descending };
@@ -100,9 +109,22 @@
   bind:clientWidth={width}
   onscroll={measureScroll}
 >
-  <table class={{ pinned: table.headings.length > WIDE_TABLE }} aria-rowcount={rows.length + (table.total ? 2 : 1)}>
+  <table
+    class={{ pinned: table.headings.length > WIDE_TABLE }}
+    aria-rowcount={headRows + rows.length + (table.total ? 1 : 0)}
+  >
     <thead>
-      <tr aria-rowindex={1}>
+      {#if headRows > 1}
+        <tr class="over" aria-rowindex={1}>
+          {#each spans as { over, columns }, index (index)}
+            {#if over}<th class="numeric" scope="colgroup" colspan={columns}>
+                {over.label}<small>{over.aside}</small>
+              </th>
+            {:else}<td colspan={columns}></td>{/if}
+          {/each}
+        </tr>
+      {/if}
+      <tr aria-rowindex={headRows}>
         {#each table.headings as heading, column (column)}
           {const size = $derived(sizes[column])}
           {const order = $derived(sort?.column === column ? (sort.descending ? 'descending' : 'ascending') : undefined)}
@@ -130,19 +152,21 @@
     <tbody>
       {@render gap(first)}
       {#each visible as row, index (row)}
-        <tr aria-rowindex={first + index + 2} style:height="{ROW_HEIGHT}px">{@render cells(row)}</tr>
+        <tr aria-rowindex={headRows + first + index + 1} style:height="{ROW_HEIGHT}px">{@render cells(row)}</tr>
       {/each}
       {@render gap(hiddenBelow)}
     </tbody>
     {#if table.total}
-      <tfoot><tr aria-rowindex={rows.length + 2} style:height="{ROW_HEIGHT}px">{@render cells(table.total)}</tr></tfoot>
+      <tfoot>
+        <tr aria-rowindex={headRows + rows.length + 1} style:height="{ROW_HEIGHT}px">{@render cells(table.total)}</tr>
+      </tfoot>
     {/if}
   </table>
 </div>
 
 <style>
   .scroller {
-    max-height: 360px;
+    max-height: 378px;
     overflow: auto;
     overflow-anchor: none;
     isolation: isolate;
@@ -167,10 +191,30 @@
     font-size: 13px;
   }
 
-  th {
+  thead {
     position: sticky;
     top: 0;
     z-index: 1;
+  }
+
+  .over :is(th, td) {
+    padding: 6px 10px 0;
+    border-bottom: 0;
+    background: var(--well);
+  }
+
+  .over + tr th.numeric {
+    color: var(--ink-soft);
+    font-size: 12px;
+    font-weight: 500;
+  }
+
+  .over + tr button {
+    min-height: 24px;
+    padding-block: 2px 4px;
+  }
+
+  th {
     padding: 0;
     border-bottom: 1px solid var(--line-strong);
     background: var(--well);
@@ -205,10 +249,6 @@
     position: sticky;
     left: 0;
     border-right: 1px solid var(--line);
-  }
-
-  .pinned th:first-child {
-    z-index: 2;
   }
 
   th.numeric button {

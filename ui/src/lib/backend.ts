@@ -25,7 +25,7 @@ export const importStudy = (name: string, paths: string[], onProgress: (progress
   start<api.StudySummary, api.ImportProgress>('import_study', { name, paths }, onProgress);
 
 export const respond = (conversation: string | null, request: api.Request, onStep: (step: api.Step) => void) =>
-  start<[conversation: string, response: api.Response], api.Step>('respond', { conversation, request }, onStep);
+  start<api.Exchange, api.Step>('respond', { conversation, request }, onStep);
 export const completions = (typed: string) => invoke<string[]>('completions', { typed });
 export const histogram = (responseId: string) => invoke<api.Histogram | null>('histogram', { responseId });
 

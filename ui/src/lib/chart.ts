@@ -1,5 +1,15 @@
 import type { ResultColumn, Row } from '../api';
-import { type Result, groupBy, groupKey, groupName, isGroup, visitOrder } from './table';
+import {
+  type Result,
+  askedCount,
+  groupBy,
+  groupKey,
+  groupName,
+  isGroup,
+  measureOf,
+  numeratorOf,
+  visitOrder,
+} from './result';
 
 /** One of the result's rows, named for a chart. */
 export type Point = { row: Row; category: string; series: string; about: string };
@@ -10,6 +20,8 @@ export type Panel = { title: string; points: Point[] };
 export type Chart = {
   kind: 'bars' | 'lines' | 'boxes';
   value: ResultColumn;
+  /** What `value` is a percent of, if it is one. */
+  shareOf?: ResultColumn;
   categories: string[];
   series: string[];
   /** Each series’ place in the palette. An arm keeps its colour from one answer to the next. */
@@ -29,14 +41,14 @@ const FIVE_NUMBERS = ['min', 'q1', 'median', 'q3', 'max'];
 export const suitsHistogram = ({ columns, data }: Result) =>
   data?.length === 1 && columns.some(({ name, purpose }) => purpose === 'measure' && name === 'mean');
 
-export function chooseChart({ columns, data }: Result, studyArms: string[]): Chart | undefined {
+export function chooseChart(result: Result, studyArms: string[]): Chart | undefined {
+  const { columns, data } = result;
   const rows = data ?? [];
   const groups = columns.filter(isGroup);
   if (rows.length < 2 || groups.length === 0) return undefined;
   if (columns.some(({ purpose }) => purpose === 'detail' || purpose === 'subject_id')) return undefined;
 
-  const measure = (...names: string[]) =>
-    names.flatMap((name) => columns.filter((column) => column.purpose === 'measure' && column.name === name))[0];
+  const measure = (...names: string[]) => measureOf(result, ...names);
   // A median time to event means little without its curve.
   if (measure('censored')) return undefined;
 
@@ -71,6 +83,7 @@ export function chooseChart({ columns, data }: Result, studyArms: string[]): Cha
     return {
       kind,
       value,
+      shareOf: value.name === 'percent' ? numeratorOf(result) : undefined,
       categories: [...kept],
       series,
       colours: series.map((name) => palette.indexOf(name)),
@@ -84,7 +97,7 @@ export function chooseChart({ columns, data }: Result, studyArms: string[]): Cha
 
   const arms = arm ? [arm] : [];
   const average = measure('mean', 'median');
-  const amount = measure('percent', 'subjects', 'events', 'records', 'sites', 'terms');
+  const amount = askedCount(result) ?? measure('percent', 'subjects', 'events', 'records');
   const trend = average ?? amount;
   if (visit && trend) return chart('lines', trend, { category: [visit], series: arms, panel: rest });
 

@@ -1,4 +1,4 @@
-import type { Drill, Problem, Request, Response, Step, StoredResponse } from '../api';
+import type { Drill, Problem, Request, Response, SavedPhrase, Step, StoredResponse } from '../api';
 import * as backend from './backend';
 
 export type Turn = Pick<StoredResponse, 'request' | 'response'>;
@@ -12,6 +12,8 @@ export class Chat {
   /** Why the last request got no response at all. */
   problem = $state.raw<Problem>();
   draft = $state('');
+  /** What the last turn taught, which the reviewer may save for the study. */
+  lesson = $state.raw<SavedPhrase | null>(null);
 
   readonly #onSaved: () => void;
 
@@ -22,21 +24,19 @@ export class Chat {
   }
 
   /** `label` stands for the request until its response arrives. */
-  async send(request: Request, label = 'ask' in request ? request.ask : ''): Promise<Response | undefined> {
-    if (this.running) return undefined;
+  async send(request: Request, label = 'ask' in request ? request.ask : '') {
+    if (this.running) return;
     this.problem = this.step = undefined;
     const task = backend.respond(this.id, request, (step) => (this.step = step));
     this.running = { label, cancel: task.cancel };
     try {
-      const [id, response] = await task.result;
-      this.id = id;
+      const { conversation_id, response, lesson } = await task.result;
+      [this.id, this.lesson] = [conversation_id, lesson];
       this.turns = [...this.turns, { request, response }];
       this.#onSaved();
-      return response;
     } catch (error) {
       this.problem = backend.asProblem(error);
       if ('ask' in request) this.draft ||= request.ask;
-      return undefined;
     } finally {
       this.running = undefined;
     }
@@ -44,7 +44,7 @@ export class Chat {
 
   /** A look behind a number, which is shown beside the conversation and not in it. */
   async drill(drill: Drill): Promise<Response> {
-    const [, response] = await backend.respond(this.id, { drill }, () => {}).result;
+    const { response } = await backend.respond(this.id, { drill }, () => {}).result;
     return response;
   }
 }

@@ -1,4 +1,4 @@
-import type { CheckName, CheckOutcome, ConfidenceLevel, SignalName, Step } from '../api';
+import type { CheckName, CheckOutcome, ConfidenceLevel, Meaning, SignalName, Step } from '../api';
 
 export const LEVELS: Record<ConfidenceLevel, string> = {
   high: 'High',
@@ -43,3 +43,9 @@ export const STEPS: Record<Step, { name: string; running: string }> = {
   score: { name: 'Score', running: 'Scoring confidence' },
   explain: { name: 'Explain', running: 'Writing the answer' },
 };
+
+export function describeMeaning(meaning: Meaning) {
+  if ('words' in meaning) return { kind: 'Synonym', text: meaning.words };
+  if ('terms' in meaning) return { kind: 'Term group', text: meaning.terms.join(', ') };
+  return { kind: 'Saved choice', text: meaning.choice.text };
+}

@@ -28,7 +28,7 @@ const number = (name: string) => (point: Point) => point.row[name] as number;
 
 function describe(chart: Chart, { row }: Point): string {
   const text = measure(chart.value.name, row[chart.value.name]);
-  if (chart.value.name === 'percent') return `${measure('subjects', row.subjects)} (${text})`;
+  if (chart.shareOf) return `${measure(chart.shareOf.name, row[chart.shareOf.name])} (${text})`;
   return typeof row.n === 'number' ? `${text} (n = ${count(row.n)})` : text;
 }
 

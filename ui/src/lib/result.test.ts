@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import type { ColumnPurpose, JsonValue } from '../api';
 import { chooseChart } from './chart';
-import { type Result, type Table, layOut, sorted, tabSeparated } from './table';
+import { layOut } from './layout';
+import type { Result } from './result';
+import { type Table, sorted, tabSeparated } from './table';
 
 const PURPOSES: Record<string, ColumnPurpose> = {
   arm: 'arm',
@@ -33,7 +35,7 @@ const termsByArm = result(
 describe('the table', () => {
   test('puts n (%) under each arm’s N, and invents no zero for an absent row', () => {
     expect(lines(layOut(termsByArm, true))).toEqual([
-      'term | A, N = 10 | B, N = 8',
+      'term | A, N = 10, n (%) | B, N = 8, n (%)',
       'RASH | 2 (20.0%) | 0 (0.0%)',
       'COUGH | – | 4 (50.0%)',
     ]);
@@ -46,10 +48,7 @@ describe('the table', () => {
 
   test('drops no measure and no row to make arm columns', () => {
     const both = result('arm subjects denominator percent events', ['A', 2, 10, 20, 5]);
-    expect(lines(layOut(both, true))).toEqual([
-      'arm | subjects, n (%) | denominator | events',
-      'A | 2 (20.0%) | 10 | 5',
-    ]);
+    expect(lines(layOut(both, true))).toEqual(['arm | A, N = 10', 'subjects, n (%) | 2 (20.0%)', 'events | 5']);
     expect(layOut(result('arm events', ['A', 1], ['A', 2]), true).rows).toHaveLength(2);
   });
 
@@ -89,6 +88,13 @@ describe('the chart', () => {
     expect(kind(result('arm min q1 median q3 max', ['A', 1, 2, 3, 4, 5], ['B', 1, 2, 3, 4, 5]))).toBe('boxes');
     expect(kind(result('USUBJID arm AGE', ['1', 'A', 60], ['2', 'B', 70]))).toBeUndefined();
     expect(kind(result('arm subjects censored median', ['A', 9, 2, 30], ['B', 9, 8, null]))).toBeUndefined();
+  });
+
+  test('shows events when the question counted events', () => {
+    const both = result('arm subjects denominator percent events', ['A', 2, 10, 20, 5], ['B', 1, 10, 10, 9]);
+    const methodology = { reading: { measure: { count: 'records' } } };
+    expect(chooseChart(both, [])?.value.name).toBe('percent');
+    expect(chooseChart({ ...both, methodology } as Result, [])?.value.name).toBe('events');
   });
 
   test('keeps visits in time order when an arm misses one', () => {

@@ -2,21 +2,16 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Plus from '@lucide/svelte/icons/plus';
   import Trash2 from '@lucide/svelte/icons/trash-2';
-  import type { Meaning, SavedPhrase } from '../api';
+  import type { SavedPhrase } from '../api';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import { loaded } from '../lib/loaded.svelte';
+  import { describeMeaning } from '../lib/names';
   import PhraseDialog from './PhraseDialog.svelte';
 
   let editing = $state.raw<SavedPhrase>();
   const phrases = loaded(() => backend.phrases());
-
-  function describe(meaning: Meaning) {
-    if ('words' in meaning) return { kind: 'Synonym', text: meaning.words };
-    if ('terms' in meaning) return { kind: 'Term group', text: meaning.terms.join(', ') };
-    return { kind: 'Saved choice', text: meaning.choice.text };
-  }
 
   const remove = (phrase: string) => app.attempt(() => backend.removePhrase(phrase).then(phrases.reload));
 </script>
@@ -27,7 +22,7 @@
   <ul class="card">
     {#each phrases.value as saved (saved.phrase)}
       {const { phrase, meaning } = $derived(saved)}
-      {const { kind, text } = $derived(describe(meaning))}
+      {const { kind, text } = $derived(describeMeaning(meaning))}
       <li class="row">
         <span class="grow"><strong>{phrase}</strong> <span class="soft">means</span> {text}</span>
         <span class="tag">{kind}</span>

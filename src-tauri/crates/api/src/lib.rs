@@ -6,6 +6,7 @@
 mod browser;
 mod chart;
 mod confidence;
+mod exchange;
 mod history;
 mod methodology;
 mod request;
@@ -16,6 +17,7 @@ mod study;
 pub use browser::*;
 pub use chart::*;
 pub use confidence::*;
+pub use exchange::*;
 pub use history::*;
 pub use methodology::*;
 pub use request::*;

@@ -9,6 +9,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 /// What the window's commands take and give. The types inside these follow by themselves.
 fn visit_command_types(types: &mut Declarations) {
     types.visit::<ConversationSummary>();
+    types.visit::<Exchange>();
     types.visit::<Frequency>();
     types.visit::<Histogram>();
     types.visit::<ImportProgress>();

@@ -10,6 +10,7 @@ mod pipeline;
 mod replies;
 mod respond;
 mod study;
+mod workbench;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

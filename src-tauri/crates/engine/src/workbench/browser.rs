@@ -1,0 +1,159 @@
+//! The data browser: a dataset's variables, their values and its rows.
+
+use sage_api::{
+    CodeMeaning, ColumnPurpose, ErrorCode, Frequency, Problem, ResultColumn, RowsPage, RowsQuery, ValueFilter, Variable,
+};
+use sage_catalog::{Column, Dataset, Documentation, Kind, Role, Structure};
+
+use super::count;
+use crate::Study;
+
+const PAGE_ROWS: u64 = 500;
+const MOST_VALUES: usize = 200;
+
+impl Study {
+    pub fn variables(&self, dataset: &str) -> Result<Vec<Variable>, Problem> {
+        let dataset = self.dataset_named(dataset)?;
+        Ok(dataset.columns.iter().map(|column| describe(dataset, column)).collect())
+    }
+
+    /// A variable's most frequent values, a missing one among them.
+    pub fn frequencies(&self, dataset: &str, variable: &str) -> Result<Vec<Frequency>, Problem> {
+        let dataset = self.dataset_named(dataset)?;
+        let column = column_named(dataset, variable)?;
+        let (text, value, table) = (as_text(column), name(&column.name), name(&dataset.relation));
+        let found = self.look_up(&format!(
+            "SELECT {text}, count(*) FROM {table} GROUP BY {value} ORDER BY 2 DESC, {value} LIMIT {MOST_VALUES}"
+        ))?;
+        let frequency = |row: &Vec<serde_json::Value>| Frequency {
+            value: row[0].as_str().map(str::to_owned),
+            rows: count(&row[1]),
+            percent: 100.0 * count(&row[1]) as f64 / dataset.rows as f64,
+        };
+        Ok(found.rows.iter().map(frequency).collect())
+    }
+
+    pub fn rows(&self, query: &RowsQuery) -> Result<RowsPage, Problem> {
+        let dataset = self.dataset_named(&query.dataset)?;
+        let source = format!("{} WHERE {}", name(&dataset.relation), condition(dataset, query)?);
+        let matching = count(&self.look_up(&format!("SELECT count(*) FROM {source}"))?.rows[0][0]);
+
+        // What identifies a row comes first, the subject before all, since the first column stays in view.
+        let mut columns: Vec<_> = dataset.columns.iter().collect();
+        let subject = dataset.role(Role::SubjectId).map(|column| &column.name);
+        columns.sort_by_key(|column| (subject != Some(&column.name), !dataset.keys.contains(&column.name)));
+        let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
+        let (selected, order) = (list(&names), order(dataset, query)?);
+        let offset = u64::from(query.page) * PAGE_ROWS;
+        let page = self
+            .look_up(&format!("SELECT {selected} FROM {source} ORDER BY {order} LIMIT {PAGE_ROWS} OFFSET {offset}"))?;
+
+        let heading = |column: &Column| ResultColumn {
+            name: column.name.clone(),
+            label: column.title().to_owned(),
+            purpose: ColumnPurpose::Detail,
+            unit: None,
+        };
+        Ok(RowsPage {
+            columns: columns.into_iter().map(heading).collect(),
+            rows: page.rows.into_iter().map(|row| names.iter().cloned().zip(row).collect()).collect(),
+            offset,
+            matching,
+        })
+    }
+
+    /// Every coded event, medication and history term, in alphabetical order: what a term group is made of.
+    pub fn coded_terms(&self) -> Vec<String> {
+        let occurrences = self.catalog().datasets.iter().filter(|dataset| dataset.structure() != Structure::Other);
+        let columns = occurrences.filter_map(|dataset| dataset.role(Role::Term));
+        let mut terms: Vec<_> = columns.flat_map(Column::texts).map(str::to_owned).collect();
+        terms.sort_by_key(|term| term.to_lowercase());
+        terms.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        terms
+    }
+
+    fn dataset_named(&self, wanted: &str) -> Result<&Dataset, Problem> {
+        let absent = || Problem::new(ErrorCode::NotInStudy, format!("This study has no dataset named {wanted}."));
+        self.catalog().dataset(wanted).ok_or_else(absent)
+    }
+}
+
+fn column_named<'a>(dataset: &'a Dataset, wanted: &str) -> Result<&'a Column, Problem> {
+    let absent = || Problem::new(ErrorCode::NotInStudy, format!("{} has no variable named {wanted}.", dataset.name));
+    dataset.column(wanted).ok_or_else(absent)
+}
+
+fn describe(dataset: &Dataset, column: &Column) -> Variable {
+    let kind = match column.kind {
+        Kind::Text => "Text",
+        Kind::Number => "Number",
+        Kind::Date => "Date",
+        Kind::Timestamp => "Date and time",
+        Kind::Time => "Time",
+    };
+    let described_by = column.documentation.map(|source| match source {
+        Documentation::Reviewer => "A reviewer",
+        Documentation::Define => "define.xml",
+        Documentation::Specification => "The specification",
+        Documentation::FileLabel => "The data file's label",
+        Documentation::Standard => "The CDISC standard",
+    });
+    let codes =
+        column.code_list.iter().map(|code| CodeMeaning { code: code.code.clone(), decode: code.decode.clone() });
+    Variable {
+        name: column.name.clone(),
+        label: column.label.clone(),
+        kind: kind.to_owned(),
+        described_by: described_by.map(str::to_owned),
+        is_key: dataset.keys.contains(&column.name),
+        missing: dataset.rows.saturating_sub(column.filled),
+        distinct: column.distinct,
+        range: column.range,
+        code_list: codes.collect(),
+    }
+}
+
+/// A value as the browser shows it, so that what is clicked or searched for is what is matched.
+fn as_text(column: &Column) -> String {
+    let text = format!("CAST({} AS VARCHAR)", name(&column.name));
+    if column.kind == Kind::Number { format!(r"regexp_replace({text}, '\.0$', '')") } else { text }
+}
+
+fn condition(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
+    let mut parts = vec!["TRUE".to_owned()];
+    for ValueFilter { variable, value } in &query.filters {
+        let text = as_text(column_named(dataset, variable)?);
+        parts.push(value.as_ref().map_or(format!("{text} IS NULL"), |value| format!("{text} = {}", literal(value))));
+    }
+    if !query.search.is_empty() {
+        let texts: Vec<_> = dataset.columns.iter().map(as_text).collect();
+        // A line break cannot be typed into the search, so no match spans two values.
+        parts.push(format!(
+            "contains(lower(concat_ws('\n', {})), lower({}))",
+            texts.join(", "),
+            literal(&query.search)
+        ));
+    }
+    Ok(parts.join(" AND "))
+}
+
+/// Ties are broken to the end, or a row could show on two pages and another on none.
+fn order(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
+    let every_column = || list(dataset.columns.iter().map(|column| &column.name));
+    let tie_break = if dataset.keys.is_empty() { every_column() } else { list(&dataset.keys) };
+    let Some(order) = &query.order else { return Ok(tie_break) };
+    let column = name(&column_named(dataset, &order.variable)?.name);
+    Ok(format!("{column} {} NULLS LAST, {tie_break}", if order.descending { "DESC" } else { "ASC" }))
+}
+
+fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    names.into_iter().map(|each| name(each)).collect::<Vec<_>>().join(", ")
+}
+
+fn name(identifier: &str) -> String {
+    format!("\"{}\"", identifier.replace('"', "\"\""))
+}
+
+fn literal(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}

@@ -1,0 +1,121 @@
+// Every screen, on the demo study, at the smallest size and in both themes.
+import { Key } from 'selenium-webdriver';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { LAST, Window } from './window';
+
+const window = new Window();
+
+beforeAll(() => window.open());
+afterAll(() => window.close());
+
+async function inspect(screen: string) {
+  await expect.poll(() => window.count('.busy')).toBe(0);
+  for (const theme of ['dark', 'light']) {
+    await window.driver.executeScript('document.documentElement.dataset.theme = arguments[0]', theme);
+    expect(await window.accessibilityFaults(), `${screen}, ${theme}`).toEqual([]);
+    await window.photograph(`${screen} ${theme}`);
+  }
+  const overflowing = await window.driver.executeScript(
+    'return [...document.querySelectorAll("body, main, .page, dialog")].some((box) => box.scrollWidth > box.clientWidth)',
+  );
+  expect(overflowing, `${screen} is wider than the window`).toBe(false);
+}
+
+async function closeDialog() {
+  await window.click('dialog [aria-label="Close"]');
+  await expect.poll(() => window.count('dialog')).toBe(0);
+}
+
+test('the start and the study report', async () => {
+  await inspect('welcome');
+  await window.click('.welcome button', 'Open your study');
+  await inspect('import');
+  await closeDialog();
+  await window.go('Study');
+  await inspect('study');
+});
+
+test('an answer with every part open', async () => {
+  await window.go('Ask');
+  await window.type('[aria-label="Question"]', 'How many subjects had heada');
+  await window.find('[role="option"]', /headache/i);
+  await inspect('completions');
+  await window.turn(() => window.press(Key.TAB, 'by arm', Key.ENTER));
+  await window.find(`${LAST} figure rect`);
+  await window.click(`${LAST} button`, 'Methodology');
+  await inspect('methodology');
+  await window.click(`${LAST} .badge`);
+  await window.click(`${LAST} .chip.add`);
+  await inspect('confidence');
+  await window.press(Key.ESCAPE);
+  await window.click(`${LAST} td button`);
+  await window.find('dialog td button');
+  await inspect('drill-down');
+  await closeDialog();
+});
+
+test('each kind of chart', async () => {
+  for (const [question, chart] of [
+    ['What is the mean age?', 'Distribution'],
+    ['What is the mean age by arm?', 'quartiles'],
+    ['How did mean ALT change over time, by arm?', 'Mean'],
+  ]) {
+    await window.newConversation();
+    await window.ask(question);
+    await window.find(`${LAST} figcaption`, chart);
+    await window.find(`${LAST} figure :is(rect, circle)`);
+    await inspect(`chart ${chart}`);
+  }
+});
+
+test('a clarification and a refusal', async () => {
+  await window.newConversation();
+  await window.ask('How many bad adverse events were there?');
+  await window.find('.choice');
+  await inspect('clarification');
+  await window.click('.composer button', 'SQL');
+  await window.type('textarea', 'drop table adsl');
+  await window.turn(() => window.click('dialog button', 'Run'));
+  await window.find(`${LAST} h3`, 'not allowed');
+  await inspect('refusal');
+});
+
+test('a table of 10,000 rows draws only those in view, and sorts them all', async () => {
+  await window.newConversation();
+  await window.click('.composer button', 'SQL');
+  await window.type('textarea', 'select row_number() over () as place from adsl a, adsl b order by 1');
+  await window.turn(() => window.click('dialog button', 'Run'));
+  await window.find(`${LAST} [role="note"]`, '10,000');
+  expect(await window.count(`${LAST} td`)).toBeLessThan(50);
+
+  await window.driver.executeScript(`document.querySelector('${LAST} .scroller').scrollTop = 1e9`);
+  await expect.poll(async () => (await window.texts(`${LAST} td`)).at(-1)).toBe('10000');
+  await window.click(`${LAST} th button`);
+  await expect.poll(async () => (await window.texts(`${LAST} td`))[0]).toBe('10000');
+});
+
+test('the data browser and the settings', async () => {
+  await window.go('Data');
+  await window.find('.value');
+  await inspect('variables');
+  await window.click('[aria-label="Show"] button', 'Rows');
+  await window.find('td');
+  await inspect('rows');
+  await window.go('Settings');
+  await inspect('settings');
+  await window.click('button', 'Add a term group');
+  await window.find('dialog [type="checkbox"]');
+  await inspect('term group');
+  await closeDialog();
+});
+
+test('the page can run no inline script and has no file or window powers', async () => {
+  const ran = await window.driver.executeScript(`
+    document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
+    return 'ran' in window`);
+  expect(ran).toBe(false);
+  const refusal = await window.driver.executeScript(
+    'return __TAURI_INTERNALS__.invoke("plugin:window|title").then(() => "allowed", String)',
+  );
+  expect(refusal).toMatch(/not allowed/);
+});
