@@ -89,7 +89,7 @@ test('a count opens its subjects, and a subject the source rows', async () => {
 
   await window.click('dialog td button', 'T-05');
   await window.find('dialog td', 'HEADACHE AGAIN');
-  expect(await window.count('dialog tbody tr')).toBe(2);
+  expect(await window.texts('dialog th')).toEqual(['Variable', 'Record 1', 'Record 2']);
 
   await window.press(Key.ESCAPE);
   await expect.poll(() => window.count('dialog')).toBe(0);

@@ -80,6 +80,15 @@ test('a clarification and a refusal', async () => {
   await inspect('refusal');
 });
 
+test('a slow question names its step and can be stopped', async () => {
+  await window.click('.composer button', 'SQL');
+  await window.type('textarea', 'select sum(a.aval * b.aval * c.aval) from adlb a, adlb b, adlb c');
+  await window.click('dialog button', 'Run');
+  await window.find('.busy', 'Running the query');
+  await window.turn(() => window.click('[aria-label="Stop"]'));
+  await window.find(`${LAST} h3`, 'Stopped');
+});
+
 test('a table of 10,000 rows draws only those in view, and sorts them all', async () => {
   await window.newConversation();
   await window.click('.composer button', 'SQL');

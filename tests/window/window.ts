@@ -77,7 +77,7 @@ export class Window {
 
   texts(selector: string): Promise<string[]> {
     const script = `return [...document.querySelectorAll(arguments[0])]
-      .map((element) => element.innerText.replace(/\\s+/g, ' ').trim())`;
+      .map((element) => (element.innerText ?? '').replace(/\\s+/g, ' ').trim())`;
     return this.driver.executeScript(script, selector);
   }
 

@@ -86,7 +86,7 @@
     <span class="grow"></span>
     {#if methodology?.synthetic}<span class="tag">Synthetic data</span>{/if}
     <span class="facts soft small figures" title="Answered {moment(response.timestamp)}">
-      {table.rows.length > 1 ? `${counted(table.rows.length, 'row')} · ` : ''}{duration(response.execution_time_ms)}
+      {table.rows.length > 5 ? `${counted(table.rows.length, 'row')} · ` : ''}{duration(response.execution_time_ms)}
     </span>
   </div>
 

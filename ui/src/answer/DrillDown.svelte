@@ -10,7 +10,7 @@
   import type { Chat } from '../lib/chat.svelte';
   import { counted } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
-  import { layOut } from '../lib/layout';
+  import { layOut, upright } from '../lib/layout';
   import { type Behind, narrowed, tabSeparated } from '../lib/table';
   import Caveats from './Caveats.svelte';
   import Sentence from './Sentence.svelte';
@@ -30,7 +30,8 @@
   const level = $derived(subject ? records : subjects);
   const response = $derived(level.busy ? undefined : level.value);
   const problem = $derived(level.problem ?? response?.error);
-  const table = $derived(response?.data && narrowed(layOut(response, !subject), search));
+  const whole = $derived(response?.data && (subject ? upright(layOut(response, false)) : layOut(response, true)));
+  const table = $derived(whole && narrowed(whole, search));
 
   function show(next?: string) {
     picked = next;
@@ -57,7 +58,7 @@
     <div class="row">
       <Search label="Find in these rows" bind:value={search} />
       <span class="grow soft small" role="status">
-        {counted(table.rows.length, 'row')}{subject ? '' : '. Click a subject for the source rows.'}
+        {#if search}{counted(table.rows.length, 'row')} found{:else if !subject}Click a subject for the source rows.{/if}
       </span>
       <CopyButton label="Copy table" text={() => tabSeparated(table)} />
     </div>

@@ -9,12 +9,12 @@
   {#each cells as { text, aside, behind }, column (column)}
     {const heading = $derived(headings[column])}
     <div>
-      <dt class="caption">{heading?.label}{heading?.aside ? `, ${heading.aside}` : ''}</dt>
+      <dt class="caption">{heading?.label}</dt>
       <dd class="figures">
         {#if behind}
           <button class="link" title="Show these subjects" onclick={() => onopen(behind)}>{text}</button>
         {:else}{text}{/if}
-        {#if aside}<span class="soft">{aside}</span>{/if}
+        <span class="soft">{aside ?? heading?.aside}</span>
       </dd>
     </div>
   {/each}
@@ -24,7 +24,7 @@
   dl {
     display: flex;
     flex-wrap: wrap;
-    gap: 8px 30px;
+    gap: 8px 22px;
     padding: 9px 14px 8px;
     border: 1px solid var(--line);
     border-radius: 8px;
@@ -36,12 +36,8 @@
     letter-spacing: -0.01em;
   }
 
-  .link {
-    min-width: 24px;
-  }
-
   .soft {
-    font-size: 14px;
+    font-size: 12.5px;
     font-weight: 400;
   }
 </style>

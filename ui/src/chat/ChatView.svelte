@@ -102,7 +102,7 @@
 
   .foot {
     position: relative;
-    padding: 4px max(28px, (100% - var(--column)) / 2) 16px;
+    padding: 4px var(--margin) 16px;
   }
 
   .foot::before {

@@ -44,7 +44,12 @@
       const least =
         numeric || table.headings.length > WIDE_TABLE ? best : Math.min(best, SQUEEZED_LETTERS, text * 0.95);
       const heading = label.length > 14 ? Math.min(18, label.length * 0.5) : 0;
-      return { aside, best: Math.max(best, heading), least: Math.max(least, heading), wraps: heading > 0 };
+      return {
+        aside,
+        best: Math.max(best, heading, table.headings.length < 6 ? label.length * 0.9 : 0),
+        least: Math.max(least, heading),
+        wraps: heading > 0,
+      };
     }),
   );
 
@@ -55,6 +60,7 @@
         : [{ over, columns: all.filter((other) => other.over === over).length }],
     ),
   );
+  const opensSpan = (column: number) => column > 0 && table.headings[column]?.over !== table.headings[column - 1]?.over;
   const headRows = $derived(spans.length > 1 ? 2 : 1);
 
   function sortBy(column: number) {
@@ -84,7 +90,7 @@
   {#each row as { text, aside, behind }, column (column)}
     {const size = $derived(sizes[column])}
     {const numeric = $derived(table.headings[column]?.numeric)}
-    <td class={{ numeric }} title={numeric ? undefined : text}>
+    <td class={{ numeric, opens: opensSpan(column) }} title={numeric ? undefined : text}>
       {#if behind && onopen}
         {const hint = $derived('subject' in behind ? 'Show this subject’s source rows' : 'Show these subjects')}
         <button class="link" title={hint} onclick={() => onopen(behind)}>{text}</button>
@@ -117,7 +123,7 @@
       {#if headRows > 1}
         <tr class="over" aria-rowindex={1}>
           {#each spans as { over, columns }, index (index)}
-            {#if over}<th class="numeric" scope="colgroup" colspan={columns}>
+            {#if over}<th class="opens" scope="colgroup" colspan={columns}>
                 {over.label}<small>{over.aside}</small>
               </th>
             {:else}<td colspan={columns}></td>{/if}
@@ -130,7 +136,7 @@
           {const order = $derived(sort?.column === column ? (sort.descending ? 'descending' : 'ascending') : undefined)}
           <th
             scope="col"
-            class={{ numeric: heading.numeric }}
+            class={{ numeric: heading.numeric, opens: opensSpan(column) }}
             aria-sort={order}
             style:width="{(size?.best ?? 0) + 2.5}ch"
           >
@@ -198,7 +204,8 @@
   }
 
   .over :is(th, td) {
-    padding: 6px 10px 0;
+    padding: 6px 4px 0;
+    text-align: center;
     border-bottom: 0;
     background: var(--well);
   }
@@ -253,6 +260,10 @@
 
   th.numeric button {
     flex-direction: row-reverse;
+  }
+
+  .opens {
+    border-left: 1px solid var(--line);
   }
 
   .whole {

@@ -29,8 +29,9 @@ function partsOf(result: Result, canDrill: boolean) {
   const groups = result.columns.filter(isGroup);
   const visits = visitOrder(rows, groups);
   const [numerator, asked] = [numeratorOf(result), askedCount(result)];
+  const isSurvival = Boolean(measureOf(result, 'censored'));
   // Events and censorings are parts of their row's subjects, and the drill-down lists the whole row.
-  const drillable = !canDrill ? [] : measureOf(result, 'censored') ? ['subjects'] : DRILLABLE;
+  const drillable = !canDrill ? [] : isSurvival ? ['subjects'] : DRILLABLE;
 
   const repeatsN = measureOf(result, 'n') && rows.every((row) => row.subjects === row.n);
   const folded = [numerator && measureOf(result, 'percent'), repeatsN && measureOf(result, 'subjects')];
@@ -58,6 +59,8 @@ function partsOf(result: Result, canDrill: boolean) {
       const opens = column.purpose === 'subject_id' && canDrill && value !== null;
       return { text: recorded(value), sortBy: value, behind: opens ? { subject: recorded(value) } : undefined };
     }
+    if (isSurvival && column.name === 'median' && value === null && row.subjects)
+      return { text: 'Not reached', sortBy: Infinity };
     const behind = row === totals ? { row: null, about: '' } : { row, about: groupName(row, groups) };
     return {
       text: measure(column.name, value, decimals.get(column.name)),
@@ -70,7 +73,8 @@ function partsOf(result: Result, canDrill: boolean) {
   const heading = (column: ResultColumn): Heading => ({
     label: column.label,
     aside: column === numerator ? 'n (%)' : (column.unit ?? undefined),
-    numeric: !isGroup(column) && rows.some((row) => typeof row[column.name] === 'number'),
+    numeric:
+      column.purpose === 'measure' || (!isGroup(column) && rows.some((row) => typeof row[column.name] === 'number')),
   });
 
   return { rows, totals, columns, groups, numerator, cell, heading };
@@ -138,6 +142,21 @@ function byArm({ rows, totals, columns, groups, numerator, cell, heading }: Part
         const own = line.find((row) => row[arm.name] === first[arm.name]);
         return values.map((value) => armCell(value, own));
       }),
+    ]),
+  };
+}
+
+const MOST_RECORDS_ACROSS = 3;
+
+/** A few wide records read better down the page, one column each. */
+export function upright(table: Table): Table {
+  if (table.rows.length === 0 || table.rows.length > MOST_RECORDS_ACROSS) return table;
+  const records = table.rows.map((_, index) => `Record ${index + 1}`);
+  return {
+    headings: ['Variable', ...records].map((label) => ({ label, numeric: false })),
+    rows: table.headings.map(({ label }, column) => [
+      { text: label, sortBy: label },
+      ...table.rows.flatMap((row) => row[column] ?? []),
     ]),
   };
 }

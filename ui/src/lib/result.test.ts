@@ -73,6 +73,11 @@ describe('the table', () => {
     expect(visits(0, true)).toEqual(['Week 2', 'Baseline', 'Screening']);
   });
 
+  test('says that a median time to event was not reached', () => {
+    const { rows } = layOut(result('subjects censored median', [9, 8, null]), true);
+    expect(rows[0][2].text).toBe('Not reached');
+  });
+
   test('is copied with text as text and negative numbers as numbers', () => {
     const odd = result('term mean', ['=1+1', -2.5], ['-A1', 1], ['two\tcells\nand lines', 1]);
     expect(lines(layOut(odd, false)).slice(1)).toEqual(["'=1+1 | -2.50", "'-A1 | 1.00", 'two cells and lines | 1.00']);

@@ -50,11 +50,13 @@ export const numeratorOf = (result: Result) =>
   measureOf(result, 'percent') &&
   measureOf(result, 'subjects', 'events', 'records');
 
-/** A count of events or sites comes with its subjects too. This is the one that was asked for, if not the subjects. */
+/** A count of events or sites comes with its subjects too. This is the one that was asked for or ranked by, if not the subjects. */
 export function askedCount(result: Result): ResultColumn | undefined {
-  const reading = result.methodology?.reading as { measure?: { count?: unknown } } | null | undefined;
+  type Plan = { top?: { by?: { tally?: string } } };
+  type Reading = { measure?: { count?: string } };
+  const rankedBy = (result.methodology?.plan as Plan | null)?.top?.by?.tally;
+  const counted = rankedBy ?? (result.methodology?.reading as Reading | null)?.measure?.count;
   return (
-    measureOf(result, 'sites', 'terms') ??
-    (reading?.measure?.count === 'records' ? measureOf(result, 'events', 'records') : undefined)
+    measureOf(result, 'sites', 'terms') ?? (counted === 'records' ? measureOf(result, 'events', 'records') : undefined)
   );
 }
