@@ -8,9 +8,13 @@ pub mod generate;
 pub mod resolve;
 pub mod sanitize;
 pub mod score;
+#[cfg(test)]
+mod score_tests;
 pub mod sentence;
 pub mod validate;
 pub mod verify;
+#[cfg(test)]
+mod verify_tests;
 
 use std::time::Instant;
 
