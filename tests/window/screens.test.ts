@@ -52,6 +52,9 @@ test('an answer with every part open', async () => {
   await window.find('dialog td button');
   await inspect('drill-down');
   await closeDialog();
+  await window.click(`${LAST} button`, 'Expand table');
+  await inspect('expanded table');
+  await closeDialog();
 });
 
 test('each kind of chart', async () => {

@@ -28,6 +28,34 @@ export type Choice = { id: number, text: string, };
 
 export type Clarification = { message: string, options: Array<OpenQuestion>, suggested_rephrasing: string | null, };
 
+export type ClaudeCall = { 
+/**
+ * The message that followed the system prompt, word for word.
+ */
+sent: string, reply: string | null, request_id: string | null, tokens: Tokens, };
+
+/**
+ * A model that SAGE can use.
+ */
+export type ClaudeModel = { id: string, name: string, retires_at: string | null, };
+
+/**
+ * Everything that went to Claude for one response.
+ */
+export type ClaudeUse = { model: string, 
+/**
+ * The host that was called.
+ */
+host: string, 
+/**
+ * The system prompt, word for word: the rules, then the study's description. Empty if nothing was sent.
+ */
+system: Array<string>, 
+/**
+ * Empty where an earlier reply was used again.
+ */
+calls: Array<ClaudeCall>, };
+
 export type CodeMeaning = { code: string, decode: string | null, };
 
 export type ColumnPurpose = "arm" | "visit" | "group" | "subject_id" | "measure" | "detail";
@@ -79,7 +107,7 @@ export type Entity = { text: string, resolved: string,
  */
 method: string, score: number, };
 
-export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "storage";
+export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "storage" | "no_api_key" | "claude_failed";
 
 /**
  * A response, with what the window needs to carry its conversation on.
@@ -124,6 +152,17 @@ done: number, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type KeyState = "saved" | "from_environment" | "no_key" | "no_keychain" | "locked";
+
+/**
+ * Whether there is an API key. The key itself is in no type of this crate.
+ */
+export type KeyStatus = { state: KeyState, 
+/**
+ * What it means, and what to do next.
+ */
+message: string, };
+
 export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
 
 /**
@@ -161,7 +200,11 @@ plan: JsonValue | null,
 /**
  * The reading that the plan was bound from, which follow-ups and edits change.
  */
-reading: JsonValue | null, steps: Array<StepTime>, };
+reading: JsonValue | null, steps: Array<StepTime>, 
+/**
+ * What was sent to Claude, if it was asked.
+ */
+claude?: ClaudeUse, };
 
 export type NamedCount = { name: string, subjects: number, };
 
@@ -217,7 +260,11 @@ confidence_cap: string | null, verification: Array<Check>, understood_as: Array<
 /**
  * Questions to ask next.
  */
-suggestions: Array<string>, execution_time_ms: number, cached: boolean, };
+suggestions: Array<string>, execution_time_ms: number, cached: boolean, 
+/**
+ * What was sent to Claude, where there is no methodology to hold it.
+ */
+claude?: ClaudeUse, };
 
 export type ResponseType = "answer" | "clarification" | "error" | "greeting" | "help" | "conversation";
 
@@ -322,6 +369,12 @@ export type Theme = "system" | "light" | "dark";
  * The lowest score of each level.
  */
 export type Thresholds = { high: number, medium: number, low: number, };
+
+export type Tokens = { 
+/**
+ * Input that was neither read from the prompt cache nor written to it.
+ */
+input: number, cache_read: number, cache_written: number, output: number, };
 
 export type ValueFilter = { variable: string, 
 /**

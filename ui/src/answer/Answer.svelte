@@ -1,9 +1,11 @@
 <script lang="ts">
   import Flag from '@lucide/svelte/icons/flag';
   import ListTree from '@lucide/svelte/icons/list-tree';
+  import Maximize2 from '@lucide/svelte/icons/maximize-2';
   import type { ChipAction, Response } from '../api';
   import CopyButton from '../kit/CopyButton.svelte';
   import DataTable from '../kit/DataTable.svelte';
+  import Dialog from '../kit/Dialog.svelte';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
   import type { Chat } from '../lib/chat.svelte';
@@ -20,12 +22,14 @@
   import Figures from './Figures.svelte';
   import Methodology from './Methodology.svelte';
   import Sentence from './Sentence.svelte';
+  import TableReader from './TableReader.svelte';
 
   let { chat, response }: { chat: Chat; response: Response } = $props();
 
   type Panel = 'methodology' | 'correction';
   let panel = $state<Panel>();
   let showsConfidence = $state(false);
+  let expanded = $state(false);
   let behind = $state.raw<Behind>();
 
   const methodology = $derived(response.methodology);
@@ -78,6 +82,9 @@
       </button>
     {/if}
     {#if table.rows.length > 0}<CopyButton label="Copy table" text={() => tabSeparated(table)} />{/if}
+    {#if table.rows.length > 0 && !figures}<button class="button quiet" onclick={() => (expanded = true)}>
+        <Maximize2 />Expand table
+      </button>{/if}
     {#if planned}
       <button class="button quiet" aria-expanded={panel === 'correction'} onclick={() => toggle('correction')}>
         <Flag />This is wrong
@@ -103,6 +110,12 @@
   {/key}
 </div>
 
+{#if expanded}
+  <Dialog drawer wide title={methodology?.restated || response.query} onclose={() => (expanded = false)}>
+    <Caveats {response} />
+    <TableReader {table} label="Result" hint={counted(table.rows.length, 'row')} {onopen} />
+  </Dialog>
+{/if}
 {#if behind}<DrillDown {chat} from={response} {behind} onclose={() => (behind = undefined)} />{/if}
 
 <style>

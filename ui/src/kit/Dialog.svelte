@@ -2,8 +2,15 @@
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
 
-  type Props = { title: string; drawer?: boolean; onclose: () => void; lead?: Snippet; children: Snippet };
-  let { title, drawer = false, onclose, lead, children }: Props = $props();
+  type Props = {
+    title: string;
+    drawer?: boolean;
+    wide?: boolean;
+    onclose: () => void;
+    lead?: Snippet;
+    children: Snippet;
+  };
+  let { title, drawer = false, wide = false, onclose, lead, children }: Props = $props();
 
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement as HTMLElement | null;
@@ -17,7 +24,7 @@
   }
 </script>
 
-<dialog class={{ drawer }} aria-label={title} {onclose} {onpointerdown} {@attach show}>
+<dialog class={{ drawer, wide }} aria-label={title} {onclose} {onpointerdown} {@attach show}>
   <div class="inside" tabindex="-1">
     <div class="row">
       {@render lead?.()}
@@ -43,6 +50,10 @@
     margin: 0 0 0 auto;
     border-width: 0 0 0 1px;
     border-radius: 0;
+  }
+
+  .wide {
+    width: 100%;
   }
 
   .inside {

@@ -96,6 +96,9 @@ export function chooseChart(result: Result, studyArms: string[]): Chart | undefi
   }
 
   const arms = arm ? [arm] : [];
+  // A term names its row well enough without the body system before it, and is less likely to be cut short.
+  const innermost = rest.slice(-1);
+  const named = rest.length === 0 ? arms : levels(innermost).size === levels(rest).size ? innermost : rest;
   const average = measure('mean', 'median');
   const amount = askedCount(result) ?? measure('percent', 'subjects', 'events', 'records');
   const trend = average ?? amount;
@@ -103,8 +106,8 @@ export function chooseChart(result: Result, studyArms: string[]): Chart | undefi
 
   const median = measure('median');
   if (median && FIVE_NUMBERS.every((name) => measure(name))) {
-    return chart('boxes', median, { category: rest.length ? rest : arms, series: arms, panel: [] });
+    return chart('boxes', median, { category: named, series: arms, panel: [] });
   }
   const value = average ?? amount;
-  return value && chart('bars', value, { category: rest.length ? rest : arms, series: arms, panel: [] });
+  return value && chart('bars', value, { category: named, series: arms, panel: [] });
 }

@@ -42,7 +42,7 @@ function lanes(chart: Chart, points: Point[], width: number, laneHeight: number)
   const categories = [...new Set(points.map((point) => point.category))];
   const nested = chart.series.length > 1 && points.some((point) => point.category !== point.series);
   const longest = Math.max(...categories.map((name) => name.length));
-  const marginLeft = Math.min(width * 0.36, longest * LETTER_WIDTH * 1.1 + 16);
+  const marginLeft = Math.min(width * 0.36, longest * LETTER_WIDTH * 1.15 + 30);
   const bandHeight = nested ? chart.series.length * laneHeight * 0.7 + 10 : laneHeight + 6;
   const options: Plot.PlotOptions = {
     width,
