@@ -41,13 +41,14 @@ impl Column {
 
     /// Whether the column holds only yes and no.
     pub fn is_flag(&self) -> bool {
-        let is_yes_or_no = |text: &str| ["Y", "N", "YES", "NO"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
+        let is_yes_or_no =
+            |text: &str| ["Y", "N", "YES", "NO", "TRUE", "FALSE"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
         self.kind == Kind::Text && !self.values.is_empty() && self.texts().all(is_yes_or_no)
     }
 
     /// How this column writes "yes".
     pub fn yes(&self) -> &str {
-        let is_yes = |text: &&str| ["Y", "YES", "1"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
+        let is_yes = |text: &&str| ["Y", "YES", "TRUE", "1"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
         self.texts().find(is_yes).unwrap_or(if self.kind == Kind::Number { "1" } else { "Y" })
     }
 }

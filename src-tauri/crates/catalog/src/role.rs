@@ -80,7 +80,7 @@ roles! {
     Action, "action taken with study treatment": "--ACN";
     Emergent, "treatment-emergent flag": "TRTEMFL" "--TRTEM";
     ResultsInDeath, "results-in-death flag": "--SDTH";
-    Hospitalisation, "hospitalisation flag": "--SHOSP";
+    Hospitalisation, "hospitalisation flag": "--SHOSP" "--HOSP";
     LifeThreatening, "life-threatening flag": "--SLIFE";
     Disability, "disability flag": "--SDISAB";
     CongenitalAnomaly, "congenital anomaly flag": "--SCONG";

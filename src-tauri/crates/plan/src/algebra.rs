@@ -161,6 +161,8 @@ pub enum Value {
     AsDate(Box<Value>),
     AsNumber(Box<Value>),
     Magnitude(Box<Value>),
+    /// Without the noise of binary arithmetic, so that 2.3 less 1.8 meets a threshold of 0.5.
+    Rounded(Box<Value>),
     /// The first less the second. Between dates, in days.
     Difference(Box<Value>, Box<Value>),
     Ratio(Box<Value>, Box<Value>),
@@ -279,6 +281,7 @@ impl Footprint {
             | Value::AsDate(inner)
             | Value::AsNumber(inner)
             | Value::Magnitude(inner)
+            | Value::Rounded(inner)
             | Value::Scaled(_, inner)
             | Value::Place(inner, _) => self.value(inner),
             Value::Difference(left, right) | Value::Ratio(left, right) | Value::StudyDay(left, right) => {

@@ -12,5 +12,6 @@ pub mod sql;
 pub use algebra::Plan;
 pub use bind::{
     Alternative, Assumption, Binding, Caveat, Unbound, arms, bind, exits, is_control, populations, sibling_labs,
+    single_doses,
 };
 pub use reading::*;

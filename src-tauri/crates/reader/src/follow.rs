@@ -29,10 +29,14 @@ pub struct Draft {
     pub reading: Reading,
     pub mode: Mode,
     pub refers_back: bool,
+    /// Whether it says "of those" or "of them", which cannot be read without an earlier answer.
+    pub points_at_subjects: bool,
     /// Whether it opens as a restriction does: "only the women", "excluding placebo".
     pub opens_narrowly: bool,
     /// Whether a new grouping takes the place of the old: "by sex instead".
     pub replaces_groups: bool,
+    /// Whether it is two or three words, such as "how many subjects?".
+    pub is_terse: bool,
     pub says_measure: bool,
     pub says_unit: bool,
     pub focus_is_implied: bool,
@@ -41,6 +45,13 @@ pub struct Draft {
     /// What to rank by, where no ranking was asked for.
     pub tally: Option<Tally>,
     pub implies_safety: bool,
+    /// Fields whose conditions and groupings are lifted.
+    pub released: Vec<Field>,
+    /// "How many episodes" counts the last answer's records.
+    pub counts_last_records: bool,
+    pub asks_why: bool,
+    /// Whether its "why" is about an exit that only the last question named.
+    pub leans_on_last: bool,
     pub is_per_subject: bool,
     pub ranks_within_groups: bool,
     pub landmark: Option<(f64, TimeUnit)>,
@@ -48,7 +59,11 @@ pub struct Draft {
 
 impl Draft {
     pub fn is_empty(&self) -> bool {
-        !self.says_measure && self.reading == Reading::default() && self.loose_amount.is_none() && self.tally.is_none()
+        !self.says_measure
+            && self.reading == Reading::default()
+            && self.loose_amount.is_none()
+            && self.tally.is_none()
+            && self.released.is_empty()
     }
 
     /// Whether it names records or an outcome of its own.
@@ -57,6 +72,9 @@ impl Draft {
         let is_summary =
             matches!(&reading.measure, Measure::Summary { of, .. } if !of.is_empty()) && !self.focus_is_implied;
         let is_distribution = reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Subject(_))));
+        if self.asks_why && self.leans_on_last {
+            return false;
+        }
         let is_outcome = |fact: &Fact| !matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. }));
         reading.records.is_some() && !self.focus_is_implied
             || is_summary
@@ -69,11 +87,19 @@ impl Draft {
         let reading = &self.reading;
         let asks_only_how = self.says_measure
             && reading.facts().next().is_none()
-            && reading.groups.is_empty()
+            && (reading.groups.is_empty() || !self.says_unit)
             && reading.population.is_none()
-            && !self.says_unit;
+            && (!self.says_unit || self.is_terse || self.opens_narrowly);
         let has_no_target = matches!(&reading.measure, Measure::Summary { of, .. } if of.is_empty());
         match self.mode {
+            Mode::New if self.counts_last_records => Mode::Narrow,
+            Mode::New
+                if self.is_terse
+                    && self.says_measure
+                    && reading.records.as_ref().is_some_and(|records| records.filters.is_empty()) =>
+            {
+                Mode::Narrow
+            }
             Mode::New if self.has_subject_matter() && !self.is_restriction() => Mode::New,
             Mode::New if self.says_measure && self.focus_is_implied => Mode::Narrow,
             Mode::New
@@ -106,8 +132,10 @@ impl Draft {
 
 pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mode, Reading) {
     let Some(previous) = previous else {
-        let needs_one = draft.mode == Mode::Narrow && !draft.has_subject_matter()
-            || draft.mode == Mode::Narrow && draft.refers_back && draft.says_measure && !draft.says_unit;
+        let needs_one = draft.points_at_subjects
+            || draft.mode != Mode::New
+                && !draft.says_measure
+                && (draft.mode == Mode::Correct || !draft.has_subject_matter());
         return (if needs_one { Mode::Narrow } else { Mode::New }, draft.reading);
     };
     let mode = draft.implied_mode();
@@ -122,6 +150,7 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     if let Some(amount) = loose_amount {
         replace_number(&mut reading, &amount);
     }
+    draft.released.iter().for_each(|field| release(&mut reading, field));
     let is_narrowing = mode == Mode::Narrow;
     let asks_of_those = is_narrowing
         && draft.refers_back
@@ -139,6 +168,29 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     }
     merge_groups(&mut reading, &draft, mode);
     (mode, reading)
+}
+
+fn release(reading: &mut Reading, field: &Field) {
+    let is_about = |criterion: &Criterion| {
+        criterion.leaves().into_iter().all(|fact| matches!(fact, Fact::Test(test) if test.field == *field))
+    };
+    reading.cohort.retain(|criterion| !is_about(criterion));
+    reading.conditions.retain(|criterion| !is_about(criterion));
+    reading.groups.retain(|group| match group {
+        Grouping::Cohorts(cohorts) => !cohorts.iter().all(is_about),
+        Grouping::By(own) | Grouping::Worst(own) => own != field,
+        Grouping::Across(target) => target.field() != field,
+        Grouping::Kinds(_) => true,
+    });
+    let released = match field {
+        Field::Role(Role::Serious) => Some(Kind::Gravity),
+        _ => kind(&Logic::Is(Detail::Test(Test { field: field.clone(), check: Check::Yes }))),
+    };
+    let is_kept = |filter: &Filter| {
+        kind(filter) != released
+            || (*filter == Logic::Is(Detail::Quality(Quality::Serious))) != (*field == Field::Role(Role::Serious))
+    };
+    latest_records(reading, None).into_iter().for_each(|records| records.filters.retain(is_kept));
 }
 
 /// Those who were counted become the denominator.
@@ -179,6 +231,9 @@ fn merge_measure(reading: &mut Reading, draft: &Draft) {
         }
         (Measure::Summary { .. }, Measure::Survival { .. })
             if draft.focus_is_implied || draft.reading.records.is_none() => {}
+        (Measure::Survival { .. }, Measure::Survival { .. }) if !draft.says_measure => {}
+        (said @ Measure::Survival { .. }, Measure::Summary { .. })
+        | (said @ Measure::Summary { .. }, Measure::Survival { .. }) => reading.measure = said,
         (said @ (Measure::Summary { .. } | Measure::Survival { .. }), _) if draft.says_measure => {
             if !draft.focus_is_implied && !matches!(reading.measure, Measure::Summary { .. } | Measure::Survival { .. })
             {
@@ -265,8 +320,14 @@ fn latest_records<'a>(reading: &'a mut Reading, dataset: Option<&str>) -> Option
 
 fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draft, mode: Mode, catalog: &Catalog) {
     let is_named = said.filters.iter().any(|filter| kind(filter) == Some(Kind::Name));
-    let is_new_event =
-        mode == Mode::Narrow && is_named && !draft.is_restriction() && reading.measure != Measure::Count(Unit::Records);
+    let is_other_visit = said.details().any(Detail::is_timing)
+        && said.details().any(|detail| !detail.is_timing())
+        && catalog.dataset(&said.dataset).is_some_and(|dataset| !dataset.parameters.is_empty());
+    let is_new_event = mode == Mode::Narrow
+        && (is_named || is_other_visit && !draft.focus_is_implied)
+        && !draft.is_restriction()
+        && (reading.measure != Measure::Count(Unit::Records)
+            || reading.records.iter().flat_map(RecordSet::details).any(|detail| matches!(detail, Detail::Terms(_))));
     let is_measurement = |name: &str| catalog.dataset(name).is_some_and(|dataset| !dataset.parameters.is_empty());
     let needs_focus = draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)))
         || draft.says_unit && matches!(reading.measure, Measure::Count(Unit::Records) | Measure::List(Unit::Records));
@@ -325,7 +386,11 @@ fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draft, mode: Mo
     }
     let may_replace = mode != Mode::Narrow && !draft.opens_narrowly
         || kinds.iter().all(|kind| matches!(kind, Kind::Position | Kind::Quality(Quality::Observed)));
-    earlier.filters.retain(|filter| !(may_replace && is_replaced(filter)));
+    // No record is at two visits, or of two parameters.
+    let is_exclusive = |filter: &Filter| {
+        matches!(filter, Logic::Is(Detail::Visits(_) | Detail::Parameters(_) | Detail::Quality(Quality::Baseline)))
+    };
+    earlier.filters.retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter)));
     earlier.filters.extend(said.filters);
 }
 
@@ -403,7 +468,9 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
     for group in &said.groups {
         let group = match group {
             Grouping::Across(Target::Subject(field))
-                if has_outcome && !matches!(field, Field::ExitReason(_) | Field::Role(Role::DeathCause)) =>
+                if has_outcome
+                    && !draft.asks_why
+                    && !matches!(field, Field::ExitReason(_) | Field::Role(Role::DeathCause)) =>
             {
                 Grouping::By(field.clone())
             }

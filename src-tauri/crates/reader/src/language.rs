@@ -27,11 +27,13 @@ pub struct Clinical {
     numbered_visits: String,
     units: Vec<String>,
     plain_units: String,
+    pub doses: String,
     topics: BTreeMap<Topic, String>,
     populations: BTreeMap<Population, String>,
     qualities: BTreeMap<Quality, String>,
     sides: BTreeMap<Side, String>,
     pub roles: BTreeMap<Role, String>,
+    pub medication_roles: BTreeMap<Role, String>,
     pub arms: Arms,
 }
 
@@ -39,6 +41,8 @@ pub struct Clinical {
 pub struct Arms {
     pub name: String,
     pub active: String,
+    pub highest: String,
+    pub lowest: String,
     pub control: String,
 }
 
@@ -96,6 +100,9 @@ pub struct Shorthand {
     /// Whether it is only a heading, and adds nothing, in a question that goes on to spell out its own criteria.
     #[serde(default)]
     pub heading: bool,
+    /// Whether it is a shorthand only in a study that can express it.
+    #[serde(default)]
+    pub optional: bool,
 }
 
 #[derive(Deserialize)]
@@ -139,12 +146,17 @@ impl PhraseBook {
         self.entries.contains_key(key)
     }
 
-    /// "PT" is a preferred term and "pt" a patient, though either may be typed as the other.
-    pub fn meanings(&self, key: &str, typed_in_capitals: bool) -> impl Iterator<Item = Meaning> {
+    pub fn has_in_capitals(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|entries| entries.iter().any(|(_, is_capitals)| *is_capitals))
+    }
+
+    /// "PT" is a preferred term and "pt" a patient, though either may be typed as the other. With `None`, letter
+    /// case does not count.
+    pub fn meanings(&self, key: &str, typed_in_capitals: Option<bool>) -> impl Iterator<Item = Meaning> {
         let entries = self.entries.get(key).map_or(&[][..], Vec::as_slice);
-        let has_capitals = entries.iter().any(|(_, is_capitals)| *is_capitals);
+
         entries.iter().map(move |(meaning, is_capitals)| {
-            let is_other_case = has_capitals && *is_capitals != typed_in_capitals;
+            let is_other_case = typed_in_capitals.is_some_and(|typed| typed != *is_capitals);
             Meaning { cost: meaning.cost + if is_other_case { weights::UNLIKELY } else { 0 }, ..meaning.clone() }
         })
     }
@@ -219,7 +231,7 @@ impl Language {
     /// The key that every spelling of a unit shares.
     pub fn unit_key(&self, unit: &str) -> String {
         let own = key(unit);
-        let known = self.book.meanings(&own, false).find_map(|meaning| match meaning.sense {
+        let known = self.book.meanings(&own, None).find_map(|meaning| match meaning.sense {
             Sense::Unit(Unit::Measure(shared)) => Some(shared),
             _ => None,
         });
@@ -230,6 +242,10 @@ impl Language {
     pub fn aliases(&self, value: &str) -> impl Iterator<Item = &str> {
         let sets =
             self.values.aliases.iter().filter(move |set| phrases(set).any(|name| name.eq_ignore_ascii_case(value)));
-        sets.flat_map(|set| phrases(set))
+        // A set that opens with a letter gives names to that letter only.
+        let is_own = move |set: &&String| {
+            phrases(set).next().is_none_or(|first| !["Y", "N"].contains(&first) || value.len() < 4)
+        };
+        sets.filter(is_own).flat_map(|set| phrases(set))
     }
 }

@@ -3,6 +3,7 @@
 //! A question is linked into a lattice of meanings, each cheap path through it is composed into a reading, and the
 //! readings are ranked. Half a question is ordinary input: what was not understood comes back as doubts.
 
+mod asides;
 mod compose;
 mod follow;
 mod gaps;
@@ -80,7 +81,8 @@ impl Reader {
         let mut tokens = text::tokenize(text);
         let mut doubts = Doubts { settled: rewrite::taught(&mut tokens, memory), ..Doubts::default() };
         spelling::repair(&mut tokens, &self.lexicon);
-        for _ in 0..MOST_ROUNDS {
+        let mut set_aside = Vec::new();
+        for round in 0..MOST_ROUNDS {
             let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
             let links = question.links();
             let paths = search::paths(&links, tokens.len());
@@ -88,7 +90,12 @@ impl Reader {
             if let Some(outcome) = outcome::conversational(question, &cheapest.links) {
                 return outcome;
             }
-            let mut rewrites = rewrite::of_links(question, &cheapest.links, &mut doubts);
+            let asides = if round == 0 { asides::find(question, &cheapest.links) } else { Vec::new() };
+            set_aside.extend(asides.iter().map(|aside| (question.quote(&aside.span), aside.names_something)));
+            let mut rewrites: Vec<_> = asides.into_iter().map(|aside| (aside.span, String::new())).collect();
+            if rewrites.is_empty() {
+                rewrites = rewrite::of_links(question, &cheapest.links, &mut doubts);
+            }
             if rewrites.is_empty() {
                 let candidates = search::rank(question, paths, previous);
                 if let Some(notes) = notes.as_deref_mut() {
@@ -97,7 +104,7 @@ impl Reader {
                 let Some(best) = search::choose(question, candidates) else { break };
                 rewrites = rewrite::of_links(question, &best.path.links, &mut doubts);
                 if rewrites.is_empty() {
-                    match outcome::of_candidate(question, best, &mut doubts) {
+                    match outcome::of_candidate(question, best, &mut doubts, &set_aside) {
                         Ok(outcome) => return outcome,
                         Err(chosen) => rewrites = chosen,
                     }

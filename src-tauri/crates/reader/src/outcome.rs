@@ -38,7 +38,10 @@ pub struct Understood {
     /// Each phrase that an earlier choice, correction or saved word settled, and what it was taken as.
     pub remembered: Vec<(String, String)>,
     pub matches: Vec<Match>,
+    /// Words that played no part, and that lower the understanding.
     pub ignored: Vec<String>,
+    /// Remarks around the question that name nothing in the study.
+    pub courtesies: Vec<String>,
     /// Whether some words could not be placed, so that the reading is only part of the question.
     pub is_partial: bool,
     pub notes: Vec<String>,
@@ -97,6 +100,9 @@ pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
         () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => {
             Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect()))
         }
+        () if links.iter().any(|link| link.meaning.sense == Sense::Word(Word::Help) && link.span.len() > 1) => {
+            Some(Outcome::Help)
+        }
         () if !links.iter().all(is_small_talk) => None,
         () if says(Word::Remember) => Some(Outcome::Remember),
         () if says(Word::Help) => Some(Outcome::Help),
@@ -109,7 +115,12 @@ pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
 const LEAVE_OUT: &str = "leave out";
 
 /// The outcome of the best reading, or the rewrites that the reviewer chose for words that it could not place.
-pub fn of_candidate(question: Question, best: Candidate, doubts: &mut Doubts) -> Result<Outcome, Vec<Rewrite>> {
+pub fn of_candidate(
+    question: Question,
+    best: Candidate,
+    doubts: &mut Doubts,
+    asides: &[(String, bool)],
+) -> Result<Outcome, Vec<Rewrite>> {
     let Candidate { path, mut composed, .. } = best;
     if let Some(reason) = composed.absent {
         return Ok(Outcome::NotInStudy(reason));
@@ -153,7 +164,13 @@ pub fn of_candidate(question: Question, best: Candidate, doubts: &mut Doubts) ->
     }
     gaps::fill(&mut composed.reading, question.catalog, question.memory, &mut composed.doubts);
     let is_partial = !open.is_empty();
-    let ignored: Vec<_> = composed.ignored.iter().map(|span| question.quote(span)).collect();
+    let aside = |names_something| {
+        asides
+            .iter()
+            .filter(move |aside| aside.1 == names_something)
+            .map(|(words, _)| words.trim_end_matches([',', '.', ';', ':']).to_owned())
+    };
+    let ignored: Vec<_> = aside(true).chain(composed.ignored.iter().map(|span| question.quote(span))).collect();
     let doubt = usize::from(weights::DOUBT_PER_IGNORED_WORD) * ignored.len()
         + usize::from(weights::DOUBT_PER_GUESS) * usize::from(composed.guesses.min(1));
     let saved = path
@@ -170,6 +187,7 @@ pub fn of_candidate(question: Question, best: Candidate, doubts: &mut Doubts) ->
         remembered: settled.into_iter().chain(composed.doubts.settled).chain(saved).collect(),
         matches: path.links.iter().filter_map(|link| matched(question, link)).collect(),
         ignored,
+        courtesies: aside(false).collect(),
         is_partial,
         notes: composed.notes,
         neighbours: composed.neighbours,

@@ -38,10 +38,7 @@ pub fn taught(tokens: &mut Vec<Token>, memory: &Memory) -> Vec<(String, String)>
 
 /// What the shorthands and vague words on the cheapest path are to be read as.
 pub fn of_links(question: Question, links: &[&Link], doubts: &mut Doubts) -> Vec<Rewrite> {
-    let spells_out = |link: &&&Link| {
-        matches!(link.meaning.sense, Sense::Parameter { .. })
-            && links.iter().any(|other| matches!(other.meaning.sense, Sense::Number(_)))
-    };
+    let spells_out = |link: &&&Link| matches!(&link.meaning.sense, Sense::Parameter { results, .. } if !results.is_empty() || links.iter().any(|other| matches!(other.meaning.sense, Sense::Number(_))));
     let rewrite = |link: &&Link| {
         let words = match link.meaning.sense {
             Sense::Shorthand(index) => {
@@ -67,9 +64,12 @@ pub fn of_links(question: Question, links: &[&Link], doubts: &mut Doubts) -> Vec
     links.iter().filter_map(rewrite).collect()
 }
 
-fn is_expressible(question: Question, words: &str) -> bool {
-    let tokens = tokenize(words);
+pub fn is_expressible(question: Question, words: &str) -> bool {
+    let tokens: Vec<_> = tokenize(words).into_iter().map(|token| Token { depth: u8::MAX, ..token }).collect();
     let links = Question { text: words, tokens: &tokens, ..question }.links();
-    let is_gap = |meaning: &Meaning| matches!(meaning.sense, Sense::Unknown | Sense::English | Sense::Absent(_));
+    let is_gap = |meaning: &Meaning| {
+        matches!(meaning.sense, Sense::Unknown | Sense::English | Sense::Absent(_))
+            || meaning.method >= crate::sense::Method::Partial
+    };
     paths(&links, tokens.len()).first().is_some_and(|path| !path.links.iter().any(|link| is_gap(&link.meaning)))
 }

@@ -60,11 +60,12 @@ pub fn paths(links: &[Link], length: usize) -> Vec<Path<'_>> {
 pub fn rank<'a>(question: Question, paths: Vec<Path<'a>>, previous: Option<&Reading>) -> Vec<Candidate<'a>> {
     let mut candidates: Vec<Candidate> = Vec::new();
     let mut best = u32::MAX - weights::RIVAL_MARGIN;
+    let cheapest = paths.first().map_or(0, |path| path.cost);
     for path in paths {
         if path.cost > best + weights::RIVAL_MARGIN {
             break;
         }
-        let composed = compose(question, &path.links, previous);
+        let mut composed = compose(question, &path.links, previous);
         let mut cost = path.cost + composed.cost;
         if cost <= best + weights::RIVAL_MARGIN && composed.absent.is_none() {
             cost += match bind(&composed.reading, question.catalog) {
@@ -73,6 +74,7 @@ pub fn rank<'a>(question: Question, paths: Vec<Path<'a>>, previous: Option<&Read
                 Err(sage_plan::Unbound::Incoherent(_)) => weights::UNPLACED,
             };
         }
+        composed.guesses += u8::from(cost >= cheapest + weights::FAR_FETCHED);
         best = best.min(cost);
         candidates.push(Candidate { path, composed, cost });
     }

@@ -13,13 +13,13 @@ pub enum Word {
     Lowest, Worst, First, Last, RankedBy, Compare, Versus, Trend, By, Each, Why, Different, Differs, Total, Survival,
     Datasets, Variables,
     Subjects, Records, Occurrences, Disorder, One, Study, Treatment,
-    And, Or, Comma, Stop, Both, Either, Also, But, Not, No, Except, Only, Other, All,
+    And, Or, Comma, Stop, Both, Either, Also, But, Not, No, Free, Except, Only, Other, All,
     Of, Among, In, On, At, For, With, To, From, Between, Dash, That, Be, Had, Have, Took, DueTo, LedTo,
     Above, Below, OrMore, OrLess, Times, Old, Missing, Yes,
-    Before, After, OnOrAfter, OnOrBefore, Within, Onset, Lasting,
+    Before, After, OnOrAfter, OnOrBefore, Within, Together, Onset, Lasting,
     Change, Increase, Decrease, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure,
-    Those, WhatAbout, Instead, Correction, NewQuestion, Judgement, Greeting, Thanks, Help, Remember,
+    Regardless, Restriction, Overall, Regarding, Those, WhatAbout, Instead, Correction, NewQuestion, Judgement, Greeting, Thanks, Help, Remember,
 }
 
 #[derive(Debug, Clone, PartialEq)]

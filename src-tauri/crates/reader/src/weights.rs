@@ -33,17 +33,24 @@ pub const MISSING_WORDS: f64 = 6.0;
 pub const ABSENT: u32 = 8;
 /// Words that only occur inside terms.
 pub const INSIDE_TERMS: u32 = 11;
-pub const IGNORED_WORD: u32 = 15;
+pub const IGNORED_WORD: u32 = 20;
 pub const UNKNOWN_WORD: u32 = 25;
 
 /// A phrase whose dataset had to be supplied.
 pub const IMPLIED_RECORDS: u32 = 2;
+/// A field that becomes a grouping with no "by" before it.
+pub const LOOSE_FIELD: u32 = 2;
 /// A phrase that was placed, but oddly.
 pub const STRAINED: u32 = 8;
-/// A reading that the study cannot bind.
-pub const UNBOUND: u32 = 6;
-/// A phrase that could change the result and was not placed.
-pub const UNPLACED: u32 = 40;
+/// A term that the dataset never recorded.
+pub const NEVER_RECORDED: u32 = 6;
+/// A reading that the study cannot bind. It only breaks ties: what the study lacks must be said, not read around.
+pub const UNBOUND: u32 = 2;
+/// A phrase that could change the result and was not placed. It is low on purpose: a reading that must break
+/// phrases apart and take unlikely senses to place every word is worse than asking.
+pub const UNPLACED: u32 = 16;
+/// A reading that costs this much more than the cheapest linking of its words is a guess.
+pub const FAR_FETCHED: u32 = 14;
 
 /// What each ordinary word that was ignored takes off the understanding score.
 pub const DOUBT_PER_IGNORED_WORD: u8 = 12;

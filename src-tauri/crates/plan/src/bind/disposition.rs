@@ -70,9 +70,7 @@ impl<'a> Binder<'a> {
         match status {
             Status::Discontinued(exit) => self.discontinued(exit),
             Status::Completed(exit) => self.completed(exit),
-            Status::Ongoing(exit) => {
-                Ok(Condition::Any(vec![self.discontinued(exit)?, self.completed(exit)?]).negated())
-            }
+            Status::Ongoing(exit) => self.still_in(exit),
             Status::Died => self.died(),
             Status::In(population) => Ok(self.population(population)?.0),
             Status::ScreenFailure => Ok(self.unassigned(self.column(self.subjects, Role::PlannedArm)?)),
@@ -137,6 +135,18 @@ impl<'a> Binder<'a> {
         } else {
             let completed = self.column(self.subjects, Role::CompletedFlag)?;
             Ok(on_subject(completed, vec![completed.yes().to_owned()]).negated())
+        }
+    }
+
+    fn still_in(&mut self, exit: Exit) -> Bound<Condition> {
+        let exit = self.recorded(exit)?;
+        let saying_so = self
+            .subjects
+            .role(exit_roles(exit)[0])
+            .map(|status| (status, values_with(status, &["ongoing", "continuing"])));
+        match saying_so.filter(|(_, values)| !values.is_empty()) {
+            Some((status, values)) => Ok(on_subject(status, values)),
+            None => Ok(Condition::Any(vec![self.discontinued(exit)?, self.completed(exit)?]).negated()),
         }
     }
 

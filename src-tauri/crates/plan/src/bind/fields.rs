@@ -28,6 +28,26 @@ pub(super) fn severity_order(column: &Column) -> Vec<String> {
     values.into_iter().map(|(_, value)| value).collect()
 }
 
+/// The exposure dataset, if each of its records is one dose. A record of daily dosing covers many.
+pub fn single_doses(catalog: &sage_catalog::Catalog) -> Option<&sage_catalog::Dataset> {
+    let is_daily = |frequency: &str| {
+        ["QD", "BID", "TID", "QID", "QAM", "QPM", "QHS"].contains(&frequency)
+            || frequency.to_lowercase().contains("daily")
+    };
+    catalog.about(sage_catalog::Topic::Exposure).into_iter().find(|dataset| {
+        let is_needle = |route: &str| {
+            ["SUBCUT", "INTRAVEN", "INTRAMUSC"].iter().any(|start| route.to_uppercase().starts_with(start))
+        };
+        let is_injected = dataset.role(Role::Route).is_some_and(|route| route.texts().all(is_needle))
+            && dataset.rows >= 2 * dataset.subjects;
+        let has_spans = dataset.column("EXDOSFRQ").map_or(
+            dataset.role(Role::EndDate).or(dataset.role(Role::EndDay)).is_some() && !is_injected,
+            |frequency| frequency.texts().any(is_daily),
+        );
+        dataset.parameters.is_empty() && dataset.role(Role::Dose).is_some() && !has_spans
+    })
+}
+
 impl Source<'_> {
     pub(super) fn value(&self, column: &Column) -> Value {
         if self.records.is_some() { Value::Record(column.name.clone()) } else { Value::Subject(column.name.clone()) }
@@ -117,6 +137,14 @@ impl<'a> Binder<'a> {
             Role::Duration => {
                 self.assume("Duration is the end date less the start date, plus one day.");
                 inclusive_days(self, Role::StartDate, Role::EndDate)?
+            }
+            Role::CumulativeDose if let Some(doses) = single_doses(self.catalog) => {
+                self.assume(format!(
+                    "Cumulative dose is the sum of the doses in {}, each record being one dose.",
+                    doses.name
+                ));
+                let records = crate::RecordSet { dataset: doses.name.clone(), filters: Vec::new() };
+                self.per_subject(Pick::Sum, &Field::Role(Role::Dose), &records)?.value
             }
             Role::StartDay => self.study_day(source, Role::StartDate)?,
             Role::EndDay => self.study_day(source, Role::EndDate)?,
@@ -321,5 +349,10 @@ impl<'a> Binder<'a> {
 
 pub(super) fn change(value: Value, reference: Value, percent: bool) -> Value {
     let difference = Value::Difference(value.into(), reference.clone().into());
-    if percent { Value::Ratio(Value::Scaled(100.0, difference.into()).into(), reference.into()) } else { difference }
+    let change = if percent {
+        Value::Ratio(Value::Scaled(100.0, difference.into()).into(), reference.into())
+    } else {
+        difference
+    };
+    Value::Rounded(change.into())
 }

@@ -7,7 +7,7 @@ use super::records::values_where;
 use super::{Binder, Bound, Source, arms, canonical};
 use crate::algebra::{Condition, Group, Key, Plan, Purpose, Value};
 use crate::english::Words;
-use crate::{Detail, Field, Grouping, Measure, Pick, Quality, Target};
+use crate::{Detail, Exit, Field, Grouping, Measure, Pick, Quality, Status, Target};
 
 /// Names that the SQL and the result's measures already use.
 const TAKEN_NAMES: &str = "subject subjects events records sites terms denominator percent n mean sd median min max q1 q3 sum \
@@ -51,6 +51,20 @@ impl<'a> Binder<'a> {
         let words = Words::new(self.catalog);
         for grouping in &self.reading.groups {
             let group = match grouping {
+                Grouping::Across(Target::Subject(Field::Role(Role::StudyStatus)))
+                    if self.subjects.role(Role::StudyStatus).is_none() =>
+                {
+                    let (completed, left) =
+                        (self.status(Status::Completed(Exit::Study))?, self.status(Status::Discontinued(Exit::Study))?);
+                    let neither = Condition::Any(vec![completed.clone(), left.clone()]).negated();
+                    let statuses = [("Completed", completed), ("Discontinued", left), ("Neither", neither)];
+                    cases(
+                        "status",
+                        "End-of-study status",
+                        statuses.map(|(label, condition)| (label.to_owned(), condition)).into(),
+                        false,
+                    )
+                }
                 Grouping::By(field) => self.group(self.subject_source(), field, true)?,
                 Grouping::Across(Target::Subject(field)) => self.group(self.subject_source(), field, false)?,
                 Grouping::Across(Target::Record(field)) => {

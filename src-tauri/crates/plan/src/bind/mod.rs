@@ -10,6 +10,7 @@ mod population;
 mod records;
 
 pub use disposition::exits;
+pub use fields::single_doses;
 pub use findings::sibling_labs;
 pub use population::{arms, is_control, populations};
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};

@@ -126,6 +126,9 @@ impl<'a> Binder<'a> {
         if plan.records.is_some() && targets.iter().any(|target| matches!(target, Target::Subject(_))) {
             return Err(Unbound::Incoherent("A subject's value cannot be summarised once for each record.".to_owned()));
         }
+        if targets.is_empty() {
+            return Err(Unbound::Incoherent("The question does not say what to summarise.".to_owned()));
+        }
         let mut values = Vec::new();
         for target in targets {
             values.push((self.named(target)?.label, self.number(self.target_source(target)?, target.field())?));

@@ -105,6 +105,7 @@ impl Scope<'_> {
             Value::Date(date) => format!("CAST({} AS DATE)", text(date)),
             Value::AsDate(inner) => format!("TRY_CAST(left(CAST({} AS VARCHAR), 10) AS DATE)", self.value(inner)),
             Value::AsNumber(inner) => format!("TRY_CAST({} AS DOUBLE)", self.value(inner)),
+            Value::Rounded(inner) => format!("round({}, 10)", self.value(inner)),
             Value::Magnitude(inner) => format!("abs({})", self.value(inner)),
             Value::Difference(left, right) => format!("({} - {})", self.value(left), self.value(right)),
             Value::Ratio(left, right) => format!("({} / nullif({}, 0))", self.value(left), self.value(right)),

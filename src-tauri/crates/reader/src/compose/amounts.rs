@@ -67,6 +67,7 @@ fn opposite(op: Op) -> Op {
 impl Composer<'_> {
     pub(super) fn amounts(&mut self) {
         self.each_place(Self::comparison_before_grade);
+        self.each_place(Self::number_of_arms);
         self.each_place(Self::amount_at);
         self.each_place(Self::limit_alone);
     }
@@ -82,6 +83,13 @@ impl Composer<'_> {
 
     /// "At least grade 3" is "grade at least 3", and "grade 3 or grade 4" is "grade 3 or 4".
     fn comparison_before_grade(&mut self, place: usize) -> Option<usize> {
+        if self.field(place).is_some()
+            && self.is(place + 1, &[Word::Of])
+            && self.number(place + 2).is_some()
+            && self.op(place.wrapping_sub(1)).is_some()
+        {
+            self.items.remove(place + 1);
+        }
         let field = self.field(place).filter(|_| self.number(place + 1).is_some())?;
         if self.op(place.checked_sub(1)?).is_some() {
             self.items.swap(place - 1, place);
@@ -92,6 +100,22 @@ impl Composer<'_> {
             && !self.has(&[Word::Shift, Word::From])
         {
             self.items.remove(place);
+        }
+        None
+    }
+
+    /// "Each of the four arms" only reminds us how many there are.
+    fn number_of_arms(&mut self, place: usize) -> Option<usize> {
+        let arms = self.skip(place + 1, &[Word::Study, Word::Treatment, Word::Randomized]);
+        if self.number(place)? >= 2.0
+            && self.is_arm_field(arms)
+            && self.follows(
+                place,
+                &[Word::Of],
+                &[Word::Each, Word::By, Word::All, Word::Between, Word::In, Word::Compare, Word::For, Word::Among],
+            )
+        {
+            self.items.drain(place..arms);
         }
         None
     }

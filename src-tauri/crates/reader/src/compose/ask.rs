@@ -8,6 +8,7 @@ use super::clauses::{Clause, tested_field};
 use super::facts::status;
 use super::parts::Part;
 use crate::sense::{Sense, Word};
+use crate::weights;
 
 /// What a question's "how many" or "which" is asked of.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -73,22 +74,36 @@ impl Composer<'_> {
         }
     }
 
+    /// Whether a "who" or "which" describes what stands before it, and asks nothing.
+    fn is_relative(&self, place: usize) -> bool {
+        let follows_noun = self.follows(
+            place,
+            &[],
+            &[Word::Subjects, Word::Those, Word::Exists, Word::All, Word::And, Word::But, Word::Or],
+        ) || matches!(
+            self.part(place.wrapping_sub(1)),
+            Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_) | Part::Used)
+        );
+        self.is(place, &[Word::Who, Word::Which])
+            && follows_noun
+            && place > 0
+            && !(place == 1 && self.is(0, &[Word::And, Word::But]))
+            && self.skip(place + 1, &[Word::Stop]) < self.items.len()
+    }
+
     fn asked(&self) -> Asked {
         let cues = [&[Word::HowMany][..], &CUES[1..7], &CUES[7..]];
-        let is_relative = |place: usize| {
-            self.is(place, &[Word::Who, Word::Which])
-                && place > 0
-                && (self.is(place - 1, &[Word::Subjects, Word::Those, Word::Exists])
-                    || matches!(self.part(place - 1), Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_))))
-        };
+
         let cue = cues
             .iter()
-            .find_map(|words| (0..self.items.len()).find(|place| self.is(*place, words) && !is_relative(*place)));
+            .find_map(|words| (0..self.items.len()).find(|place| self.is(*place, words) && !self.is_relative(*place)));
         let at = |place: usize| match self.part(place)? {
             Part::Sense(Sense::Word(Word::Subjects | Word::Who)) => Some(Asked::Subjects),
             // "Headache patients" and "placebo events" are asked of their second word.
             Part::Criterion(_) | Part::Frame(_) | Part::Noun(_)
-                if self.is(place + 1, &[Word::Subjects]) || self.field(place + 1).is_some() =>
+                if self.is(place + 1, &[Word::Subjects])
+                    && self.items[place].span.end == self.items[place + 1].span.start
+                    || self.field(place + 1).is_some() =>
             {
                 None
             }
@@ -98,13 +113,16 @@ impl Composer<'_> {
             Part::Frame(_) if self.is(place + 1, &[Word::Took]) && self.typed(place + 1).starts_with("user") => {
                 Some(Asked::Subjects)
             }
+            Part::Frame(frame) if self.frames[*frame].is_tested && !self.frames[*frame].has_noun => {
+                Some(Asked::Subjects)
+            }
             Part::Frame(frame) | Part::Noun(frame) => Some(Asked::Records { frame: *frame, place }),
             Part::Sense(Sense::Field(_)) => Some(Asked::Values(place)),
             _ => None,
         };
         let Some(cue) = cue else { return if self.has(&[Word::Subjects]) { Asked::Subjects } else { Asked::Unsaid } };
         let is_verb = |place: &usize| {
-            self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With])
+            self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With, Word::Onset, Word::Not, Word::No])
                 || self.is(*place, &[Word::Be])
                     && !self.is(cue, &[Word::Which])
                     && !self.is(place + 1, &[Word::Stop])
@@ -113,7 +131,11 @@ impl Composer<'_> {
         let after = (cue..self.items.len()).take_while(|place| !is_verb(place) && !self.is(*place, &[Word::Stop]));
         let ends_in_verb = (cue..self.items.len()).any(|place| is_verb(&place));
         let before = || (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last();
-        let fallback = if ends_in_verb && !self.draft.refers_back { Asked::Subjects } else { Asked::Unsaid };
+        let fallback = if ends_in_verb && (!self.draft.refers_back || self.has(&[Word::Had, Word::Took, Word::Have])) {
+            Asked::Subjects
+        } else {
+            Asked::Unsaid
+        };
         after
             .filter_map(at)
             .next()
@@ -129,13 +151,16 @@ impl Composer<'_> {
             let is_date = self.field(place).and_then(|field| self.column(field)).is_some_and(|column| {
                 column.distinct > 60 && column.kind != sage_catalog::Kind::Text || column.name.ends_with("DTC")
             });
-            // A listing shows each subject's arm and the like in any case.
-            if self.is_arm_field(place)
-                && self.follows(place, &[], &[Word::All, Word::Both])
-                && !self.has(&[Word::Compare])
+            // "In any arm" and "at any post-baseline visit" group nothing.
+            let is_any_visit = self.plays(place, Role::Visit) && !self.follows(place, &[], &[Word::Which]);
+            if is_any_visit
+                || self.is_arm_field(place)
+                    && self.follows(place, &[], &[Word::All, Word::Both, Word::Either])
+                    && !self.has(&[Word::Compare])
             {
                 self.mark_used(place);
             } else if let Some(named) = (!is_limit && !is_date).then(|| self.take_field(place)).flatten() {
+                self.out.cost += weights::LOOSE_FIELD;
                 let grouping = self.grouping_of(named.field, named.frame, is_by);
                 self.add_grouping(grouping);
                 grouped = named.frame.or(grouped);
@@ -181,7 +206,10 @@ impl Composer<'_> {
                     && (self.frames[frame].dataset.structure() == Structure::Occurrence
                         || self.frames[frame].members.is_empty()
                         || self.kind_of(frame) == Some(Field::Role(Role::TextValue)));
-                match self.kind_of(frame).filter(|_| (wants_kinds || names_kinds) && !has_kinds) {
+                match self
+                    .kind_of(frame)
+                    .filter(|kind| (wants_kinds || names_kinds) && !has_kinds && *kind != Field::Role(Role::Value))
+                {
                     Some(kind) if is_counting && !is_ranking && self.has(&[Word::Different]) => {
                         measure = Some(Measure::Distinct(Target::Record(kind)))
                     }
@@ -202,21 +230,30 @@ impl Composer<'_> {
                 .all(|group| self.has(&[Word::List]) && *group == Grouping::By(Field::Arm))
             && (self.has(&[Word::List, Word::Which])
                 || asked == Asked::Subjects
-                    && self.has(&[Word::Who])
-                    && self.find(&[Word::Who]) < self.find(&[Word::Subjects, Word::Exists]).or(Some(usize::MAX))
+                    && (0..self.items.len()).any(|place| self.is(place, &[Word::Who]) && !self.is_relative(place))
                 || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
         if is_listing && !matches!(asked, Asked::Values(_)) {
             self.take_listed_fields();
             self.draft.reading.groups.clear();
         }
         grouped = self
-            .take_remaining_fields(
-                matches!(asked, Asked::Values(_)) && (is_ranking || self.draft.reading.having.is_some()),
-            )
+            .take_remaining_fields(if matches!(asked, Asked::Values(_)) {
+                is_ranking || self.draft.reading.having.is_some()
+            } else {
+                is_counting && !self.has(&[Word::Distribution])
+            })
             .or(grouped);
-        grouped = self.group_bare_results(wants_kinds, is_listing).or(grouped);
+        grouped = self.group_bare_results(wants_kinds && measure.is_none(), is_listing).or(grouped);
         let subjects_ranked = is_ranking && asked == Asked::Subjects && self.draft.reading.groups.is_empty();
         let mut clauses = self.clauses(None);
+        if matches!(asked, Asked::Values(_))
+            && grouped.is_none()
+            && measure.is_none()
+            && !is_ranking
+            && self.has(&[Word::Which])
+        {
+            self.keep_groups_with_hits(&mut clauses);
+        }
         let focus = self.take_focus(&mut clauses, grouped);
         for clause in clauses {
             let reading = &mut self.draft.reading;
@@ -235,7 +272,17 @@ impl Composer<'_> {
         let shared = focus.filter(|frame| {
             is_records && self.has(&[Word::Percent]) && self.frames[*frame].has_noun && self.is_percent_of(noun)
         });
-        self.draft.says_unit = asked != Asked::Unsaid && (is_counting || is_listing);
+        let counts_records = self
+            .find(&[Word::HowMany, Word::List])
+            .is_some_and(|cue| self.is(self.skip(cue + 1, &[Word::Of, Word::Those]), &[Word::Records]))
+            && self.previous.is_some_and(|previous| previous.records.is_some());
+        let unit = if counts_records && self.draft.reading.facts().next().is_none() && focus.is_none() {
+            Unit::Records
+        } else {
+            unit
+        };
+        self.draft.counts_last_records = unit == Unit::Records && focus.is_none();
+        self.draft.says_unit = (asked != Asked::Unsaid || counts_records) && (is_counting || is_listing);
         self.draft.says_measure = is_counting || is_listing || measure.is_some() || self.has(&[Word::Exists]);
         self.draft.reading.measure = measure.or_else(|| shared.map(|frame| self.share(frame))).unwrap_or(match () {
             () if is_listing => Measure::List(unit),
@@ -254,6 +301,20 @@ impl Composer<'_> {
         self.find(&[Word::Which]) < self.find(&[Word::HowMany])
             && self.has(&[Word::Which])
             && self.has(&[Word::MostCommon])
+    }
+
+    /// "Which sites had a death" keeps the sites with one, and "which sites had no deaths" those with none.
+    fn keep_groups_with_hits(&mut self, clauses: &mut [Clause]) {
+        let [.., last] = clauses else { return };
+        if last.is_cohort || self.draft.reading.having.is_some() {
+            return;
+        }
+        let is_none = matches!(last.criterion, Logic::Not(_)) && !self.has(&[Word::Subjects]);
+        if is_none {
+            last.criterion = last.criterion.clone().negated();
+        }
+        let (op, value) = if is_none { (sage_plan::Op::Equal, 0.0) } else { (sage_plan::Op::AtLeast, 1.0) };
+        self.draft.reading.having = Some(sage_plan::Having { tally: Tally::Subjects, op, value });
     }
 
     fn is_percent_of(&self, noun: Option<usize>) -> bool {
@@ -309,7 +370,10 @@ impl Composer<'_> {
                 && !frame.members.is_empty()
                 && self.kind_of(*index) == Some(Field::Role(Role::TextValue));
             let is_ranked = wants_kinds
-                && self.draft.reading.groups.is_empty()
+                && (self.draft.reading.groups.is_empty()
+                    || self.draft.reading.having.is_some()
+                        && self.draft.reading.groups == [Grouping::By(Field::Arm)]
+                        && !self.has(&[Word::Which]))
                 && !self.has(&[Word::Who])
                 && self.find(&[Word::Subjects]).is_none_or(|subjects| !self.follows(subjects, &[], &[Word::Which]));
             !has_kinds && !is_listing && (is_result || is_ranked)
@@ -396,7 +460,7 @@ impl Composer<'_> {
             let is_said = |criterion: &sage_plan::Criterion| {
                 *criterion == implied || matches!(tested_field(criterion), Some(Field::ExitReason(_)))
             };
-            if !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
+            if !self.draft.leans_on_last && !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
                 reading.conditions.push(implied);
             }
         }

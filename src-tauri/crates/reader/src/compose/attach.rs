@@ -46,12 +46,15 @@ impl Modifier {
 impl<'a> Composer<'a> {
     pub(super) fn attach(&mut self) {
         self.each_place(Self::units_asked_together);
+        self.each_place(Self::parameter_of_unit);
         self.each_place(Self::modifier_at);
         self.open_frames();
         self.attach_modifiers();
         self.share_timing();
+        self.share_terms();
         (0..self.frames.len()).for_each(|index| self.finish_frame(index));
         self.each_place(Self::relation);
+        self.same_visit();
     }
 
     fn head(&self, place: usize) -> Option<&Head> {
@@ -69,6 +72,33 @@ impl<'a> Composer<'a> {
             self.items.drain(place..other);
         }
         None
+    }
+
+    /// "Gained 3 kg" is about the one parameter that is measured in kilograms.
+    fn parameter_of_unit(&mut self, place: usize) -> Option<usize> {
+        let Some(Unit::Measure(unit)) = self.amount(place)?.unit.clone() else { return None };
+        let names_one = (0..self.items.len())
+            .filter_map(|other| self.dataset(self.head(other)?.dataset.as_ref()?))
+            .any(is_findings);
+        (!names_one && self.has(&[Word::Increase, Word::Decrease]) && self.draft.mode == Mode::New).then_some(())?;
+        let datasets = crate::lexicon::record_datasets(self.question.catalog);
+        let measured = datasets
+            .into_iter()
+            .flat_map(|dataset| dataset.parameters.iter().map(move |parameter| (dataset, parameter)));
+        let fitting: Vec<_> = measured
+            .filter(|(_, parameter)| {
+                parameter.unit.as_ref().is_some_and(|own| crate::language::LANGUAGE.unit_key(own) == unit)
+            })
+            .collect();
+        let (dataset, parameter) =
+            fitting.first().filter(|(_, first)| fitting.iter().all(|(_, other)| other.code == first.code))?;
+        let head = Head {
+            dataset: Some(dataset.name.clone()),
+            members: vec![Logic::Is(Detail::Parameters(vec![parameter.code.clone()]))],
+            junction: Junction::Either,
+        };
+        self.items.insert(place + 1, Item { part: Part::Head(head), span: self.items[place].span.clone() });
+        Some(place + 1)
     }
 
     fn homes_of(&self, quality: Quality) -> Vec<String> {
@@ -101,9 +131,20 @@ impl<'a> Composer<'a> {
             Part::Sense(Sense::Quality(quality)) => of_quality(*quality),
             Part::Sense(Sense::Word(Word::Ongoing)) => of_quality(Quality::Ongoing),
             Part::Sense(Sense::Side(side)) => Modifier::Side(*side),
-            Part::Sense(Sense::Word(Word::Change)) => change(None, false),
+            // "How did it change over time" asks for its values.
+            Part::Sense(Sense::Word(Word::Change))
+                if self.is(place + 1, &[Word::Trend])
+                    && self.question.tokens.iter().any(|token| token.key == "how") =>
+            {
+                self.mark_used(place);
+                return None;
+            }
+            Part::Sense(Sense::Word(Word::Change)) => change(None, self.follows(place, &[], &[Word::Percent])),
             Part::Sense(Sense::Word(Word::Increase)) => change(Some(1.0), is_relative),
             Part::Sense(Sense::Word(Word::Decrease)) => change(Some(-1.0), is_relative),
+            Part::Sense(Sense::Word(Word::Times)) if self.is(place + 1, &[Word::Increase, Word::Change]) => {
+                Modifier::Unit(Unit::Times)
+            }
             Part::Sense(Sense::Word(Word::Shift)) => Modifier::Shift,
             Part::Sense(Sense::Field(field)) if field.plays(Role::PercentChange) => change(None, true),
             Part::Sense(Sense::Unit(unit @ (Unit::Measure(_) | Unit::Plain))) => Modifier::Unit(unit.clone()),
@@ -123,15 +164,18 @@ impl<'a> Composer<'a> {
                 && !self.is(*after, &[Word::Different])
         });
         let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon, Word::Highest, Word::Lowest]);
-        if amount.is_bare() && is_ranking && !self.follows(place, &[], &[Word::Be, Word::Had])
+        if amount.is_bare()
+            && is_ranking
+            && (!self.follows(place, &[], &[Word::Be, Word::Had]) || self.has(&[Word::MostCommon, Word::LeastCommon]))
             || self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])
             || self.limits_groups(place)
         {
             return None;
         }
         let is_distinct = self.is(place + 1, &[Word::Different]);
-        let counts_visits =
-            counted.is_some_and(|counted| self.plays(counted, Role::Visit) || self.plays(counted, Role::Term));
+        let counts_visits = counted.is_some_and(|counted| {
+            self.plays(counted, Role::Visit) || self.plays(counted, Role::Term) || self.is(counted, &[Word::Times])
+        });
         let counts_records = counted.and_then(|counted| self.head(counted)).is_some_and(|head| {
             head.members.is_empty()
                 || head
@@ -171,11 +215,20 @@ impl<'a> Composer<'a> {
                 .is_some_and(|head| head.dataset.is_none() || !head.members.is_empty());
         self.items[place].part = Part::Modifier(Modifier::Count {
             check: amount.check(1.0, unstated),
-            is_distinct: counts_terms || counts_visits,
+            is_distinct: counts_terms || counts_visits && !self.is(counted?, &[Word::Times]),
         });
         if counts_visits {
-            self.items[counted?].part =
-                Part::Head(Head { dataset: None, members: Vec::new(), junction: Junction::Either });
+            let terms = self
+                .field(counted?)
+                .filter(|field| field.plays(Role::Term))
+                .and_then(|field| field.datasets.first().cloned());
+            self.items[counted?].part = Part::Head(Head {
+                dataset: terms.filter(|_| {
+                    !self.items.iter().any(|item| matches!(&item.part, Part::Head(head) if head.dataset.is_some()))
+                }),
+                members: Vec::new(),
+                junction: Junction::Either,
+            });
         }
         if is_distinct {
             self.items.remove(place + 1);
@@ -204,7 +257,29 @@ impl<'a> Composer<'a> {
                     self.items[place].part = Part::Noun(index);
                 } else if let Some(dataset) = named {
                     self.items[place].part = Part::Frame(self.frames.len());
-                    self.frames.push(Frame::new(dataset, head.members, head.junction));
+                    // After "those", "the event" is the last answer's.
+                    let is_implied = !is_specific
+                        && self.draft.refers_back
+                        && self.items[place]
+                            .span
+                            .start
+                            .checked_sub(1)
+                            .is_some_and(|before| self.question.tokens[before].key == "the");
+                    let mut frame = Frame { is_implied, ..Frame::new(dataset, head.members, head.junction) };
+                    // "Without that history" denies what the last question asked for.
+                    if !is_specific
+                        && self.follows(place, &[], &[Word::Those, Word::That])
+                        && self.follows(place - 1, &[], &[Word::No])
+                    {
+                        frame.filters = self
+                            .previous
+                            .into_iter()
+                            .flat_map(|previous| previous.record_sets())
+                            .find(|set| set.dataset == dataset.name)
+                            .map(|set| set.filters.clone())
+                            .unwrap_or_default();
+                    }
+                    self.frames.push(frame);
                 }
             }
         }
@@ -224,6 +299,11 @@ impl<'a> Composer<'a> {
         let is_counted = self
             .back(noun, &[])
             .is_some_and(|before| matches!(self.part(before), Some(Part::Modifier(Modifier::Count { .. }))));
+        // "Ignoring mild events" says something of whichever events are named elsewhere.
+        let is_excepted = (0..noun)
+            .rev()
+            .find(|before| self.modifier(*before).is_none())
+            .is_some_and(|before| before + 1 < noun && self.is(before, &[Word::Except]));
         let fits = |place: &usize| {
             let Some(frame) = self.frame_at(*place).map(|index| &self.frames[index]) else { return false };
             let between = || noun.min(*place) + 1..noun.max(*place);
@@ -249,7 +329,7 @@ impl<'a> Composer<'a> {
                 self.is(between, PARTING) && !self.joins_modifiers(between)
                     || matches!(self.part(between), Some(Part::Relation { .. }))
             });
-            is_same && (named.is_none() && is_beside || !is_clause && !is_parted)
+            is_same && (named.is_none() && is_beside || is_excepted || !is_clause && !is_parted)
         };
         (0..self.items.len())
             .filter(fits)
@@ -331,12 +411,25 @@ impl<'a> Composer<'a> {
                         && !(self.is(before + 1, &[Word::Took, Word::With]) && head >= place)
                         || self.is(*before, &[Word::No]) && head < place
                 });
+            let cancelled = negation.and_then(|inner| {
+                self.back(inner, &[]).filter(|outer| self.is(*outer, &[Word::Except]) && self.is(inner, &[Word::Not]))
+            });
             let denies_frame =
                 negation.is_some_and(|before| self.is(before, &[Word::No])) && self.frames[index].is_findings();
             self.frames[index].is_denied |= denies_frame;
             let lead = self.back(
                 negation.unwrap_or(place),
-                &[Word::Be, Word::Either, Word::At, Word::In, Word::Onset, Word::That, Word::LedTo],
+                &[
+                    Word::Be,
+                    Word::Either,
+                    Word::At,
+                    Word::In,
+                    Word::Onset,
+                    Word::That,
+                    Word::LedTo,
+                    Word::Both,
+                    Word::Also,
+                ],
             );
             let follows_own = lead.and_then(|lead| self.back(lead, &[Word::Comma])).is_some_and(|earlier| {
                 owners[earlier] == Some(index) || self.frame_at(earlier) == Some(index) && self.frames[index].is_implied
@@ -345,8 +438,11 @@ impl<'a> Composer<'a> {
                 matches!(word, Word::From | Word::To | Word::By)
                     || follows_own && matches!(word, Word::Or | Word::Versus | Word::And | Word::But | Word::Comma)
             });
-            for used in
-                negation.into_iter().chain(lead.filter(|_| joined_by.is_some())).chain((head != place).then_some(place))
+            for used in negation
+                .into_iter()
+                .chain(cancelled)
+                .chain(lead.filter(|_| joined_by.is_some()))
+                .chain((head != place).then_some(place))
             {
                 spent[used] = true;
             }
@@ -370,19 +466,35 @@ impl<'a> Composer<'a> {
             }) {
                 spent[idle] = !self.frames[index].is_implied || self.is(idle, &[Word::Onset, Word::Lasting]);
             }
+            self.frames[index].is_exclusive |= head < place
+                && self
+                    .back(place, &[])
+                    .and_then(|before| (head..=before).rev().find(|only| self.modifier(*only).is_none()))
+                    .is_some_and(|only| {
+                        self.is(only, &[Word::Only, Word::All]) && self.follows(only, &[], &[Word::Be])
+                    })
+                && self.has(&[Word::Subjects]);
             let is_predicate = head < place
-                && (head..place).any(|between| {
+                && ((head..place).any(|between| {
                     self.is(between, &[Word::Be, Word::Had, Word::Have])
                         && !self.follows(between, &[], &[Word::That, Word::Which])
-                });
+                }) || !(head..self.items.len()).any(|later| self.is(later, &[Word::Be, Word::Had, Word::Have])));
             if is_predicate || head < place && self.frames[index].predicate_from.is_some() {
                 self.frames[index].predicate_from.get_or_insert(self.items[place].span.start);
             }
+            // "Has not resolved" is the outcome of that name, and not every other outcome.
+            let is_unresolved = negation.is_some()
+                && matches!(&modifier, Modifier::Filter(_, Logic::Is(Detail::Test(sage_plan::Test { field: sage_plan::Field::Role(Role::Outcome), check: sage_plan::Check::OneOf(values) }))) if values.iter().all(|value| value.to_lowercase().starts_with("recovered") || value.to_lowercase().starts_with("resolved")));
+            let (modifier, negation) = if is_unresolved {
+                (Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Ongoing))), None)
+            } else {
+                (modifier, negation)
+            };
             let span = self.items[place].span.clone();
             self.frames[index].attached.retain(|one| one.span != span);
             self.frames[index].attached.push(Attached {
                 modifier,
-                is_negated: negation.is_some() && !denies_frame,
+                is_negated: negation.is_some() && cancelled.is_none() && !denies_frame,
                 joined_by,
                 span,
             });
@@ -415,7 +527,9 @@ impl<'a> Composer<'a> {
                 }
         };
         let nearest = (0..self.items.len()).filter(suits).min_by_key(cost);
-        let is_of_subject_field = matches!(modifier, Modifier::Unit(_)) && nearest.is_none()
+        let is_of_subject_field = matches!(modifier, Modifier::Unit(_))
+            && nearest.is_none()
+            && (self.follows(place, &[], &[Word::In]) || is_beside_subject_field)
             || is_baseline
                 && (is_beside_subject_field
                     || nearest.is_none()
@@ -449,6 +563,12 @@ impl<'a> Composer<'a> {
             return None;
         }
         let dataset = earlier.or(implied)?;
+        // A subject-level flag for a dose change says more than the action taken for an event.
+        if matches!(&modifier, Modifier::Filter(_, Logic::Is(Detail::Test(test))) if test.field == sage_plan::Field::Role(Role::Action))
+            && earlier.is_none()
+        {
+            self.out.cost += weights::PARTIAL;
+        }
         Some(self.imply_frame(dataset, place, Some(modifier)))
     }
 
@@ -490,6 +610,52 @@ impl<'a> Composer<'a> {
                 self.frames[index].attached.extend(shared.iter().cloned());
             }
         }
+    }
+
+    /// In "had a rash with no history of it", the history is of the rash.
+    fn share_terms(&mut self) {
+        let is_history = |frame: &Frame| frame.dataset.topic() == Topic::History && frame.members.is_empty();
+        let Some(named) = self
+            .frames
+            .iter()
+            .find(|frame| frame.dataset.topic() == Topic::Events && !frame.members.is_empty())
+            .map(|frame| frame.members.clone())
+        else {
+            return;
+        };
+        for frame in self.frames.iter_mut().filter(|frame| is_history(frame)) {
+            frame.members.clone_from(&named);
+            let spellings = || frame.dataset.role(Role::Term).into_iter().flat_map(|column| column.texts());
+            for detail in frame.members.iter_mut().flat_map(Logic::leaves_mut) {
+                for term in if let Detail::Terms(terms) = detail { terms.as_mut_slice() } else { &mut [] } {
+                    *term = spellings().find(|own| own.eq_ignore_ascii_case(term)).unwrap_or(term).to_owned();
+                }
+            }
+        }
+    }
+
+    /// "At the same visit" ties the other measurements to the first by their day.
+    fn same_visit(&mut self) -> Option<()> {
+        let cue = self.find(&[Word::Together])?;
+        let places: Vec<_> =
+            (0..self.items.len()).filter(|place| matches!(self.part(*place), Some(Part::Frame(_)))).collect();
+        let own = self.frame_at(*places.first()?)?;
+        let mut others: Vec<_> =
+            places[1..].iter().filter_map(|place| Some(self.frames[self.frame_at(*place)?].records())).collect();
+        let frame = &mut self.frames[own];
+        if frame.junction == Junction::Both {
+            let members = frame.members.split_off(1);
+            others.extend(members.into_iter().map(|member| Frame { members: vec![member], ..frame.clone() }.records()));
+            frame.junction = Junction::Either;
+        }
+        (!others.is_empty()).then_some(())?;
+        frame.filters.extend(
+            others
+                .into_iter()
+                .map(|other| Logic::Is(Detail::Relative { order: Op::Equal, other, within_days: Some(0.0) })),
+        );
+        places[1..].iter().chain([&cue]).for_each(|place| self.mark_used(*place));
+        Some(())
     }
 
     fn relation(&mut self, place: usize) -> Option<usize> {

@@ -39,6 +39,7 @@ const UNDER_NEGATION: &[Word] = &[
     Word::Onset,
     Word::Records,
     Word::One,
+    Word::That,
 ];
 const VERBS: &[Word] = &[Word::Had, Word::Have, Word::Be, Word::Took];
 const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Who];
@@ -77,8 +78,8 @@ fn are_exclusive(a: &Criterion, b: &Criterion) -> bool {
             (Check::Between(..), _) | (_, Check::Between(..)) => true,
             _ => false,
         },
-        (Logic::Is(Fact::Status(Status::Completed(_))), Logic::Is(Fact::Status(Status::Discontinued(_))))
-        | (Logic::Is(Fact::Status(Status::Discontinued(_))), Logic::Is(Fact::Status(Status::Completed(_)))) => true,
+        (Logic::Is(Fact::Status(Status::Completed(a))), Logic::Is(Fact::Status(Status::Discontinued(b))))
+        | (Logic::Is(Fact::Status(Status::Discontinued(a))), Logic::Is(Fact::Status(Status::Completed(b)))) => a == b,
         _ => false,
     }
 }
@@ -187,7 +188,7 @@ impl Composer<'_> {
                 && !frame.is_findings()
                 && self.follows(first, &[], &[Word::Had, Word::Have, Word::With, Word::Took])
         }));
-        if only.is_some() && frame.count.is_none() && !frame.is_bare() {
+        if (only.is_some() || frame.is_exclusive) && frame.count.is_none() && !frame.is_bare() {
             return (frame.exclusive(), None);
         }
         // The highest passes a floor exactly when any value does.
@@ -390,10 +391,13 @@ impl Composer<'_> {
         });
         let trailing_scope = trailing_scope.filter(|scope| clauses.iter().any(|clause| clause.last < *scope));
         for clause in clauses.iter_mut() {
-            let is_predicate = main_verb
-                .is_some_and(|verb| self.is(verb, &[Word::Be]) && self.skip(verb + 1, &[Word::Also]) == clause.first);
+            let is_predicate = main_verb.is_some_and(|verb| {
+                self.is(verb, &[Word::Be, Word::Had, Word::Have]) && self.skip(verb + 1, &[Word::Also]) == clause.first
+            });
             clause.is_cohort |= is_summary
-                || opens_with_scope && asking.is_some_and(|asking| clause.last < asking)
+                || opens_with_scope
+                    && asking
+                        .is_some_and(|asking| clause.last < asking.min(self.find(&[Word::Comma]).unwrap_or(asking)))
                 || main_verb.is_some_and(|verb| clause.last < verb && asking < Some(clause.first))
                 || trailing_scope.is_some_and(|scope| clause.first > scope)
                 || describes_subjects(&clause.criterion) && !is_predicate;
@@ -401,7 +405,11 @@ impl Composer<'_> {
         // Something must be left to count: "percent of women on placebo" is women, of those on placebo.
         let has_outcome =
             self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        if !is_summary && !has_outcome && !self.draft.opens_narrowly && clauses.iter().all(|clause| clause.is_cohort) {
+        if !is_summary
+            && !has_outcome
+            && !(self.draft.opens_narrowly && self.previous.is_some() && asking.is_none())
+            && clauses.iter().all(|clause| clause.is_cohort)
+        {
             let is_scope = |clause: &Clause| {
                 matches!(tested_field(&clause.criterion), Some(Field::Arm | Field::Role(Role::Site)))
                     || self.follows(clause.first, &[Word::Subjects], &[Word::In, Word::Among])

@@ -16,6 +16,8 @@ use crate::memory::Doubt;
 use crate::sense::{Place, Sense, Unit, Word};
 use crate::weights;
 
+const OLDEST: f64 = 110.0;
+
 pub fn fact(field: Field, check: Check) -> Criterion {
     Logic::Is(Fact::Test(Test { field, check }))
 }
@@ -40,6 +42,7 @@ impl<'a> Composer<'a> {
     pub(super) fn facts(&mut self) {
         self.each_place(Self::arms_differ);
         self.each_place(Self::treatment_length);
+        self.each_place(Self::how_long_treated);
         self.each_place(Self::assignment);
         self.each_place(Self::outcome_of_event);
         self.each_place(Self::leaving);
@@ -123,12 +126,36 @@ impl<'a> Composer<'a> {
         Some(start)
     }
 
+    /// "How long were they treated" asks for the treatment's duration, and not for any record's.
+    fn how_long_treated(&mut self, place: usize) -> Option<usize> {
+        let is_dosing = |other: &usize| {
+            self.is(*other, &[Word::Treated, Word::Treatment])
+                || self.sense(*other) == Some(&Sense::Quality(Quality::OnTreatment))
+        };
+        let names_records = self
+            .items
+            .iter()
+            .any(|item| matches!(item.part, Part::Sense(Sense::Term(_) | Sense::Topic(_) | Sense::Parameter { .. })));
+        let dosing =
+            (0..self.items.len()).find(is_dosing).filter(|_| self.plays(place, Role::Duration) && !names_records)?;
+        self.items[place].part = Part::Sense(Sense::Field(Place::subject(Field::Role(Role::TreatmentDays))));
+        self.mark_used(dosing);
+        None
+    }
+
     /// Words that name a population, or say which of a subject's two arms is meant.
     fn assignment(&mut self, place: usize) -> Option<usize> {
         let object =
             self.skip(place + 1, &[Word::To, Word::With, Word::In, Word::On, Word::Each, Word::Took, Word::Randomized]);
         let names_arm = self.is_arm_value(object) || self.is_arm_field(object);
         let population = match self.sense(place)? {
+            Sense::Word(Word::Randomized | Word::Enrolled)
+                if matches!(self.part(place + 1), Some(Part::When(When::Dates(_)))) =>
+            {
+                self.items[place].part =
+                    Part::Sense(Sense::Field(Place::subject(Field::Role(Role::RandomizationDate))));
+                return None;
+            }
             Sense::Population(population) => *population,
             Sense::Word(Word::Planned | Word::Actual) => {
                 self.draft.reading.arm_basis =
@@ -262,6 +289,16 @@ impl<'a> Composer<'a> {
             && (self.is(self.skip(place + 1, &[Word::On, Word::In]), &[Word::Study, Word::Treatment])
                 || !(0..self.items.len()).any(|other| self.is_noun(other) && self.field(other).is_none()));
         (is_reason || is_still_on || self.is(place, &[Word::Discontinued, Word::Completed])).then_some(())?;
+        if is_reason
+            && self.follows(place, &[], &[Word::DueTo])
+            && self.items.iter().any(|item| {
+                matches!(item.part, Part::Sense(Sense::Field(_) | Sense::Value(..) | Sense::Word(Word::Died)))
+                    && self.items[place].span.start > item.span.start
+            })
+            && self.draft.mode == crate::follow::Mode::New
+        {
+            self.out.cost += weights::UNPLACED;
+        }
         let (exit, start, mut end) = self.exit_around(place);
         let mut criterion = status(match self.word(place) {
             Some(Word::Completed) => Status::Completed(exit),
@@ -281,8 +318,12 @@ impl<'a> Composer<'a> {
                 self.items[cause].part = self.withdrawn();
                 self.replace(start..=end, Part::Sense(Sense::Word(Word::Had)));
                 return Some(start);
-            } else if start > 0
-                && matches!(self.sense(start - 1), Some(Sense::Topic(Topic::Events) | Sense::Quality(Quality::Related)))
+            } else if self.is(end + 1, &[Word::For])
+                || start > 0
+                    && matches!(
+                        self.sense(start - 1),
+                        Some(Sense::Topic(Topic::Events) | Sense::Quality(Quality::Related))
+                    )
             {
                 self.out.cost += weights::STRAINED;
             }
@@ -431,6 +472,7 @@ impl<'a> Composer<'a> {
             self.amount(place).filter(|amount| !matches!(amount.unit, Some(Unit::Multiple(_) | Unit::Times)))?.clone();
         let after = Some(self.skip(place + 1, &[Word::Of])).filter(|after| {
             !self.plays(*after, Role::Grade)
+                && !(self.plays(*after, Role::Dose) && amount.unit.is_none())
                 && !(amount.is_bare() && self.has(&[Word::MostCommon, Word::Highest, Word::Lowest]))
         });
         let owner = [before, after].into_iter().flatten().find(|owner| self.field(*owner).is_some_and(owns))?;
@@ -531,6 +573,11 @@ impl<'a> Composer<'a> {
     /// A value implies its column, and takes up the column's name if that stands beside it.
     fn value(&mut self, place: usize) -> Option<usize> {
         let Sense::Value(home, values) = self.sense(place)?.clone() else { return None };
+        let is_of_death = self.items.iter().any(|item| matches!(&item.part, Part::Criterion(criterion) if criterion.leaves().contains(&&Fact::Status(Status::Died))));
+        let is_of_death = is_of_death || self.question.tokens.iter().any(|token| token.key == "death");
+        if home.plays(Role::DeathCause) && !is_of_death || self.follows(place, &[], &[Word::DueTo]) {
+            self.out.cost += weights::STRAINED;
+        }
         let names_it = |other: usize| self.field(other).is_some_and(|field| field.field == home.field);
         let before = self.back(place, &[Word::Of, Word::Be]).filter(|before| {
             names_it(*before)
@@ -540,7 +587,15 @@ impl<'a> Composer<'a> {
         });
         let after = Some(self.skip(place + 1, &[Word::In]))
             .filter(|after| names_it(*after) && (*after == place + 1 || home.field != Field::Arm));
-        let start = before.unwrap_or(place);
+        // "After dose 2" names the dose that a record's time is counted from.
+        let is_anchor = self.column(&home).is_some_and(|column| {
+            column.name.ends_with("TPTREF")
+                || values.iter().all(|value| {
+                    ["dose", "vaccination", "injection"].iter().any(|word| value.to_lowercase().starts_with(word))
+                })
+        });
+        let start = before.unwrap_or(place)
+            - usize::from(is_anchor && self.follows(before.unwrap_or(place), &[], &[Word::After]));
         self.replace(start..=after.unwrap_or(place), tested(&home, home.field.clone(), vec![Check::OneOf(values)]));
         if home.field == Field::Arm
             && (self.is_arm_field(start + 1)
@@ -574,6 +629,7 @@ impl<'a> Composer<'a> {
             && !self.follows(place, &[Word::For], &[Word::Lasting])
             && !self.follows(place, &[], &[Word::For]);
         let is_plain = amount.unit.is_none()
+            && amount.number <= OLDEST
             && is_comparison
             && (amount.number > 11.0 || !counts_something)
             && (of_subjects || beside_age || measures_nothing && !counts_something);

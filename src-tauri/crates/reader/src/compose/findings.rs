@@ -78,7 +78,8 @@ impl<'a> Composer<'a> {
         mut attached: Vec<Attached>,
     ) -> Vec<(Option<Word>, Filter)> {
         let dataset = self.frames[index].dataset;
-        let is_shift = take(&mut attached, |one| one.modifier == Modifier::Shift).is_some();
+        let names_results = self.frames[index].members.iter().any(|member| matches!(member, Logic::All(_)));
+        let is_shift = take(&mut attached, |one| one.modifier == Modifier::Shift).is_some() && !names_results;
         let mut change = take_change(&mut attached, dataset);
         let mut said = Vec::new();
         let results: Vec<_> = (0..attached.len()).filter(|place| is_about_result(&attached[*place].modifier)).collect();
@@ -93,8 +94,11 @@ impl<'a> Composer<'a> {
         if is_pair && (is_shift || is_from_to || baseline.is_some() && attached[results[1]].joined_by != Some(Word::Or))
         {
             let distance = |place: &&usize| {
-                baseline
-                    .map_or(**place, |baseline| attached[**place].span.start.abs_diff(attached[baseline].span.start))
+                baseline.map_or(**place, |baseline| {
+                    attached[**place].span.start.saturating_sub(attached[baseline].span.end)
+                        + attached[baseline].span.start.saturating_sub(attached[**place].span.end)
+                        + **place
+                })
             };
             let earlier = attached.remove(*results.iter().min_by_key(distance).unwrap_or(&0));
             take(&mut attached, |one| is_quality(one, Quality::Baseline));
@@ -119,9 +123,7 @@ impl<'a> Composer<'a> {
         self.grade_direction(dataset, &mut attached);
         let is_tested = attached.iter().any(|one| is_about_result(&one.modifier));
         let is_summary = !is_tested && !self.has(&[Word::Percent, Word::Rate]);
-        self.frames[index].is_tested = is_tested
-            || !said.is_empty()
-            || self.frames[index].members.iter().any(|member| matches!(member, Logic::All(_)));
+        self.frames[index].is_tested = is_tested || !said.is_empty() || names_results;
         self.frames[index].measured = change.as_ref().map_or(Field::Role(Role::Value), |change| change.field(false));
         for one in &attached {
             let filter = match &one.modifier {
@@ -134,6 +136,10 @@ impl<'a> Composer<'a> {
                 Modifier::Count { check, is_distinct } => {
                     self.frames[index].count =
                         Some((check.clone(), *is_distinct)).filter(|(check, _)| !means_any(check));
+                    None
+                }
+                Modifier::Unit(Unit::Times) => {
+                    self.frames[index].measured = Field::Times(Role::Baseline);
                     None
                 }
                 Modifier::Unit(unit) => {

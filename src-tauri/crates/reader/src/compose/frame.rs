@@ -72,6 +72,8 @@ pub struct Frame<'a> {
     pub has_noun: bool,
     /// "Never above the ULN" denies the whole frame from inside it.
     pub is_denied: bool,
+    /// "Events that were all mild" says that the subject had no others.
+    pub is_exclusive: bool,
     /// The token from which things are said of the records after a verb, as in "events were serious".
     pub predicate_from: Option<usize>,
     /// The filters that were said so.
@@ -99,6 +101,7 @@ impl<'a> Frame<'a> {
             attached: Vec::new(),
             is_implied: false,
             is_denied: false,
+            is_exclusive: false,
             predicate_from: None,
             predicate: Vec::new(),
             filters: Vec::new(),
@@ -156,6 +159,25 @@ impl<'a> Frame<'a> {
             }
             _ => of(self.records()),
         }
+    }
+
+    /// "At both week 4 and week 8" needs a record for each, where a plain list needs one for either.
+    fn require_each_value(&mut self) -> Option<()> {
+        let each = |filter: &Filter| match filter {
+            Logic::Is(Detail::Visits(visits)) => {
+                visits.iter().map(|visit| Logic::Is(Detail::Visits(vec![visit.clone()]))).collect()
+            }
+            Logic::Is(Detail::Test(Test { field, check: Check::OneOf(values) })) => {
+                values.iter().map(|value| test(field.clone(), Check::OneOf(vec![value.clone()]))).collect()
+            }
+            _ => Vec::new(),
+        };
+        let place = self.filters.iter().position(|filter| each(filter).len() > 1)?;
+        let values = each(&self.filters.remove(place));
+        self.members =
+            values.into_iter().map(|value| Logic::all(self.members.iter().cloned().chain([value]).collect())).collect();
+        self.junction = Junction::Both;
+        Some(())
     }
 
     /// "Only mild rash" is about the subject's rashes, and "only rash" about all their events.
@@ -229,6 +251,7 @@ impl Composer<'_> {
             self.occurrence_filters(index, attached)
         };
         let is_compared = self.has(&[Word::Compare]);
+        let says_both = self.has(&[Word::Both]) && self.frames.len() == 1;
         let frame = &mut self.frames[index];
         for (joined_by, filter) in said {
             // Two values of one column cannot both hold, so "mild and moderate" is a list like "mild or moderate".
@@ -254,6 +277,9 @@ impl Composer<'_> {
                 }),
                 last => frame.filters.extend(last.into_iter().chain([filter])),
             }
+        }
+        if says_both && frame.members.len() <= 1 {
+            frame.require_each_value();
         }
         frame.predicate = frame.filters[frame.filters.len().saturating_sub(in_predicate)..].to_vec();
         if frame.junction == Junction::SideBySide && frame.kinds.is_empty() {

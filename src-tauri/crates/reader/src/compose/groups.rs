@@ -107,6 +107,8 @@ impl Composer<'_> {
             {
                 self.grouping_at(place + 1)
             }
+            // "By labs" says where to look.
+            Part::Noun(index) if self.frames[index].is_tested => None,
             Part::Frame(index) | Part::Noun(index) => {
                 Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place))
             }
@@ -168,15 +170,24 @@ impl Composer<'_> {
                 |item| if let Part::Criterion(criterion) = &item.part { Some(criterion.leaves()) } else { None },
             )
             .flatten();
+        let leans_on_last = own.clone().next().is_none();
         let field =
             own.chain(self.previous.into_iter().flat_map(|previous| previous.facts())).find_map(|fact| match fact {
                 Fact::Status(Status::Discontinued(exit) | Status::Completed(exit)) => Some(Field::ExitReason(*exit)),
+                Fact::Status(Status::ScreenFailure) => {
+                    let is_it = |column: &&sage_catalog::Column| {
+                        ["reason", "screen"].iter().all(|word| column.title().to_lowercase().contains(word))
+                    };
+                    let column = self.question.catalog.subject_table()?.columns.iter().find(is_it)?;
+                    Some(Field::Column(column.name.clone()))
+                }
                 Fact::Status(Status::Died) => Some(Field::Role(Role::DeathCause)),
                 Fact::Test(test) if matches!(test.field, Field::ExitReason(_)) => Some(test.field.clone()),
                 _ => None,
             });
         let field = field.or_else(|| self.has(&[Word::Study]).then_some(Field::ExitReason(Exit::Study)))?;
         self.mark_used(place);
+        (self.draft.asks_why, self.draft.leans_on_last) = (true, leans_on_last);
         Some(Grouping::Across(Target::Subject(field)))
     }
 
@@ -187,7 +198,16 @@ impl Composer<'_> {
                 && self.has(&[Word::MostCommon, Word::LeastCommon])
                 && (self.is(place + 1, &[Word::HowMany, Word::Rate, Word::Percent])
                     || self.is(place + 2, &[Word::HowMany]));
-            is_by || self.is(*place, &[Word::RankedBy])
+            let is_ranked = self.has(&[Word::MostCommon])
+                && self.frames.len() == 1
+                && matches!(self.part(place + 1), Some(Part::Noun(_)))
+                || self.previous.is_some_and(|previous| previous.top.is_some())
+                    && self.draft.mode != crate::follow::Mode::New;
+            let names_unit = matches!(
+                self.part(self.skip(place + 1, &[Word::HowMany, Word::Of])),
+                Some(Part::Frame(_) | Part::Noun(_) | Part::Sense(Sense::Word(Word::Subjects)))
+            );
+            is_by || self.is(*place, &[Word::By]) && is_ranked && names_unit || self.is(*place, &[Word::RankedBy])
         })?;
         let unit = self.skip(place + 1, &[Word::HowMany, Word::Of, Word::Total]);
         let tally = match self.part(unit)? {

@@ -79,6 +79,16 @@ impl<'a> Composer<'a> {
             self.run(place, |next| self.term(next).is_some_and(|term| term.topic == topic) && !is_cued_apart(next));
         let last = *places.last()?;
         let terms: Vec<_> = places.iter().filter_map(|place| self.term(*place).cloned()).collect();
+        let is_named_arm = |place: usize| {
+            ["arm", "group", "cohort"].iter().any(|word| self.typed(place).to_lowercase().ends_with(word))
+        };
+        if topic == Topic::Medications
+            && (self.is_arm_field(last + 1) || matches!(self.part(last + 1), Some(Part::Criterion(_))))
+            && is_named_arm(last + 1)
+        {
+            self.out.cost += weights::ABSENT;
+            self.out.absent = Some(format!("This study has no {} arm.", terms[0].name));
+        }
         let dataset = self.dataset_of_terms(place, last, &terms)?;
         let mut end = self.skip(last + 1, &[Word::Disorder]) - 1;
         // "Application site terms" and "the preferred term rash" name terms without grouping by them.
@@ -312,7 +322,22 @@ impl<'a> Composer<'a> {
         } else {
             terms(vec![term.name.clone()])
         };
+        // A close term may be what was meant, unless it is just a broader one: sinus headache is not headache.
+        let is_broader =
+            |other: &&String| crate::text::contains_phrase(&crate::text::key(&term.name), &crate::text::key(other));
+        let is_here =
+            |other: &&String| dataset.role(Role::Term).is_some_and(|column| column.texts().any(|text| text == *other));
+        let close: Vec<_> = term.neighbours.iter().filter(|other| !is_broader(other)).filter(is_here).collect();
+        if containing.is_empty() && !close.is_empty() {
+            let exact = ("exact".to_owned(), format!("Exactly \"{}\", which was never recorded", term.name));
+            let chosen = self.decide(Doubt::new(
+                self.typed(place),
+                close.iter().map(|one| ((*one).clone(), (*one).clone())).chain([exact]),
+            ));
+            return close.get(chosen).map_or(never, |one| terms(vec![(*one).clone()]));
+        }
         if containing.is_empty() {
+            self.out.cost += weights::NEVER_RECORDED;
             self.out.neighbours.extend(term.neighbours.iter().cloned());
             self.out.guesses += u8::from(!term.neighbours.is_empty() || !term.found.is_empty() || term.is_class);
             for (name, _) in &term.found {
@@ -330,7 +355,7 @@ impl<'a> Composer<'a> {
             || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised)
         {
             self.out.notes.push(format!("\"{}\" was taken as {}.", term.name, listed(&containing, "or")));
-            self.out.guesses += u8::from(!is_called_terms);
+            self.out.guesses += u8::from(!is_called_terms && dataset.topic() != Topic::Other);
             return terms(containing);
         }
         let mut choices = vec![(
@@ -379,7 +404,11 @@ impl<'a> Composer<'a> {
             || self.is(last + 1, &[Word::Each]) && !self.is_content(last + 2)
         {
             Junction::SideBySide
-        } else if lead(&[Word::Both]) || joined_by(&[Word::Also]) || self.is(last + 1, &[Word::Both]) {
+        } else if lead(&[Word::Both])
+            || self.has(&[Word::Together])
+            || joined_by(&[Word::Also])
+            || self.is(last + 1, &[Word::Both])
+        {
             Junction::Both
         } else if joined_by(&[Word::Or]) {
             Junction::Either

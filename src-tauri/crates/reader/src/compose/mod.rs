@@ -70,6 +70,8 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     let mut composer =
         Composer { question, previous, items, frames: Vec::new(), draft: Draft::default(), out: Composed::default() };
     composer.drop_idle_words();
+    composer.each_place(Composer::release);
+    composer.second_thoughts();
     composer.conversation();
     composer.moments();
     composer.amounts();
@@ -81,6 +83,14 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     composer.account();
     let Composer { draft, mut out, previous, .. } = composer;
     out.is_empty = draft.is_empty();
+    if draft.reading.facts().next().is_none()
+        && draft.reading.records.is_none()
+        && (draft.mode == Mode::New || previous.is_none())
+    {
+        // With nothing else to count, an ignored word was probably the point of the question.
+        out.cost += weights::UNPLACED * out.ignored.len() as u32;
+        out.unplaced.append(&mut out.ignored);
+    }
     let loose = draft.loose_amount.is_some();
     let (mode, reading) = follow::apply(previous, draft, question.catalog);
     if loose && (mode == Mode::New || previous == Some(&reading)) {
@@ -101,16 +111,26 @@ const HARMLESS: &[Word] = &[
     Word::Study, Word::And, Word::Or, Word::Comma, Word::Stop, Word::Both, Word::Either, Word::Also, Word::But, Word::Only,
     Word::All, Word::Of, Word::Among, Word::In, Word::On, Word::At, Word::For, Word::With, Word::To, Word::From, Word::That,
     Word::Be, Word::Had, Word::Have, Word::Took, Word::Yes, Word::Those, Word::WhatAbout, Word::Instead, Word::Correction,
-    Word::Greeting, Word::Thanks, Word::Help, Word::Enrolled,
+    Word::Greeting, Word::Thanks, Word::Help, Word::Overall, Word::Restriction, Word::Regarding, Word::Enrolled, Word::Between,
 ];
 /// Words that are probably harmless, so that a reading which uses them is preferred.
-const ODD: &[Word] =
-    &[Word::By, Word::Each, Word::Treatment, Word::Onset, Word::Dash, Word::Disorder, Word::RankedBy, Word::Old];
+const ODD: &[Word] = &[Word::By, Word::Each, Word::Treatment, Word::Onset, Word::Dash, Word::Disorder, Word::RankedBy];
 
 impl<'a> Composer<'a> {
     /// An ordinary word is ignored, unless it stands where it could be describing what follows.
     fn drop_idle_words(&mut self) {
         self.items.retain(|item| item.part != Part::Sense(Sense::Filler));
+        self.items.dedup_by(|verb, before| {
+            before.part == Part::Sense(Sense::Word(Word::MostCommon))
+                && matches!(verb.part, Part::Sense(Sense::Word(Word::Had | Word::Took | Word::MostCommon)))
+        });
+        for place in 1..self.items.len() {
+            // "Seizure-free" is "without seizure".
+            if self.is(place, &[Word::Free]) && self.is_noun(place - 1) {
+                self.items[place].part = Part::Sense(Sense::Word(Word::No));
+                self.items.swap(place - 1, place);
+            }
+        }
         for place in (0..self.items.len()).rev() {
             let span = self.items[place].span.clone();
             let is_adjacent = |other: usize| {
@@ -118,7 +138,9 @@ impl<'a> Composer<'a> {
             };
             let is_described = |other: usize| {
                 is_adjacent(other)
-                    && (self.is_noun(other) || self.is(other, &[Word::Subjects, Word::Disorder, Word::Records]))
+                    && (self.is_noun(other)
+                        || self
+                            .is(other, &[Word::Subjects, Word::Disorder, Word::Records, Word::Rate, Word::Occurrences]))
             };
             let follows_verb = self.back(place, &[]).is_some_and(|verb| {
                 self.is(
@@ -133,6 +155,12 @@ impl<'a> Composer<'a> {
                         Word::Not,
                         Word::DueTo,
                         Word::Each,
+                        Word::HowMany,
+                        Word::Which,
+                        Word::Of,
+                        Word::Among,
+                        Word::Except,
+                        Word::Versus,
                     ],
                 )
             });
@@ -153,6 +181,46 @@ impl<'a> Composer<'a> {
         }
     }
 
+    /// "Regardless of severity" and "forget the age limit" lift whatever the last question said of a field.
+    fn release(&mut self, place: usize) -> Option<usize> {
+        if self.is(place, &[Word::Overall]) {
+            self.draft.released.push(sage_plan::Field::Arm);
+        }
+        let named = self.skip(place + 1, &[Word::Those, Word::That, Word::Of]);
+        let field = self.field(named).filter(|_| self.is(place, &[Word::Regardless]))?.field.clone();
+        let end = self.skip(named + 1, &[Word::Restriction]);
+        (!self.is_content(end) || self.is_noun(end)).then_some(())?;
+        self.draft.released.push(field);
+        self.items.drain(place..end);
+        place.checked_sub(1)
+    }
+
+    /// In "severe dizziness, no wait, moderate dizziness", what follows replaces its like before.
+    fn second_thoughts(&mut self) -> Option<()> {
+        let cue = self.find(&[Word::Correction]).filter(|cue| {
+            (0..*cue).any(|earlier| self.is_content(earlier))
+                && self.find(&[Word::HowMany, Word::Which, Word::Who]).is_some_and(|asking| asking < *cue)
+        })?;
+        let is_like = |a: &Sense, b: &Sense| match (a, b) {
+            (Sense::Value(a, _), Sense::Value(b, _)) | (Sense::Field(a), Sense::Field(b)) => a == b,
+            _ => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        let later: Vec<_> = (cue + 1..self.items.len())
+            .filter(|place| self.is_content(*place))
+            .filter_map(|place| self.sense(place).cloned())
+            .collect();
+        let replaced: Vec<_> = (0..cue)
+            .filter(|place| self.sense(*place).is_some_and(|sense| later.iter().any(|other| is_like(sense, other))))
+            .collect();
+        let (first, last) = (*replaced.first()?, *replaced.last()?);
+        let mut instead = self.items.split_off(cue + 1);
+        instead
+            .retain(|item| !matches!(item.part, Part::Sense(Sense::Word(Word::Comma | Word::Stop | Word::Correction))));
+        self.items.truncate(cue);
+        self.items.splice(first..=last, instead);
+        Some(())
+    }
+
     /// Works out whether the question stands alone or edits the last one.
     fn conversation(&mut self) {
         if let Some(place) = self.find(&[Word::NewQuestion]) {
@@ -170,8 +238,33 @@ impl<'a> Composer<'a> {
             let is_described = self.typed(place).eq_ignore_ascii_case("those")
                 && !self.is(place.wrapping_sub(1), &[Word::Of])
                 && self.is_content(place + 1);
-            self.is(place, &[Word::Those]) && place < first_content && !is_defined && !is_described
+            let has_own_antecedent = !["those", "these", "them"].contains(&self.typed(place).to_lowercase().as_str())
+                && (0..place).any(|earlier| {
+                    self.is(earlier, &[Word::Subjects]) || self.is(earlier, &[Word::Had, Word::Have, Word::Took])
+                })
+                && self.typed(place).eq_ignore_ascii_case("their");
+            self.is(place, &[Word::Those])
+                && !has_own_antecedent
+                && place < first_content
+                && !is_defined
+                && !is_described
         });
+        // "Which events did they have" points back too, where no subjects were named before the pronoun.
+        let names_no_one = |place: usize| {
+            !(0..place).any(|earlier| {
+                self.is(earlier, &[Word::Subjects, Word::Who, Word::Exists, Word::Comma, Word::Stop, Word::And])
+            })
+        };
+        let is_plural_pronoun = |place: &usize| {
+            ["they", "them", "those", "these"].contains(&self.typed(*place).to_lowercase().as_str())
+                && !self.is_content(place + 1)
+                && !self.is(
+                    self.skip(place + 1, &[Word::Subjects]),
+                    &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took],
+                )
+        };
+        let refers_back =
+            refers_back || self.previous.is_some() && (0..self.items.len()).filter(is_plural_pronoun).any(names_no_one);
         let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content)
             || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
         self.draft.mode = if is_correction {
@@ -193,6 +286,13 @@ impl<'a> Composer<'a> {
             Mode::New
         };
         self.draft.refers_back = refers_back;
+        self.draft.points_at_subjects = refers_back
+            && (0..first_content)
+                .take_while(|place| !self.is(*place, &[Word::Subjects]))
+                .any(|place| ["those", "them", "these", "they"].contains(&self.typed(place).to_lowercase().as_str()));
+        self.draft.is_terse =
+            self.items.iter().filter(|item| item.part != Part::Sense(Sense::Word(Word::Stop))).count() <= 2
+                && self.question.tokens.len() <= 4;
         self.draft.replaces_groups = !self.has(&[Word::Also]);
         self.draft.opens_narrowly = self.is(
             self.skip(opening, &[Word::And, Word::But, Word::WhatAbout]),
@@ -205,8 +305,7 @@ impl<'a> Composer<'a> {
             if is_unit
                 && self.is(place - 1, &[Word::Not])
                 && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma]))
-                && place > 1
-                && !self.is(place - 2, &[Word::Be, Word::But])
+                && !self.is(place.wrapping_sub(2), &[Word::Be, Word::But])
             {
                 self.items.drain(place - 1..=place);
             }
@@ -228,11 +327,26 @@ impl<'a> Composer<'a> {
     }
 
     fn account(&mut self) {
+        for place in 1..self.items.len() {
+            // "Admitted because of an event" only names the event, and "sex against arm" only crosses two fields.
+            let is_cause = self.is(place, &[Word::DueTo])
+                && matches!(self.part(place + 1), Some(Part::Noun(_)))
+                && self.frames.len() == 1
+                && self.draft.reading.conditions.is_empty();
+            let is_crossing = self.is(place, &[Word::Versus])
+                && self.draft.reading.groups.len() > 1
+                && [place - 1, place + 1].iter().all(|side| self.part(*side) == Some(&Part::Used));
+            if is_cause || is_crossing {
+                self.mark_used(place);
+            }
+        }
         for item in std::mem::take(&mut self.items) {
             match item.part {
                 Part::Sense(Sense::Word(word)) if HARMLESS.contains(&word) => {}
                 Part::Sense(Sense::Word(word)) if ODD.contains(&word) => self.out.cost += weights::UNLIKELY + 1,
-                Part::Sense(Sense::Quality(Quality::AnyTime)) | Part::Noun(_) | Part::Used => {}
+                Part::Sense(Sense::Quality(Quality::AnyTime) | Sense::Vague(_) | Sense::Shorthand(_))
+                | Part::Noun(_)
+                | Part::Used => {}
                 _ => self.out.unplaced.push(item.span),
             }
         }

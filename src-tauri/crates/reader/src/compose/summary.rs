@@ -14,6 +14,8 @@ use crate::sense::{Sense, Unit, Word};
 const COUNTING: &[Word] =
     &[Word::HowMany, Word::Percent, Word::Rate, Word::Exists, Word::Who, Word::List, Word::MostCommon];
 
+const MOST_LEVELS: u64 = 7;
+
 /// What a question about values takes them from.
 pub struct Summarised {
     /// The frame that is taken up by it, and is no condition.
@@ -84,6 +86,12 @@ impl Composer<'_> {
             }
             return None;
         }
+        self.draft.says_measure = self.has_statistic() || self.has(&[Word::Survival]) || self.draft.landmark.is_some();
+        (0..self.items.len())
+            .filter(|place| self.plays(*place, Role::Duration))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|place| self.mark_used(place));
         if self.take_statistics().iter().any(|statistic| *statistic != Statistic::Median) {
             self.out.guesses += 1;
             self.out
@@ -96,7 +104,6 @@ impl Composer<'_> {
         });
         self.draft.reading.measure = Measure::Survival { unit: self.take_time_unit(), at: self.draft.landmark };
         self.draft.reading.records = Some(self.frames[index].records());
-        self.draft.says_measure = true;
         Some(Summarised { frame: Some(index) })
     }
 
@@ -118,10 +125,15 @@ impl Composer<'_> {
                     < self.items.iter().position(|item| matches!(item.part, Part::Frame(_)));
         let by_value = self.ranks_by_value();
         let is_sum = self.has(&[Word::Total]) && !self.has(&[Word::HowMany]);
+        // A scale with a few levels is counted level by level, unless a statistic is asked for.
+        let is_scale = |field: &crate::sense::Place| {
+            field.plays(Role::Grade)
+                || self.column(field).is_some_and(|column| column.distinct <= MOST_LEVELS)
+                    && !self.has(&[Word::Summary, Word::Total, Word::Highest, Word::Lowest])
+        };
         let numeric: Vec<_> = (0..self.items.len())
             .filter(|place| {
-                self.field(*place)
-                    .is_some_and(|field| self.is_numeric(field) && (!field.plays(Role::Grade) || has_statistic))
+                self.field(*place).is_some_and(|field| self.is_numeric(field) && (has_statistic || !is_scale(field)))
             })
             .collect();
         let is_open = |index: &usize| {
@@ -150,7 +162,11 @@ impl Composer<'_> {
             .into_iter()
             .find(|index| !self.frames[*index].is_findings() || self.has(&[Word::HowMany]))
             .filter(|_| {
-                numeric.is_empty() && (self.draft.is_per_subject || self.has(&[Word::HowMany]) && measurement.is_none())
+                numeric.is_empty()
+                    && (self.draft.is_per_subject
+                        || self.find(&[Word::HowMany]).is_some_and(|cue| {
+                            matches!(self.part(self.skip(cue + 1, &[Word::Of])), Some(Part::Frame(_) | Part::Noun(_)))
+                        }) && measurement.is_none())
             });
         let mut named: Vec<Named> = numeric.into_iter().filter_map(|place| self.take_field(place)).collect();
         if let Some(index) = per_subject_count.or(measurement).filter(|_| named.is_empty()) {
@@ -183,7 +199,16 @@ impl Composer<'_> {
                 None => Target::Subject(field),
             }
         });
-        let of: Vec<_> = targets.collect();
+        let mut of: Vec<_> = targets.collect();
+        of.dedup();
+        if self.question.tokens.iter().any(|token| token.key == "time")
+            && frame.is_some_and(|index| !self.frames[index].is_findings())
+        {
+            self.out
+                .notes
+                .push("This is among subjects who had the event. It is not a Kaplan-Meier estimate.".to_owned());
+        }
+        self.take(&[Word::Lasting, Word::Onset]);
         self.draft.reading.records = frame.filter(|_| !is_per_subject).map(|index| self.frames[index].records());
         self.draft.says_measure =
             has_statistic || is_extreme || is_sum || self.has(&[Word::Summary, Word::Distribution]);
@@ -239,18 +264,23 @@ impl Composer<'_> {
         for place in 0..self.items.len() {
             let Some(pick) = self.pick_at(place) else { continue };
             let is_beside = named.iter().any(|named| {
-                named.place > place && (place + 1..named.place).all(|between| self.is(between, &[Word::Of]))
+                named.place + 1 == place && self.draft.is_per_subject
+                    || named.place > place && (place + 1..named.place).all(|between| self.is(between, &[Word::Of]))
             });
             let follows_statistic = !statistics.is_empty()
                 && self.back(place, &[Word::Of]).is_some_and(|before| self.part(before) == Some(&Part::Used));
             match pick {
+                Pick::Last
+                    if named.iter().all(|named| named.place < place && named.field == Field::Role(Role::Duration)) => {}
                 Pick::First | Pick::Last => picked = Some(pick),
                 _ if by_value
                     || is_beside
                         && (follows_statistic
                             && !statistics.iter().any(|one| matches!(one, Statistic::Min | Statistic::Max))
                             || self.draft.is_per_subject)
-                        && !is_ranking_groups =>
+                        && !is_ranking_groups
+                    || ["nadir", "peak"].contains(&self.typed(place).to_lowercase().as_str())
+                        && !statistics.is_empty() =>
                 {
                     picked = Some(pick)
                 }

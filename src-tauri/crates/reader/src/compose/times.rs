@@ -106,9 +106,12 @@ impl When {
         match self {
             Self::At(moments)
                 if by_visit
-                    && moments
-                        .iter()
-                        .any(|moment| !is_day(moment) || !moment.visits(dataset).is_empty() || is_summary) =>
+                    && moments.iter().any(|moment| {
+                        !is_day(moment)
+                            || !moment.visits(dataset).is_empty()
+                            || is_summary
+                            || dataset.visits.iter().any(|visit| key(&visit.name).starts_with("day "))
+                    }) =>
             {
                 visits(moments.iter().flat_map(|moment| moment.visit_names(dataset)).collect())
             }
@@ -396,10 +399,14 @@ impl Composer<'_> {
                 Op::Less => (end, Part::Sense(Sense::Quality(Quality::BeforeTreatment))),
                 _ => (end, Part::When(When::Days(Check::Compare(order, 1.0)))),
             },
-            None if self.names_records(place + 1) => (
-                self.skip(place + 1, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had]) - 1,
-                Part::Relation { order, within_days: None },
-            ),
+            None if self.names_records(place + 1)
+                && !matches!(self.sense(place + 1), Some(Sense::Value(home, _)) if matches!(&home.field, Field::Column(name) if name.ends_with("TPTREF"))) =>
+            {
+                (
+                    self.skip(place + 1, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had]) - 1,
+                    Part::Relation { order, within_days: None },
+                )
+            }
             None => return None,
         };
         self.replace(place..=end, part);

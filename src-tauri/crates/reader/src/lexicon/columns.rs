@@ -131,7 +131,7 @@ fn place_of(datasets: &[&Dataset], role: Role) -> Option<Place> {
 impl Lexicon {
     pub(super) fn add_columns(&mut self, catalog: &Catalog, datasets: &[&Dataset]) {
         let Some(subjects) = catalog.subject_table() else { return };
-        self.add_roles(subjects, datasets);
+        self.add_roles(catalog, subjects, datasets);
         self.add_arms(catalog);
         self.add_reasons(catalog, subjects);
         for standard in &LANGUAGE.values.value {
@@ -147,9 +147,29 @@ impl Lexicon {
         }
     }
 
-    fn add_roles(&mut self, subjects: &Dataset, datasets: &[&Dataset]) {
+    fn add_roles(&mut self, catalog: &Catalog, subjects: &Dataset, datasets: &[&Dataset]) {
+        if let Some(doses) = sage_plan::single_doses(catalog) {
+            self.phrases.add_list(
+                &LANGUAGE.clinical.doses,
+                &Meaning::new(Sense::Dataset(doses.name.clone()), Method::Language, weights::UNLIKELY + 1),
+            );
+        }
+        for (role, words) in &LANGUAGE.clinical.medication_roles {
+            let medications: Vec<_> = datasets
+                .iter()
+                .filter(|dataset| dataset.topic() == Topic::Medications)
+                .map(|dataset| dataset.name.clone())
+                .collect();
+            let sense = if medications.is_empty() {
+                Sense::Absent("This study has no medication data.".to_owned())
+            } else {
+                Sense::Field(Place { datasets: medications, field: Field::Role(*role) })
+            };
+            self.phrases.add_list(words, &Meaning::new(sense, Method::Language, 0));
+        }
         for (role, words) in &LANGUAGE.clinical.roles {
-            let is_derivable = matches!(role, Role::TreatmentDays);
+            let is_derivable = *role == Role::TreatmentDays
+                || *role == Role::CumulativeDose && sage_plan::single_doses(catalog).is_some();
             let cost = if is_subject_role(*role) && subjects.role(*role).is_none() && !is_derivable {
                 weights::ABSENT - 1
             } else {
@@ -204,6 +224,11 @@ impl Lexicon {
         for pooled in [&others, &doses].into_iter().filter(|pooled| !pooled.is_empty() && !controls.is_empty()) {
             self.phrases.add_list(&words.active, &named(pooled.clone(), Method::Synonym, weights::SYNONYM));
         }
+        for (list, arm) in [(&words.highest, doses.last()), (&words.lowest, doses.first())] {
+            arm.into_iter().for_each(|arm| {
+                self.phrases.add_list(list, &named(vec![arm.clone()], Method::Synonym, weights::SPONSOR))
+            });
+        }
         let control = match controls.as_slice() {
             [] => Meaning::new(
                 Sense::Absent("This study has no placebo or control arm by that name.".to_owned()),
@@ -257,7 +282,9 @@ impl Lexicon {
         };
         let cost = weights::SPONSOR + if is_subject { 0 } else { weights::OF_RECORDS };
         let field = Meaning::new(Sense::Field(place.clone()), Method::Exact, cost);
-        self.phrases.add_list(&column.name.to_uppercase().replace(['|', '?'], " "), &field);
+        if !self.phrases.has(&key(&column.name)) {
+            self.phrases.add_list(&column.name.to_uppercase().replace(['|', '?'], " "), &field);
+        }
         let is_stand_in = role.is_some_and(|(role, plays)| !plays && role != Role::AgeGroup);
         if role.is_some_and(|(role, _)| READ_ELSEWHERE.contains(&role))
             || is_stand_in
@@ -314,7 +341,12 @@ impl Lexicon {
                     && !name.starts_with(['<', '>'])
                     && !LANGUAGE.book.has(&key(name))
                     && !self.phrases.has(&words);
-                if stands_alone && (name == value || name.len() > 2 || name == "UK") {
+                if ["US", "UK"].contains(&name) {
+                    self.phrases.add_list(
+                        name,
+                        &Meaning::new(Sense::Value(place.clone(), vec![value.to_owned()]), Method::Synonym, 0),
+                    );
+                } else if stands_alone && (name == value || name.len() > 2) {
                     let method = if name == value { Method::Exact } else { Method::Synonym };
                     self.add_name(
                         name,

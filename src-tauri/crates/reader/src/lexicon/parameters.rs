@@ -91,7 +91,12 @@ impl Lexicon {
         }
         // A result that names itself, such as a tumour response, implies its parameter.
         for result in dataset.role(Role::TextValue).map_or(&[][..], |column| parameter.values_of(column)) {
-            for name in LANGUAGE.aliases(result).chain([result.as_str()]) {
+            // "Class III" for a result of III, where the parameter is a class.
+            let classed = ["class", "stage", "grade"]
+                .into_iter()
+                .find(|kind| contains_phrase(&key(&parameter.name), &key(kind)))
+                .map(|kind| format!("{kind} {result}"));
+            for name in LANGUAGE.aliases(result).chain([result.as_str()]).chain(classed.as_deref()) {
                 let is_plain = name.len() < 2
                     || !name.chars().all(|letter| letter.is_alphabetic() || " -".contains(letter))
                     || ["yes", "no"].contains(&name);

@@ -134,6 +134,16 @@ impl Lexicon {
             [] => self.as_term(name, &name_key, &phrase, None).into_iter().collect(),
             _ => single.iter().filter_map(|concept| self.as_term(name, &name_key, &phrase, Some(concept))).collect(),
         };
+        // "A cardiac disorder" means the body system, even where a catch-all term has that name.
+        let system = phrase
+            .strip_suffix(" disorder")
+            .filter(|system| THESAURUS.named(&bag(system)).any(|concept| concept.kind == Kind::System));
+        meanings.retain(|_| {
+            system.is_none_or(|system| {
+                self.as_class(name, system, THESAURUS.named(&bag(system)).find(|concept| concept.kind == Kind::System))
+                    .is_none_or(|class| class.cost >= weights::ABSENT)
+            })
+        });
         meanings.extend(self.as_class(name, &phrase, groups.first().copied()));
         meanings
     }
@@ -163,8 +173,12 @@ impl Lexicon {
                 found.push((index.dataset.clone(), terms_filter(terms.iter().cloned())));
             }
         }
-        let phrases: Vec<_> =
+        let mut phrases: Vec<_> =
             [phrase.to_owned()].into_iter().chain(concept.map(|concept| key(concept.names[0]))).collect();
+        // "Injection site reaction" may stand for every term that begins as it does.
+        let kinds =
+            phrases.iter().filter_map(|phrase| phrase.strip_suffix(" reaction")).filter(|kind| kind.contains(' '));
+        phrases.splice(0..0, kinds.map(str::to_owned).collect::<Vec<_>>());
         let longer = |index: &TermIndex| {
             phrases
                 .iter()
@@ -178,6 +192,13 @@ impl Lexicon {
             () if !found.is_empty() => weights::TERM + if method == Method::Exact { 0 } else { weights::SYNONYM },
             () if is_recognised => weights::ABSENT,
             () if containing.is_empty() => return None,
+            // A dataset of its own, for exacerbations say, is usually called by part of its term.
+            () if self.terms.iter().any(|index| {
+                index.topic == Topic::Other && containing.iter().any(|(dataset, _)| *dataset == index.dataset)
+            }) =>
+            {
+                weights::CLASS
+            }
             () => weights::INSIDE_TERMS,
         };
         let is_drug = concept.map_or_else(
@@ -244,7 +265,7 @@ impl Lexicon {
             || self.is_only_medication(found.iter().map(|(dataset, _)| dataset)),
             |group| group.kind == Kind::DrugClass,
         );
-        let cost = if found.is_empty() { weights::ABSENT + 1 } else { weights::CLASS };
+        let cost = if found.is_empty() { weights::ABSENT + weights::PARTIAL + 1 } else { weights::CLASS };
         let topic = if is_drug { Topic::Medications } else { Topic::Events };
         let term = Term {
             name: name.to_owned(),

@@ -18,6 +18,8 @@ use crate::thesaurus::THESAURUS;
 use crate::weights;
 
 const LONGEST_PHRASE: usize = 12;
+/// A shorthand may stand for others, but not without end.
+const DEEPEST_REWRITE: u8 = 3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Link {
@@ -45,18 +47,46 @@ impl Question<'_> {
     }
 
     pub fn links(&self) -> Vec<Link> {
+        let length = self.tokens.len();
+        let spans = || {
+            (0..length).flat_map(|start| (start + 1..=length.min(start + LONGEST_PHRASE)).map(move |end| start..end))
+        };
+        let linked = |span: Range<usize>, meanings: Vec<Meaning>| {
+            meanings.into_iter().map(move |meaning| Link { span: span.clone(), meaning })
+        };
+        let mut phrases: Vec<_> = spans().flat_map(|span| linked(span.clone(), self.phrase_meanings(&span))).collect();
+        // "At least 3" is never "at" and "least".
+        let comparisons = phrases.iter().filter(|link| {
+            matches!(link.meaning.sense, Sense::Op(_))
+                && link.meaning.cost == 0
+                && self.tokens.get(link.span.end).is_some_and(|next| next.number.is_some())
+        });
+        let comparisons: Vec<_> = comparisons.map(|link| link.span.clone()).collect();
+        phrases.retain(|link| {
+            !comparisons.iter().any(|whole| whole.start < link.span.start && link.span.end == whole.end)
+        });
         let mut links = self.literals();
-        for start in 0..self.tokens.len() {
-            for end in start + 1..=self.tokens.len().min(start + LONGEST_PHRASE) {
-                let span = start..end;
-                links.extend(self.meanings(&span).into_iter().map(|meaning| Link { span: span.clone(), meaning }));
-            }
+        for span in spans() {
+            links.extend(linked(span.clone(), self.name_meanings(&span, &phrases)));
         }
+        links.extend(phrases);
         weigh_abnormal_results(&mut links);
         links.extend(self.arm_fragments(&links));
         links.extend(self.values_beside_names(&links));
         links.extend(self.terms_containing(&links));
-        links.extend((0..self.tokens.len()).map(|place| self.fallback(place)));
+        // A word with a part to play is never ignored as ordinary English.
+        let has_part = |place: usize| {
+            links.iter().any(|link| {
+                link.span == (place..place + 1)
+                    && link.meaning.cost < weights::ABSENT
+                    && link.meaning.method < Method::Partial
+            })
+        };
+        let fallbacks: Vec<_> = (0..length)
+            .filter(|place| self.tokens[*place].number.is_some() || !has_part(*place))
+            .map(|place| self.fallback(place))
+            .collect();
+        links.extend(fallbacks);
         links.sort_by_key(|link| (link.span.start, link.span.end, link.meaning.cost, link.meaning.method));
         let mut kept: Vec<Link> = Vec::new();
         for link in links {
@@ -72,31 +102,55 @@ impl Question<'_> {
         kept
     }
 
-    fn meanings(&self, span: &Range<usize>) -> Vec<Meaning> {
+    /// What a stretch means as a phrase of the language, or as one of the study's codes.
+    fn phrase_meanings(&self, span: &Range<usize>) -> Vec<Meaning> {
         let tokens = &self.tokens[span.clone()];
-        let (first, last) = (&tokens[0], &tokens[tokens.len() - 1]);
-        let phrase = key_of(tokens);
-        // A slash may stand inside a phrase or end one, as in "w/", but it begins only a unit.
-        let is_unit = |meaning: &Meaning| matches!(meaning.sense, Sense::Unit(_));
-        let is_capitals = tokens.iter().all(Token::is_capitals);
-        let mut meanings: Vec<_> = LANGUAGE
-            .book
-            .meanings(&phrase, is_capitals)
-            .chain(self.lexicon.phrases.meanings(&phrase, is_capitals))
-            .collect();
-        meanings.retain(|meaning| {
-            tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w") || is_unit(meaning)
-        });
-        // A shorthand is not expanded inside itself.
-        meanings.retain(|meaning| first.depth < 3 || !matches!(meaning.sense, Sense::Shorthand(_) | Sense::Vague(_)));
+        let (first, last, phrase) = (&tokens[0], &tokens[tokens.len() - 1], key_of(tokens));
+        let books = [&LANGUAGE.book, &self.lexicon.phrases];
+        let typed_in_capitals =
+            books.iter().any(|book| book.has_in_capitals(&phrase)).then(|| tokens.iter().all(Token::is_capitals));
+        let is_number = |place: usize| self.tokens.get(place).is_some_and(|token| token.number.is_some());
+        let counts_time = is_number(span.start.wrapping_sub(1))
+            && tokens.len() > 1
+            && sage_plan::TimeUnit::named_in(&first.key).is_some()
+            && !is_number(span.start + 1);
+        let fits = |meaning: &Meaning| match meaning.sense {
+            Sense::Unit(_) => true,
+            Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
+            // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
+            _ if counts_time => false,
+            Sense::Shorthand(index)
+                if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>
+            {
+                false
+            }
+            Sense::Shorthand(index)
+                if let shorthand = &LANGUAGE.phrases.shorthand[index]
+                    && shorthand.optional =>
+            {
+                first.depth < DEEPEST_REWRITE
+                    && shorthand.means.iter().any(|words| crate::rewrite::is_expressible(*self, words))
+            }
+            Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
+            // A slash may stand inside a phrase, or end "w/".
+            _ => tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w"),
+        };
+        books.iter().flat_map(|book| book.meanings(&phrase, typed_in_capitals)).filter(fits).collect()
+    }
+
+    /// What a stretch means as a name in the study or the thesaurus, given the question's phrases.
+    fn name_meanings(&self, span: &Range<usize>, phrases: &[Link]) -> Vec<Meaning> {
+        let tokens = &self.tokens[span.clone()];
+        let (first, last, phrase) = (&tokens[0], &tokens[tokens.len() - 1], key_of(tokens));
         if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%"
         {
-            return meanings;
+            return Vec::new();
         }
-        let is_language = !meanings.is_empty();
+        let mut meanings = Vec::new();
+        let is_language = phrases.iter().any(|link| link.span == *span);
         let has_break = tokens.iter().any(|token| [",", ":", ".", "-"].contains(&token.key.as_str()));
         let name = self.quote(span);
-        let mut named: Vec<_> = self.lexicon.bags.meanings(&bag_of(tokens), false).collect();
+        let mut named: Vec<_> = self.lexicon.bags.meanings(&bag_of(tokens), None).collect();
         named.extend(self.lexicon.term_meanings(tokens, &name));
         named.retain(|meaning| match &meaning.sense {
             Sense::Term(term) if !term.is_recognised => !is_language && self.has_open_word(tokens),
@@ -115,7 +169,7 @@ impl Question<'_> {
                 .map(|meaning| Meaning { cost: meaning.cost + if is_loose { weights::SYNONYM } else { 0 }, ..meaning }),
         );
         if !has_break {
-            meanings.extend(self.partial_meanings(tokens));
+            meanings.extend(self.partial_meanings(span, phrases));
         }
         let groups = self.memory.taught.iter().filter(|(taught, _)| key(taught) == phrase);
         meanings.extend(groups.filter_map(|(taught, meaning)| match meaning {
@@ -131,8 +185,10 @@ impl Question<'_> {
     fn is_open(&self, token: &Token) -> bool {
         token.is_word()
             && token.key.len() > 1
-            && !LANGUAGE.book.has(&token.key)
-            && !self.lexicon.phrases.has(&token.key)
+            && [&LANGUAGE.book, &self.lexicon.phrases]
+                .iter()
+                .flat_map(|book| book.meanings(&token.key, None))
+                .all(|meaning| meaning.cost >= weights::UNLIKELY)
     }
 
     fn has_open_word(&self, tokens: &[Token]) -> bool {
@@ -174,11 +230,14 @@ fn weigh_abnormal_results(links: &mut [Link]) {
     let spans = |fits: fn(&Sense) -> bool| {
         links
             .iter()
-            .filter(|link| fits(&link.meaning.sense) && link.meaning.cost < weights::PARTIAL)
+            .filter(|link| {
+                fits(&link.meaning.sense)
+                    && (link.meaning.cost < weights::PARTIAL || matches!(link.meaning.sense, Sense::Absent(_)))
+            })
             .map(|link| link.span.clone())
             .collect::<Vec<_>>()
     };
-    let parameters = spans(|sense| matches!(sense, Sense::Parameter { .. }));
+    let parameters = spans(|sense| matches!(sense, Sense::Parameter { .. } | Sense::Absent(_)));
     let directions = spans(|sense| matches!(sense, Sense::Side(_) | Sense::Word(Word::Increase | Word::Decrease)));
     for link in links {
         let Sense::Term(term) = &link.meaning.sense else { continue };
@@ -188,7 +247,7 @@ fn weigh_abnormal_results(links: &mut [Link]) {
                 .any(|span| span.start >= link.span.start && span.end <= link.span.end && span.len() < link.span.len())
         };
         if holds(&parameters) && holds(&directions) {
-            link.meaning.cost += weights::LINK + if term.found.is_empty() { weights::LINK } else { 0 };
+            link.meaning.cost += weights::LINK + if term.found.is_empty() { 2 * weights::LINK } else { 0 };
         }
     }
 }

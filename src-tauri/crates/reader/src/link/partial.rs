@@ -5,7 +5,7 @@ use sage_plan::Field;
 use super::{Link, Question};
 use crate::language::LANGUAGE;
 use crate::sense::{Meaning, Method, Place, Sense, Word};
-use crate::text::{Token, is_minor, stem};
+use crate::text::{is_minor, stem};
 use crate::weights;
 
 const LONGEST_PART: usize = 8;
@@ -31,7 +31,9 @@ fn pool(meanings: &mut Vec<Meaning>, meaning: Meaning) {
 }
 
 impl Question<'_> {
-    pub(super) fn partial_meanings(&self, tokens: &[Token]) -> Vec<Meaning> {
+    /// Part of a name must hold a word with no other job, and gains nothing by taking in words that have one.
+    pub(super) fn partial_meanings(&self, span: &std::ops::Range<usize>, phrases: &[Link]) -> Vec<Meaning> {
+        let tokens = &self.tokens[span.clone()];
         let words: Vec<_> = tokens.iter().filter(|token| !is_minor(&token.key) && token.key != "+").collect();
         if words.len() > LONGEST_PART
             || ["and", "or"].contains(&tokens[0].key.as_str())
@@ -39,8 +41,30 @@ impl Question<'_> {
         {
             return Vec::new();
         }
+        // "Two doses" counts them, and is not "dose 2".
+        if tokens[0].number.is_some() && tokens.len() == 2 && tokens[1].is_plural() {
+            return Vec::new();
+        }
         let stems: Vec<_> = words.iter().map(|token| stem(token)).collect();
-        let has_open = self.has_open_word(tokens);
+        let has_job = |link: &&Link| {
+            link.meaning.method == Method::Language
+                && !matches!(link.meaning.sense, Sense::Filler | Sense::Unit(crate::sense::Unit::Visit(_)))
+                && link.meaning.cost < weights::UNLIKELY
+        };
+        let is_busy = |place: usize| phrases.iter().filter(has_job).any(|link| link.span.contains(&place));
+        let is_filler = |place: usize| {
+            phrases.iter().any(|link| link.span == (place..place + 1) && link.meaning.sense == Sense::Filler)
+        };
+        let has_open = span.clone().any(|place| {
+            self.tokens[place].is_word() && self.tokens[place].key.len() > 1 && !is_busy(place) && !is_filler(place)
+        });
+        let taken_in = phrases.iter().filter(has_job).filter(|link| {
+            link.span.start >= span.start
+                && link.span.end <= span.end
+                && link.span.len() == 1
+                && !self.lexicon.is_soft(&stem(&self.tokens[link.span.start]))
+        });
+        let taken_in = taken_in.map(|link| link.span.start).collect::<std::collections::BTreeSet<_>>().len() as u32;
         let is_rare = words.iter().any(|token| self.is_open(token) && !LANGUAGE.is_english(&token.key));
         let telling = stems.iter().filter(|stem| !self.lexicon.is_soft(stem)).count();
         let mut meanings = Vec::new();
@@ -48,9 +72,7 @@ impl Question<'_> {
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
-                share == 1.0 && (has_open || stems.len() > 1)
-                    || has_open && (share >= 0.33 || is_rare)
-                    || share >= 0.6 && telling > 1
+                share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
             };
             if is_enough {
                 let (method, cost) = match share {
@@ -58,7 +80,9 @@ impl Question<'_> {
                     1.0 => (Method::Synonym, weights::PARTIAL - 1),
                     _ => (
                         if share >= 0.5 || is_rare { Method::Partial } else { Method::Fragment },
-                        weights::PARTIAL + ((1.0 - share) * weights::MISSING_WORDS).round() as u32,
+                        weights::PARTIAL
+                            + (weights::LINK + 1) * taken_in
+                            + ((1.0 - share) * weights::MISSING_WORDS).round() as u32,
                     ),
                 };
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), method, meaning.cost + cost));
@@ -84,8 +108,10 @@ impl Question<'_> {
                 .iter()
                 .filter(joins)
                 .any(|join| join.span.end == place && arm_at(&|arm| arm.span.end == join.span.start));
-            let is_named_arm =
-                self.tokens.get(place + 1).is_some_and(|next| ["arm", "group"].contains(&next.key.as_str()));
+            let is_named_arm = self
+                .tokens
+                .get(place + 1)
+                .is_some_and(|next| ["arm", "group"].contains(&next.key.as_str()) && !next.is_plural());
             let mut meanings = Vec::new();
             for (meaning, _) in
                 self.lexicon.names_with(&[stem(token)]).into_iter().filter(|(meaning, _)| is_arm(&meaning.sense))
@@ -93,9 +119,9 @@ impl Question<'_> {
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), Method::Synonym, weights::PARTIAL));
             }
             let is_generic =
-                LANGUAGE.book.meanings(&token.key, false).any(|meaning| meaning.sense == Sense::Word(Word::Treatment));
+                LANGUAGE.book.meanings(&token.key, None).any(|meaning| meaning.sense == Sense::Word(Word::Treatment));
             if is_generic && (leads || follows) {
-                meanings.extend(self.lexicon.phrases.meanings(&crate::text::key("active"), false));
+                meanings.extend(self.lexicon.phrases.meanings(&crate::text::key("active"), None));
             }
             let is_telling = token.number.is_some()
                 || is_generic

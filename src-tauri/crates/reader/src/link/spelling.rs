@@ -18,7 +18,20 @@ pub fn is_known(word: &str, lexicon: &Lexicon) -> bool {
         || LANGUAGE.is_english(word)
 }
 
+/// The form that the language lists of a verb that it lists only one form of.
+fn listed_form(word: &str, lexicon: &Lexicon) -> Option<String> {
+    let is_listed = lexicon.knows(word) || LANGUAGE.book.words.contains(word) || THESAURUS.words.contains(word);
+    let base = ["ed", "ing"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending))
+        .filter(|base| !is_listed && base.len() > 2)?;
+    [base.to_owned(), format!("{base}e"), format!("{base}ed")].into_iter().find(|form| LANGUAGE.book.has(form))
+}
+
 pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
+    for token in tokens.iter_mut() {
+        token.key = listed_form(&token.key, lexicon).unwrap_or_else(|| std::mem::take(&mut token.key));
+    }
     for token in tokens.iter_mut().filter(|token| token.is_word() && !is_known(&token.key, lexicon)) {
         if let Some(word) = repaired(&token.key, lexicon).filter(|_| !token.is_capitals() || token.key.len() > 5) {
             token.key = word;
@@ -50,7 +63,10 @@ fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
         .map(|(word, rank)| {
             (damerau_levenshtein(word, typed).min(damerau_levenshtein(&format!("{word}e"), typed)), rank, word)
         })
-        .filter(|(distance, ..)| *distance <= slips)
+        // Two slips are believed only of a name, where the methodology shows what it was taken for.
+        .filter(|(distance, _, word)| {
+            *distance <= slips && (*distance == 1 || !LANGUAGE.is_english(word) || lexicon.knows(word))
+        })
         .map(|(distance, rank, word)| (distance, rank, (1000.0 * (1.0 - jaro_winkler(word, typed))) as u32, word))
         .collect();
     near.sort();

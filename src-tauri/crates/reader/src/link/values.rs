@@ -146,7 +146,7 @@ impl Question<'_> {
         }
         let (mut end, mut values) = longest(start)?;
         while let Some((further, more)) =
-            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | -")).and_then(|end| longest(end + 1))
+            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | - | +")).and_then(|end| longest(end + 1))
         {
             end = further;
             values.extend(more);
@@ -162,12 +162,18 @@ impl Question<'_> {
                 .find(|(_, values)| !values.is_empty())
         };
         let is_word = |start: &usize| {
-            self.tokens[*start].is_word() && !["no", "n", "i", "a", "other"].contains(&self.tokens[*start].key.as_str())
+            self.tokens[*start].is_word()
+                && !["no", "n", "i", "a", "other", "yes"].contains(&self.tokens[*start].key.as_str())
         };
-        let (mut start, mut values) =
-            Some(end).filter(|_| !known.is_empty()).and_then(longest).filter(|(start, _)| is_word(start))?;
+        let (mut start, mut values) = Some(end)
+            .filter(|_| !known.is_empty())
+            .and_then(|end| {
+                longest(end)
+                    .or_else(|| end.checked_sub(1).filter(|last| self.is_one_of(*last, "as | for")).and_then(longest))
+            })
+            .filter(|(start, _)| is_word(start))?;
         while let Some((earlier, more)) =
-            start.checked_sub(1).filter(|join| self.is_one_of(*join, "or | /")).and_then(longest)
+            start.checked_sub(1).filter(|join| self.is_one_of(*join, "or | / | , | +")).and_then(longest)
         {
             start = earlier;
             values.extend(more);
