@@ -42,6 +42,11 @@ impl Store {
         Ok(Self { path, connection: Mutex::new(connection), witness, os_user })
     }
 
+    /// The name that this process's entries are recorded under.
+    pub fn os_user(&self) -> &str {
+        &self.os_user
+    }
+
     /// Sees one moment's state, whatever other writers do meanwhile.
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Attempt<T>) -> Result<T, StoreError> {
         self.snapshot(&mut self.connection(), work)

@@ -42,6 +42,18 @@ impl Store {
         self.write(|connection| self.chain(connection, kind, about, details.clone()))
     }
 
+    /// Records the import of a data cut unless the trail already holds it.
+    pub fn append_missed_import(&self, study: &str, data_cut: &str, details: &Value) -> Result<(), StoreError> {
+        self.write(|connection| {
+            let recorded = "SELECT 1 FROM trail WHERE kind = 'import' AND data_cut = ?";
+            if !connection.prepare_cached(recorded)?.exists([data_cut])? {
+                let about = About { study: Some(study), data_cut: Some(data_cut), ..About::default() };
+                self.chain(connection, TrailKind::Import, about, details.clone())?;
+            }
+            Ok(())
+        })
+    }
+
     /// Pages go by entry number, so entries that are added meanwhile shift nothing.
     pub fn trail(&self, filter: &TrailFilter) -> Result<TrailPage, StoreError> {
         let TrailFilter { kinds, study, os_user, conversation_id, response_id, from, to, text, before, limit } = filter;

@@ -1,0 +1,172 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{Histogram, Response, StoredResponse, TrailEntry, TrailFilter, TrailVerdict};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Pdf,
+    Xlsx,
+    Html,
+    Csv,
+    Json,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 5] = [Self::Pdf, Self::Xlsx, Self::Html, Self::Csv, Self::Json];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Pdf => "pdf",
+            Self::Xlsx => "xlsx",
+            Self::Html => "html",
+            Self::Csv => "csv",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// What to export or replay, by its id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    Response(String),
+    Conversation(String),
+}
+
+/// One import of a study.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct DataCut {
+    pub study: String,
+    pub id: String,
+    pub imported_at: String,
+    pub synthetic: bool,
+    pub sources: Vec<SourceFile>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct SourceFile {
+    pub file: String,
+    pub sha256: String,
+    pub bytes: u64,
+}
+
+/// Who made an export, when and with what.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportStamp {
+    pub at: String,
+    pub os_user: String,
+    pub app_version: String,
+}
+
+/// An answer or a conversation with everything that an auditor needs. Every format is written from this.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct AnswersExport {
+    /// The conversation's title, or `None` for a single response.
+    pub conversation: Option<String>,
+    pub exported: ExportStamp,
+    pub turns: Vec<ExportedTurn>,
+    pub data_cuts: Vec<DataCut>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ExportedTurn {
+    #[serde(flatten)]
+    pub stored: StoredResponse,
+    /// What SAGE asked before it gave this response, oldest first.
+    pub clarifications: Vec<Clarified>,
+    /// The study's arms in order, so that each keeps its colour in a chart.
+    pub arms: Vec<String>,
+    pub histogram: Option<Histogram>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Clarified {
+    pub question: String,
+    pub offered: Vec<String>,
+    pub chosen: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TrailExport {
+    pub exported: ExportStamp,
+    pub filter: TrailFilter,
+    /// Of the whole trail, whatever the filter.
+    pub verdict: TrailVerdict,
+    /// Oldest first.
+    pub entries: Vec<TrailEntry>,
+}
+
+/// What came of making an answer again on the data that it was made from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Replay {
+    pub response_id: String,
+    pub query: String,
+    pub outcome: ReplayOutcome,
+    /// The outcome and anything that qualifies it, in sentences.
+    pub message: String,
+    /// The cut that it ran on.
+    pub data_cut: Option<String>,
+    pub changes: Vec<RowChange>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplayOutcome {
+    Identical,
+    Different,
+    NotRun,
+}
+
+/// A conversation's answers, made again on another data cut.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Rerun {
+    /// The new conversation that holds the new answers.
+    pub conversation_id: String,
+    pub data_cut: String,
+    pub answers: Vec<RerunAnswer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RerunAnswer {
+    pub before: Response,
+    /// Of type `error` where the other cut cannot answer the question.
+    pub after: Response,
+    pub changed: bool,
+    pub changes: Vec<RowChange>,
+    /// `None` where the subjects behind the answer cannot be told, as for a count in the reviewer's own SQL.
+    pub subjects: Option<SubjectChanges>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RowChange {
+    /// The row's group or subject. Empty for a result with no groups.
+    pub row: String,
+    pub kind: RowChangeKind,
+    pub cells: Vec<CellChange>,
+    /// Given for the first changed groups of a rerun.
+    pub subjects: Option<SubjectChanges>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RowChangeKind {
+    Added,
+    Removed,
+    Changed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct CellChange {
+    pub column: String,
+    pub before: Value,
+    pub after: Value,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct SubjectChanges {
+    pub came: Vec<String>,
+    pub went: Vec<String>,
+}

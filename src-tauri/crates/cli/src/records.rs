@@ -1,0 +1,209 @@
+//! Exporting, replaying, rerunning and marking stored answers, and listing data cuts and conversations.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand, ValueEnum};
+use sage_api::{
+    ExportFormat, ReplayOutcome, RerunAnswer, Response, ReviewStatus, RowChange, RowChangeKind, Selection,
+    SubjectChanges,
+};
+use sage_engine::{Cancel, Engine};
+use serde_json::{Value, json};
+
+use crate::print::printable;
+use crate::{Outcome, StudyName};
+
+const MOST_CHANGES: usize = 40;
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Write an answer or a conversation to a file, with its methodology
+    Export {
+        /// A response's id, or a conversation's
+        id: String,
+        /// Export the whole conversation that the response is in
+        #[arg(long)]
+        conversation: bool,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Make answers again from their plans, with no model. Fails unless every result is identical
+    Replay {
+        /// A response's id, a conversation's, or a JSON export
+        #[arg(value_name = "ID_OR_FILE")]
+        what: PathBuf,
+        #[arg(long)]
+        json: bool,
+    },
+    /// List a study's data cuts, newest first
+    Cuts {
+        #[command(flatten)]
+        study: StudyName,
+        #[arg(long)]
+        json: bool,
+    },
+    /// List a study's conversations, the most recently used first
+    Conversations {
+        #[command(flatten)]
+        study: StudyName,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Answer a conversation's questions on another data cut, and show what changed
+    Rerun {
+        /// The conversation's id, or that of any response in it
+        id: String,
+        /// The data cut [default: the newest]
+        #[arg(long)]
+        cut: Option<String>,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Mark an answer as reviewed or queried
+    Mark {
+        response_id: String,
+        status: Status,
+        #[arg(long, default_value = "", allow_hyphen_values = true)]
+        note: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Destination {
+    /// pdf, xlsx, html, csv or json [default: from the file's name]
+    #[arg(long, value_parser = format_named)]
+    format: Option<ExportFormat>,
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Status {
+    Reviewed,
+    Queried,
+}
+
+fn format_named(name: &str) -> Result<ExportFormat, String> {
+    let format = ExportFormat::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(name));
+    format.ok_or_else(|| "Give --format as one of pdf, xlsx, html, csv and json.".to_owned())
+}
+
+impl Destination {
+    pub fn write(
+        &self,
+        export: impl FnOnce(ExportFormat, &Path) -> Result<Vec<PathBuf>, sage_api::Problem>,
+    ) -> Outcome {
+        let from_name = || format_named(&self.out.extension().unwrap_or_default().to_string_lossy());
+        let written = export(self.format.map_or_else(from_name, Ok)?, &self.out)?;
+        say(written.iter().map(|path| format!("Wrote {}", path.display())))
+    }
+}
+
+pub fn say(lines: impl IntoIterator<Item = String>) -> Outcome {
+    let mut out = std::io::stdout().lock();
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn say_json(value: Value) -> Outcome {
+    writeln!(std::io::stdout(), "{value}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn run(engine: &Engine, action: Action) -> Outcome {
+    let cancel = &Cancel::default();
+    let conversation_of = |id: String| {
+        Ok::<_, sage_api::Problem>(engine.store().response(&id)?.map_or(id, |stored| stored.conversation_id))
+    };
+    let name_of = |study: StudyName| engine.open_study(study.study.as_deref()).map(|study| study.info().study.clone());
+    match action {
+        Action::Export { id, conversation, to } => {
+            let selection =
+                if conversation { Selection::Conversation(conversation_of(id)?) } else { engine.selection(&id)? };
+            to.write(|format, out| engine.export(&selection, format, out))
+        }
+        Action::Replay { what, json } => {
+            let replays = match what.to_str().filter(|_| !what.exists() && what.extension().is_none()) {
+                Some(id) => engine.replay(&engine.selection(id)?, cancel)?,
+                None => engine.replay_file(&what, cancel)?,
+            };
+            let lines = replays.iter().flat_map(|replay| {
+                let head = [format!("{}  {}", replay.response_id, replay.query), format!("  {}", replay.message)];
+                head.into_iter().chain(changes(&replay.changes))
+            });
+            if json { say_json(json!(replays)) } else { say(lines) }?;
+            let is_identical = replays.iter().all(|replay| replay.outcome == ReplayOutcome::Identical);
+            Ok(if is_identical { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        }
+        Action::Cuts { study, json } => {
+            let cuts = engine.data_cuts(&name_of(study)?)?;
+            let lines = cuts.iter().flat_map(|cut| {
+                let files = cut.sources.iter().map(|source| format!("  {}  {}", source.sha256, source.file));
+                [format!("{}  imported {}", cut.id, cut.imported_at)].into_iter().chain(files)
+            });
+            if json { say_json(json!(cuts)) } else { say(lines) }
+        }
+        Action::Conversations { study, json } => {
+            let found = engine.store().conversations(&name_of(study)?)?;
+            let lines = found.iter().map(|each| format!("{}  {}  {}", each.id, each.updated_at, each.title));
+            if json { say_json(json!(found)) } else { say(lines) }
+        }
+        Action::Rerun { id, cut, json } => {
+            let rerun = engine.rerun(&conversation_of(id)?, cut.as_deref(), cancel)?;
+            let kept = format!("The answers on data cut {} are in {}.", rerun.data_cut, rerun.conversation_id);
+            if json { say_json(json!(rerun)) } else { say(rerun.answers.iter().flat_map(comparison).chain([kept])) }
+        }
+        Action::Mark { response_id, status, note } => {
+            let status = match status {
+                Status::Reviewed => ReviewStatus::Reviewed,
+                Status::Queried => ReviewStatus::Queried,
+            };
+            say([format!("Marked, as trail entry {}.", engine.mark(&response_id, status, &note)?.trail_entry)])
+        }
+    }
+}
+
+fn comparison(answer: &RerunAnswer) -> Vec<String> {
+    let said = |response: &Response| match &response.error {
+        Some(problem) => format!("Not answered. {problem}"),
+        None => response.answer.as_deref().unwrap_or_default().replace("**", ""),
+    };
+    let mut lines = vec![format!("{}: {}", if answer.changed { "Changed" } else { "Unchanged" }, answer.before.query)];
+    lines.extend(answer.changed.then(|| format!("  Before: {}", said(&answer.before))));
+    lines.push(format!("  Now: {}", said(&answer.after)));
+    lines.extend(answer.after.warnings.iter().map(|warning| format!("  Warning: {warning}")));
+    lines.extend(changes(&answer.changes));
+    match &answer.subjects {
+        Some(subjects) => lines.extend(moved(subjects, "  ")),
+        None => lines.push("  Which subjects came or went cannot be told for this answer.".to_owned()),
+    }
+    lines.push(String::new());
+    lines
+}
+
+fn changes(changes: &[RowChange]) -> Vec<String> {
+    let shown = |value: &Value| match value {
+        Value::Null => "missing".to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    let lines = changes.iter().take(MOST_CHANGES).flat_map(|change| {
+        let cells = change.cells.iter().map(|cell| match change.kind {
+            RowChangeKind::Added => format!("{} {}", cell.column, shown(&cell.after)),
+            RowChangeKind::Removed => format!("{} {}", cell.column, shown(&cell.before)),
+            RowChangeKind::Changed => format!("{} {} -> {}", cell.column, shown(&cell.before), shown(&cell.after)),
+        });
+        let row = format!("{:?} {}", change.kind, change.row);
+        let line = format!("  {}: {}", row.trim_end(), cells.collect::<Vec<_>>().join(", "));
+        [line].into_iter().chain(change.subjects.iter().flat_map(|subjects| moved(subjects, "    ")))
+    });
+    let more = changes.len().saturating_sub(MOST_CHANGES);
+    lines.chain((more > 0).then(|| format!("  ... and {more} more rows; --json gives them all."))).collect()
+}
+
+fn moved(SubjectChanges { came, went }: &SubjectChanges, indent: &str) -> Vec<String> {
+    let lists = [("Came", came), ("Went", went)].into_iter().filter(|(_, subjects)| !subjects.is_empty());
+    lists.map(|(verb, subjects)| format!("{indent}{verb}: {}", subjects.join(", "))).collect()
+}

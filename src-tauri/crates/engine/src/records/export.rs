@@ -1,0 +1,133 @@
+//! Gathering an answer, a conversation or the trail for export.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use sage_api::{
+    AnswersExport, Clarified, DataCut, ExportFormat, ExportStamp, ExportedTurn, Problem, Request, Selection,
+    StoredResponse, TrailExport, TrailFilter, TrailKind,
+};
+use serde_json::json;
+
+use super::save::Drafts;
+use super::{data_cut, is_selected, now, refuse};
+use crate::Engine;
+
+impl Engine {
+    /// Writes an answer or a conversation to `out`, and gives the files written: CSV has its record beside it.
+    pub fn export(&self, selection: &Selection, format: ExportFormat, out: &Path) -> Result<Vec<PathBuf>, Problem> {
+        let export = self.gather(selection)?;
+        let drafts = Drafts::write(out, sage_report::answers(&export, format).map_err(refuse)?)?;
+        let mut details = json!({ "format": format, "files": drafts.describe() });
+        match selection {
+            Selection::Response(id) => details["response_id"] = json!(id),
+            Selection::Conversation(id) => details["conversation_id"] = json!(id),
+        }
+        let last = export.turns.last().map(|turn| &turn.stored);
+        self.store.append(
+            TrailKind::Export,
+            last.map(|last| &*last.study),
+            last.map(|last| &*last.data_cut),
+            &details,
+        )?;
+        drafts.publish()
+    }
+
+    /// Writes every entry that meets the filter, with the result of checking the whole trail.
+    pub fn export_trail(
+        &self,
+        filter: &TrailFilter,
+        format: ExportFormat,
+        out: &Path,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        let filter = TrailFilter { before: None, limit: None, ..filter.clone() };
+        // Listed before it is checked, so that the check covers every entry listed.
+        let entries: Vec<_> = self.store.trail(&filter)?.entries.into_iter().rev().collect();
+        let export = TrailExport { exported: self.stamp(), verdict: self.store.verify_trail()?, filter, entries };
+        let drafts = Drafts::write(out, sage_report::trail(&export, format).map_err(refuse)?)?;
+        let details = json!({ "format": format, "files": drafts.describe(), "trail_entries": export.entries.len() });
+        self.store.append(TrailKind::Export, export.filter.study.as_deref(), None, &details)?;
+        drafts.publish()
+    }
+
+    fn stamp(&self) -> ExportStamp {
+        ExportStamp { at: now(), os_user: self.store.os_user().into(), app_version: env!("CARGO_PKG_VERSION").into() }
+    }
+
+    fn gather(&self, selection: &Selection) -> Result<AnswersExport, Problem> {
+        let conversation = self.conversation_of(selection)?;
+        let title = matches!(selection, Selection::Conversation(_)).then(|| conversation.summary.title.clone());
+        let mut export = AnswersExport { conversation: title, exported: self.stamp(), ..AnswersExport::default() };
+        let mut opened = HashMap::new();
+        for (place, stored) in conversation.turns.iter().enumerate().filter(|(_, turn)| is_selected(selection, turn)) {
+            if !opened.contains_key(&stored.data_cut) {
+                let study = match self.open_cut(&stored.study, Some(&stored.data_cut)) {
+                    Ok(study) => {
+                        self.log_missed_import(study.info())?;
+                        export.data_cuts.push(data_cut(study.info()));
+                        Some(study)
+                    }
+                    Err(problem) => {
+                        export.data_cuts.push(self.cut_as_recorded(stored)?.ok_or(problem)?);
+                        None
+                    }
+                };
+                let arms = study.iter().flat_map(|study| study.arms()).collect::<Vec<_>>();
+                opened.insert(&stored.data_cut, (study, arms));
+            }
+            let (study, arms) = &opened[&stored.data_cut];
+            let histogram = study.as_ref().map(|study| self.histogram(study, &stored.response.response_id));
+            export.turns.push(ExportedTurn {
+                stored: stored.clone(),
+                clarifications: clarifications(&conversation.turns[..=place]),
+                arms: arms.clone(),
+                histogram: histogram.transpose()?.flatten(),
+            });
+        }
+        Ok(export)
+    }
+
+    /// A cut as its import's trail entry describes it, which outlasts the cut's own file.
+    pub(super) fn cut_as_recorded(&self, stored: &StoredResponse) -> Result<Option<DataCut>, Problem> {
+        let imports =
+            TrailFilter { kinds: vec![TrailKind::Import], study: Some(stored.study.clone()), ..TrailFilter::default() };
+        let mut entries = self.store.trail(&imports)?.entries.into_iter();
+        Ok(entries.find(|entry| entry.data_cut.as_ref() == Some(&stored.data_cut)).and_then(|mut entry| {
+            Some(DataCut {
+                study: stored.study.clone(),
+                id: stored.data_cut.clone(),
+                imported_at: entry.recorded_at,
+                synthetic: entry.details["synthetic"] == true,
+                sources: serde_json::from_value(entry.details["sources"].take()).ok()?,
+            })
+        }))
+    }
+}
+
+impl crate::Study {
+    fn arms(&self) -> Vec<String> {
+        use sage_plan::{Field, Grouping, Reading};
+        let by_arm = Reading { groups: vec![Grouping::By(Field::Arm)], ..Reading::default() };
+        let table = self.result_of(&by_arm, &sage_sql::Cancel::default());
+        table.iter().flat_map(|table| &table.rows).filter_map(|row| Some(row.first()?.as_str()?.to_owned())).collect()
+    }
+}
+
+/// The choices that led to the last of these turns, oldest first. A choice can itself be met with another question.
+pub(super) fn clarifications(turns: &[StoredResponse]) -> Vec<Clarified> {
+    let Some((StoredResponse { request: Request::Choose(ids), response, .. }, earlier)) = turns.split_last() else {
+        return Vec::new();
+    };
+    // A refused choice has no question of its own, and settled nothing.
+    let asked = earlier.iter().rposition(|turn| turn.response.clarification.is_some());
+    let Some(asked) = asked.filter(|asked| earlier[*asked].response.query == response.query) else { return Vec::new() };
+    let open = earlier[asked].response.clarification.iter().flat_map(|clarification| &clarification.options);
+    let made = open.zip(ids).filter_map(|(open, id)| {
+        Some(Clarified {
+            question: open.question.clone(),
+            offered: open.choices.iter().map(|choice| choice.text.clone()).collect(),
+            chosen: open.choices.iter().find(|choice| choice.id == *id)?.text.clone(),
+        })
+    });
+    clarifications(&earlier[..=asked]).into_iter().chain(made).collect()
+}

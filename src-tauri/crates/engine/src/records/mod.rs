@@ -1,0 +1,93 @@
+//! What an auditor needs of stored answers: exports, replay, data cuts, reruns and review marks.
+
+mod compare;
+mod export;
+mod replay;
+mod rerun;
+mod save;
+mod subjects;
+
+use sage_api::{DataCut, ErrorCode, Problem, ReviewMark, ReviewStatus, Selection, SourceFile, StoredResponse};
+use sage_store::Conversation;
+use sage_study::CutInfo;
+use serde_json::json;
+
+use crate::{Engine, library_problem};
+
+const LONGEST_NOTE: usize = 2_000;
+
+fn refuse(message: impl std::fmt::Display) -> Problem {
+    Problem::new(ErrorCode::BadRequest, message)
+}
+
+fn now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}
+
+fn data_cut(info: &CutInfo) -> DataCut {
+    let source = |source: &sage_study::Source| SourceFile {
+        file: source.file.clone(),
+        sha256: source.sha256.clone(),
+        bytes: source.bytes,
+    };
+    DataCut {
+        study: info.study.clone(),
+        id: info.id.clone(),
+        imported_at: info.imported_at.clone(),
+        synthetic: info.synthetic,
+        sources: info.sources.iter().map(source).collect(),
+    }
+}
+
+impl Engine {
+    /// A study's data cuts, newest first.
+    pub fn data_cuts(&self, study: &str) -> Result<Vec<DataCut>, Problem> {
+        let cuts = self.library.cuts(study).map_err(library_problem)?;
+        cuts.iter().try_for_each(|cut| self.log_missed_import(cut))?;
+        Ok(cuts.iter().map(data_cut).collect())
+    }
+
+    /// A process that is killed between saving a cut and recording it leaves a cut with no entry.
+    pub(crate) fn log_missed_import(&self, cut: &CutInfo) -> Result<(), Problem> {
+        let details = json!({ "sources": cut.sources, "synthetic": cut.synthetic, "recorded_late": true });
+        Ok(self.store.append_missed_import(&cut.study, &cut.id, &details)?)
+    }
+
+    /// Marks an answer. A query must say what is in question.
+    pub fn mark(&self, response_id: &str, status: ReviewStatus, note: &str) -> Result<ReviewMark, Problem> {
+        let note = note.trim();
+        if self.stored_response(response_id)?.response.methodology.is_none() {
+            return Err(refuse(format!("{response_id} is not an answer, so it cannot be marked.")));
+        }
+        if note.is_empty() && status == ReviewStatus::Queried {
+            return Err(refuse("A query needs a note that says what is in question."));
+        }
+        if note.chars().count() > LONGEST_NOTE {
+            return Err(Problem::new(ErrorCode::TooLong, format!("A note may hold {LONGEST_NOTE} characters.")));
+        }
+        Ok(self.store.mark(response_id, status, note)?)
+    }
+
+    /// What an id names: a conversation if there is one by that id, else a response.
+    pub fn selection(&self, id: &str) -> Result<Selection, Problem> {
+        let is_conversation = self.store.conversation(id)?.is_some();
+        Ok(if is_conversation { Selection::Conversation(id.to_owned()) } else { Selection::Response(id.to_owned()) })
+    }
+
+    fn stored_response(&self, id: &str) -> Result<StoredResponse, Problem> {
+        self.store.response(id)?.ok_or_else(|| refuse(format!("There is no response with the id {id}.")))
+    }
+
+    /// The whole conversation that a selection is in.
+    fn conversation_of(&self, selection: &Selection) -> Result<Conversation, Problem> {
+        let id = match selection {
+            Selection::Conversation(id) => id.clone(),
+            Selection::Response(id) => self.stored_response(id)?.conversation_id,
+        };
+        self.store.conversation(&id)?.ok_or_else(|| refuse(format!("There is no conversation with the id {id}.")))
+    }
+}
+
+fn is_selected(selection: &Selection, turn: &StoredResponse) -> bool {
+    !matches!(selection, Selection::Response(id) if *id != turn.response.response_id)
+}

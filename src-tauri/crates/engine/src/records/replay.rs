@@ -1,0 +1,214 @@
+//! Making an answer again, with no reader and no model, on the data that it was made from.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use sage_api::{
+    DataCut, ErrorCode, Methodology, Problem, Replay, ReplayOutcome, Response, Selection, StoredResponse, TrailKind,
+};
+use sage_plan::algebra::{Output, PLAN_VERSION};
+use sage_plan::{Plan, sql};
+use sage_sql::Cancel;
+use serde_json::{Value, json};
+
+use super::{compare, is_selected, refuse};
+use crate::pipeline::{execute, validate};
+use crate::{Engine, Study};
+
+const LARGEST_FILE: u64 = 200_000_000;
+const HEAVIEST_PLAN: usize = 1_000_000;
+const LONGEST_ID: usize = 100;
+
+impl Engine {
+    /// Replays a stored answer, or every answer of a stored conversation.
+    pub fn replay(&self, selection: &Selection, cancel: &Cancel) -> Result<Vec<Replay>, Problem> {
+        let turns = self.conversation_of(selection)?.turns;
+        let turns: Vec<_> = turns.into_iter().filter(|turn| is_selected(selection, turn)).collect();
+        self.replay_all(&turns, None, cancel)
+    }
+
+    /// Replays every answer in a JSON export. The file is trusted no more than SQL that was typed in.
+    pub fn replay_file(&self, path: &Path, cancel: &Cancel) -> Result<Vec<Replay>, Problem> {
+        let unreadable =
+            |cause: &dyn std::fmt::Display| refuse(format!("SAGE could not replay {}. {cause}", path.display()));
+        let file = std::fs::File::open(path).map_err(|error| unreadable(&error))?;
+        if file.metadata().is_ok_and(|about| about.len() > LARGEST_FILE) {
+            return Err(unreadable(&"It is larger than 200 MB."));
+        }
+        let mut text = String::new();
+        file.take(LARGEST_FILE)
+            .read_to_string(&mut text)
+            .map_err(|error| unreadable(&format!("It is not a JSON export: {error}.")))?;
+        let export = sage_report::read_answers(&text).map_err(|error| unreadable(&error))?;
+        let turns: Vec<_> = export.turns.into_iter().map(|turn| turn.stored).collect();
+        self.replay_all(&turns, Some(&export.data_cuts), cancel)
+    }
+
+    /// `file_cuts` are given for turns that come from a file.
+    fn replay_all(
+        &self,
+        turns: &[StoredResponse],
+        file_cuts: Option<&[DataCut]>,
+        cancel: &Cancel,
+    ) -> Result<Vec<Replay>, Problem> {
+        let answers = turns.iter().filter_map(|turn| Some((turn, turn.response.methodology.as_ref()?)));
+        let (mut replays, mut open) = (Vec::new(), None::<Arc<Study>>);
+        for (turn, methodology) in answers {
+            let study = match open.take().filter(|study| study.info().id == turn.data_cut) {
+                Some(study) => Ok(study),
+                None => self.same_data(turn, file_cuts),
+            };
+            open = study.as_ref().ok().cloned();
+            let mut replay =
+                match study.and_then(|study| replayed(&study, turn, methodology, file_cuts.is_none(), cancel)) {
+                    Ok(replay) => replay,
+                    Err(problem) if problem.code == ErrorCode::Cancelled => return Err(problem),
+                    Err(problem) => outcome(turn, ReplayOutcome::NotRun, format!("Not replayed. {problem}")),
+                };
+            if file_cuts.is_some() {
+                self.check_against_trail(turn, &mut replay)?;
+            }
+            // Whatever a file says of itself stays out of the trail, but for an id of ordinary length.
+            let id: String = replay.response_id.chars().take(LONGEST_ID).collect();
+            let details = json!({ "response_id": id, "outcome": replay.outcome, "from_file": file_cuts.is_some() });
+            let info = open.as_ref().map(|study| study.info());
+            self.store.append(
+                TrailKind::Replay,
+                info.map(|info| &*info.study),
+                info.map(|info| &*info.id),
+                &details,
+            )?;
+            replays.push(replay);
+        }
+        if replays.is_empty() { Err(refuse("That holds no answer to replay.")) } else { Ok(replays) }
+    }
+
+    /// The answer's own cut, or else any that was imported from files with the same hashes.
+    fn same_data(&self, turn: &StoredResponse, file_cuts: Option<&[DataCut]>) -> Result<Arc<Study>, Problem> {
+        let problem = match self.open_cut(&turn.study, Some(&turn.data_cut)) {
+            Ok(study) => return Ok(study),
+            Err(problem) => problem,
+        };
+        let wanted = match file_cuts {
+            Some(cuts) => cuts.iter().find(|cut| cut.id == turn.data_cut).cloned(),
+            None => self.cut_as_recorded(turn)?,
+        };
+        let hashes = |cut: &DataCut| {
+            let mut hashes: Vec<_> = cut.sources.iter().map(|source| source.sha256.clone()).collect();
+            hashes.sort();
+            hashes
+        };
+        let cuts = self.studies()?.into_iter().flat_map(|study| self.data_cuts(&study).unwrap_or_default());
+        match cuts.into_iter().find(|cut| Some(hashes(cut)) == wanted.as_ref().map(hashes)) {
+            Some(cut) => self.open_cut(&cut.study, Some(&cut.id)),
+            None => Err(refuse(format!("{problem} No other cut is from the same source files: import them first."))),
+        }
+    }
+
+    /// A table that replays says nothing of the sentence beside it, so a file is also held against the trail.
+    fn check_against_trail(&self, turn: &StoredResponse, replay: &mut Replay) -> Result<(), Problem> {
+        let note = match self.store.response(&turn.response.response_id)? {
+            None => " This trail does not hold the answer, so its wording and record were not checked.",
+            Some(own)
+                if own.reviews.starts_with(&turn.reviews)
+                    && StoredResponse { reviews: turn.reviews.clone(), ..own.clone() } == *turn =>
+            {
+                " The answer in the file is the one in the trail."
+            }
+            Some(_) => {
+                replay.outcome = ReplayOutcome::Different;
+                replay.message.insert_str(0, "The answer in the file is not the one in the trail. ");
+                ""
+            }
+        };
+        replay.message += note;
+        Ok(())
+    }
+}
+
+fn outcome(turn: &StoredResponse, outcome: ReplayOutcome, message: String) -> Replay {
+    let Response { response_id, query, .. } = &turn.response;
+    Replay {
+        response_id: response_id.clone(),
+        query: query.clone(),
+        outcome,
+        message,
+        data_cut: None,
+        changes: Vec::new(),
+    }
+}
+
+fn replayed(
+    study: &Study,
+    turn: &StoredResponse,
+    methodology: &Methodology,
+    is_stored: bool,
+    cancel: &Cancel,
+) -> Result<Replay, Problem> {
+    let before = &turn.response;
+    let plan = methodology.plan.as_ref().map(read_plan).transpose()?;
+    // Never from the cache: a replay that runs nothing shows nothing.
+    let run = |text: &str| {
+        let sql = validate::sql(text, study.catalog())?;
+        let is_trusted = is_stored && plan.is_some();
+        let table =
+            if is_trusted { study.database.run(&sql, cancel) } else { study.database.run_isolated(&sql, cancel) };
+        table.map(|table| (sql, table)).map_err(execute::problem)
+    };
+    let (sql, table) = run(&plan.as_ref().map_or_else(|| methodology.sql.clone(), sql::query))?;
+    let totals = match plan.as_ref().filter(|_| before.totals.is_some()) {
+        Some(plan) => execute::rows(&run(&sql::query(&totals_of(plan)))?.1).pop(),
+        None => None,
+    };
+    let after = Response { data: Some(execute::rows(&table)), totals, ..Response::default() };
+    let changes: Vec<_> = compare::changes(before, &after).into_iter().map(|(change, _)| change).collect();
+
+    let is_identical = changes.is_empty() && table.truncated == before.truncated;
+    let source = if plan.is_some() { "plan" } else { "SQL" };
+    let mut message =
+        format!("The {source} gives {} result.", if is_identical { "an identical" } else { "a different" });
+    let notes = [
+        (study.info().id != turn.data_cut, " It ran on another cut of the same source files."),
+        (sql.text() != methodology.sql, " The SQL that this version writes for the plan is not the SQL on record."),
+        (before.truncated, " Only the rows up to the limit were compared."),
+    ];
+    message.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));
+    let verdict = if is_identical { ReplayOutcome::Identical } else { ReplayOutcome::Different };
+    Ok(Replay { data_cut: Some(study.info().id.clone()), changes, ..outcome(turn, verdict, message) })
+}
+
+/// A listing's total is its count.
+fn totals_of(plan: &Plan) -> Plan {
+    match plan.output {
+        Output::Subjects(_) | Output::Records(_) => {
+            Plan { output: Output::Count { distinct: None }, ..plan.ungrouped() }
+        }
+        _ => plan.ungrouped(),
+    }
+}
+
+pub(super) fn read_plan(plan: &Value) -> Result<Plan, Problem> {
+    if let Some(version) = plan["version"].as_u64().filter(|version| *version > u64::from(PLAN_VERSION)) {
+        return Err(refuse(format!(
+            "Its plan was made by a newer SAGE: it is in plan format {version}, and this version reads up to format \
+             {PLAN_VERSION}. Update SAGE to run it."
+        )));
+    }
+    if weight(plan) > HEAVIEST_PLAN {
+        return Err(refuse("Its plan is too large to be one that SAGE made."));
+    }
+    serde_json::from_value(plan.clone()).map_err(|error| refuse(format!("Its plan cannot be read: {error}.")))
+}
+
+/// Roughly the length of a plan's SQL. Two kinds of value are written twice, so nesting them doubles it each time.
+fn weight(part: &Value) -> usize {
+    let copies = |name: &str| if ["study_day", "per_subject"].contains(&name) { 2 } else { 1 };
+    match part {
+        Value::Array(items) => items.iter().map(weight).fold(1, usize::saturating_add),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, field)| weight(field).saturating_mul(copies(name))).fold(1, usize::saturating_add)
+        }
+        other => other.as_str().map_or(0, str::len) + 1,
+    }
+}

@@ -1,0 +1,187 @@
+//! A conversation's answers made again on another data cut, as a new conversation.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use sage_api::{
+    ColumnPurpose, ErrorCode, Methodology, Problem, Request, Rerun, RerunAnswer, Response, Selection, SignalName,
+    StoredResponse, TrailKind,
+};
+use sage_plan::Reading;
+use sage_reader::{Memory, Outcome};
+use sage_sql::Cancel;
+use sage_store::Turn;
+use serde_json::json;
+
+use super::export::clarifications;
+use super::subjects::{self, Behind};
+use super::{compare, now, refuse};
+use crate::conversation::Answered;
+use crate::pipeline::{Provenance, Run, resolve};
+use crate::{Control, Conversation, Engine, Study, lessons, own_sql, replies};
+
+/// So many changed groups of one answer are opened to see who came or went.
+const MOST_OPENED: usize = 60;
+const DRIFTED: &str = "The question's words match other values on this cut, such as a newly recorded term. This answer \
+                       keeps the values that were matched before. Ask it again to match them afresh.";
+const DRIFTED_UNDERSTANDING: u8 = 70;
+
+impl Engine {
+    /// Binds each answer's reading afresh on `cut`, or on the study's newest. No model is called.
+    pub fn rerun(&self, conversation_id: &str, cut: Option<&str>, cancel: &Cancel) -> Result<Rerun, Problem> {
+        let stored = self.conversation_of(&Selection::Conversation(conversation_id.to_owned()))?;
+        let is_answer =
+            |turn: &StoredResponse| turn.response.methodology.is_some() && !matches!(turn.request, Request::Drill(_));
+        let study = self.open_cut(&stored.summary.study, cut)?;
+        let info = study.info();
+        if !stored.turns.iter().any(is_answer) {
+            return Err(refuse("That conversation holds no answer to rerun."));
+        }
+        if stored.turns.iter().all(|turn| !is_answer(turn) || turn.data_cut == info.id) {
+            return Err(refuse(format!(
+                "That conversation is already on data cut {}. Import the study again to add one.",
+                info.id
+            )));
+        }
+        self.log_missed_import(info)?;
+        let mut conversation = Conversation::new(Arc::clone(&study));
+        conversation.state = serde_json::from_value(stored.memory).unwrap_or_default();
+        (conversation.state.last, conversation.state.pending) = (None, None);
+        let memory = lessons::memory(self.phrases(&study)?.iter().chain(&conversation.state.lessons));
+        let control = Control { cancel: cancel.clone(), ..Control::default() };
+
+        let (mut earlier_cuts, mut drift, mut answers) = (HashMap::new(), Drift::default(), Vec::new());
+        for (place, turn) in stored.turns.iter().enumerate().filter(|(_, turn)| is_answer(turn)) {
+            let earlier = earlier_cuts
+                .entry(&turn.data_cut)
+                .or_insert_with(|| self.open_cut(&turn.study, Some(&turn.data_cut)).ok());
+            let has_drifted = earlier.as_ref().is_some_and(|earlier| drift.after(turn, [earlier, &study], &memory));
+            let started = Instant::now();
+            let run = Run::new(&study, &control, self.store.settings()?.confidence)?;
+            let answered = answer_again(&stored.turns[..=place], has_drifted, run).unwrap_or_else(replies::refusal);
+            let after = Response {
+                response_id: format!("resp_{}", ulid::Ulid::generate()),
+                query: turn.response.query.clone(),
+                timestamp: now(),
+                execution_time_ms: started.elapsed().as_secs_f64() * 1000.0,
+                ..answered
+            };
+            answers.push(compared(turn.response.clone(), after, earlier.as_deref(), &study, cancel));
+            if cancel.is_cancelled() {
+                return Err(Problem::new(ErrorCode::Cancelled, "The rerun was stopped, and nothing was kept."));
+            }
+        }
+        self.record_rerun(&mut conversation, &answers)?;
+        let title: String = format!("Rerun: {}", stored.summary.title).chars().take(200).collect();
+        self.store.rename_conversation(&conversation.id, &title)?;
+        let changed = answers.iter().filter(|answer| answer.changed).count();
+        let details = json!({ "rerun_of": conversation_id, "conversation_id": conversation.id, "answers": answers.len(), "changed": changed });
+        self.store.append(TrailKind::Replay, &*info.study, &*info.id, &details)?;
+        Ok(Rerun { conversation_id: conversation.id, data_cut: info.id.clone(), answers })
+    }
+
+    fn record_rerun(&self, conversation: &mut Conversation, answers: &[RerunAnswer]) -> Result<(), Problem> {
+        for RerunAnswer { before, after, .. } in answers {
+            let is_own_sql = before.methodology.as_ref().is_some_and(|methodology| methodology.sql == before.query);
+            let request =
+                if is_own_sql { Request::Sql(after.query.clone()) } else { Request::Ask(after.query.clone()) };
+            if let Some(Ok(reading)) = after.methodology.as_ref().and_then(reading_of) {
+                conversation.state.last = Some(Answered { reading, ..Answered::default() });
+            }
+            let info = conversation.study.info();
+            self.store.record_turn(&Turn {
+                conversation_id: &conversation.id,
+                study: &info.study,
+                data_cut: &info.id,
+                request: &request,
+                response: after,
+                memory: &json!(conversation.state),
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn reading_of(methodology: &Methodology) -> Option<Result<Reading, Problem>> {
+    let unreadable =
+        |error| refuse(format!("This version of SAGE cannot read how that question was understood: {error}."));
+    Some(serde_json::from_value(methodology.reading.clone()?).map_err(unreadable))
+}
+
+/// The last of these turns, answered on the run's cut. What was settled about its words carries over.
+fn answer_again(turns: &[StoredResponse], has_drifted: bool, run: Run) -> Result<Response, Problem> {
+    let turn = turns.last().and_then(|turn| Some((turn, turn.response.methodology.as_ref()?)));
+    let (StoredResponse { response: before, data_cut, .. }, how) =
+        turn.ok_or_else(|| refuse("That is not an answer."))?;
+    let mut response = match reading_of(how).transpose()? {
+        None => own_sql::answer(&how.sql, run)?,
+        Some(reading) => {
+            // A plan from a newer SAGE may come with a reading that this one would misread.
+            how.plan.as_ref().map(super::replay::read_plan).transpose()?;
+            let understood =
+                before.confidence_components.get(&SignalName::Understanding).map_or(100, |signal| signal.score);
+            let chosen =
+                clarifications(turns).into_iter().map(|made| format!("{} Chosen: {}", made.question, made.chosen));
+            let provenance = Provenance {
+                understanding: if has_drifted { understood.min(DRIFTED_UNDERSTANDING) } else { understood },
+                entities: how.entities.clone(),
+                ignored_words: how.ignored_words.clone(),
+                corrections: how.corrections_applied.iter().cloned().chain(chosen).collect(),
+                warnings: has_drifted.then(|| DRIFTED.to_owned()).into_iter().collect(),
+                ..Provenance::default()
+            };
+            let binding = resolve::bound(run.study, &reading)?;
+            run.answer(&reading, &binding, provenance)?
+        }
+    };
+    if let Some(methodology) = &mut response.methodology {
+        methodology.reader.clone_from(&how.reader);
+        methodology.claude =
+            how.claude.clone().map(|used| sage_api::ClaudeUse { system: Vec::new(), calls: Vec::new(), ..used });
+        methodology
+            .defaults
+            .push(format!("A rerun of {}, as it was understood on data cut {data_cut}.", before.response_id));
+    }
+    Ok(response)
+}
+
+/// A reading names the study's values, so "any kind of rash" holds only the rashes of the cut that it was read on.
+/// Reading the conversation on both cuts side by side shows where that now matters.
+#[derive(Default)]
+struct Drift([Option<Reading>; 2]);
+
+impl Drift {
+    fn after(&mut self, turn: &StoredResponse, cuts: [&Study; 2], memory: &Memory) -> bool {
+        if matches!(turn.request, Request::Sql(_)) {
+            return false;
+        }
+        if !matches!(turn.request, Request::Edit(_)) {
+            for (last, cut) in self.0.iter_mut().zip(cuts) {
+                *last = match cut.reader().read(&turn.response.query, last.as_ref(), memory) {
+                    Outcome::Read(understood) => Some(understood.reading),
+                    _ => None,
+                };
+            }
+        }
+        self.0[0] != self.0[1]
+    }
+}
+
+fn compared(before: Response, after: Response, earlier: Option<&Study>, study: &Study, cancel: &Cancel) -> RerunAnswer {
+    if after.error.is_some() {
+        return RerunAnswer { before, after, changed: true, changes: Vec::new(), subjects: None };
+    }
+    let (old, new) = (Behind::new(&before, earlier, cancel), Behind::new(&after, Some(study), cancel));
+    let is_group = |purpose| matches!(purpose, ColumnPurpose::Arm | ColumnPurpose::Visit | ColumnPurpose::Group);
+    let has_groups = after.columns.iter().any(|column| is_group(column.purpose));
+    let changes = compare::changes(&before, &after).into_iter().enumerate().map(|(place, (mut change, row))| {
+        let row = row.filter(|_| has_groups && place < MOST_OPENED);
+        change.subjects = row.and_then(|row| subjects::changes(old.in_group(row), new.in_group(row)));
+        change
+    });
+    let (changes, subjects): (Vec<_>, _) = (changes.collect(), subjects::changes(old.all(), new.all()));
+    // The same count can be made of other subjects.
+    let changed = !changes.is_empty() || subjects.as_ref().is_some_and(|moved| *moved != Default::default());
+    RerunAnswer { before, after, changed, changes, subjects }
+}

@@ -1,0 +1,247 @@
+//! The outline of an exported answer or conversation.
+
+use sage_api::{
+    AnswersExport, CheckName, CheckOutcome, ConfidenceLevel, DataCut, ExportStamp, ExportedTurn, Methodology, Request,
+    Response, ReviewStatus, SignalName, StoredResponse,
+};
+
+use crate::document::{Block, Document, Sheet, Table, facts};
+use crate::{chart, numbers, table};
+
+const SYNTHETIC: &str = "Synthetic data: this study was generated, and describes no real person.";
+
+pub fn document(export: &AnswersExport) -> Document {
+    let (mut blocks, mut sheets) = (Vec::new(), Vec::new());
+    let first = export.turns.first().map(|turn| &turn.stored);
+    let of_first = |pick: fn(&StoredResponse) -> &String| first.map(pick).cloned().unwrap_or_default();
+    let (title, id) = match &export.conversation {
+        Some(title) => (title.clone(), of_first(|stored| &stored.conversation_id)),
+        None => (question(first), of_first(|stored| &stored.response.response_id)),
+    };
+    let study = of_first(|stored| &stored.study);
+    if export.conversation.is_some() {
+        let contents = export.turns.iter().zip(1..).map(|(ExportedTurn { stored, .. }, number)| {
+            vec![format!("{number}"), question(Some(stored)), stored.response.response_id.clone()]
+        });
+        blocks.push(Block::Title(title.clone()));
+        blocks.push(facts([("Study", study.clone()), ("Conversation", id.clone())]));
+        blocks.push(Block::Table(Table::of(&[">Turn", "Question", "Response"], contents)));
+        blocks.extend(origin(export));
+    }
+    for (turn, number) in export.turns.iter().zip(1..) {
+        let asked = question(Some(&turn.stored));
+        let number = export.conversation.as_ref().map(|_| number);
+        blocks.push(Block::Title(number.map_or_else(|| asked.clone(), |number| format!("{number}. {asked}"))));
+        blocks.extend(said(turn));
+        blocks.extend(turn.stored.response.methodology.iter().flat_map(|how| method(&turn.stored.response, how)));
+        blocks.extend([Block::Heading("Record".into()), record(&turn.stored)]);
+        sheets.extend(sheet(&turn.stored.response, number));
+    }
+    if export.conversation.is_none() {
+        blocks.extend(origin(export));
+    }
+    let synthetic = if export.data_cuts.iter().any(|cut| cut.synthetic) { "Synthetic data · " } else { "" };
+    Document { title, footer: format!("{synthetic}{id} · {study}"), blocks, sheets }
+}
+
+/// The reviewer's SQL is given whole further down, and would make a poor title.
+fn question(stored: Option<&StoredResponse>) -> String {
+    match stored {
+        Some(StoredResponse { request: Request::Sql(_), response, .. }) if response.methodology.is_some() => {
+            "The reviewer's own SQL".to_owned()
+        }
+        _ => stored.map(|stored| stored.response.query.clone()).unwrap_or_default(),
+    }
+}
+
+fn said(turn: &ExportedTurn) -> Vec<Block> {
+    let response = &turn.stored.response;
+    let is_synthetic = response.methodology.as_ref().is_some_and(|methodology| methodology.synthetic);
+    let mut blocks = Vec::from_iter(is_synthetic.then(|| Block::Note(SYNTHETIC.into())));
+    blocks.extend(turn.clarifications.iter().map(|clarified| {
+        facts([
+            ("SAGE asked", clarified.question.clone()),
+            ("Choices", clarified.offered.join("\n")),
+            ("Chosen", clarified.chosen.clone()),
+        ])
+    }));
+    blocks.extend(response.answer.clone().map(Block::Sentence));
+    blocks.extend(response.error.iter().map(|problem| Block::Warning(format!("Not answered: {problem}"))));
+    if let Some(clarification) = &response.clarification {
+        blocks.push(Block::Sentence(clarification.message.clone()));
+        blocks.extend(clarification.options.iter().map(|open| {
+            let choices: Vec<_> = open.choices.iter().map(|choice| format!("{}. {}", choice.id, choice.text)).collect();
+            facts([("SAGE asked", open.question.clone()), ("Choices", choices.join("\n"))])
+        }));
+    }
+    if response.methodology.is_some() {
+        let review = turn.stored.reviews.last().map_or("Not reviewed", |mark| status(mark.status));
+        blocks.push(Block::Note(format!("Confidence {}. {review}.", score(response))));
+    }
+    blocks.extend(response.warnings.iter().map(|warning| Block::Warning(format!("Warning: {warning}"))));
+    if response.data.is_some() {
+        blocks.push(Block::Result(table::lay_out(response)));
+        blocks.extend(chart::figures(turn).into_iter().map(Block::Figure));
+    }
+    if !turn.stored.reviews.is_empty() {
+        let marks = turn.stored.reviews.iter().map(|mark| {
+            let entry = mark.trail_entry.to_string();
+            vec![status(mark.status).into(), mark.note.clone(), mark.os_user.clone(), mark.recorded_at.clone(), entry]
+        });
+        let marks = Table::of(&["Mark", "Note", "OS user", "Time (UTC)", ">Trail entry"], marks);
+        blocks.extend([Block::Heading("Review marks".into()), Block::Table(marks)]);
+    }
+    blocks
+}
+
+fn method(response: &Response, how: &Methodology) -> Vec<Block> {
+    let or_none = |lines: String| if lines.is_empty() { "None".to_owned() } else { lines };
+    let terms = how
+        .entities
+        .iter()
+        .map(|term| format!("“{}” → {} ({}, {})", term.text, term.resolved, term.method, term.score));
+    let totals = response
+        .totals
+        .iter()
+        .flatten()
+        .map(|(name, value)| format!("{name} {}", numbers::measure(name, Some(value), None)));
+    let signals = response.confidence_components.iter().map(|(name, signal)| {
+        vec![signal_name(*name).into(), signal.score.to_string(), format!("{}%", signal.weight), signal.details.clone()]
+    });
+    let checks = response.verification.iter().map(|check| {
+        vec![
+            check_name(check.name).into(),
+            outcome(check.outcome).into(),
+            format!("{}%", check.weight),
+            check.details.clone(),
+        ]
+    });
+    vec![
+        Block::Heading("Method".into()),
+        facts([
+            ("Understood as", how.restated.clone()),
+            ("Source", how.data_source.clone()),
+            ("Population", how.population.clone()),
+            ("Filters", or_none(how.filters_applied.join("\n"))),
+            ("Terms matched", or_none(terms.collect::<Vec<_>>().join("\n"))),
+            ("Assumed", how.defaults.join("\n")),
+            ("Corrections", how.corrections_applied.join("\n")),
+            ("Words not used", how.ignored_words.join(", ")),
+            ("Overall", totals.collect::<Vec<_>>().join(", ")),
+            ("Reader", how.reader.clone()),
+            (
+                "Model",
+                how.claude
+                    .as_ref()
+                    .map_or_else(|| "None".to_owned(), |used| format!("{} at {}", used.model, used.host)),
+            ),
+        ]),
+        Block::Heading("Confidence".into()),
+        facts([
+            ("Score", score(response)),
+            ("Why", response.confidence_explanation.clone()),
+            ("Capped", response.confidence_cap.clone().unwrap_or_default()),
+        ]),
+        Block::Table(Table::of(&["Signal", ">Score", ">Weight", "Details"], signals)),
+        Block::Heading("Verification".into()),
+        Block::Table(Table::of(&["Check", "Outcome", ">Weight", "Details"], checks)),
+        Block::Heading("SQL".into()),
+        Block::Code(how.sql.clone()),
+    ]
+}
+
+fn record(stored: &StoredResponse) -> Block {
+    let made_from = match &stored.request {
+        Request::Edit(edit) => format!("An edit of {}", edit.response_id),
+        Request::Drill(drill) => format!("A look behind {}", drill.response_id),
+        _ => String::new(),
+    };
+    facts([
+        ("Response", stored.response.response_id.clone()),
+        ("Made from", made_from),
+        ("Conversation", stored.conversation_id.clone()),
+        ("Study", stored.study.clone()),
+        ("Data cut", stored.data_cut.clone()),
+        ("OS user", stored.os_user.clone()),
+        ("Time (UTC)", stored.response.timestamp.clone()),
+        ("App version", format!("SAGE {}", stored.app_version)),
+        ("Trail entry", format!("{}, recorded {}", stored.trail_entry, stored.recorded_at)),
+        ("Trail hash", stored.trail_hash.clone()),
+    ])
+}
+
+fn origin(export: &AnswersExport) -> Vec<Block> {
+    let cut = |cut: &DataCut| {
+        let files = cut.sources.iter().map(|source| (source.file.clone(), source.sha256.clone()));
+        [
+            Block::Heading(format!("Data cut {}", cut.id)),
+            Block::Note(format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at)),
+            Block::Facts(files.collect()),
+        ]
+    };
+    export.data_cuts.iter().flat_map(cut).chain([stamp(&export.exported)]).collect()
+}
+
+pub fn stamp(ExportStamp { at, os_user, app_version }: &ExportStamp) -> Block {
+    Block::Note(format!("Exported {at} by {os_user} with SAGE {app_version}."))
+}
+
+fn sheet(response: &Response, turn: Option<usize>) -> Option<Sheet> {
+    let columns = || response.columns.iter();
+    let cells =
+        |row: &sage_api::Row| columns().map(|column| row.get(&column.name).cloned().unwrap_or_default()).collect();
+    Some(Sheet {
+        name: turn.map_or_else(|| "Data".to_owned(), |turn| format!("Turn {turn}")),
+        origin: turn.map_or_else(Vec::new, |turn| {
+            vec![("turn", turn.to_string()), ("response_id", response.response_id.clone())]
+        }),
+        names: columns().map(|column| column.name.clone()).collect(),
+        labels: columns().map(|column| table::with_unit(&column.label, column.unit.as_ref())).collect(),
+        rows: response.data.as_ref()?.iter().map(cells).collect(),
+    })
+}
+
+fn score(response: &Response) -> String {
+    let level = match response.confidence_level {
+        ConfidenceLevel::High => "high",
+        ConfidenceLevel::Medium => "medium",
+        ConfidenceLevel::Low => "low",
+        ConfidenceLevel::VeryLow => "very low",
+    };
+    format!("{} of 100 ({level})", response.confidence_score)
+}
+
+fn status(status: ReviewStatus) -> &'static str {
+    match status {
+        ReviewStatus::Reviewed => "Reviewed",
+        ReviewStatus::Queried => "Queried",
+    }
+}
+
+fn signal_name(name: SignalName) -> &'static str {
+    match name {
+        SignalName::Understanding => "Understanding",
+        SignalName::EntityResolution => "Term matching",
+        SignalName::MetadataCoverage => "Metadata coverage",
+        SignalName::Verification => "Verification",
+        SignalName::ResultSanity => "Result sanity",
+        SignalName::Execution => "Execution",
+    }
+}
+
+fn check_name(name: CheckName) -> &'static str {
+    match name {
+        CheckName::IntentMatch => "SQL matches the question",
+        CheckName::Plausibility => "Result is plausible",
+        CheckName::CrossReference => "Independent recount",
+        CheckName::Bounds => "Within bounds",
+    }
+}
+
+fn outcome(outcome: CheckOutcome) -> &'static str {
+    match outcome {
+        CheckOutcome::Passed => "Passed",
+        CheckOutcome::Failed => "Failed",
+        CheckOutcome::NotApplicable => "Not checked",
+    }
+}
