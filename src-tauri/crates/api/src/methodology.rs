@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::ClaudeUse;
+
 /// How an answer was made.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -29,6 +31,10 @@ pub struct Methodology {
     /// The reading that the plan was bound from, which follow-ups and edits change.
     pub reading: Option<serde_json::Value>,
     pub steps: Vec<StepTime>,
+    /// What was sent to Claude, if it was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub claude: Option<ClaudeUse>,
 }
 
 /// How words of the question were matched to the study.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Check, ConfidenceLevel, Methodology, Signals};
+use crate::{Check, ClaudeUse, ConfidenceLevel, Methodology, Signals};
 
 /// One row of a result, with its columns in order.
 pub type Row = serde_json::Map<String, serde_json::Value>;
@@ -42,6 +42,10 @@ pub struct Response {
     pub suggestions: Vec<String>,
     pub execution_time_ms: f64,
     pub cached: bool,
+    /// What was sent to Claude, where there is no methodology to hold it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub claude: Option<ClaudeUse>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -163,4 +167,8 @@ pub enum ErrorCode {
     ImportFailed,
     UnknownStudy,
     Storage,
+    /// No API key is saved, or the keychain cannot give it.
+    NoApiKey,
+    /// Claude could not be reached, or gave nothing that could be used.
+    ClaudeFailed,
 }

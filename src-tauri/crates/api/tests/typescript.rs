@@ -8,17 +8,27 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 /// What the window's commands take and give. The types inside these follow by themselves.
 fn visit_command_types(types: &mut Declarations) {
+    types.visit::<ClaudeModel>();
     types.visit::<ConversationSummary>();
+    types.visit::<DataCut>();
     types.visit::<Exchange>();
+    types.visit::<ExportFormat>();
     types.visit::<Frequency>();
     types.visit::<Histogram>();
     types.visit::<ImportProgress>();
+    types.visit::<KeyStatus>();
+    types.visit::<Replay>();
+    types.visit::<Rerun>();
     types.visit::<RowsPage>();
     types.visit::<RowsQuery>();
     types.visit::<SavedPhrase>();
+    types.visit::<Selection>();
     types.visit::<Settings>();
     types.visit::<StoredResponse>();
     types.visit::<StudySummary>();
+    types.visit::<TrailFilter>();
+    types.visit::<TrailPage>();
+    types.visit::<TrailVerdict>();
     types.visit::<Variable>();
 }
 

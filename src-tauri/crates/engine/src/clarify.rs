@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use sage_api::{Choice, Clarification, OpenQuestion, SavedPhrase};
+use sage_api::{Choice, Clarification, OpenQuestion, Response, ResponseType, SavedPhrase};
 use sage_plan::english::Words;
 use sage_reader::{Doubt, Memory, Outcome, Understood};
 use sage_sql::{Cancel, Table};
 
-use crate::conversation::Asked;
+use crate::conversation::{Asked, Offer, Pending, State};
 use crate::{Study, lessons};
 
 /// More doubts than this mean that the question was not understood at all.
 const MOST_QUESTIONS: usize = 4;
+/// A reading that is understood less well than this is put to the reviewer before it is answered.
+pub(crate) const LEAST_UNDERSTANDING: u8 = 70;
+pub(crate) const DEPENDS: &str = "The answer depends on what you mean.";
 
 pub(crate) enum Resolved {
     /// With a sentence for each doubt that made no difference.
@@ -98,14 +101,39 @@ fn ask(open: Vec<&(&Doubt, Vec<Trial>)>) -> Resolved {
                 .filter(|(place, _)| is_offered(*place))
                 .map(|(_, choice)| choice)
                 .collect();
-            let texts = offered.iter().map(|choice| choice.text.clone()).chain(["Something else".to_owned()]);
-            let choices = (1..).zip(texts).map(|(id, text)| Choice { id, text }).collect();
+            let choices = numbered(offered.iter().map(|choice| choice.text.clone()));
             (
                 OpenQuestion { question: doubt.question.clone(), choices },
                 offered.into_iter().map(|choice| lessons::of_choice(doubt, choice)).collect(),
             )
         })
         .unzip();
-    let message = "The answer depends on what you mean.".to_owned();
+    let message = DEPENDS.to_owned();
     Resolved::Unsure(Clarification { message, options, suggested_rephrasing }, lessons)
+}
+
+fn numbered(texts: impl IntoIterator<Item = String>) -> Vec<Choice> {
+    (1..).zip(texts.into_iter().chain(["Something else".to_owned()])).map(|(id, text)| Choice { id, text }).collect()
+}
+
+pub(crate) fn asking(clarification: Clarification) -> Response {
+    Response { kind: ResponseType::Clarification, clarification: Some(clarification), ..Response::default() }
+}
+
+/// Asks one question about the whole reading, and waits for the choice.
+pub(crate) fn offer(
+    state: &mut State,
+    asked: Asked,
+    message: &str,
+    question: &str,
+    offers: Vec<(String, Offer)>,
+) -> Response {
+    let (texts, offers): (Vec<_>, _) = offers.into_iter().unzip();
+    state.pending = Some(Pending { asked, offers, ..Pending::default() });
+    let options = vec![OpenQuestion { question: question.to_owned(), choices: numbered(texts) }];
+    asking(Clarification { message: message.to_owned(), options, suggested_rephrasing: None })
+}
+
+pub(crate) fn confirm(state: &mut State, asked: Asked, restated: String, reading: Offer) -> Response {
+    offer(state, asked, "I am not sure that I understood.", "Is this what you meant?", vec![(restated, reading)])
 }

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use sage_api::{ErrorCode, Problem, SavedPhrase};
+use sage_api::{ClaudeUse, ErrorCode, Problem, SavedPhrase};
+use sage_claude::{Earlier, Mask};
 use sage_plan::Reading;
 use serde::{Deserialize, Serialize};
 
+use crate::claude::{Kept, Pick};
 use crate::{Engine, Study};
+
+/// How many answered questions Claude is told about.
+const MOST_EARLIER: usize = 3;
 
 pub struct Conversation {
     pub(crate) id: String,
@@ -22,6 +27,23 @@ pub(crate) struct State {
     pub pending: Option<Pending>,
     /// Choices and corrections, oldest first.
     pub lessons: Vec<SavedPhrase>,
+    /// The latest answered questions, oldest first.
+    pub earlier: Vec<Earlier>,
+    /// What each placeholder that was sent to Claude stands for.
+    pub mask: Mask,
+}
+
+impl State {
+    pub fn answered(&mut self, answered: Answered) {
+        let (question, reading) = (answered.asked.question.clone(), answered.reading.clone().into());
+        self.note(Earlier::Planned { question, reading });
+        self.last = Some(answered);
+    }
+
+    pub fn note(&mut self, earlier: Earlier) {
+        self.earlier.push(earlier);
+        self.earlier.drain(..self.earlier.len().saturating_sub(MOST_EARLIER));
+    }
 }
 
 /// A question, and the reading that it followed.
@@ -30,6 +52,8 @@ pub(crate) struct State {
 pub(crate) struct Asked {
     pub question: String,
     pub previous: Option<Reading>,
+    /// The meanings that the reviewer chose when Claude asked about it.
+    pub chosen: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -48,6 +72,20 @@ pub(crate) struct Pending {
     pub asked: Asked,
     /// For each open question, what each choice teaches. "Something else" follows them.
     pub choices: Vec<Vec<SavedPhrase>>,
+    /// In place of `choices`, the choices of a single question about the whole reading.
+    pub offers: Vec<Offer>,
+    /// What was sent to Claude to come to the offers.
+    pub claude: Option<ClaudeUse>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Offer {
+    /// A reading that the built-in reader was not sure of.
+    Reading(Box<Reading>),
+    /// A meaning that Claude offered, as it wrote it.
+    Meaning(String),
+    Reply(Box<Kept>, Pick),
 }
 
 impl Conversation {

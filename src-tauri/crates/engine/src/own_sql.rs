@@ -1,21 +1,54 @@
-//! SQL that no plan made. It passes the same allow-list, and runs in a process that can be killed.
+//! SQL that no plan made, the reviewer's or Claude's. It passes the same allow-list, and runs in a process that can
+//! be killed.
 
 use std::time::Instant;
 
 use sage_api::{ColumnPurpose, Methodology, Problem, Response, ResultColumn, Step};
+use sage_sql::{RunError, Table, ValidatedSql};
 
 use crate::pipeline::{Context, Provenance, Run, execute, explain, sanitize, score, sentence, validate, verify};
 
+/// A query, and what it gave.
+pub(crate) struct Ran {
+    sql: ValidatedSql,
+    pub result: Table,
+    seconds: f64,
+}
+
 pub(crate) fn answer(text: &str, mut run: Run) -> Result<Response, Problem> {
-    let (study, cancel, settings) = (run.study, run.cancel(), run.confidence);
+    let study = run.study;
     run.step(Step::Sanitize, || sanitize::sql(text))?;
     let sql = run.step(Step::Validate, || validate::sql(text, study.catalog()))?;
+    let ran = execute(sql, &mut run).map_err(execute::problem)?;
+    Ok(explained(ran, Provenance { reader: "reviewer", ..Provenance::default() }, run))
+}
+
+pub(crate) fn execute(sql: ValidatedSql, run: &mut Run) -> Result<Ran, RunError> {
+    let (study, cancel, started) = (run.study, run.cancel(), Instant::now());
+    let result = run.step(Step::Execute, || study.database.run_isolated(&sql, cancel))?;
+    Ok(Ran { sql, result, seconds: started.elapsed().as_secs_f64() })
+}
+
+/// A result in a few words: the measures of its only row, or else how many rows it has.
+pub(crate) fn gist(result: &Table) -> String {
+    let measure = |(name, cell): (&String, &serde_json::Value)| {
+        let number = cell.as_f64()?;
+        let shown = if number.abs() < 1.0 { format!("{number:.4}") } else { format!("{number:.2}") };
+        explain::measure_column(name, None)?;
+        Some(format!("{name} {}", shown.trim_end_matches('0').trim_end_matches('.')))
+    };
+    let measures: Vec<_> = match result.rows.as_slice() {
+        [only] => result.columns.iter().zip(only).filter_map(measure).collect(),
+        _ => Vec::new(),
+    };
+    if measures.is_empty() { sentence::counted(result.rows.len() as f64, "rows") } else { measures.join(", ") }
+}
+
+pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenance, mut run: Run) -> Response {
+    let (study, settings) = (run.study, run.confidence);
     let context = run.step(Step::Context, || Context::of_sql(&sql, study.catalog()));
-    let started = Instant::now();
-    let result = run.step(Step::Execute, || study.database.run_isolated(&sql, cancel)).map_err(execute::problem)?;
-    let seconds = started.elapsed().as_secs_f64();
     let checks = run.step(Step::Verify, || verify::checks_without_plan(&result, study.catalog()));
-    let provenance = Provenance { reader: "reviewer", ..Provenance::default() };
+    let checks = verify::with_second_derivation(checks, provenance.second_derivation.as_ref());
     let inputs = score::Inputs {
         provenance: &provenance,
         context: &context,
@@ -36,20 +69,23 @@ pub(crate) fn answer(text: &str, mut run: Run) -> Result<Response, Problem> {
             unit: None,
         })
     };
+    let cut_short = result.truncated.then(|| explain::CUT_SHORT.to_owned());
     let response = run.step(Step::Explain, || Response {
-        answer: Some(format!("The query gave **{}**.", sentence::counted(result.rows.len() as f64, "rows"))),
+        answer: Some(format!("The query gave **{}**.", gist(&result))),
         data: Some(execute::rows(&result)),
         columns: result.columns.iter().map(column).collect(),
         truncated: result.truncated,
-        warnings: result.truncated.then(|| explain::CUT_SHORT.to_owned()).into_iter().collect(),
+        warnings: provenance.warnings.into_iter().chain(cut_short).collect(),
         methodology: Some(Methodology {
             data_source: context.sources.join("; "),
             population: "Whatever the SQL selects. No clinical default was applied.".to_owned(),
             sql: sql.text().to_owned(),
+            entities: provenance.entities,
+            defaults: provenance.defaults,
             reader: provenance.reader.to_owned(),
             ..Methodology::default()
         }),
         ..Response::default()
     });
-    Ok(run.finish(response, scored, checks))
+    run.finish(response, scored, checks)
 }

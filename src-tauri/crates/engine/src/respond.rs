@@ -5,11 +5,13 @@ use std::time::Instant;
 
 use sage_api::{ErrorCode, Problem, Request, Response, ResponseType, Step};
 use sage_plan::Reading;
+use sage_plan::english::Words;
 use sage_reader::Outcome;
 use sage_store::Turn;
 
-use crate::clarify::{self, Resolved};
-use crate::conversation::{Answered, Asked, Conversation, Pending};
+use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
+use crate::claude::{self, FirstReading};
+use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
 use crate::{Control, Engine, Study, chips, drill, lessons, own_sql, replies};
 
@@ -27,6 +29,21 @@ fn stamped(response: Response) -> Response {
 /// The response to input that could not be made into a request.
 pub fn refusal(problem: Problem) -> Response {
     stamped(replies::refusal(problem))
+}
+
+/// Answers a reading that the reviewer made or accepted.
+fn answer_as_given(
+    conversation: &mut Conversation,
+    asked: Asked,
+    reading: Reading,
+    mut run: Run,
+) -> Result<Response, Problem> {
+    let study = run.study;
+    let binding = run.step(Step::Resolve, || resolve::bound(study, &reading))?;
+    let response = run.answer(&reading, &binding, Provenance::default())?;
+    conversation.state.answered(Answered { asked, reading, ..Answered::default() });
+    conversation.state.pending = None;
+    Ok(response)
 }
 
 impl Engine {
@@ -85,17 +102,14 @@ impl Engine {
                 let question = run.step(Step::Sanitize, || sanitize::question(&study, typed))?;
                 let previous = conversation.state.last.as_ref().map(|last| last.reading.clone());
                 conversation.state.pending = None;
-                self.ask(conversation, Asked { question, previous }, run)
+                self.ask(conversation, Asked { question, previous, chosen: Vec::new() }, run)
             }
             Request::Choose(ids) => self.choose(conversation, ids, run),
             Request::Sql(sql) => own_sql::answer(sql, run),
             Request::Edit(edit) => {
                 let (text, reading) =
                     chips::edited(&self.reading_of(&study, &edit.response_id)?, &edit.action, study.catalog())?;
-                let binding = run.step(Step::Resolve, || resolve::bound(&study, &reading))?;
-                let response = run.answer(&reading, &binding, Provenance::default())?;
-                (conversation.state.last, conversation.state.pending) =
-                    (Some(Answered { reading, ..Answered::default() }), None);
+                let response = answer_as_given(conversation, Asked::default(), reading, run)?;
                 Ok(Response { query: text, ..response })
             }
             Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
@@ -116,55 +130,72 @@ impl Engine {
 
     fn choose(&self, conversation: &mut Conversation, ids: &[u32], run: Run) -> Result<Response, Problem> {
         let refuse = |message: String| Problem::new(ErrorCode::BadRequest, message);
-        let Pending { asked, choices } =
+        let Pending { mut asked, choices, offers, claude } =
             conversation.state.pending.clone().ok_or_else(|| refuse("No clarification is open.".to_owned()))?;
-        if ids.len() > choices.len() {
-            return Err(refuse(format!("That is {} choices for {} open questions.", ids.len(), choices.len())));
+        let sizes: Vec<_> = choices.iter().map(Vec::len).chain((!offers.is_empty()).then_some(offers.len())).collect();
+        if ids.len() > sizes.len() {
+            return Err(refuse(format!("That is {} choices for {} open questions.", ids.len(), sizes.len())));
         }
-        let mut lessons = Vec::new();
-        for (id, offered) in ids.iter().zip(&choices) {
-            match (*id as usize).checked_sub(1).filter(|place| *place <= offered.len()).map(|place| offered.get(place))
-            {
-                None => return Err(refuse(format!("There is no choice {id}."))),
-                Some(None) => {
-                    conversation.state.pending = None;
-                    return Ok(Response {
-                        query: asked.question,
-                        ..replies::saying(ResponseType::Conversation, "Please ask it again in other words.")
-                    });
-                }
-                Some(Some(lesson)) => lessons.push(lesson.clone()),
-            }
-        }
-        conversation.state.lessons.extend(lessons);
+        // "Something else" follows the choices, so its place is their number.
+        let place = |(id, size): (&u32, &usize)| {
+            let place = (*id as usize).checked_sub(1).filter(|place| place <= size);
+            place.ok_or_else(|| refuse(format!("There is no choice {id}.")))
+        };
+        let places = ids.iter().zip(&sizes).map(place).collect::<Result<Vec<_>, _>>()?;
         conversation.state.pending = None;
         let query = asked.question.clone();
-        Ok(Response { query, ..self.ask(conversation, asked, run).unwrap_or_else(replies::refusal) })
+        if places.iter().zip(&sizes).any(|(place, size)| place == size) {
+            let reply = replies::saying(ResponseType::Conversation, "Please ask it again in other words.");
+            return Ok(Response { query, ..reply });
+        }
+        conversation.state.lessons.extend(places.iter().zip(&choices).map(|(place, offered)| offered[*place].clone()));
+        let response = match places.first().and_then(|place| offers.into_iter().nth(*place)) {
+            Some(Offer::Reading(reading)) => answer_as_given(conversation, asked, *reading, run),
+            Some(Offer::Reply(kept, pick)) => claude::answer_picked(conversation, asked, (*kept, pick), claude, run),
+            Some(Offer::Meaning(meaning)) => {
+                asked.chosen.push(meaning);
+                self.ask(conversation, asked, run)
+            }
+            None => self.ask(conversation, asked, run),
+        };
+        Ok(Response { query, ..response.unwrap_or_else(replies::refusal) })
     }
 
     fn ask(&self, conversation: &mut Conversation, asked: Asked, mut run: Run) -> Result<Response, Problem> {
         let (study, cancel) = (run.study, run.cancel());
-        let saved = self.phrases(study)?;
-        let memory = lessons::memory(saved.iter().chain(&conversation.state.lessons));
+        let memory = lessons::memory(self.phrases(study)?.iter().chain(&conversation.state.lessons));
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
-        let (understood, moot) =
-            match run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory, cancel)) {
-                Resolved::Sure(understood, moot) => (understood, moot),
-                Resolved::Unsure(clarification, choices) => {
-                    conversation.state.pending = Some(Pending { asked, choices });
-                    return Ok(Response {
-                        kind: ResponseType::Clarification,
-                        clarification: Some(clarification),
-                        ..Response::default()
-                    });
-                }
-                Resolved::NotAQuestion(Outcome::Remember) => {
-                    return Ok(replies::saying(ResponseType::Conversation, self.remember(conversation)?));
-                }
-                Resolved::NotAQuestion(outcome) => return Ok(replies::to(outcome, study)),
-            };
+        let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
+        let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));
+        self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, memory }, run)
+    }
+
+    pub(crate) fn answer_built_in(
+        &self,
+        conversation: &mut Conversation,
+        asked: Asked,
+        resolved: Resolved,
+        mut run: Run,
+    ) -> Result<Response, Problem> {
+        let study = run.study;
+        let (understood, moot) = match resolved {
+            Resolved::Sure(understood, moot) => (understood, moot),
+            Resolved::Unsure(clarification, choices) => {
+                conversation.state.pending = Some(Pending { asked, choices, ..Pending::default() });
+                return Ok(clarify::asking(clarification));
+            }
+            Resolved::NotAQuestion(Outcome::Remember) => {
+                return Ok(replies::saying(ResponseType::Conversation, self.remember(conversation)?));
+            }
+            Resolved::NotAQuestion(outcome) => return Ok(replies::to(outcome, study)),
+        };
         let binding = run.step(Step::Resolve, || resolve::bound(study, &understood.reading))?;
         let state = &mut conversation.state;
+        if understood.understanding < LEAST_UNDERSTANDING {
+            let restated = Words::new(study.catalog()).question(&understood.reading);
+            return Ok(clarify::confirm(state, asked, restated, Offer::Reading(understood.reading.into())));
+        }
+        let saved = self.phrases(study)?;
         let credits = understood
             .remembered
             .iter()
@@ -179,7 +210,7 @@ impl Engine {
             .filter(|found| found.is_term && found.method != "exact")
             .map(|found| found.words.clone())
             .collect();
-        state.last = Some(Answered { asked, reading: understood.reading, loose_terms });
+        state.answered(Answered { asked, reading: understood.reading, loose_terms });
         Ok(response)
     }
 }

@@ -19,9 +19,10 @@ mod verify_tests;
 use std::time::Instant;
 
 pub use context::Context;
-use sage_api::{ConfidenceSettings, Entity, Problem, Response, Step, StepTime};
+use sage_api::{ConfidenceSettings, Entity, Problem, ReaderChoice, Response, Step, StepTime};
 use sage_plan::{Binding, Reading};
 use sage_sql::Cancel;
+use serde::{Deserialize, Serialize};
 
 use crate::{Control, Study};
 
@@ -44,6 +45,17 @@ pub struct Provenance {
     pub defaults: Vec<String>,
     pub warnings: Vec<String>,
     pub neighbours: Vec<String>,
+    /// What came of comparing the answer with another derivation of it.
+    pub second_derivation: Option<verify::Finding>,
+    pub recovery: Option<Recovery>,
+}
+
+/// How a first query failed, where a second attempt gave the answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recovery {
+    Timeout,
+    Error,
 }
 
 impl Default for Provenance {
@@ -58,6 +70,8 @@ impl Default for Provenance {
             defaults: none(),
             warnings: none(),
             neighbours: none(),
+            second_derivation: None,
+            recovery: None,
         }
     }
 }
@@ -74,6 +88,11 @@ impl<'a> Run<'a> {
 
     pub fn cancel(&self) -> &'a Cancel {
         &self.control.cancel
+    }
+
+    /// The reader that the caller chose over the one in the settings.
+    pub fn reader(&self) -> Option<ReaderChoice> {
+        self.control.reader
     }
 
     pub fn step<T>(&mut self, step: Step, work: impl FnOnce() -> T) -> T {
@@ -103,6 +122,7 @@ impl<'a> Run<'a> {
             catalog: study.catalog(),
         };
         let checks = self.step(Step::Verify, || verify::checks(&evidence));
+        let checks = verify::with_second_derivation(checks, provenance.second_derivation.as_ref());
         let signals = score::Inputs {
             provenance: &provenance,
             context: &context,

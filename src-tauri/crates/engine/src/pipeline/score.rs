@@ -6,7 +6,7 @@ use sage_api::{
 use sage_sql::Table;
 
 use super::execute::number;
-use super::{Context, Provenance};
+use super::{Context, Provenance, Recovery};
 
 const FAILED_CHECK_CAP: u8 = 49;
 const UNPLANNED_CAP: u8 = 89;
@@ -105,6 +105,7 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
 
 fn understanding(inputs: &Inputs) -> (u8, String) {
     let details = match inputs.provenance.ignored_words.as_slice() {
+        _ if inputs.provenance.reader == "claude" => "This is how sure Claude was of its reading.".to_owned(),
         _ if !inputs.is_planned => "The SQL ran as written.".to_owned(),
         [] if inputs.provenance.understanding < 100 => {
             "Part of the reading is a best guess; see the warnings.".to_owned()
@@ -167,11 +168,12 @@ fn result_sanity(Inputs { result, is_expected_empty, .. }: &Inputs) -> (u8, Stri
     (score, details.to_owned())
 }
 
-fn execution(Inputs { result, seconds, .. }: &Inputs) -> (u8, String) {
-    let (score, details) = if result.rows.is_empty() {
-        (90, "The query ran and gave no rows.")
-    } else {
-        (100, "The query ran without error.")
+fn execution(Inputs { result, seconds, provenance, .. }: &Inputs) -> (u8, String) {
+    let (score, details) = match provenance.recovery {
+        Some(Recovery::Error) => (50, "The first query failed, and a second attempt gave this answer."),
+        Some(Recovery::Timeout) => (70, "The first query took too long, and a second attempt gave this answer."),
+        None if result.rows.is_empty() => (90, "The query ran and gave no rows."),
+        None => (100, "The query ran without error."),
     };
     if *seconds > SLOW_SECONDS {
         (score - 10, format!("{details} It took over 10 seconds."))

@@ -21,7 +21,7 @@ pub struct Evidence<'a> {
 }
 
 /// What a check found: a sentence either way.
-type Finding = Result<String, String>;
+pub type Finding = Result<String, String>;
 
 fn check(name: CheckName, finding: Option<Finding>) -> Check {
     let weight = match name {
@@ -56,6 +56,17 @@ pub fn checks_without_plan(result: &Table, catalog: &Catalog) -> Vec<Check> {
         check(CheckName::CrossReference, listed_subjects_exist(result, catalog)),
         check(CheckName::Bounds, Some(is_in_bounds(result, None))),
     ]
+}
+
+/// Two derivations that agree show that the SQL matches the intent, and two that do not show the opposite.
+pub fn with_second_derivation(checks: Vec<Check>, second: Option<&Finding>) -> Vec<Check> {
+    let amend = |first: Check| match second {
+        Some(second) if first.name == CheckName::IntentMatch && first.outcome != CheckOutcome::Failed => {
+            check(first.name, Some(second.clone()))
+        }
+        _ => first,
+    };
+    checks.into_iter().map(amend).collect()
 }
 
 /// The parsed SQL reads every table, column and value of the plan, and computes its measure.

@@ -1,0 +1,190 @@
+//! Placeholders for subject ids and withheld text. They are numbered through a conversation, and never leave as values.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex, RegexBuilder};
+use sage_catalog::{Catalog, Column, Role};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// A shorter number is far more often an age, a dose or a day than a subject.
+const SHORTEST_BARE_ID: usize = 4;
+const SEPARATORS: [char; 4] = ['-', '_', '/', '.'];
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\{(?:subject|number|unknown|text)_(\d+)\}"));
+/// A word or id, with the word for a subject that may announce it.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(\b(?:subject|patient|participant|pt|subj|u?subjid|id)\b(?:\s+(?:id|number|no\.?))?[\s#:='\x22]*)?([\p{L}\d]+(?:[-_/.][\p{L}\d]+)*)",
+    )
+});
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    /// One subject's full id.
+    Subject,
+    /// A number that may be a subject's or may be a quantity.
+    Number,
+    /// Shaped like an id, but no subject's.
+    Unknown,
+    Text,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mask(Vec<(Kind, String)>);
+
+/// Calls `change` on every string in a JSON value.
+pub(crate) fn each_text(json: &mut Value, change: &mut impl FnMut(&mut String)) {
+    match json {
+        Value::String(text) => change(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_text(item, change)),
+        Value::Object(members) => members.values_mut().for_each(|member| each_text(member, change)),
+        _ => {}
+    }
+}
+
+/// A study's full and short subject ids.
+pub(crate) struct Ids {
+    full: BTreeSet<String>,
+    short: BTreeSet<String>,
+}
+
+impl Ids {
+    pub fn new(catalog: &Catalog) -> Self {
+        let of = |role| {
+            let columns = catalog.datasets.iter().filter_map(|dataset| dataset.role(role));
+            columns.flat_map(Column::texts).map(str::to_owned).collect()
+        };
+        Self { full: of(Role::SubjectId), short: of(Role::ShortSubjectId) }
+    }
+
+    pub fn has(&self, text: &str) -> bool {
+        self.full.contains(text)
+    }
+
+    /// What a token is, and what its placeholder stands for.
+    fn identify(&self, token: &str, is_announced: bool) -> Option<(Kind, String)> {
+        let is_number = token.parse::<f64>().is_ok();
+        if !token.contains(|letter: char| letter.is_ascii_digit()) && !is_announced
+            || is_number && !is_announced && token.len() < SHORTEST_BARE_ID
+        {
+            return self.full.get(token).filter(|_| !is_number).map(|id| (Kind::Subject, id.clone()));
+        }
+        let ends_in_token = |id: &&String| {
+            let split = id.len().checked_sub(token.len()).and_then(|at| id.split_at_checked(at));
+            split.is_some_and(|(head, tail)| {
+                tail.eq_ignore_ascii_case(token) && (head.is_empty() || head.ends_with(SEPARATORS))
+            })
+        };
+        let owners: Vec<_> = self.full.iter().filter(ends_in_token).take(2).collect();
+        let shape = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "9").to_uppercase();
+        let has_id_shape = || !is_number && self.full.first().is_some_and(|id| shape(id) == shape(token));
+        let digits = token.chars().filter(char::is_ascii_digit).count();
+        match owners.as_slice() {
+            [only] if is_announced || !is_number => Some((Kind::Subject, (*only).clone())),
+            _ if !owners.is_empty() || self.short.contains(token) => Some((Kind::Number, token.to_owned())),
+            // A very large study's catalog lists no ids.
+            _ if self.full.is_empty() && digits >= SHORTEST_BARE_ID && (is_announced || !is_number) => {
+                Some((Kind::Text, token.to_owned()))
+            }
+            _ if has_id_shape() || is_announced && digits >= SHORTEST_BARE_ID => {
+                Some((Kind::Unknown, token.to_owned()))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Mask {
+    fn placeholder(&mut self, kind: Kind, value: String) -> String {
+        let entry = (kind, value);
+        let place = self.0.iter().position(|known| *known == entry).unwrap_or_else(|| {
+            self.0.push(entry);
+            self.0.len() - 1
+        });
+        self.written(place)
+    }
+
+    fn written(&self, place: usize) -> String {
+        format!("{{{:?}_{}}}", self.0[place].0, place + 1).to_lowercase()
+    }
+
+    pub(crate) fn hide_text(&mut self, value: &str) -> String {
+        self.placeholder(Kind::Text, value.to_owned())
+    }
+
+    pub(crate) fn hide_subject(&mut self, id: &str) -> String {
+        self.placeholder(Kind::Subject, id.to_owned())
+    }
+
+    /// What a reviewer typed, with a placeholder for each subject id.
+    pub(crate) fn hide_ids(&mut self, typed: &str, ids: &Ids) -> String {
+        // Braces are kept for placeholders, and a word processor's dashes would hide an id.
+        let mut text = typed.replace('{', "(").replace('}', ")").replace(['‐', '‑', '‒', '–', '−'], "-");
+        // A whole id is found even where it holds a space or is joined to other text.
+        for id in ids.full.iter().filter(|id| id.len() > SHORTEST_BARE_ID && id.parse::<f64>().is_err()) {
+            let is_whole =
+                |text: &str, at: usize| !text[at + id.len()..].starts_with(|next: char| next.is_ascii_digit());
+            let wanted = id.to_ascii_lowercase();
+            while let Some(at) =
+                text.to_ascii_lowercase().match_indices(&wanted).map(|(at, _)| at).find(|at| is_whole(&text, *at))
+            {
+                // A private-use character holds the place, so that no id is found inside a placeholder.
+                self.hide_subject(id);
+                let place = self.0.iter().position(|(kind, value)| *kind == Kind::Subject && value == id);
+                let holder = place.and_then(|place| char::from_u32(HOLDERS + place as u32)).unwrap_or(' ');
+                text.replace_range(at..at + id.len(), holder.encode_utf8(&mut [0; 4]));
+            }
+        }
+        let text = TOKEN.replace_all(&text, |found: &Captures| {
+            let announcement = found.get(1).map_or("", |words| words.as_str());
+            match ids.identify(&found[2], !announcement.is_empty()) {
+                Some((kind, value)) => format!("{announcement}{}", self.placeholder(kind, value)),
+                None => found[0].to_owned(),
+            }
+        });
+        let held = |letter: char| (letter as u32).checked_sub(HOLDERS).map(|place| place as usize);
+        let written = |letter| held(letter).filter(|place| *place < self.0.len()).map(|place| self.written(place));
+        text.chars().map(|letter| written(letter).unwrap_or_else(|| letter.to_string())).collect()
+    }
+
+    /// Text that was made from a restored reply, with the placeholders put back.
+    pub(crate) fn conceal(&self, text: &str) -> String {
+        let forms = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(place, (_, value))| [value.replace('\'', "''"), value.clone()].map(|form| (form, place)));
+        let mut forms: Vec<_> = forms.collect();
+        forms.sort_by_key(|(form, _)| std::cmp::Reverse(form.len()));
+        let any: Vec<_> = forms.iter().map(|(form, _)| format!("({})", regex::escape(form))).collect();
+        match RegexBuilder::new(&any.join("|")).case_insensitive(true).build() {
+            _ if forms.is_empty() => text.to_owned(),
+            Ok(any) => any
+                .replace_all(text, |found: &Captures| {
+                    let matched = forms.iter().zip(found.iter().skip(1)).find(|(_, group)| group.is_some());
+                    matched.map(|((_, place), _)| self.written(*place)).unwrap_or_default()
+                })
+                .into_owned(),
+            Err(_) => String::new(),
+        }
+    }
+
+    /// `None` if the text holds a placeholder that was never given.
+    pub(crate) fn restore(&self, text: &str, escape: impl Fn(&str) -> String) -> Option<String> {
+        let value = |found: &Captures| self.0.get(found[1].parse::<usize>().ok()?.checked_sub(1)?);
+        PLACEHOLDER.captures_iter(text).all(|found| value(&found).is_some()).then(|| {
+            let restored = |found: &Captures| value(found).map(|(_, value)| escape(value)).unwrap_or_default();
+            PLACEHOLDER.replace_all(text, restored).into_owned()
+        })
+    }
+}
+
+/// The start of Unicode's first supplementary private-use area.
+const HOLDERS: u32 = 0xF_0000;

@@ -1,0 +1,191 @@
+//! One HTTP exchange with the API: its headers, retries, deadline and cancellation.
+
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
+use reqwest::{Proxy, Url, redirect};
+use serde_json::Value;
+
+use crate::Failure;
+use crate::key::ApiKey;
+
+const DEFAULT_ADDRESS: &str = "https://api.anthropic.com";
+const API_VERSION: &str = "2026-10-21";
+const RETRIES: u32 = 2;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+const LARGEST_BODY: usize = 10_000_000;
+const LONGEST_QUOTE: usize = 300;
+
+/// Where and how the API is reached.
+pub struct Connection {
+    pub key: ApiKey,
+    /// `None` is Anthropic's own address.
+    pub base_url: Option<String>,
+    /// `None` is the system's proxy.
+    pub proxy: Option<String>,
+    /// For one exchange, with its retries.
+    pub timeout: Duration,
+}
+
+pub(crate) struct Transport {
+    http: reqwest::Client,
+    base: Url,
+    key: ApiKey,
+    timeout: Duration,
+}
+
+pub(crate) struct Received {
+    pub body: Value,
+    pub request_id: Option<String>,
+}
+
+impl Transport {
+    pub fn new(Connection { key, base_url, proxy, timeout }: Connection) -> Result<Self, Failure> {
+        let base = Url::parse(base_url.as_deref().unwrap_or(DEFAULT_ADDRESS))
+            .map_err(|_| Failure::Misconfigured("The API address is not a web address."))?;
+        let host = base.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+        if base.scheme() != "https" && !is_local {
+            return Err(Failure::Misconfigured("The API address must begin with https://, to protect the key."));
+        }
+        let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none());
+        let builder = match proxy {
+            Some(proxy) => {
+                builder.proxy(Proxy::all(proxy).map_err(|_| Failure::Misconfigured("The proxy is not a web address."))?)
+            }
+            None if is_local => builder.no_proxy(),
+            None => builder,
+        };
+        // Each exchange has a runtime of its own, and a connection cannot outlive it.
+        Ok(Self { http: builder.pool_max_idle_per_host(0).build().map_err(unreachable)?, base, key, timeout })
+    }
+
+    pub fn host(&self) -> &str {
+        self.base.host_str().unwrap_or_default()
+    }
+
+    /// Posts `body`, or with none gets. It blocks, on a thread of its own so that the caller's may be any.
+    pub fn exchange(
+        &self,
+        endpoint: &str,
+        query: &[(&str, &str)],
+        body: Option<&Value>,
+        is_cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Received, Failure> {
+        let mut url = self.base.clone();
+        url.set_path(&format!("{}/v1/{endpoint}", self.base.path().trim_end_matches('/').trim_end_matches("/v1")));
+        let request = || {
+            let request = match body {
+                Some(body) => {
+                    self.http.post(url.clone()).header(CONTENT_TYPE, "application/json").body(body.to_string())
+                }
+                None => self.http.get(url.clone()).query(query),
+            };
+            request.bearer_auth(self.key.expose()).header("anthropic-version", API_VERSION)
+        };
+        let race = async {
+            let cancelled = async {
+                while !is_cancelled() {
+                    tokio::time::sleep(CANCEL_POLL).await;
+                }
+            };
+            tokio::select! {
+                biased;
+                () = cancelled => Err(Failure::Cancelled),
+                () = tokio::time::sleep(self.timeout) => Err(Failure::Timeout(self.timeout.as_secs())),
+                received = self.with_retries(request) => received,
+            }
+        };
+        let run = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            let runtime = runtime.map_err(|error| Failure::Unreachable(error.to_string()))?;
+            let received = runtime.block_on(race);
+            // Dropping it would wait for a name look-up that hangs.
+            runtime.shutdown_background();
+            received
+        };
+        std::thread::scope(|scope| scope.spawn(run).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    async fn with_retries(&self, request: impl Fn() -> reqwest::RequestBuilder) -> Result<Received, Failure> {
+        let started = Instant::now();
+        let mut retries = 0;
+        loop {
+            let (failure, wait) = match fetch(request()).await {
+                Ok((200, headers, body)) => {
+                    return Ok(Received { body, request_id: header(&headers, "request-id").map(str::to_owned) });
+                }
+                Ok((status, headers, body)) => {
+                    let failure = self.failure(status, &body);
+                    let is_passing = matches!(status, 408 | 409 | 429 | 500..) && failure != Failure::Billing;
+                    if !header(&headers, "x-should-retry").and_then(|says| says.parse().ok()).unwrap_or(is_passing) {
+                        return Err(failure);
+                    }
+                    (failure, asked_wait(&headers))
+                }
+                Err(failure) => (failure, None),
+            };
+            let wait = wait.unwrap_or_else(|| backoff(retries));
+            if retries == RETRIES || wait >= self.timeout.saturating_sub(started.elapsed()) {
+                return Err(failure);
+            }
+            retries += 1;
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    fn failure(&self, status: u16, body: &Value) -> Failure {
+        let error = &body["error"];
+        match status {
+            401 => Failure::BadKey,
+            402 => Failure::Billing,
+            403 => Failure::Forbidden,
+            404 => Failure::NotFound,
+            413 => Failure::TooLarge,
+            429 if error["details"]["error_code"] == "enforced_spend_limit_reached" => Failure::Billing,
+            429 => Failure::RateLimited,
+            408 | 409 | 500.. => Failure::Unavailable(status),
+            _ => {
+                // A gateway may echo the request's headers, and this text is stored.
+                let said = error["message"].as_str().unwrap_or("no reason given").replace(self.key.expose(), "[key]");
+                Failure::Rejected(status, said.chars().take(LONGEST_QUOTE).collect())
+            }
+        }
+    }
+}
+
+/// The status, the headers, and the body, which is null unless it is JSON of a sane size.
+async fn fetch(request: reqwest::RequestBuilder) -> Result<(u16, HeaderMap, Value), Failure> {
+    let mut response = request.send().await.map_err(unreachable)?;
+    let mut body = Vec::new();
+    while body.len() < LARGEST_BODY
+        && let Some(chunk) = response.chunk().await.map_err(unreachable)?
+    {
+        body.extend_from_slice(&chunk);
+    }
+    Ok((response.status().as_u16(), response.headers().clone(), serde_json::from_slice(&body).unwrap_or_default()))
+}
+
+/// Names the root cause, and never the address, which may hold a password.
+fn unreachable(error: reqwest::Error) -> Failure {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+    Failure::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+    let number = |name| header(headers, name)?.parse::<f64>().ok();
+    let seconds = number("retry-after-ms").map(|ms| ms / 1000.0).or_else(|| number("retry-after"))?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// Half a second, doubling, less up to a quarter.
+fn backoff(retries: u32) -> Duration {
+    Duration::from_millis(500 << retries).mul_f64(1.0 - fastrand::f64() / 4.0)
+}
