@@ -5,10 +5,12 @@
 
 mod browser;
 mod chart;
+mod claude;
 mod confidence;
 mod exchange;
 mod history;
 mod methodology;
+mod records;
 mod request;
 mod response;
 mod settings;
@@ -16,10 +18,12 @@ mod study;
 
 pub use browser::*;
 pub use chart::*;
+pub use claude::*;
 pub use confidence::*;
 pub use exchange::*;
 pub use history::*;
 pub use methodology::*;
+pub use records::*;
 pub use request::*;
 pub use response::*;
 pub use settings::*;

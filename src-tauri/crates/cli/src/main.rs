@@ -1,14 +1,17 @@
 //! The command line: a thin shell over the engine that the window also uses.
 
+mod audit;
 mod chat;
+mod claude;
 mod phrases;
 mod print;
+mod records;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
 use sage_api::{ReaderChoice, Request, ResponseType};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 
@@ -51,15 +54,14 @@ enum Command {
         #[command(subcommand)]
         action: phrases::Action,
     },
+    /// Set up Claude as a second reader: its key, model and connection
+    #[command(subcommand)]
+    Claude(claude::Action),
+    #[command(flatten)]
+    Records(records::Action),
     /// Work with the audit trail
     #[command(subcommand)]
-    Audit(Audit),
-}
-
-#[derive(Subcommand)]
-enum Audit {
-    /// Check that no entry was changed, removed or reordered
-    Verify,
+    Audit(audit::Action),
 }
 
 #[derive(Args)]
@@ -88,14 +90,19 @@ enum Reader {
     Claude,
 }
 
+impl Reader {
+    fn choice(self) -> ReaderChoice {
+        match self {
+            Self::Auto => ReaderChoice::Auto,
+            Self::BuiltIn => ReaderChoice::BuiltIn,
+            Self::Claude => ReaderChoice::Claude,
+        }
+    }
+}
+
 impl Asking {
     fn control(&self) -> Control {
-        let reader = self.reader.map(|reader| match reader {
-            Reader::Auto => ReaderChoice::Auto,
-            Reader::BuiltIn => ReaderChoice::BuiltIn,
-            Reader::Claude => ReaderChoice::Claude,
-        });
-        Control { reader, ..Control::default() }
+        Control { reader: self.reader.map(Reader::choice), ..Control::default() }
     }
 
     fn conversation(&self, engine: &Engine) -> Result<Conversation, sage_api::Problem> {
@@ -141,13 +148,9 @@ fn run(command: Command) -> Outcome {
         Command::Phrases { study, action } => {
             return phrases::run(&engine, engine.open_study(study.study.as_deref())?.as_ref(), action);
         }
-        Command::Audit(Audit::Verify) => {
-            let verdict = engine.store().verify_trail()?;
-            match verdict.fault {
-                Some(fault) => return Err(fault.message.into()),
-                None => writeln!(out, "The trail is intact: {} entries.", verdict.entries)?,
-            }
-        }
+        Command::Claude(action) => return claude::run(&engine, action),
+        Command::Records(action) => return records::run(&engine, action),
+        Command::Audit(action) => return audit::run(&engine, action),
     }
     Ok(ExitCode::SUCCESS)
 }

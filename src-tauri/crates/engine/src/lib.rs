@@ -2,11 +2,13 @@
 
 mod chips;
 mod clarify;
+mod claude;
 mod conversation;
 mod drill;
 mod lessons;
 mod own_sql;
 mod pipeline;
+mod records;
 mod replies;
 mod respond;
 mod study;
