@@ -21,6 +21,12 @@ const HELP: &str = "Ask about this study's subjects, disposition, adverse events
 pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
     let (kind, text) = match outcome {
         Outcome::NotInStudy(reason) => return refusal(Problem::new(ErrorCode::NotInStudy, reason)),
+        Outcome::Unsupported(words) => {
+            let message = format!(
+                "The built-in reader cannot work out \"{words}\". It can count, list, rank, summarise and give Kaplan-Meier medians."
+            );
+            return refusal(Problem::new(ErrorCode::Unsupported, message));
+        }
         Outcome::Thanks => return saying(ResponseType::Conversation, "You're welcome."),
         Outcome::Greeting => {
             (ResponseType::Greeting, format!("Hello. What would you like to know about {}?", study.info().study))

@@ -10,6 +10,7 @@ use crate::weights;
 
 /// Words by which a writer speaks of themselves or to the reader.
 const PERSONAL: &str = "i i'd i'm i've i'll me my we we'd we've we'll our us you your please kindly it let thinking";
+const WANTING: &str = "need want requir";
 /// Words that open a reason or a reminder.
 const REASONING: &str = "as sinc becaus given although";
 /// A clause longer than this is prose, and not a fragment of the question.
@@ -119,7 +120,7 @@ impl<'a> Clause<'a> {
 
     fn prose(self) -> usize {
         let is_prose = |link: &&&Link| {
-            matches!(link.meaning.sense, Sense::English | Sense::Unknown)
+            matches!(link.meaning.sense, Sense::English | Sense::Unknown | Sense::Word(Word::Judgement))
                 || link.meaning.method >= Method::Partial && link.span.len() == 1
         };
         self.links.iter().filter(is_prose).count()
@@ -150,8 +151,10 @@ impl<'a> Clause<'a> {
 
     /// How plainly it asks for something.
     fn force(self) -> (bool, bool, bool, bool) {
-        let has_cue =
-            self.any(asks) || self.says(&[Word::Show, Word::WhatAbout, Word::Correction]) || self.is_open_question();
+        let has_cue = self.any(asks)
+            || self.says(&[Word::Show, Word::WhatAbout, Word::Correction])
+            || self.is_open_question()
+            || self.any(|link| self.is_one_of(link, WANTING));
         (has_cue && self.any(is_substance), self.is_open_question(), has_cue, self.any(is_substance))
     }
 
@@ -178,6 +181,7 @@ impl<'a> Clause<'a> {
     fn is_request(self) -> bool {
         let is_plain = self.prose() == 0 || self.opens_with(ASKING) || self.opens_with(STEERING);
         self.is_open_question()
+            || self.any(|link| self.is_one_of(link, WANTING)) && self.any(is_substance)
             || (self.any(asks) || self.says(STEERING)) && is_plain && !self.opens_with(&[Word::Regarding])
     }
 
@@ -207,6 +211,23 @@ impl<'a> Clause<'a> {
         (is_chatter && !self.any(is_substance)).then(|| Aside {
             span: span_of(self.links),
             names_something: may_name || !is_addressed && self.links.len() <= 3,
+        })
+    }
+
+    /// "So that I can query the sites", after the request.
+    fn purpose(self) -> Option<Aside> {
+        let first = self.links.iter().position(|link| is_substance(link))?;
+        let speaks = |place: usize| {
+            self.links[place..].iter().take(3).any(|link| self.is_one_of(link, "i i'm i'd we we're my our"))
+        };
+        let start = (first + 1..self.links.len()).find(|place| {
+            self.links[*place].span.len() == 1
+                && self.is_one_of(self.links[*place], "so becaus as sinc")
+                && speaks(*place)
+        })?;
+        Some(Aside {
+            span: span_of(&self.links[start..]),
+            names_something: self.links[start..].iter().any(|link| is_matter(link)),
         })
     }
 
@@ -267,6 +288,9 @@ pub fn find(question: Question, links: &[&Link]) -> Vec<Aside> {
             })
             || request.any(|link| request.is_one_of(link, "its"))
     };
+    if !clauses.iter().any(|clause| clause.any(is_substance) || clause.says(&[Word::Subjects])) {
+        return Vec::new();
+    }
     let mut asides = Vec::new();
     for (place, clause) in clauses.iter().enumerate() {
         if place == main
@@ -278,7 +302,7 @@ pub fn find(question: Question, links: &[&Link]) -> Vec<Aside> {
                     && !clause.says(STEERING))
             || clause.narrows()
         {
-            asides.extend(clause.lead_in());
+            asides.extend(clause.lead_in().into_iter().chain(clause.purpose()));
         } else if let Some(chatter) = clause.chatter() {
             asides.push(chatter);
         } else if place < main && clause.is_statement(clauses[place + 1]) {

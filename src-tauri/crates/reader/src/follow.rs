@@ -49,6 +49,8 @@ pub struct Draft {
     pub released: Vec<Field>,
     /// "How many episodes" counts the last answer's records.
     pub counts_last_records: bool,
+    /// The frame whose records are counted or grouped.
+    pub wanted_frame: Option<usize>,
     pub asks_why: bool,
     /// Whether its "why" is about an exit that only the last question named.
     pub leans_on_last: bool,
@@ -386,9 +388,14 @@ fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draft, mode: Mo
     }
     let may_replace = mode != Mode::Narrow && !draft.opens_narrowly
         || kinds.iter().all(|kind| matches!(kind, Kind::Position | Kind::Quality(Quality::Observed)));
-    // No record is at two visits, or of two parameters.
+    // No record is at two visits, or of two terms or parameters.
     let is_exclusive = |filter: &Filter| {
-        matches!(filter, Logic::Is(Detail::Visits(_) | Detail::Parameters(_) | Detail::Quality(Quality::Baseline)))
+        matches!(
+            filter,
+            Logic::Is(
+                Detail::Visits(_) | Detail::Parameters(_) | Detail::Terms(_) | Detail::Quality(Quality::Baseline)
+            )
+        )
     };
     earlier.filters.retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter)));
     earlier.filters.extend(said.filters);

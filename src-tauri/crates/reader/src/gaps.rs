@@ -7,6 +7,7 @@ use crate::memory::{Doubt, Doubts, Memory};
 
 pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) {
     visit_of_summary(reading, catalog, memory, doubts);
+    visit_of_response(reading, catalog, memory, doubts);
     let held =
         reading.conditions.iter_mut().chain(&mut reading.cohort).flat_map(Logic::leaves_mut).filter_map(|fact| {
             match fact {
@@ -43,6 +44,30 @@ fn visit_of_summary(reading: &mut Reading, catalog: &Catalog, memory: &Memory, d
         "each" => reading.groups.push(by_visit),
         _ => {}
     }
+    Some(())
+}
+
+/// A response is judged at a visit, so a rate of it needs one.
+fn visit_of_response(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
+    let by_visit = Grouping::Across(Target::Record(Field::Role(Role::Visit)));
+    let is_response = |detail: &Detail| matches!(detail, Detail::Test(sage_plan::Test { field: Field::Role(Role::TextValue), check: sage_plan::Check::OneOf(values) }) if values.iter().any(|value| ["y", "yes", "responder"].contains(&value.to_lowercase().as_str())));
+    let records = reading.records.as_mut().filter(|records| {
+        records.details().any(is_response)
+            && !records.details().any(Detail::is_timing)
+            && !reading.groups.contains(&by_visit)
+    })?;
+    let dataset = catalog.dataset(&records.dataset)?;
+    let parameter = dataset.parameter(records.parameters().first()?).filter(|parameter| parameter.repeats)?;
+    let held = parameter.values_of(dataset.role(Role::Visit)?);
+    let visits: Vec<_> = dataset.visits.iter().map(|visit| &visit.name).filter(|visit| held.contains(visit)).collect();
+    let choices = visits
+        .iter()
+        .map(|visit| ((*visit).clone(), format!("At {visit}")))
+        .chain([("any".to_owned(), "At any visit".to_owned())]);
+    let doubt = Doubt::new(parameter.name.clone(), choices)
+        .asking(format!("{} was judged at several visits. Which one do you want?", parameter.name));
+    let visit = visits.get(doubts.decide(doubt, memory))?;
+    records.filters.push(Logic::Is(Detail::Visits(vec![(*visit).clone()])));
     Some(())
 }
 

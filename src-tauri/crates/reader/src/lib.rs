@@ -87,10 +87,13 @@ impl Reader {
             let links = question.links();
             let paths = search::paths(&links, tokens.len());
             let Some(cheapest) = paths.first() else { break };
-            if let Some(outcome) = outcome::conversational(question, &cheapest.links) {
+
+            let asides = if round == 0 { asides::find(question, &cheapest.links) } else { Vec::new() };
+            if let Some(outcome) =
+                asides.is_empty().then(|| outcome::conversational(question, &cheapest.links)).flatten()
+            {
                 return outcome;
             }
-            let asides = if round == 0 { asides::find(question, &cheapest.links) } else { Vec::new() };
             set_aside.extend(asides.iter().map(|aside| (question.quote(&aside.span), aside.names_something)));
             let mut rewrites: Vec<_> = asides.into_iter().map(|aside| (aside.span, String::new())).collect();
             if rewrites.is_empty() {

@@ -27,6 +27,8 @@ pub enum Outcome {
     /// It refers to an earlier answer, and there is none.
     NoAntecedent,
     NotInStudy(String),
+    /// It asks, in these words, for an analysis that no plan expresses.
+    Unsupported(String),
     Read(Box<Understood>),
 }
 
@@ -95,7 +97,9 @@ pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
         Sense::Topic(topic) => Some(question.catalog.preferred(*topic)?.name.clone()),
         _ => None,
     });
+    let beyond = links.iter().find(|link| link.meaning.sense == Sense::Word(Word::Beyond));
     match () {
+        () if let Some(link) = beyond => Some(Outcome::Unsupported(question.quote(&link.span))),
         () if says(Word::Judgement) => Some(Outcome::Judgement),
         () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => {
             Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect()))

@@ -183,7 +183,7 @@ pub fn key(text: &str) -> String {
 }
 
 pub fn is_minor(key: &str) -> bool {
-    ["of", "the", "in", "an", "on", "at", "to", "for", "from", "with", "by", "/", ",", "-", ":", "."].contains(&key)
+    ["of", "the", "in", "an", "on", "at", "to", "for", "from", "with", "/", ",", "-", ":", "."].contains(&key)
 }
 
 /// The key of a clinical name, whose words may come in any order.
@@ -204,7 +204,7 @@ pub fn stem(token: &Token) -> String {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     let stem = STEMMER.stem(&token.key);
     let trimmed = ["er", "ion"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
-    trimmed.unwrap_or(&stem).trim_end_matches('e').to_owned()
+    trimmed.unwrap_or(&stem).trim_end_matches('e').replace("respond", "respons")
 }
 
 /// A name without the unit or abbreviation in brackets at its end.

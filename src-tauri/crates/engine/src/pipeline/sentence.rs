@@ -1,8 +1,11 @@
 //! The one sentence of an answer. Its numbers come from the result, and its words from the reading.
 
 use sage_api::Row;
+use sage_plan::algebra::Purpose;
 use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{Binding, Grouping, Measure, Reading, Statistic, Unit};
+
+const MOST_GROUPS_SAID: usize = 4;
 
 /// Text from the data or the question, made unable to mark emphasis.
 pub fn plain(text: &str) -> String {
@@ -62,7 +65,50 @@ impl Facts<'_> {
             Measure::Share(_) => self.share(),
             _ => self.count(),
         };
-        format!("{main}.{table}")
+        format!("{main}.{}{table}", self.leading_groups().unwrap_or_default())
+    }
+
+    /// The first few groups and their main figure, where one column tells them apart.
+    fn leading_groups(&self) -> Option<String> {
+        let [group] = self.binding.plan.groups.as_slice() else { return None };
+        let is_ranked = self.reading.top.is_some() || group.purpose == Purpose::Frequency;
+        let figure = |row: &Row| {
+            let of = |measure: &str| row.get(measure)?.as_f64();
+            match &self.reading.measure {
+                Measure::Summary { statistics, .. } => of(match statistics.first() {
+                    None | Some(Statistic::Mean) => "mean",
+                    Some(Statistic::Median) => "median",
+                    Some(Statistic::Min) => "min",
+                    Some(Statistic::Max) => "max",
+                    Some(Statistic::Sum) => "sum",
+                    Some(Statistic::Sd | Statistic::Quartiles) => return None,
+                })
+                .map(rounded),
+                Measure::Survival { at: None, .. } => {
+                    Some(of("median").map_or_else(|| "not reached".to_owned(), rounded))
+                }
+                Measure::Count(Unit::Records) => {
+                    Some(counted(of(&self.binding.plan.records_name)?, &self.binding.plan.records_name))
+                }
+                Measure::Count(Unit::Subjects) => {
+                    Some(format!("{} of {} ({:.1}%)", of("subjects")?, of("denominator")?, of("percent")?))
+                }
+                _ => None,
+            }
+        };
+        let said = self
+            .rows
+            .iter()
+            .take(if self.rows.len() <= MOST_GROUPS_SAID { MOST_GROUPS_SAID } else { 3 * usize::from(is_ranked) })
+            .map(|row| {
+                let key = row.get(&group.name).filter(|key| !key.is_null()).map_or_else(
+                    || "missing".to_owned(),
+                    |key| key.as_str().map_or_else(|| key.to_string(), str::to_owned),
+                );
+                Some(format!("{} **{}**", plain(&key), figure(row)?))
+            });
+        let said = said.collect::<Option<Vec<_>>>().filter(|said| !said.is_empty())?;
+        Some(format!(" {}{}.", if said.len() < self.rows.len() { "Leading: " } else { "" }, said.join("; ")))
     }
 
     fn count(&self) -> String {

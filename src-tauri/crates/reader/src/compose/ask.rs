@@ -44,6 +44,11 @@ impl Composer<'_> {
             if let Some((grouping, frame, _)) = is_worst.then(|| self.worst(place)).flatten() {
                 self.add_grouping(grouping);
                 grouped = frame;
+            } else if self.is(place, &[Word::Why])
+                && self.has(&[Word::List, Word::Who])
+                && self.follows(place, &[Word::Those], &[Word::With, Word::And])
+            {
+                self.mark_used(place);
             } else if let Some(grouping) = self.is(place, &[Word::Why]).then(|| self.reasons(place)).flatten() {
                 self.add_grouping(grouping);
             }
@@ -180,6 +185,7 @@ impl Composer<'_> {
         match asked {
             Asked::Values(place)
                 if self.has(&[Word::HowMany])
+                    && !self.field(place).is_some_and(|field| matches!(field.field, Field::Column(_)))
                     && !wants_kinds_of_groups(self, is_ranking)
                     && self.follows(place, &[Word::Different, Word::Of, Word::Study], &[Word::HowMany])
                     || self.has(&[Word::Different]) && is_counting && matches!(asked, Asked::Values(_)) =>
@@ -232,8 +238,9 @@ impl Composer<'_> {
                 || asked == Asked::Subjects
                     && (0..self.items.len()).any(|place| self.is(place, &[Word::Who]) && !self.is_relative(place))
                 || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
+        let mut lists_records = false;
         if is_listing && !matches!(asked, Asked::Values(_)) {
-            self.take_listed_fields();
+            lists_records = self.take_listed_fields();
             self.draft.reading.groups.clear();
         }
         grouped = self
@@ -245,6 +252,7 @@ impl Composer<'_> {
             .or(grouped);
         grouped = self.group_bare_results(wants_kinds && measure.is_none(), is_listing).or(grouped);
         let subjects_ranked = is_ranking && asked == Asked::Subjects && self.draft.reading.groups.is_empty();
+        self.draft.wanted_frame = grouped;
         let mut clauses = self.clauses(None);
         if matches!(asked, Asked::Values(_))
             && grouped.is_none()
@@ -265,8 +273,17 @@ impl Composer<'_> {
             .facts()
             .any(|fact| matches!(fact, Fact::Test(test) if test.field == Field::Role(Role::SubjectId)));
         let is_records = matches!(asked, Asked::Records { frame, .. } if Some(frame) == focus)
-            || asked == Asked::Unsaid && is_one_subject && focus.is_some();
-        let unit = if is_records { Unit::Records } else { Unit::Subjects };
+            || (lists_records || asked == Asked::Unsaid && is_one_subject) && focus.is_some();
+        let is_of_kinds =
+            self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Record(_))))
+                && !self.has(&[Word::HowMany]);
+        let unit = if is_records && !is_of_kinds && tally != Some(Tally::Subjects)
+            || tally == Some(Tally::Records) && focus.is_some()
+        {
+            Unit::Records
+        } else {
+            Unit::Subjects
+        };
         let is_listing = (is_listing || is_one_subject && !is_counting && !self.has(&[Word::Exists]))
             && self.draft.reading.groups.is_empty();
         let shared = focus.filter(|frame| {
@@ -336,8 +353,14 @@ impl Composer<'_> {
         Measure::Share(part)
     }
 
-    /// A listing has its usual columns, so naming some of them adds nothing.
-    fn take_listed_fields(&mut self) {
+    /// A listing has its usual columns, so naming some of them adds nothing. Says whether any is a record's.
+    fn take_listed_fields(&mut self) -> bool {
+        let of_records = |composer: &Self| {
+            (0..composer.items.len())
+                .filter(|place| composer.field(*place).is_some_and(|field| !field.is_subject()))
+                .count()
+        };
+        let before = of_records(self);
         for place in 0..self.items.len() {
             if self
                 .field(place)
@@ -349,6 +372,7 @@ impl Composer<'_> {
                 self.mark_used(place);
             }
         }
+        of_records(self) < before
     }
 
     /// A result that is named with nothing said of it, such as "best response by arm", is broken down by its values.

@@ -25,7 +25,8 @@ impl Modifier {
             Self::Amount(amount) => {
                 is_findings(dataset)
                     || amount.time_unit().is_some()
-                    || matches!(amount.unit, Some(Unit::Measure(_))) && dataset.role(Role::Dose).is_some()
+                    || matches!(&amount.unit, Some(Unit::Measure(unit)) if dataset.role(Role::DoseUnit).is_none_or(|units| units.texts().any(|own| crate::language::LANGUAGE.unit_key(own) == *unit)))
+                        && dataset.role(Role::Dose).is_some()
             }
             Self::When(_) | Self::Count { .. } => true,
             Self::Side(_) | Self::Change { .. } | Self::Shift | Self::Unit(_) => is_findings(dataset),
@@ -48,6 +49,7 @@ impl<'a> Composer<'a> {
         self.each_place(Self::units_asked_together);
         self.each_place(Self::parameter_of_unit);
         self.each_place(Self::modifier_at);
+        self.repeat_parameter();
         self.open_frames();
         self.attach_modifiers();
         self.share_timing();
@@ -99,6 +101,26 @@ impl<'a> Composer<'a> {
         };
         self.items.insert(place + 1, Item { part: Part::Head(head), span: self.items[place].span.clone() });
         Some(place + 1)
+    }
+
+    /// In "among those with a normal baseline ALT, how many were high at week 4", ALT is asked about twice.
+    fn repeat_parameter(&mut self) -> Option<()> {
+        let cue = self
+            .find(&[Word::HowMany, Word::Percent, Word::Which])
+            .filter(|_| self.is(0, &[Word::Among, Word::Of, Word::In, Word::For]))?;
+        let is_parameter = |place: &usize| {
+            self.head(*place).is_some_and(|head| {
+                !head.members.is_empty()
+                    && head.dataset.as_ref().and_then(|name| self.dataset(name)).is_some_and(is_findings)
+            })
+        };
+        let is_result = |place: &usize| matches!(self.modifier(*place), Some(Modifier::Amount(_) | Modifier::Side(_)));
+        let named = (0..cue).rfind(is_parameter).filter(|_| {
+            (0..cue).any(|place| is_result(&place)) && !(cue..self.items.len()).any(|place| is_parameter(&place))
+        })?;
+        let result = (cue..self.items.len()).find(is_result)?;
+        self.items.insert(result, Item { span: self.items[result].span.clone(), ..self.items[named].clone() });
+        Some(())
     }
 
     fn homes_of(&self, quality: Quality) -> Vec<String> {
@@ -394,6 +416,8 @@ impl<'a> Composer<'a> {
                 .back(
                     place,
                     &[
+                        Word::At,
+                        Word::On,
                         Word::Be,
                         Word::LedTo,
                         Word::Took,
@@ -408,7 +432,7 @@ impl<'a> Composer<'a> {
                 )
                 .filter(|before| {
                     self.is(*before, &[Word::Not, Word::Except, Word::Differs])
-                        && !(self.is(before + 1, &[Word::Took, Word::With]) && head >= place)
+                        && !(self.is(before + 1, &[Word::Took, Word::With, Word::On]) && head >= place)
                         || self.is(*before, &[Word::No]) && head < place
                 });
             let cancelled = negation.and_then(|inner| {
@@ -431,6 +455,20 @@ impl<'a> Composer<'a> {
                     Word::Also,
                 ],
             );
+            if let (Modifier::Filter(_, filter), Some(or)) = (
+                &modifier,
+                lead.filter(|or| {
+                    self.is(*or, &[Word::Or])
+                        && negation.is_none()
+                        && self.frame_at(or.wrapping_sub(1)) == Some(index)
+                        && !self.frames[index].members.is_empty()
+                }),
+            ) {
+                // "An infection or a malignancy": the second is another name, though a column of its own holds it.
+                self.frames[index].members.push(filter.clone());
+                (spent[or], spent[place]) = (true, true);
+                continue;
+            }
             let follows_own = lead.and_then(|lead| self.back(lead, &[Word::Comma])).is_some_and(|earlier| {
                 owners[earlier] == Some(index) || self.frame_at(earlier) == Some(index) && self.frames[index].is_implied
             });
@@ -527,9 +565,13 @@ impl<'a> Composer<'a> {
                 }
         };
         let nearest = (0..self.items.len()).filter(suits).min_by_key(cost);
-        let is_of_subject_field = matches!(modifier, Modifier::Unit(_))
-            && nearest.is_none()
-            && (self.follows(place, &[], &[Word::In]) || is_beside_subject_field)
+        let is_earlier = modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::BeforeTreatment)))
+            && is_beside_subject_field
+            && (nearest.is_none() || describes_subject(place + 1));
+        let is_of_subject_field = is_earlier
+            || matches!(modifier, Modifier::Unit(_))
+                && nearest.is_none()
+                && (self.follows(place, &[], &[Word::In]) || is_beside_subject_field)
             || is_baseline
                 && (is_beside_subject_field
                     || nearest.is_none()

@@ -107,10 +107,44 @@ impl Composer<'_> {
                 clauses.extend(self.clause_at(place));
             }
         }
+        self.question_empty_clauses(&mut clauses);
         let mut clauses = self.join(clauses);
         self.take_population(&mut clauses);
         self.mark_cohort(&mut clauses, summarised.is_some());
         clauses
+    }
+
+    /// Beside other records, "had some record of this kind" is nearly always true, and so probably a misreading.
+    fn question_empty_clauses(&mut self, clauses: &mut Vec<Clause>) {
+        let named = |index: &usize| {
+            !self.frames[*index].is_bare() && (!self.frames[*index].is_findings() || self.frames[*index].is_tested)
+        };
+        let telling: Vec<_> = clauses.iter().filter_map(|clause| clause.frame).filter(named).collect();
+        let is_used = |index: usize| self.draft.wanted_frame == Some(index);
+        for clause in std::mem::take(clauses) {
+            let empty = clause.frame.filter(|index| {
+                !telling.is_empty()
+                    && !telling.contains(index)
+                    && !is_used(*index)
+                    && self.frames[*index].filters.is_empty()
+            });
+            match empty.map(|index| &self.frames[index]) {
+                Some(frame) if telling.iter().any(|other| self.frames[*other].dataset.name == frame.dataset.name) => {}
+                Some(frame) if frame.is_findings() => self.out.unplaced.push(self.items[clause.last].span.clone()),
+                Some(_)
+                    if !self.follows(
+                        clause.first,
+                        &[],
+                        &[Word::All, Word::Exists, Word::Had, Word::Have, Word::With],
+                    ) =>
+                {
+                    self.out.cost += crate::weights::STRAINED;
+                    self.out.guesses += 1;
+                    clauses.push(clause);
+                }
+                _ => clauses.push(clause),
+            }
+        }
     }
 
     pub(super) fn pick_at(&self, place: usize) -> Option<Pick> {
@@ -171,8 +205,11 @@ impl Composer<'_> {
                     || *place > last && self.follows(*place, &[], &[Word::With, Word::At, Word::Be, Word::Those]))
         });
         let picked = picked.filter(|_| {
-            frame.filters.iter().any(|filter| matches!(filter, Logic::Is(sage_plan::Detail::Test(_))))
-                && !self.ranks_by_value()
+            frame.filters.iter().any(|filter| {
+                matches!(filter, Logic::Is(sage_plan::Detail::Test(_)))
+                    || matches!(filter, Logic::Is(sage_plan::Detail::Range { .. }))
+                        && picked.is_some_and(|place| self.is(place, &[Word::Worst]))
+            }) && !self.ranks_by_value()
                 || self.word(picked.unwrap_or(0)) == Some(Word::First)
         });
         let only = self.back(first, &[Word::All]).filter(|before| {
@@ -254,7 +291,16 @@ impl Composer<'_> {
                     .filter(|(a, b)| self.frames[*a].dataset.name == self.frames[*b].dataset.name)
                 {
                     Some((a, b)) => joined.push(self.compare_frames(a, b, other)),
-                    None => cohorts = vec![other.criterion, clause.criterion],
+                    None => {
+                        if rival.is_none()
+                            && (tested_field(&other.criterion) != tested_field(&clause.criterion)
+                                || other.frame.is_some())
+                        {
+                            self.out.cost += crate::weights::STRAINED;
+                            self.out.guesses += 1;
+                        }
+                        cohorts = vec![other.criterion, clause.criterion];
+                    }
                 }
                 compared_until = Some(clause.last);
             } else if let Some(last) = joined.last_mut().filter(|_| is_or || rival.is_some() && !is_contrast) {
@@ -267,14 +313,13 @@ impl Composer<'_> {
                     (first, _) => either(first, clause.criterion),
                 };
                 (last.frame, last.last) = (None, clause.last);
-                continue;
             } else {
                 joined.push(clause);
                 continue;
             }
             gap.iter()
                 .copied()
-                .filter(|place| self.is(*place, &[Word::Versus]))
+                .filter(|place| self.is(*place, &[Word::Versus, Word::Or]))
                 .collect::<Vec<_>>()
                 .into_iter()
                 .for_each(|place| self.mark_used(place));

@@ -145,8 +145,10 @@ impl<'a> Composer<'a> {
 
     /// Words that name a population, or say which of a subject's two arms is meant.
     fn assignment(&mut self, place: usize) -> Option<usize> {
-        let object =
-            self.skip(place + 1, &[Word::To, Word::With, Word::In, Word::On, Word::Each, Word::Took, Word::Randomized]);
+        let object = self.skip(
+            place + 1,
+            &[Word::To, Word::With, Word::In, Word::On, Word::Each, Word::Took, Word::Randomized, Word::All],
+        );
         let names_arm = self.is_arm_value(object) || self.is_arm_field(object);
         let population = match self.sense(place)? {
             Sense::Word(Word::Randomized | Word::Enrolled)
@@ -475,6 +477,19 @@ impl<'a> Composer<'a> {
                 && !(self.plays(*after, Role::Dose) && amount.unit.is_none())
                 && !(amount.is_bare() && self.has(&[Word::MostCommon, Word::Highest, Word::Lowest]))
         });
+        // A heading may name the field long before: "duration of exposure: how many had at least 12 weeks".
+        let is_heading = |heading: &usize| {
+            self.field(*heading).is_some()
+                && self.is(heading + 1, &[Word::Stop])
+                && !self.items.iter().any(|item| matches!(item.part, Part::Sense(Sense::Parameter { .. })))
+        };
+        let heading = (0..place)
+            .find(is_heading)
+            .filter(|heading| self.field(*heading).is_some_and(owns) && before.is_none() && amount.op.is_some());
+        if let Some(heading) = heading {
+            self.items[heading..place].rotate_left(1);
+            return self.field_with_amount(place);
+        }
         let owner = [before, after].into_iter().flatten().find(|owner| self.field(*owner).is_some_and(owns))?;
         let home = self.field(owner)?.clone();
         let is_foreign_unit = match (&amount.unit, self.column(&home).map(Column::title)) {
@@ -575,7 +590,14 @@ impl<'a> Composer<'a> {
         let Sense::Value(home, values) = self.sense(place)?.clone() else { return None };
         let is_of_death = self.items.iter().any(|item| matches!(&item.part, Part::Criterion(criterion) if criterion.leaves().contains(&&Fact::Status(Status::Died))));
         let is_of_death = is_of_death || self.question.tokens.iter().any(|token| token.key == "death");
-        if home.plays(Role::DeathCause) && !is_of_death || self.follows(place, &[], &[Word::DueTo]) {
+        let is_bare_indication = home.plays(Role::Indication)
+            && !self.follows(place, &[Word::Of], &[Word::For, Word::To])
+            && !self.question.tokens.iter().any(|token| token.key == "indication")
+            && self.sense(place + 1) != Some(&Sense::Topic(Topic::Medications));
+        if is_bare_indication
+            || home.plays(Role::DeathCause) && !is_of_death
+            || self.follows(place, &[], &[Word::DueTo])
+        {
             self.out.cost += weights::STRAINED;
         }
         let names_it = |other: usize| self.field(other).is_some_and(|field| field.field == home.field);
@@ -585,6 +607,12 @@ impl<'a> Composer<'a> {
                 && !self.follows(*before, &[], &[Word::Highest, Word::Worst])
                 || names_it(*before) && *before + 1 < place
         });
+        if let Some(named) = self.back(place, &[Word::Except]).filter(|named| {
+            names_it(*named) && named + 1 < place && !self.follows(*named, &[], &[Word::By, Word::Each])
+        }) {
+            self.mark_used(named);
+        }
+        let names_it = |other: usize| self.field(other).is_some_and(|field| field.field == home.field);
         let after = Some(self.skip(place + 1, &[Word::In]))
             .filter(|after| names_it(*after) && (*after == place + 1 || home.field != Field::Arm));
         // "After dose 2" names the dose that a record's time is counted from.

@@ -78,8 +78,15 @@ impl<'a> Composer<'a> {
         mut attached: Vec<Attached>,
     ) -> Vec<(Option<Word>, Filter)> {
         let dataset = self.frames[index].dataset;
+        if dataset.structure() == Structure::TimeToEvent
+            && self.parameters_of(index).len() > 1
+            && self.frames[index].is_implied
+        {
+            self.out.cost += crate::weights::STRAINED;
+        }
         let names_results = self.frames[index].members.iter().any(|member| matches!(member, Logic::All(_)));
         let is_shift = take(&mut attached, |one| one.modifier == Modifier::Shift).is_some() && !names_results;
+        let levels = plain_levels(&attached);
         let mut change = take_change(&mut attached, dataset);
         let mut said = Vec::new();
         let results: Vec<_> = (0..attached.len()).filter(|place| is_about_result(&attached[*place].modifier)).collect();
@@ -152,7 +159,10 @@ impl<'a> Composer<'a> {
                 }
                 Modifier::Filter(_, filter) if !is_about_result(&one.modifier) => Some(filter.clone()),
                 _ => {
-                    said.extend(self.result_filter(index, one, change.as_ref()).map(|filter| (one.joined_by, filter)));
+                    said.extend(
+                        self.result_filter(index, one, change.as_ref().filter(|_| !levels.contains(&one.span.start)))
+                            .map(|filter| (one.joined_by, filter)),
+                    );
                     None
                 }
             };
@@ -169,7 +179,12 @@ impl<'a> Composer<'a> {
         let parameters = self.parameters_of(index);
         let is_counted = self.has(&[Word::HowMany, Word::Percent, Word::Rate, Word::Who, Word::Exists, Word::Subjects]);
         let filter = match (parameters.as_slice(), change) {
-            ([only, ..], None) if !self.frames[index].members.is_empty() && !self.has(&[Word::Distribution]) => {
+            ([only, ..], None)
+                if !self.frames[index].members.is_empty()
+                    && (!self.has(&[Word::Distribution])
+                        || self.has(&[Word::Rate, Word::Percent])
+                        || self.question.tokens.iter().any(|token| token.key == "responder")) =>
+            {
                 response_value(self.frames[index].dataset, only)?
             }
             (_, Some(change @ Change { sign: Some(sign), .. })) if is_counted => {
@@ -337,9 +352,36 @@ fn take(attached: &mut Vec<Attached>, is_wanted: impl Fn(&Attached) -> bool) -> 
     Some(attached.remove(place))
 }
 
+/// Where the amounts start that are of the value itself: in "over 500, or an increase of over 60", the first.
+fn plain_levels(attached: &[Attached]) -> Vec<usize> {
+    let amounts = || (0..attached.len()).filter(|place| matches!(attached[*place].modifier, Modifier::Amount(_)));
+    let is_change =
+        |place: usize| attached.get(place).is_some_and(|one| matches!(one.modifier, Modifier::Change { .. }));
+    let is_joined = |place: usize| {
+        attached
+            .get(place)
+            .is_some_and(|one| matches!(one.joined_by, Some(Word::Or | Word::And | Word::But | Word::Comma)))
+    };
+    let is_of_change = |place: &usize| {
+        is_change(place.wrapping_sub(1)) && !is_joined(*place)
+            || is_change(place + 1)
+                && !is_joined(place + 1)
+                && !matches!(attached.get(place + 2).map(|one| &one.modifier), Some(Modifier::Amount(_)))
+    };
+    let has_both = amounts().any(|place| is_of_change(&place));
+    amounts().filter(|place| has_both && !is_of_change(place)).map(|place| attached[place].span.start).collect()
+}
+
 /// Takes up the words for a change, and whatever it is said to be from.
 fn take_change(attached: &mut Vec<Attached>, dataset: &Dataset) -> Option<Change> {
     let mut change: Option<Change> = None;
+    for place in 1..attached.len() {
+        if matches!(attached[place - 1].modifier, Modifier::Change { .. })
+            && attached[place - 1].joined_by == Some(Word::Or)
+        {
+            attached[place].joined_by = Some(Word::Or);
+        }
+    }
     while let Some(Attached { modifier: Modifier::Change { sign, is_percent }, .. }) =
         take(attached, |one| matches!(one.modifier, Modifier::Change { .. }))
     {

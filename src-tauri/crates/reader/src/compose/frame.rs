@@ -83,6 +83,8 @@ pub struct Frame<'a> {
     /// Kinds of these records that are compared.
     pub kinds: Vec<Filter>,
     pub count: Option<(Check, bool)>,
+    /// In "at week 16 but not at week 24", the filters of the record that must be absent.
+    pub unless: Option<Vec<Filter>>,
     /// What a summary of these records would be of.
     pub measured: Field,
     /// Whether a result is compared with something, so that the frame is a condition and not a thing to summarise.
@@ -107,6 +109,7 @@ impl<'a> Frame<'a> {
             filters: Vec::new(),
             kinds: Vec::new(),
             count: None,
+            unless: None,
             measured: Field::Role(Role::Value),
             is_tested: false,
             is_shift_table: false,
@@ -153,12 +156,33 @@ impl<'a> Frame<'a> {
                 Logic::Is(Fact::Has(records))
             }
         };
+        if let Some(filters) = self.unless.clone() {
+            return Logic::All(vec![of(self.records()), of(Frame { filters, ..self.clone() }.records()).negated()]);
+        }
         match self.junction {
             Junction::Both => {
                 Logic::all(self.members.iter().map(|member| of(self.with(std::slice::from_ref(member)))).collect())
             }
             _ => of(self.records()),
         }
+    }
+
+    /// No record is at one visit and another, so denying the other must be about a second record.
+    fn part_contrary_values(&mut self) -> Option<()> {
+        let is_when = |filter: &Filter| {
+            matches!(filter, Logic::Is(Detail::Visits(_) | Detail::Quality(Quality::Baseline | Quality::PostBaseline)))
+        };
+        let are_alike =
+            |a: &Filter, b: &Filter| is_when(a) && is_when(b) || values_of(a).is_some() && values_of(a) == values_of(b);
+        let (kept, denied, other) = self.filters.iter().enumerate().find_map(|(denied, filter)| {
+            let Logic::Not(other) = filter else { return None };
+            Some((self.filters[..denied].iter().position(|earlier| are_alike(earlier, other))?, denied, *other.clone()))
+        })?;
+        self.filters.remove(denied);
+        let mut unless = self.filters.clone();
+        unless[kept] = other;
+        self.unless = Some(unless);
+        Some(())
     }
 
     /// "At both week 4 and week 8" needs a record for each, where a plain list needs one for either.
@@ -257,8 +281,14 @@ impl Composer<'_> {
             // Two values of one column cannot both hold, so "mild and moderate" is a list like "mild or moderate".
             let is_alternative =
                 values_of(&filter).is_some() && frame.filters.last().and_then(values_of) == values_of(&filter);
-            let is_contrast =
-                joined_by == Some(Word::Versus) || is_compared && is_alternative && joined_by != Some(Word::Or);
+            // "Over 3 x ULN, over 5 x ULN" asks for each threshold.
+            let earlier = frame.kinds.last().or(frame.filters.last());
+            let is_step = matches!(joined_by, Some(Word::Comma | Word::And))
+                && threshold_of(&filter).is_some()
+                && earlier.and_then(threshold_of) == threshold_of(&filter);
+            let is_contrast = is_step
+                || joined_by == Some(Word::Versus)
+                || is_compared && is_alternative && joined_by != Some(Word::Or);
             match frame.filters.pop() {
                 Some(last) if is_contrast && frame.kinds.is_empty() => frame.kinds = vec![last, filter],
                 last if !frame.kinds.is_empty()
@@ -278,6 +308,7 @@ impl Composer<'_> {
                 last => frame.filters.extend(last.into_iter().chain([filter])),
             }
         }
+        frame.part_contrary_values();
         if says_both && frame.members.len() <= 1 {
             frame.require_each_value();
         }
@@ -313,6 +344,7 @@ impl Composer<'_> {
                     continue;
                 }
                 Modifier::Amount(amount) if let Some(unit) = amount.time_unit() => {
+                    self.out.cost += if unit == sage_plan::TimeUnit::Years { 2 * weights::STRAINED } else { 0 };
                     test(Field::In(Field::Role(Role::Duration).into(), unit), amount.check(1.0, Op::Equal))
                 }
                 Modifier::Amount(amount)
@@ -328,6 +360,16 @@ impl Composer<'_> {
             said.push((joined_by, if is_negated { filter.negated() } else { filter }));
         }
         said
+    }
+}
+
+/// The field that a filter sets a threshold on, and whether that is a floor.
+fn threshold_of(filter: &Filter) -> Option<(&Field, bool)> {
+    match filter {
+        Logic::Is(Detail::Test(Test { field, check: Check::Compare(op, _) })) if *op != Op::Equal => {
+            Some((field, op.is_upward()))
+        }
+        _ => None,
     }
 }
 

@@ -141,8 +141,9 @@ impl<'a> Composer<'a> {
     }
 
     fn cue_before(&self, place: usize) -> Option<&'a Dataset> {
-        let before =
-            (0..place).rev().find(|before| !self.is(*before, LEAD_IN) && !self.is(*before, &[Word::Stop, Word::Be]))?;
+        let before = (0..place)
+            .rev()
+            .find(|before| !self.is(*before, LEAD_IN) && !self.is(*before, &[Word::Stop, Word::Be, Word::In]))?;
         self.topic_at(before)
     }
 
@@ -332,9 +333,9 @@ impl<'a> Composer<'a> {
             let exact = ("exact".to_owned(), format!("Exactly \"{}\", which was never recorded", term.name));
             let chosen = self.decide(Doubt::new(
                 self.typed(place),
-                close.iter().map(|one| ((*one).clone(), (*one).clone())).chain([exact]),
+                [exact].into_iter().chain(close.iter().map(|one| ((*one).clone(), (*one).clone()))),
             ));
-            return close.get(chosen).map_or(never, |one| terms(vec![(*one).clone()]));
+            return close.get(chosen.wrapping_sub(1)).map_or(never, |one| terms(vec![(*one).clone()]));
         }
         if containing.is_empty() {
             self.out.cost += weights::NEVER_RECORDED;
@@ -441,7 +442,11 @@ impl<'a> Composer<'a> {
         });
         let head =
             Head { dataset: Some(dataset.name.clone()), members: members.collect(), junction: self.junction(&places) };
-        if self.follows(place, LEAD_IN, &[Word::Took, Word::On]) && dataset.topic() != Topic::Exposure
+        if self.sense(places[places.len() - 1] + 1) == Some(&Sense::Topic(Topic::Medications)) {
+            self.out.unplaced.push(self.span(place..=places[places.len() - 1] + 1));
+        }
+        if self.cue_before(place).is_some() && dataset.structure() != Structure::TimeToEvent
+            || self.follows(place, LEAD_IN, &[Word::Took, Word::On]) && dataset.topic() != Topic::Exposure
             || self.is(place + 1, &[Word::Took])
             || self.topic_at(places[places.len() - 1] + 1).is_some() && dataset.structure() != Structure::TimeToEvent
         {

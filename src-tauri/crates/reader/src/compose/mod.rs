@@ -108,7 +108,7 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
 const HARMLESS: &[Word] = &[
     Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Show, Word::Which, Word::Who, Word::Exists, Word::Distribution,
     Word::Summary, Word::Compare, Word::Different, Word::Total, Word::Subjects, Word::Records, Word::Occurrences, Word::One,
-    Word::Study, Word::And, Word::Or, Word::Comma, Word::Stop, Word::Both, Word::Either, Word::Also, Word::But, Word::Only,
+    Word::Study, Word::And, Word::Comma, Word::Stop, Word::Both, Word::Either, Word::Also, Word::But, Word::Only,
     Word::All, Word::Of, Word::Among, Word::In, Word::On, Word::At, Word::For, Word::With, Word::To, Word::From, Word::That,
     Word::Be, Word::Had, Word::Have, Word::Took, Word::Yes, Word::Those, Word::WhatAbout, Word::Instead, Word::Correction,
     Word::Greeting, Word::Thanks, Word::Help, Word::Overall, Word::Restriction, Word::Regarding, Word::Enrolled, Word::Between,
@@ -296,7 +296,11 @@ impl<'a> Composer<'a> {
         self.draft.replaces_groups = !self.has(&[Word::Also]);
         self.draft.opens_narrowly = self.is(
             self.skip(opening, &[Word::And, Word::But, Word::WhatAbout]),
-            &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For],
+            if self.has(&[Word::WhatAbout]) {
+                &[Word::Only, Word::Except, Word::No]
+            } else {
+                &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For]
+            },
         ) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
         for place in (1..self.items.len()).rev() {
             // ", not subjects" only says which unit was not meant.
@@ -342,6 +346,8 @@ impl<'a> Composer<'a> {
         }
         for item in std::mem::take(&mut self.items) {
             match item.part {
+                Part::Sense(Sense::Word(Word::Or))
+                    if item.span.start == 0 || self.question.tokens[item.span.start].key == "/" => {}
                 Part::Sense(Sense::Word(word)) if HARMLESS.contains(&word) => {}
                 Part::Sense(Sense::Word(word)) if ODD.contains(&word) => self.out.cost += weights::UNLIKELY + 1,
                 Part::Sense(Sense::Quality(Quality::AnyTime) | Sense::Vague(_) | Sense::Shorthand(_))

@@ -399,6 +399,12 @@ impl Composer<'_> {
                 Op::Less => (end, Part::Sense(Sense::Quality(Quality::BeforeTreatment))),
                 _ => (end, Part::When(When::Days(Check::Compare(order, 1.0)))),
             },
+            // "Had asthma before" means before the study.
+            None if order == Op::Less
+                && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma, Word::And])) =>
+            {
+                (place, Part::Sense(Sense::Quality(Quality::BeforeTreatment)))
+            }
             None if self.names_records(place + 1)
                 && !matches!(self.sense(place + 1), Some(Sense::Value(home, _)) if matches!(&home.field, Field::Column(name) if name.ends_with("TPTREF"))) =>
             {

@@ -293,6 +293,14 @@ impl Lexicon {
         {
             return;
         }
+        // With no standard category, "by category" is the sponsor's.
+        if !is_subject
+            && dataset.role(Role::Category).is_none()
+            && column.kind == Kind::Text
+            && column.title().to_lowercase().ends_with("category")
+        {
+            self.phrases.add_list("category", &Meaning { cost: weights::FILLER, ..field.clone() });
+        }
         let has_own_words = role.is_some_and(|(role, _)| !is_subject || LANGUAGE.clinical.roles.contains_key(&role));
         match &column.label {
             Some(label) if !has_own_words => self.add_label(label, field),

@@ -17,7 +17,7 @@ use crate::weights;
 
 /// Words of a label or name that say nothing about what it holds.
 const SOFT_WORDS: &str = "flag | population | indicator | status | score | total | level | value | analysis | pooled | group | category | n | y | \
-                          number | subject | patient | serum | plasma | or | and | is | was | event | adverse | ae | a | result | parameter | baseline | any | time";
+                          number | subject | patient | serum | plasma | or | and | is | was | event | adverse | ae | a | result | parameter | baseline | any | time | first";
 
 /// A name that some of its words may stand for.
 struct Name {
@@ -88,7 +88,13 @@ impl Lexicon {
                 .split_whitespace()
                 .filter(|word| !["analysis", "dataset", "data", "set"].contains(word))
                 .collect();
-            self.add_name(&words.join(" "), Meaning { cost: weights::PARTIAL, ..meaning });
+
+            // Part of the name of a dataset of measurements is more likely part of one measurement's.
+            if dataset.parameters.is_empty() {
+                self.add_name(&words.join(" "), Meaning { cost: weights::PARTIAL, ..meaning });
+            } else {
+                self.add_exact(&words.join(" "), Meaning { cost: weights::ABSENT + weights::PARTIAL, ..meaning });
+            }
         }
         for visit in &dataset.visits {
             self.add_visit(&visit.name);

@@ -190,6 +190,7 @@ impl Lexicon {
         let is_recognised = concept.is_some() || !found.is_empty();
         let cost = match () {
             () if !found.is_empty() => weights::TERM + if method == Method::Exact { 0 } else { weights::SYNONYM },
+            () if is_recognised && !containing.is_empty() => weights::ABSENT - weights::SPONSOR,
             () if is_recognised => weights::ABSENT,
             () if containing.is_empty() => return None,
             // A dataset of its own, for exacerbations say, is usually called by part of its term.

@@ -86,6 +86,20 @@ impl Question<'_> {
                 add(found.range(), sense);
             }
         }
+        let sites = self
+            .catalog
+            .subject_table()
+            .and_then(|table| table.role(Role::Site))
+            .filter(|_| self.tokens.iter().any(|token| ["site", "center"].contains(&token.key.as_str())));
+        for (place, token) in self.tokens.iter().enumerate().filter(|(_, token)| token.typed.len() > 2) {
+            if let Some(site) = sites.and_then(|sites| sites.texts().find(|site| *site == token.typed)) {
+                let sense = Sense::Value(Place::subject(Field::Role(Role::Site)), vec![site.to_owned()]);
+                links.push(Link {
+                    span: place..place + 1,
+                    meaning: Meaning::new(sense, Method::Exact, crate::weights::SPONSOR),
+                });
+            }
+        }
         links
     }
 
@@ -96,7 +110,7 @@ impl Question<'_> {
         let before = before.trim_end_matches([' ', '#']).to_lowercase();
         let is_announced = ["subject", "patient", "participant", "pt", "subj", "id", "number"]
             .iter()
-            .any(|word| before.ends_with(word));
+            .any(|word| before.rsplit(' ').next().is_some_and(|last| last.trim_end_matches('s') == *word));
         let typed = typed.to_uppercase();
         if !is_announced && typed.chars().all(|letter| letter.is_ascii_digit()) || typed.len() < 3 {
             return None;

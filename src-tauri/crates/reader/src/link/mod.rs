@@ -162,7 +162,7 @@ impl Question<'_> {
         });
         // Words such as "with" may be in a name, but do not join the parts of one.
         let is_loose =
-            tokens.iter().any(|token| ["with", "by", "from", "at", "on", "to", "for"].contains(&token.key.as_str()));
+            tokens.iter().any(|token| ["with", "from", "at", "on", "to", "for"].contains(&token.key.as_str()));
         meanings.extend(
             named
                 .into_iter()
