@@ -42,15 +42,15 @@ fn list<'a>(values: impl IntoIterator<Item = &'a str>) -> String {
     format!("[{}]", values.into_iter().map(quoted).collect::<Vec<_>>().join(","))
 }
 
-struct Describer<'a> {
+struct Describer<'a, 'd> {
     catalog: &'a Catalog,
-    disclosure: Disclosure<'a>,
+    disclosure: &'d Disclosure<'a>,
     /// The column under which each long list was written out.
     written: HashMap<BTreeSet<&'a str>, String>,
 }
 
-pub(crate) fn study(catalog: &Catalog) -> String {
-    let mut describer = Describer { catalog, disclosure: Disclosure::new(catalog), written: HashMap::new() };
+pub(crate) fn study<'a>(catalog: &'a Catalog, disclosure: &Disclosure<'a>) -> String {
+    let mut describer = Describer { catalog, disclosure, written: HashMap::new() };
     let mut datasets: Vec<_> = catalog.datasets.iter().filter(|dataset| !dataset.name.starts_with("SUPP")).collect();
     datasets.sort_by_key(|dataset| (!describer.is_subject_table(dataset), !dataset.is_adam(), &dataset.name));
     let sections: Vec<_> = datasets.into_iter().map(|dataset| describer.dataset(dataset)).collect();
@@ -66,7 +66,7 @@ fn populations(catalog: &Catalog) -> String {
     format!("Populations\n{}", lines.join("\n"))
 }
 
-impl<'a> Describer<'a> {
+impl<'a> Describer<'a, '_> {
     fn is_subject_table(&self, dataset: &Dataset) -> bool {
         self.catalog.subject_table().is_some_and(|table| table.name == dataset.name)
     }

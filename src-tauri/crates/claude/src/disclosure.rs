@@ -1,11 +1,11 @@
 //! Which of a study's values may leave the machine: categories, and nothing that was written about one person.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use sage_catalog::{Catalog, Column, Dataset, Kind, Parameter, Role, Structure, Topic};
-use sage_guard::Blocked;
 
 /// Columns in these roles hold a dictionary's or a protocol's words.
 const CODED_ROLES: [Role; 30] = [
@@ -65,7 +65,7 @@ static PRIVATE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CODED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(DTYPE|BASETYPE|EPOCH|PARAMTYP|SHIFT\d|CRIT\d+|[AB]TOX(GR|DSC)[HL]?|BNRIND|..(POS|DOSU|DOSFRQ|HLT|HLGT)|(AVAL|CHG|BASE)CAT\d|(SMQ|CQ)\d\dNAM)$",
+        r"(?i)^(DTYPE|BASETYPE|EPOCH|APHASE|TSPARM|TSPARMCD|PARAMTYP|SHIFT\d|CRIT\d+|[AB]TOX(GR|DSC)[HL]?|BNRIND|..(POS|DOSU|DOSFRQ|HLT|HLGT|(ST|EN)(RF|RTPT))|(AVAL|CHG|BASE)CAT\d|(SMQ|CQ)\d\dNAM)$",
     )
 });
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,24 +83,23 @@ fn plays(dataset: &Dataset, column: &Column, roles: &[Role]) -> bool {
     roles.iter().any(|role| dataset.candidates(*role).any(|player| player.name == column.name))
 }
 
-/// Whether a label or value can stand in a prompt: short, and not worded as an instruction.
+/// Whether a label or value can stand in a prompt: short, and with no instruction or personal identifier in it.
 pub(crate) fn is_inert(text: &str) -> bool {
-    let gives_orders = || {
-        let verdict = sage_guard::screen(text, &|_| true);
-        matches!(verdict, Err(Blocked::PromptInjection | Blocked::SqlInjection))
-    };
-    text.len() <= LONGEST_TEXT && (text.split_whitespace().nth(2).is_none() || !gives_orders())
+    let is_one_word = text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    text.len() <= LONGEST_TEXT && (is_one_word || sage_guard::screen(text, &|_| true).is_ok())
 }
 
 pub(crate) struct Disclosure<'a> {
     catalog: &'a Catalog,
     subject_ids: HashSet<&'a str>,
+    /// Most values recur in several columns, and screening one is slow.
+    verdicts: RefCell<HashMap<&'a str, bool>>,
 }
 
 impl<'a> Disclosure<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let columns = catalog.datasets.iter().filter_map(|dataset| dataset.role(Role::SubjectId));
-        Self { catalog, subject_ids: columns.flat_map(Column::texts).collect() }
+        Self { catalog, subject_ids: columns.flat_map(Column::texts).collect(), verdicts: RefCell::default() }
     }
 
     /// The values of a column that may be sent, in alphabetical order, which says nothing of their counts.
@@ -140,11 +139,12 @@ impl<'a> Disclosure<'a> {
         words.filter(|value| is_scale && self.is_safe(value)).collect()
     }
 
-    fn is_safe(&self, value: &str) -> bool {
+    fn is_safe(&self, value: &'a str) -> bool {
         let mut words = value.split([' ', ',', ';', ':', '(', ')']);
         // Where subjects are numbered 1, 2, 3, so are grades and visits.
         let names_subject = words.any(|word| word.len() > 3 && self.subject_ids.contains(word));
-        !names_subject && !DATE.is_match(value) && is_inert(value)
+        !names_subject
+            && *self.verdicts.borrow_mut().entry(value).or_insert_with(|| !DATE.is_match(value) && is_inert(value))
     }
 }
 

@@ -10,6 +10,8 @@ use serde_json::Value;
 
 /// A shorter number is far more often an age, a dose or a day than a subject.
 const SHORTEST_BARE_ID: usize = 4;
+/// The start of Unicode's first supplementary private-use area.
+const HOLDERS: u32 = 0xF_0000;
 const SEPARATORS: [char; 4] = ['-', '_', '/', '.'];
 
 fn pattern(text: &str) -> Regex {
@@ -38,6 +40,10 @@ enum Kind {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mask(Vec<(Kind, String)>);
+
+pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    PLACEHOLDER.find_iter(text).map(|found| found.as_str())
+}
 
 /// Calls `change` on every string in a JSON value.
 pub(crate) fn each_text(json: &mut Value, change: &mut impl FnMut(&mut String)) {
@@ -186,5 +192,39 @@ impl Mask {
     }
 }
 
-/// The start of Unicode's first supplementary private-use area.
-const HOLDERS: u32 = 0xF_0000;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hidden(full: &[&str], typed: &str) -> (String, String) {
+        let ids = Ids { full: full.iter().map(|id| (*id).to_owned()).collect(), short: BTreeSet::new() };
+        let mut mask = Mask::default();
+        let sent = mask.hide_ids(typed, &ids);
+        let restored = mask.restore(&sent, str::to_owned).unwrap();
+        (sent, restored)
+    }
+
+    #[test]
+    fn ids_are_hidden_however_they_are_typed_and_other_numbers_are_not() {
+        let ids = ["AB-10-0065", "AB-10-2001", "AB-11-2001"];
+        for (typed, sent, restored) in [
+            ("ab-10-0065/AB-11-2001's", "{subject_1}/{subject_2}'s", "AB-10-0065/AB-11-2001's"),
+            ("patient #0065", "patient #{subject_1}", "patient #AB-10-0065"),
+            ("11-2001", "{subject_1}", "AB-11-2001"),
+            ("subject 2001", "subject {number_1}", "subject 2001"),
+            ("AB-99-0001", "{unknown_1}", "AB-99-0001"),
+            ("over 65 in 2020, 3.5 x ULN", "over 65 in 2020, 3.5 x ULN", "over 65 in 2020, 3.5 x ULN"),
+            ("{text_1}", "(text_1)", "(text_1)"),
+        ] {
+            assert_eq!(hidden(&ids, typed), (sent.to_owned(), restored.to_owned()));
+        }
+        assert_eq!(hidden(&["1", "2", "65"], "is subject 2 over 65").0, "is subject {subject_1} over 65");
+    }
+
+    #[test]
+    fn a_restored_value_is_concealed_again_even_as_sql_quotes_it() {
+        let mut mask = Mask::default();
+        mask.hide_text("ST JOHN'S WORT");
+        assert_eq!(mask.conceal("near 'st john''s wort'"), "near '{text_1}'");
+    }
+}

@@ -64,7 +64,12 @@ impl<'a> Briefing<'a> {
         let shared: HashSet<_> = columns().flat_map(|(dataset, column)| disclosure.values(dataset, column)).collect();
         let texts = columns().flat_map(|(_, column)| column.texts());
         let withheld = texts.filter(|text| !shared.contains(text)).collect();
-        Self { system: [RULES.to_owned(), describe::study(catalog)], ids: Ids::new(catalog), withheld, catalog }
+        Self {
+            system: [RULES.to_owned(), describe::study(catalog, &disclosure)],
+            ids: Ids::new(catalog),
+            withheld,
+            catalog,
+        }
     }
 
     /// The system prompt. It is the same, byte for byte, for every question about the cut.

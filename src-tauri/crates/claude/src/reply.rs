@@ -14,7 +14,7 @@ pub struct Reply {
     /// The question in full, with whatever it took from earlier ones.
     pub restated: String,
     /// Whether the question means the same whatever came before it.
-    pub self_contained: bool,
+    self_contained: bool,
     #[serde(deserialize_with = "any_case")]
     pub action: Action,
     /// What Claude asks, or what the study lacks.
@@ -88,6 +88,12 @@ impl Reply {
     /// How sure Claude says it is, from 0 to 100.
     pub fn confidence(&self) -> u8 {
         self.confidence.clamp(0, 100) as u8
+    }
+
+    /// Whether the reply holds for `message` in any conversation: it takes neither meaning nor placeholder from one.
+    pub fn stands_alone(&self, message: &str) -> bool {
+        let json = serde_json::json!(self).to_string();
+        self.self_contained && crate::mask::placeholders(&json).all(|placeholder| message.contains(placeholder))
     }
 
     pub fn choices(&self) -> impl Iterator<Item = &str> {

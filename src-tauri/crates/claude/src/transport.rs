@@ -189,3 +189,45 @@ fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
 fn backoff(retries: u32) -> Duration {
     Duration::from_millis(500 << retries).mul_f64(1.0 - fastrand::f64() / 4.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    fn transport(address: String) -> Result<Transport, Failure> {
+        let key = ApiKey::new("test").unwrap();
+        Transport::new(Connection { key, base_url: Some(address), proxy: None, timeout: Duration::from_secs(60) })
+    }
+
+    #[test]
+    fn a_cancel_ends_a_call_that_hangs() {
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let transport = transport(format!("http://{}", server.local_addr().unwrap())).unwrap();
+        let is_cancelled = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let call =
+                scope.spawn(|| transport.exchange("models", &[], None, &|| is_cancelled.load(Ordering::Relaxed)));
+            let _held_open = server.accept().unwrap();
+            is_cancelled.store(true, Ordering::Relaxed);
+            assert_eq!(call.join().unwrap().err(), Some(Failure::Cancelled));
+        });
+    }
+
+    #[test]
+    fn an_address_that_would_expose_the_key_is_refused_before_any_call() {
+        assert!(matches!(transport("http://gateway.invalid".to_owned()), Err(Failure::Misconfigured(_))));
+    }
+
+    #[test]
+    fn the_wait_is_the_one_that_the_api_asks_for() {
+        let wait = |headers: &[(&'static str, &'static str)]| {
+            asked_wait(&headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect())
+        };
+        assert_eq!(wait(&[("retry-after", "3")]), Some(Duration::from_secs(3)));
+        assert_eq!(wait(&[("retry-after", "3"), ("retry-after-ms", "250")]), Some(Duration::from_millis(250)));
+        assert_eq!(wait(&[("retry-after", "-1")]), None);
+    }
+}

@@ -2,6 +2,8 @@
 //!
 //! A [`Reading`] is recursive and the API's schemas cannot be, so this form is flat and covers the common shapes.
 
+use std::collections::BTreeSet;
+
 use sage_catalog::{Catalog, Dataset, Kind, Role};
 use sage_plan::{
     Check, Criterion, Detail, Exit, Fact, Field, Filter, Grouping, Logic, Measure, Op, Pick, Rank, Reading, RecordSet,
@@ -210,13 +212,26 @@ fn filter(dataset: &Dataset, flat: &FlatTest) -> Converted<Filter> {
         "@is" => return flat.any_of(|word| named(word).map(Detail::Quality)),
         "@range" => return flat.any_of(|word| named(word).map(|side| Detail::Range { side, flag: None })),
         _ => match flat.test(dataset)? {
-            Test { field: Field::Role(Role::Term), check: Check::OneOf(terms) } => Detail::Terms(terms),
+            Test { field: Field::Role(Role::Term), check: Check::OneOf(terms) } => {
+                Detail::Terms(as_spelled(terms, dataset))
+            }
             Test { field: Field::Role(Role::ParameterCode), check: Check::OneOf(codes) } => Detail::Parameters(codes),
             Test { field: Field::Role(Role::Visit), check: Check::OneOf(visits) } => Detail::Visits(visits),
             test => Detail::Test(test),
         },
     };
     Ok(flat.signed(Logic::Is(detail)))
+}
+
+/// Claude has not seen the reported terms, so it cannot know their letter case.
+fn as_spelled(terms: Vec<String>, dataset: &Dataset) -> Vec<String> {
+    let columns = [Role::Term, Role::ReportedTerm].map(|role| dataset.role(role));
+    let spellings = |term: String| {
+        let texts = columns.iter().flatten().flat_map(|column| column.texts());
+        let found: BTreeSet<_> = texts.filter(|text| text.eq_ignore_ascii_case(&term)).map(str::to_owned).collect();
+        if found.is_empty() { BTreeSet::from([term]) } else { found }
+    };
+    terms.into_iter().flat_map(spellings).collect()
 }
 
 fn is_about_subject(name: &str, subjects: &Dataset) -> bool {

@@ -47,7 +47,7 @@ impl Engine {
             let note = self.store.note(&study.info().study, key)?;
             Ok::<_, Problem>(note.and_then(|note| serde_json::from_value::<Kept>(note).ok()))
         };
-        let standalone = saved(&key_alone)?.filter(|kept| kept.reply.self_contained && !refers_back);
+        let standalone = saved(&key_alone)?.filter(|kept| kept.reply.stands_alone(&alone) && !refers_back);
         if let Some(kept) = standalone.or(saved(&key_in_context)?) {
             let derived = derive(&kept.reply, &state.mask, run)?;
             if derived.is_usable() {
@@ -81,7 +81,7 @@ impl Engine {
             reply.sql.clear();
         }
         let kept = Kept { reply, recovery };
-        let key = if kept.reply.self_contained && !refers_back { key_alone } else { key_in_context };
+        let key = if kept.reply.stands_alone(&alone) && !refers_back { key_alone } else { key_in_context };
         self.store.set_note(&study.info().study, &key, &serde_json::json!(kept))?;
         Ok((kept, derived))
     }
