@@ -33,8 +33,8 @@ pub enum Block {
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
-    /// How many of the first columns say which row this is.
-    pub key_columns: usize,
+    /// The places of the columns that say which row this is.
+    pub key_columns: Vec<usize>,
 }
 
 pub struct Column {
@@ -49,7 +49,7 @@ impl Table {
             heading: heading.trim_start_matches('>').to_owned(),
             is_numeric: heading.starts_with('>'),
         };
-        Self { columns: headings.iter().map(column).collect(), rows: rows.into_iter().collect(), key_columns: 1 }
+        Self { columns: headings.iter().map(column).collect(), rows: rows.into_iter().collect(), key_columns: vec![0] }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A result as a clinical table, by the window's rules (`ui/src/lib/table.ts`).
+//! A result as a clinical table: counts as "n (%)", and arms side by side.
 
 use std::collections::HashMap;
 
@@ -71,8 +71,11 @@ pub fn lay_out(response: &Response) -> Table {
 impl Layout<'_> {
     fn cell(&self, column: &ResultColumn, row: &Row) -> String {
         let value = row.get(&column.name);
+        let has_subjects = row.get("subjects").and_then(Value::as_f64).is_some_and(|subjects| subjects > 0.0);
+        let is_unreached = row.contains_key("censored") && has_subjects && value.is_some_and(Value::is_null);
         match column.purpose {
             _ if is_group(column) => group_name(row, &[column]),
+            ColumnPurpose::Measure if column.name == "median" && is_unreached => "Not reached".to_owned(),
             ColumnPurpose::Measure => {
                 measure(&column.name, value, self.decimals.get(&*column.name).copied()) + &self.share(column, row)
             }
@@ -109,60 +112,57 @@ impl Layout<'_> {
             };
             rows.push(shown.iter().map(total).collect());
         }
-        let keys = shown.iter().take_while(|column| is_group(column) || column.purpose == ColumnPurpose::SubjectId);
-        Table { key_columns: keys.count(), columns: shown.iter().map(|column| self.column(column)).collect(), rows }
+        let is_key = |place: &usize| is_group(shown[*place]) || shown[*place].purpose == ColumnPurpose::SubjectId;
+        Table {
+            key_columns: (0..shown.len()).filter(is_key).collect(),
+            columns: shown.iter().map(|column| self.column(column)).collect(),
+            rows,
+        }
     }
 
-    /// One column an arm, where each cell is a single count.
+    /// Columns for each arm, where a table of counts has other groups to make its rows.
     fn by_arm(&self) -> Option<Table> {
         let arm = *self.groups.iter().find(|column| column.purpose == ColumnPurpose::Arm)?;
+        let others: Vec<_> = self.groups.iter().copied().filter(|column| *column != arm).collect();
         let is_folded = |name: &str| self.is_incidence && ["denominator", "percent"].contains(&name);
         let values = self.response.columns.iter().filter(|column| !is_group(column) && !is_folded(&column.name));
-        let [value] = values.collect::<Vec<_>>()[..] else { return None };
+        let values: Vec<_> = values.collect();
+        let are_counts = values.iter().all(|value| value.purpose == ColumnPurpose::Measure && is_count(&value.name));
         let is_one_row_a_cell = !self.rows.is_empty() && grouped(self.rows, &self.groups).len() == self.rows.len();
-        if value.purpose != ColumnPurpose::Measure || !is_count(&value.name) || !is_one_row_a_cell {
+        if others.is_empty() || values.is_empty() || !are_counts || !is_one_row_a_cell {
             return None;
         }
-        let others: Vec<_> = self.groups.iter().copied().filter(|column| *column != arm).collect();
         let arms = grouped(self.rows, &[arm]);
         let has_one_size =
             arms.iter().all(|own| own.iter().all(|row| row.get("denominator") == own[0].get("denominator")));
-        let totals = self.response.totals.as_ref();
-        let overall = totals.filter(|totals| others.is_empty() && arms.len() > 1 && totals.contains_key(&value.name));
         let count = |row: &Row, name: &str| measure(name, row.get(name), None);
+        let is_fraction = |value: &ResultColumn| self.is_incidence && !has_one_size && value.name == "subjects";
+        let cells = || arms.iter().flat_map(|own| values.iter().map(|value| (own[0], *value)));
 
-        let heading = |name: String, row: &Row| {
-            let under = match (self.is_incidence, has_one_size) {
-                (false, _) => value.label.clone(),
-                (true, true) => format!("N = {}", count(row, "denominator")),
-                (true, false) => "n/N (%)".to_owned(),
+        let mut columns: Vec<_> = others.iter().map(|column| self.column(column)).collect();
+        columns.extend(cells().map(|(first, value)| {
+            let size = if self.is_incidence && has_one_size {
+                format!("\nN = {}", count(first, "denominator"))
+            } else {
+                String::new()
             };
-            Column { heading: format!("{name}\n{under}"), is_numeric: true }
-        };
-        let lead = if others.is_empty() { vec![arm] } else { others.clone() };
-        let mut columns: Vec<_> = lead.iter().map(|column| self.column(column)).collect();
-        columns.extend(arms.iter().map(|own| heading(group_name(own[0], &[arm]), own[0])));
-        columns.extend(overall.map(|totals| heading("Overall".to_owned(), totals)));
-
+            let what =
+                if is_fraction(value) { format!("{}, n/N (%)", value.label) } else { self.column(value).heading };
+            Column { heading: format!("{}{size}\n{what}", group_name(first, &[arm])), is_numeric: true }
+        }));
         let line = |line: Vec<&Row>| {
-            let mut cells: Vec<_> = others.iter().map(|column| self.cell(column, line[0])).collect();
-            cells.extend(others.is_empty().then(|| self.column(value).heading));
-            cells.extend(arms.iter().map(
-                |own| match line.iter().find(|row| row.get(&arm.name) == own[0].get(&arm.name)) {
+            let counts = cells().map(|(first, value)| {
+                match line.iter().find(|row| row.get(&arm.name) == first.get(&arm.name)) {
                     None => MISSING.to_owned(),
-                    Some(row) if has_one_size || !self.is_incidence => self.cell(value, row),
-                    Some(row) => {
+                    Some(row) if is_fraction(value) => {
                         format!("{}/{}{}", count(row, "subjects"), count(row, "denominator"), self.share(value, row))
                     }
-                },
-            ));
-            cells.extend(overall.map(|totals| self.cell(value, totals)));
-            cells
+                    Some(row) => self.cell(value, row),
+                }
+            });
+            others.iter().map(|column| self.cell(column, line[0])).chain(counts).collect()
         };
-        Some(Table {
-            columns,
-            rows: grouped(self.rows, &others).into_iter().map(line).collect(),
-            key_columns: lead.len(),
-        })
+        let rows = grouped(self.rows, &others).into_iter().map(line).collect();
+        Some(Table { columns, rows, key_columns: (0..others.len()).collect() })
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use sage_api::{
-    ColumnPurpose, ErrorCode, Methodology, Problem, Request, Rerun, RerunAnswer, Response, Selection, SignalName,
-    StoredResponse, TrailKind,
+    ClaudeUse, ColumnPurpose, ErrorCode, Methodology, Problem, Request, Rerun, RerunAnswer, Response, Selection,
+    SignalName, StoredResponse, TrailKind,
 };
 use sage_plan::Reading;
-use sage_reader::{Memory, Outcome};
+use sage_reader::{Memory, Outcome, Understood};
 use sage_sql::Cancel;
 use sage_store::Turn;
 use serde_json::json;
@@ -18,7 +18,7 @@ use super::export::clarifications;
 use super::subjects::{self, Behind};
 use super::{compare, now, refuse};
 use crate::conversation::Answered;
-use crate::pipeline::{Provenance, Run, resolve};
+use crate::pipeline::{Provenance, Run, execute, explain, extract, resolve, validate};
 use crate::{Control, Conversation, Engine, Study, lessons, own_sql, replies};
 
 /// So many changed groups of one answer are opened to see who came or went.
@@ -51,15 +51,18 @@ impl Engine {
         let memory = lessons::memory(self.phrases(&study)?.iter().chain(&conversation.state.lessons));
         let control = Control { cancel: cancel.clone(), ..Control::default() };
 
-        let (mut earlier_cuts, mut drift, mut answers) = (HashMap::new(), Drift::default(), Vec::new());
+        let (mut earlier_cuts, mut so_far, mut answers) = (HashMap::new(), Reread::default(), Vec::new());
         for (place, turn) in stored.turns.iter().enumerate().filter(|(_, turn)| is_answer(turn)) {
             let earlier = earlier_cuts
                 .entry(&turn.data_cut)
                 .or_insert_with(|| self.open_cut(&turn.study, Some(&turn.data_cut)).ok());
-            let has_drifted = earlier.as_ref().is_some_and(|earlier| drift.after(turn, [earlier, &study], &memory));
+            let reread = earlier.as_ref().filter(|_| !matches!(turn.request, Request::Sql(_))).map(|earlier| {
+                so_far.take_in(turn, [earlier, &study], &memory);
+                &so_far
+            });
             let started = Instant::now();
             let run = Run::new(&study, &control, self.store.settings()?.confidence)?;
-            let answered = answer_again(&stored.turns[..=place], has_drifted, run).unwrap_or_else(replies::refusal);
+            let answered = answer_again(&stored.turns[..=place], reread, run).unwrap_or_else(replies::refusal);
             let after = Response {
                 response_id: format!("resp_{}", ulid::Ulid::generate()),
                 query: turn.response.query.clone(),
@@ -110,35 +113,52 @@ fn reading_of(methodology: &Methodology) -> Option<Result<Reading, Problem>> {
 }
 
 /// The last of these turns, answered on the run's cut. What was settled about its words carries over.
-fn answer_again(turns: &[StoredResponse], has_drifted: bool, run: Run) -> Result<Response, Problem> {
+fn answer_again(turns: &[StoredResponse], reread: Option<&Reread>, mut run: Run) -> Result<Response, Problem> {
     let turn = turns.last().and_then(|turn| Some((turn, turn.response.methodology.as_ref()?)));
     let (StoredResponse { response: before, data_cut, .. }, how) =
         turn.ok_or_else(|| refuse("That is not an answer."))?;
-    let mut response = match reading_of(how).transpose()? {
-        None => own_sql::answer(&how.sql, run)?,
+    let chosen = clarifications(turns).into_iter().map(|made| format!("{} Chosen: {}", made.question, made.chosen));
+    let mut provenance = Provenance {
+        understanding: before.confidence_components.get(&SignalName::Understanding).map_or(100, |signal| signal.score),
+        entities: how.entities.clone(),
+        ignored_words: how.ignored_words.clone(),
+        corrections: how.corrections_applied.iter().cloned().chain(chosen).collect(),
+        ..Provenance::default()
+    };
+    let reading = reading_of(how).transpose()?;
+    match reread {
+        Some(Reread([old, new])) if old.as_ref().map(|old| &old.reading) != new.as_ref().map(|new| &new.reading) => {
+            provenance.understanding = provenance.understanding.min(DRIFTED_UNDERSTANDING);
+            provenance.warnings.push(DRIFTED.to_owned());
+        }
+        Some(Reread([_, Some(new)])) if Some(&new.reading) == reading.as_ref() => {
+            let fresh = extract::provenance(new, Vec::new(), Vec::new());
+            (provenance.warnings, provenance.neighbours) = (fresh.warnings, fresh.neighbours);
+        }
+        _ => {}
+    }
+    let mut response = match &reading {
+        None => {
+            provenance
+                .warnings
+                .extend(before.warnings.iter().filter(|warning| *warning != explain::CUT_SHORT).cloned());
+            let ran = own_sql::execute(validate::sql(&how.sql, run.study.catalog())?, &mut run);
+            own_sql::explained(ran.map_err(execute::problem)?, provenance, run)
+        }
         Some(reading) => {
             // A plan from a newer SAGE may come with a reading that this one would misread.
             how.plan.as_ref().map(super::replay::read_plan).transpose()?;
-            let understood =
-                before.confidence_components.get(&SignalName::Understanding).map_or(100, |signal| signal.score);
-            let chosen =
-                clarifications(turns).into_iter().map(|made| format!("{} Chosen: {}", made.question, made.chosen));
-            let provenance = Provenance {
-                understanding: if has_drifted { understood.min(DRIFTED_UNDERSTANDING) } else { understood },
-                entities: how.entities.clone(),
-                ignored_words: how.ignored_words.clone(),
-                corrections: how.corrections_applied.iter().cloned().chain(chosen).collect(),
-                warnings: has_drifted.then(|| DRIFTED.to_owned()).into_iter().collect(),
-                ..Provenance::default()
-            };
-            let binding = resolve::bound(run.study, &reading)?;
-            run.answer(&reading, &binding, provenance)?
+            let binding = resolve::bound(run.study, reading)?;
+            run.answer(reading, &binding, provenance)?
         }
     };
     if let Some(methodology) = &mut response.methodology {
+        if reading.is_none() {
+            (methodology.population, methodology.restated) = (how.population.clone(), how.restated.clone());
+            methodology.defaults.clone_from(&how.defaults);
+        }
         methodology.reader.clone_from(&how.reader);
-        methodology.claude =
-            how.claude.clone().map(|used| sage_api::ClaudeUse { system: Vec::new(), calls: Vec::new(), ..used });
+        methodology.claude = how.claude.clone().map(|used| ClaudeUse { system: Vec::new(), calls: Vec::new(), ..used });
         methodology
             .defaults
             .push(format!("A rerun of {}, as it was understood on data cut {data_cut}.", before.response_id));
@@ -146,25 +166,21 @@ fn answer_again(turns: &[StoredResponse], has_drifted: bool, run: Run) -> Result
     Ok(response)
 }
 
+/// The conversation so far, as the built-in reader reads it on the earlier cut and on the other.
+///
 /// A reading names the study's values, so "any kind of rash" holds only the rashes of the cut that it was read on.
-/// Reading the conversation on both cuts side by side shows where that now matters.
+/// Where the two differ, that now matters.
 #[derive(Default)]
-struct Drift([Option<Reading>; 2]);
+struct Reread([Option<Box<Understood>>; 2]);
 
-impl Drift {
-    fn after(&mut self, turn: &StoredResponse, cuts: [&Study; 2], memory: &Memory) -> bool {
-        if matches!(turn.request, Request::Sql(_)) {
-            return false;
+impl Reread {
+    fn take_in(&mut self, turn: &StoredResponse, cuts: [&Study; 2], memory: &Memory) {
+        for (last, cut) in self.0.iter_mut().zip(cuts).filter(|_| !matches!(turn.request, Request::Edit(_))) {
+            *last = match cut.reader().read(&turn.response.query, last.as_ref().map(|last| &last.reading), memory) {
+                Outcome::Read(understood) => Some(understood),
+                _ => None,
+            };
         }
-        if !matches!(turn.request, Request::Edit(_)) {
-            for (last, cut) in self.0.iter_mut().zip(cuts) {
-                *last = match cut.reader().read(&turn.response.query, last.as_ref(), memory) {
-                    Outcome::Read(understood) => Some(understood.reading),
-                    _ => None,
-                };
-            }
-        }
-        self.0[0] != self.0[1]
     }
 }
 

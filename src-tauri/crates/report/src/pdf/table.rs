@@ -55,8 +55,11 @@ pub fn table(pages: &mut Pages, table: &Table) {
     let numbers: Vec<_> = (1..=table.rows.len()).map(|number| number.to_string()).collect();
     let row = Column { heading: "Row".to_owned(), is_numeric: true };
     let mut keys = vec![measure(&row, numbers.iter().map(String::as_str).collect())];
-    while keys.len() <= table.key_columns && least(&keys) + columns[0].least < text_width(true) / 2.0 {
-        keys.push(columns.remove(0));
+    for place in &table.key_columns {
+        let place = place - (keys.len() - 1);
+        if least(&keys) + columns[place].least < text_width(true) / 2.0 {
+            keys.push(columns.remove(place));
+        }
     }
     let mut parts: Vec<Vec<Measured>> = Vec::new();
     for column in columns {

@@ -126,8 +126,9 @@ fn every_format_holds_everything_that_an_auditor_needs() {
     ];
     for format in ExportFormat::ALL {
         let text = text_of(sage_report::answers(&by_arm(), format).unwrap(), format);
+        // The PDF reader does not always see a space where a line ends.
         for words in needed {
-            assert!(text.contains(words), "{format:?} lacks {words}: {text}");
+            assert!(text.replace(' ', "").contains(&words.replace(' ', "")), "{format:?} lacks {words}: {text}");
         }
     }
 }
@@ -145,7 +146,21 @@ fn html_has_a_clinical_table_and_nothing_that_runs_or_loads() {
     let body = page.descendants().find(|node| node.has_tag_name("tbody")).unwrap();
     let cells: Vec<_> =
         body.descendants().filter(|node| node.has_tag_name("td")).filter_map(|node| node.text()).collect();
-    assert_eq!(cells, ["subjects, n (%)", "5 (6.3%)", "12 (6.9%)"]);
+    assert_eq!(cells, ["Placebo", "5 (6.3%)", "80", "<script>x</script>\"&", "12 (6.9%)", "174"]);
+}
+
+#[test]
+fn counts_of_terms_stand_side_by_side_under_their_arms() {
+    let columns = [&["term:group"], &INCIDENCE[..], &["events:measure"]].concat();
+    let rows = vec![
+        json!(["RASH", "Low", 1, 4, 25.0, 2]),
+        json!(["RASH", "High", 0, 5, 0.0, 0]),
+        json!(["FALL", "High", 2, 5, 40.0, 3]),
+    ];
+    let text = text_of(sage_report::answers(&answer(&columns, rows), ExportFormat::Html).unwrap(), ExportFormat::Html);
+    let table = "term Low N = 4 subjects, n (%) Low N = 4 events High N = 5 subjects, n (%) High N = 5 events \
+                 RASH 1 (25.0%) 2 0 (0.0%) 0 FALL – – 2 (40.0%) 3";
+    assert!(text.contains(table), "{text}");
 }
 
 #[test]

@@ -1,0 +1,42 @@
+//! Files that SAGE 0.1.0 wrote. They are never regenerated: every later version must read them.
+
+use super::*;
+
+fn unpack(packed: &[u8], to: PathBuf) {
+    fs::create_dir_all(to.parent().unwrap()).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut fs::File::create(to).unwrap()).unwrap();
+}
+
+#[test]
+fn the_demo_s_format_1_store_verifies_exports_and_reruns() {
+    let desk = Desk::empty();
+    unpack(include_bytes!("../fixtures/demo-store-1.sqlite.gz"), desk.path("home/sage.sqlite"));
+    assert!(
+        desk.succeeds(&["audit", "verify"])
+            .contains("2170c422b671cb1a59c3e20cfbc9ff6b436be3e7ae5cd9c33f3c12c6fd094a02")
+    );
+
+    // The fixture has no data cut, so this generates the demo again.
+    let conversation = desk.json(&["conversations", "--study", "demo"])[0]["id"].as_str().unwrap().to_owned();
+    let export = desk.exported(&[&conversation]);
+    let turns = export["turns"].as_array().unwrap();
+    assert_eq!((turns.len(), &turns[0]["response"]["totals"]["subjects"]), (10, &json!(44)));
+    assert_eq!(turns[0]["reviews"][0]["status"], "reviewed");
+    assert!(turns.iter().any(|turn| turn["clarifications"] != json!([])));
+    desk.succeeds(&["export", &conversation, "--out", "demo.pdf"]);
+    let rerun = desk.json(&["rerun", &conversation]);
+    assert!(rerun["answers"].as_array().unwrap().iter().all(|answer| answer["after"]["type"] == "answer"), "{rerun}");
+}
+
+#[test]
+fn a_format_1_data_cut_answers_and_a_format_1_export_replays_on_it() {
+    let desk = Desk::empty();
+    let folder = desk.path("home/studies").join(format!("study-small-{}", &sha256("small")[..16]));
+    unpack(include_bytes!("../fixtures/cut-1.duckdb.gz"), folder.join("01MAQDTK2QG7C7DHRAGGXWEZBQ.duckdb"));
+    fs::write(folder.join("name.txt"), "small").unwrap();
+    assert_eq!(desk.json(&["cuts"])[0]["sources"][1]["sha256"], sha256(ADSL));
+    assert_eq!(desk.chat(&[json!({"ask": "How many subjects had headache?"})])[0]["data"][0]["subjects"], 2);
+
+    unpack(include_bytes!("../fixtures/export-1.json.gz"), desk.path("old.json"));
+    assert_eq!(desk.json(&["replay", "old.json"]).as_array().unwrap().len(), 5);
+}
