@@ -4,7 +4,9 @@
 
 mod browser;
 mod chat;
+mod claude;
 mod desk;
+mod records;
 mod settings;
 mod studies;
 
@@ -24,7 +26,21 @@ fn main() -> tauri::Result<()> {
             chat::rename_conversation,
             chat::respond,
             chat::turns,
+            claude::key_status,
+            claude::models,
+            claude::remove_key,
+            claude::save_key,
+            claude::test_key,
             desk::cancel,
+            records::data_cuts,
+            records::export,
+            records::export_trail,
+            records::mark,
+            records::replay,
+            records::replay_file,
+            records::rerun,
+            records::trail,
+            records::verify_trail,
             settings::phrases,
             settings::remove_phrase,
             settings::save_phrase,

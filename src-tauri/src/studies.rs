@@ -20,10 +20,14 @@ pub async fn studies(app: AppHandle) -> Reply<Vec<String>> {
     .await
 }
 
+/// With no `cut`, the newest.
 #[tauri::command]
-pub async fn open_study(app: AppHandle, name: Option<String>) -> Reply<StudySummary> {
+pub async fn open_study(app: AppHandle, name: Option<String>, cut: Option<String>) -> Reply<StudySummary> {
     work(app, move |engine, desk| {
-        let study = engine.open_study(name.as_deref())?;
+        let study = match (&name, &cut) {
+            (Some(name), Some(cut)) => engine.open_cut(name, Some(cut))?,
+            _ => engine.open_study(name.as_deref())?,
+        };
         engine.store().set_last_study(&study.info().study)?;
         Ok(desk.show(study))
     })

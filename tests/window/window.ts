@@ -30,7 +30,7 @@ export class Window {
   #server?: ChildProcess;
   #address = '';
 
-  async open() {
+  async open(variables: Record<string, string> = {}) {
     const [port, nativePort] = await freePorts(2);
     const [data, cache, config] = ['data', 'cache', 'config'].map((name) => join(this.folder, name));
     this.#address = `http://127.0.0.1:${port}`;
@@ -46,6 +46,8 @@ export class Window {
         GDK_BACKEND: 'x11',
         DBUS_SESSION_BUS_ADDRESS: 'disabled:',
         ANTHROPIC_API_KEY: undefined,
+        ANTHROPIC_BASE_URL: undefined,
+        ...variables,
       },
     });
     await once(this.#server, 'spawn');
@@ -124,7 +126,7 @@ export class Window {
     return this.turn(() => this.type('[aria-label="Question"]', question, Key.ENTER));
   }
 
-  go(view: 'Ask' | 'Study' | 'Data' | 'Settings') {
+  go(view: 'Ask' | 'Study' | 'Data' | 'Trail' | 'Settings') {
     return this.click('[aria-label="Views"] button', view);
   }
 

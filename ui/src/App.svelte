@@ -9,6 +9,7 @@
   import { app } from './lib/app.svelte';
   import { watchDrops } from './lib/backend';
   import { isCovered, withModifier } from './lib/keys';
+  import TrailView from './records/TrailView.svelte';
   import SettingsView from './settings/SettingsView.svelte';
   import Sidebar, { VIEWS } from './shell/Sidebar.svelte';
   import ImportDialog from './study/ImportDialog.svelte';
@@ -52,6 +53,12 @@
           <button class="button" onclick={() => (app.problem = undefined)}>Dismiss</button>
         </div>
       {/if}
+      {#if app.saved.length > 0}
+        <div class="saved row">
+          <p class="grow" role="status"><span class="tag" data-tone="high">Saved</span> {app.saved.join(' and ')}</p>
+          <button class="button" onclick={() => (app.saved = [])}>Dismiss</button>
+        </div>
+      {/if}
       <div class="view">
         {#key app.chat}
           {#if app.view === 'ask'}
@@ -60,6 +67,8 @@
             <StudyReport study={app.study} />
           {:else if app.view === 'data'}
             <DataBrowser study={app.study} />
+          {:else if app.view === 'trail'}
+            <TrailView />
           {:else if app.settings}
             <SettingsView study={app.study.name} settings={app.settings} />
           {/if}
@@ -105,8 +114,10 @@
     min-height: 0;
   }
 
-  .problem {
+  .problem,
+  .saved {
     padding: 12px 28px 0;
+    overflow-wrap: anywhere;
   }
 
   .starting {

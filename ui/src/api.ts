@@ -5,6 +5,8 @@
  */
 export type Bin = { from: number, to: number, count: number, };
 
+export type CellChange = { column: string, before: JsonValue, after: JsonValue, };
+
 export type Check = { name: CheckName, outcome: CheckOutcome, 
 /**
  * Its percent share of the verification signal.
@@ -74,6 +76,11 @@ title: string, created_at: string,
  */
 updated_at: string, turns: number, };
 
+/**
+ * One import of a study.
+ */
+export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, sources: Array<SourceFile>, };
+
 export type DatasetSummary = { name: string, label: string | null, rows: number, columns: number, };
 
 /**
@@ -117,6 +124,8 @@ export type Exchange = { conversation_id: string, response: Response,
  * What this turn taught, which "remember that" would save for the study.
  */
 lesson: SavedPhrase | null, };
+
+export type ExportFormat = "pdf" | "xlsx" | "html" | "csv" | "json";
 
 /**
  * How often a variable holds one value.
@@ -221,9 +230,43 @@ export type Problem = { code: ErrorCode, message: string, };
 export type ReaderChoice = "auto" | "built-in" | "claude";
 
 /**
+ * What came of making an answer again on the data that it was made from.
+ */
+export type Replay = { response_id: string, query: string, outcome: ReplayOutcome, 
+/**
+ * The outcome and anything that qualifies it, in sentences.
+ */
+message: string, 
+/**
+ * The cut that it ran on.
+ */
+data_cut: string | null, changes: Array<RowChange>, };
+
+export type ReplayOutcome = "identical" | "different" | "not_run";
+
+/**
  * One turn of a conversation. As JSON, an object with one key: `{"ask": "..."}`.
  */
 export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "drill": Drill };
+
+/**
+ * A conversation's answers, made again on another data cut.
+ */
+export type Rerun = { 
+/**
+ * The new conversation that holds the new answers.
+ */
+conversation_id: string, data_cut: string, answers: Array<RerunAnswer>, };
+
+export type RerunAnswer = { before: Response, 
+/**
+ * Of type `error` where the other cut cannot answer the question.
+ */
+after: Response, changed: boolean, changes: Array<RowChange>, 
+/**
+ * `None` where the subjects behind the answer cannot be told, as for a count in the reviewer's own SQL.
+ */
+subjects: SubjectChanges | null, };
 
 /**
  * The reply to any [`crate::Request`].
@@ -278,6 +321,18 @@ export type ReviewMark = { status: ReviewStatus, note: string, os_user: string, 
 
 export type ReviewStatus = "reviewed" | "queried";
 
+export type RowChange = { 
+/**
+ * The row's group or subject. Empty for a result with no groups.
+ */
+row: string, kind: RowChangeKind, cells: Array<CellChange>, 
+/**
+ * Given for the first changed groups of a rerun.
+ */
+subjects: SubjectChanges | null, };
+
+export type RowChangeKind = "added" | "removed" | "changed";
+
 export type RowOrder = { variable: string, descending: boolean, };
 
 export type RowsPage = { columns: Array<ResultColumn>, rows: Array<{ [key in string]: JsonValue }>, 
@@ -313,6 +368,11 @@ page: number, };
 export type SavedPhrase = { phrase: string, meaning: Meaning, };
 
 /**
+ * What to export or replay, by its id.
+ */
+export type Selection = { "response": string } | { "conversation": string };
+
+/**
  * What a reviewer can set, for every study. The API key is not here: it lives in the OS keychain alone.
  */
 export type Settings = { reader: ReaderChoice, model: string, 
@@ -332,6 +392,8 @@ export type Signal = { score: number, weight: number,
 level: ConfidenceLevel, details: string, };
 
 export type SignalName = "understanding" | "entity_resolution" | "metadata_coverage" | "verification" | "result_sanity" | "execution";
+
+export type SourceFile = { file: string, sha256: string, bytes: number, };
 
 export type Step = "sanitize" | "extract" | "resolve" | "context" | "generate" | "validate" | "execute" | "verify" | "score" | "explain";
 
@@ -363,6 +425,8 @@ synthetic: boolean, subjects: number, datasets: Array<DatasetSummary>, populatio
  */
 metadata_coverage: number, warnings: Array<string>, starter_questions: Array<string>, };
 
+export type SubjectChanges = { came: Array<string>, went: Array<string>, };
+
 export type Theme = "system" | "light" | "dark";
 
 /**
@@ -375,6 +439,86 @@ export type Tokens = {
  * Input that was neither read from the prompt cache nor written to it.
  */
 input: number, cache_read: number, cache_written: number, output: number, };
+
+export type TrailEntry = { 
+/**
+ * From 1, with no gaps.
+ */
+number: number, 
+/**
+ * UTC, as RFC 3339.
+ */
+recorded_at: string, os_user: string, app_version: string, kind: TrailKind, study: string | null, data_cut: string | null, conversation_id: string | null, response_id: string | null, 
+/**
+ * For a turn of a conversation, the SHA-256 of its stored request and response.
+ */
+turn_hash: string | null, details: JsonValue, previous_hash: string, hash: string, };
+
+/**
+ * The first bad entry.
+ */
+export type TrailFault = { entry: number, kind: TrailFaultKind, message: string, };
+
+export type TrailFaultKind = "changed" | "removed" | "out_of_order" | "response_changed" | "cut_off" | "replaced";
+
+/**
+ * Which trail entries to list. An entry must meet every part that is set.
+ */
+export type TrailFilter = { 
+/**
+ * Empty for every kind.
+ */
+kinds: Array<TrailKind>, study: string | null, os_user: string | null, conversation_id: string | null, response_id: string | null, 
+/**
+ * The first UTC day, as YYYY-MM-DD.
+ */
+from: string | null, 
+/**
+ * The last UTC day, as YYYY-MM-DD.
+ */
+to: string | null, 
+/**
+ * Text in the details. The letters A to Z match in either case.
+ */
+text: string | null, 
+/**
+ * Where the page starts: the last page's [`TrailPage::next`].
+ */
+before: number | null, 
+/**
+ * The most entries in a page, or `None` for all of them.
+ */
+limit: number | null, };
+
+export type TrailKind = "import" | "question" | "choice" | "edit" | "sql" | "correction" | "settings" | "export" | "review" | "replay" | "rename" | "delete";
+
+export type TrailPage = { 
+/**
+ * Newest first.
+ */
+entries: Array<TrailEntry>, 
+/**
+ * How many entries meet the filter, over all pages.
+ */
+total: number, 
+/**
+ * The [`TrailFilter::before`] of the next page, if there is one.
+ */
+next: number | null, };
+
+export type TrailVerdict = { 
+/**
+ * How many entries are sound, counting from the first.
+ */
+entries: number, 
+/**
+ * The hash of the last of those. Kept somewhere else, it shows later that none of them was rewritten.
+ */
+hash: string, 
+/**
+ * `None` if the whole trail is intact.
+ */
+fault: TrailFault | null, };
 
 export type ValueFilter = { variable: string, 
 /**

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ClipboardCheck from '@lucide/svelte/icons/clipboard-check';
   import Flag from '@lucide/svelte/icons/flag';
   import ListTree from '@lucide/svelte/icons/list-tree';
   import Maximize2 from '@lucide/svelte/icons/maximize-2';
@@ -8,10 +9,14 @@
   import Dialog from '../kit/Dialog.svelte';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
+  import { exportAnswers } from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
   import { counted, duration, moment } from '../lib/format';
   import { layOut } from '../lib/layout';
-  import { type Behind, tabSeparated } from '../lib/table';
+  import { MARKS } from '../lib/names';
+  import { type Behind, asHtml, tabSeparated } from '../lib/table';
+  import ExportMenu from '../records/ExportMenu.svelte';
+  import Review from '../records/Review.svelte';
   import Caveats from './Caveats.svelte';
   import Chart from './Chart.svelte';
   import Chips from './Chips.svelte';
@@ -26,13 +31,14 @@
 
   let { chat, response }: { chat: Chat; response: Response } = $props();
 
-  type Panel = 'methodology' | 'correction';
+  type Panel = 'methodology' | 'review' | 'correction';
   let panel = $state<Panel>();
   let showsConfidence = $state(false);
   let expanded = $state(false);
   let behind = $state.raw<Behind>();
 
   const methodology = $derived(response.methodology);
+  const mark = $derived(chat.marks[response.response_id]?.at(-1));
   const planned = $derived(Boolean(methodology?.plan));
   const table = $derived(layOut(response, planned));
   const figures = $derived(
@@ -61,7 +67,7 @@
     </div>
     {#if methodology && methodology.data_cut !== app.study?.data_cut}
       <Notice kind="warning">
-        This answer is from another data cut than the one now open. Its methodology names the cut.
+        This answer is from another data cut than the one now open. Rerun the conversation to see what changed.
       </Notice>
     {/if}
     <Caveats {response} />
@@ -81,10 +87,19 @@
         <ListTree />Methodology
       </button>
     {/if}
-    {#if table.rows.length > 0}<CopyButton label="Copy table" text={() => tabSeparated(table)} />{/if}
+    {#if table.rows.length > 0}<CopyButton
+        label="Copy table"
+        text={() => tabSeparated(table)}
+        html={() => asHtml(table)}
+      />{/if}
     {#if table.rows.length > 0 && !figures}<button class="button quiet" onclick={() => (expanded = true)}>
         <Maximize2 />Expand table
       </button>{/if}
+    <ExportMenu label="Export" save={(format) => exportAnswers({ response: response.response_id }, format)} />
+    <button class="button quiet" aria-expanded={panel === 'review'} onclick={() => toggle('review')}>
+      <ClipboardCheck />
+      {#if mark}<span class="tag" data-tone={MARKS[mark.status].tone}>{MARKS[mark.status].name}</span>{:else}Review{/if}
+    </button>
     {#if planned}
       <button class="button quiet" aria-expanded={panel === 'correction'} onclick={() => toggle('correction')}>
         <Flag />This is wrong
@@ -102,6 +117,8 @@
       <div class="body panel" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
         {#if panel === 'correction'}
           <Correction oncorrect={correct} />
+        {:else if panel === 'review'}
+          <Review {chat} responseId={response.response_id} />
         {:else if methodology}
           <Methodology {methodology} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />
         {/if}

@@ -2,6 +2,7 @@
   import type { Methodology } from '../api';
   import { duration } from '../lib/format';
   import { STEPS } from '../lib/names';
+  import SentToClaude from './SentToClaude.svelte';
   import Sql from './Sql.svelte';
 
   let { methodology, onrun }: { methodology: Methodology; onrun: (sql: string) => void } = $props();
@@ -46,6 +47,7 @@
       {/each}
     </dd>
   </dl>
+  {#if methodology.claude}<SentToClaude used={methodology.claude} />{/if}
   {#if methodology.sql}<Sql sql={methodology.sql} {onrun} />{/if}
 </div>
 

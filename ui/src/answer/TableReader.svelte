@@ -4,7 +4,7 @@
   import DataTable from '../kit/DataTable.svelte';
   import Search from '../kit/Search.svelte';
   import { counted } from '../lib/format';
-  import { type Behind, type Table, narrowed, tabSeparated } from '../lib/table';
+  import { type Behind, type Table, asHtml, narrowed, tabSeparated } from '../lib/table';
 
   type Props = { table: Table; label: string; hint?: string; onopen: (behind: Behind) => void };
   let { table, label, hint, onopen }: Props = $props();
@@ -16,6 +16,6 @@
 <div class="row">
   <Search label="Find in these rows" bind:value={search} />
   <span class="grow soft small" role="status">{search ? `${counted(shown.rows.length, 'row')} found` : hint}</span>
-  <CopyButton label="Copy table" text={() => tabSeparated(shown)} />
+  <CopyButton label="Copy table" text={() => tabSeparated(shown)} html={() => asHtml(shown)} />
 </div>
 <DataTable fills table={shown} {label} {onopen} />

@@ -4,6 +4,7 @@
   import Notice from '../kit/Notice.svelte';
   import type { Chat, Turn as TurnData } from '../lib/chat.svelte';
   import { STEPS } from '../lib/names';
+  import ConversationBar from '../records/ConversationBar.svelte';
   import Composer from './Composer.svelte';
   import Turn from './Turn.svelte';
   import Welcome from './Welcome.svelte';
@@ -27,6 +28,7 @@
 </script>
 
 <div class="chat">
+  <ConversationBar {study} {chat} />
   <div class="thread page" bind:clientHeight={height}>
     {#if chat.turns.length === 0 && !chat.running}
       <Welcome {study} onask={(ask) => chat.send({ ask })} />
@@ -70,18 +72,18 @@
 <style>
   .chat {
     display: grid;
-    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
+    grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
     height: 100%;
   }
 
   .thread {
     position: relative;
-    padding-top: 20px;
+    padding-top: 4px;
   }
 
   .turn {
     gap: 9px;
-    scroll-margin-top: 20px;
+    scroll-margin-top: 4px;
   }
 
   .turn + .turn,

@@ -2,6 +2,7 @@
   import Bookmark from '@lucide/svelte/icons/bookmark';
   import Answer from '../answer/Answer.svelte';
   import Sentence from '../answer/Sentence.svelte';
+  import SentToClaude from '../answer/SentToClaude.svelte';
   import Sql from '../answer/Sql.svelte';
   import type { ErrorCode } from '../api';
   import type { Chat, Turn } from '../lib/chat.svelte';
@@ -20,6 +21,8 @@
     too_long: 'The question is too long',
     timeout: 'The query took too long',
     cancelled: 'Stopped',
+    no_api_key: 'Claude needs an API key',
+    claude_failed: 'Claude gave no answer',
   };
 
   const { request, response } = $derived(turn);
@@ -45,6 +48,7 @@
   </div>
 {/if}
 
+{#if response.claude}<SentToClaude used={response.claude} />{/if}
 {#if latest && chat.lesson && response.type === 'answer'}
   <div class="row soft">
     <button class="button" onclick={() => chat.send({ ask: 'Remember that' })}><Bookmark />Remember that</button>

@@ -3,11 +3,13 @@
   import Copy from '@lucide/svelte/icons/copy';
   import { app } from '../lib/app.svelte';
 
-  let { label, text }: { label: string; text: () => string } = $props();
+  let { label, text, html }: { label: string; text: () => string; html?: () => string } = $props();
   let copied = $state(false);
 
   async function copy() {
-    await navigator.clipboard.writeText(text());
+    const forms = Object.entries({ 'text/plain': text(), ...(html && { 'text/html': html() }) });
+    const blobs = forms.map(([type, content]) => [type, new Blob([content], { type })]);
+    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
     copied = true;
     setTimeout(() => (copied = false), 1500);
   }

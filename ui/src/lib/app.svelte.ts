@@ -2,7 +2,7 @@ import type { Problem, Settings, StudySummary } from '../api';
 import * as backend from './backend';
 import { Chat } from './chat.svelte';
 
-export type View = 'ask' | 'study' | 'data' | 'settings';
+export type View = 'ask' | 'study' | 'data' | 'trail' | 'settings';
 
 /** What the whole window shares. */
 class App {
@@ -18,10 +18,13 @@ class App {
   /** Rises whenever the list of conversations may have changed. */
   conversationsRevision = $state(0);
   problem = $state.raw<Problem>();
+  /** The files that the last export wrote. */
+  saved = $state.raw<string[]>([]);
 
   /** Runs an action that has no place of its own to report a failure. */
   async attempt(action: () => Promise<unknown>) {
     this.problem = undefined;
+    this.saved = [];
     try {
       await action();
     } catch (error) {

@@ -19,7 +19,7 @@ function start<T, Progress>(command: string, args: object, onProgress: (progress
 }
 
 export const studies = () => invoke<string[]>('studies');
-export const openStudy = (name: string | null) => invoke<api.StudySummary>('open_study', { name });
+export const openStudy = (name: string | null, cut?: string) => invoke<api.StudySummary>('open_study', { name, cut });
 export const pickPaths = (folder: boolean) => invoke<string[]>('pick_paths', { folder });
 export const importStudy = (name: string, paths: string[], onProgress: (progress: api.ImportProgress) => void) =>
   start<api.StudySummary, api.ImportProgress>('import_study', { name, paths }, onProgress);
@@ -35,6 +35,25 @@ export const turns = (conversation: string) => invoke<api.StoredResponse[]>('tur
 export const renameConversation = (conversation: string, title: string) =>
   invoke<null>('rename_conversation', { conversation, title });
 export const deleteConversation = (conversation: string) => invoke<null>('delete_conversation', { conversation });
+
+export const exportAnswers = (selection: api.Selection, format: api.ExportFormat) =>
+  invoke<string[]>('export', { selection, format });
+export const mark = (responseId: string, status: api.ReviewStatus, note: string) =>
+  invoke<api.ReviewMark>('mark', { responseId, status, note });
+export const replay = (selection: api.Selection) => invoke<api.Replay[]>('replay', { selection });
+export const replayFile = () => invoke<api.Replay[]>('replay_file');
+export const dataCuts = (study: string) => invoke<api.DataCut[]>('data_cuts', { study });
+export const rerun = (conversation: string) => start<api.Rerun, never>('rerun', { conversation }, () => {});
+export const trail = (filter: api.TrailFilter) => invoke<api.TrailPage>('trail', { filter });
+export const verifyTrail = () => invoke<api.TrailVerdict>('verify_trail');
+export const exportTrail = (filter: api.TrailFilter, format: api.ExportFormat) =>
+  invoke<string[]>('export_trail', { filter, format });
+
+export const keyStatus = () => invoke<api.KeyStatus>('key_status');
+export const saveKey = (key: string) => invoke<api.KeyStatus>('save_key', { key });
+export const removeKey = () => invoke<api.KeyStatus>('remove_key');
+export const testKey = () => invoke<string>('test_key');
+export const models = () => invoke<api.ClaudeModel[]>('models');
 
 export const variables = (dataset: string) => invoke<api.Variable[]>('variables', { dataset });
 export const frequencies = (dataset: string, variable: string) =>

@@ -1,4 +1,14 @@
-import type { Drill, Problem, Request, Response, SavedPhrase, Step, StoredResponse } from '../api';
+import type {
+  Drill,
+  Problem,
+  Request,
+  Response,
+  ReviewMark,
+  ReviewStatus,
+  SavedPhrase,
+  Step,
+  StoredResponse,
+} from '../api';
 import * as backend from './backend';
 
 export type Turn = Pick<StoredResponse, 'request' | 'response'>;
@@ -14,12 +24,15 @@ export class Chat {
   draft = $state('');
   /** What the last turn taught, which the reviewer may save for the study. */
   lesson = $state.raw<SavedPhrase | null>(null);
+  /** Each answer’s review marks by its id, oldest first. */
+  marks = $state<Record<string, ReviewMark[]>>({});
 
   readonly #onSaved: () => void;
 
-  constructor(id: string | null, turns: Turn[], onSaved: () => void) {
+  constructor(id: string | null, turns: StoredResponse[], onSaved: () => void) {
     this.id = id;
     this.turns = turns.filter(({ request }) => !('drill' in request));
+    this.marks = Object.fromEntries(turns.map(({ response, reviews }) => [response.response_id, reviews]));
     this.#onSaved = onSaved;
   }
 
@@ -40,6 +53,11 @@ export class Chat {
     } finally {
       this.running = undefined;
     }
+  }
+
+  async mark(responseId: string, status: ReviewStatus, note: string) {
+    const mark = await backend.mark(responseId, status, note);
+    this.marks[responseId] = [...(this.marks[responseId] ?? []), mark];
   }
 
   /** A look behind a number, which is shown beside the conversation and not in it. */

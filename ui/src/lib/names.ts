@@ -1,4 +1,13 @@
-import type { CheckName, CheckOutcome, ConfidenceLevel, Meaning, SignalName, Step } from '../api';
+import type {
+  CheckName,
+  CheckOutcome,
+  ConfidenceLevel,
+  Meaning,
+  ReviewStatus,
+  SignalName,
+  Step,
+  TrailKind,
+} from '../api';
 
 export const LEVELS: Record<ConfidenceLevel, string> = {
   high: 'High',
@@ -49,3 +58,23 @@ export function describeMeaning(meaning: Meaning) {
   if ('terms' in meaning) return { kind: 'Term group', text: meaning.terms.join(', ') };
   return { kind: 'Saved choice', text: meaning.choice.text };
 }
+
+export const MARKS: Record<ReviewStatus, { name: string; tone: ConfidenceLevel }> = {
+  reviewed: { name: 'Reviewed', tone: 'high' },
+  queried: { name: 'Queried', tone: 'low' },
+};
+
+export const TRAIL_KINDS: Record<TrailKind, string> = {
+  import: 'Import',
+  question: 'Question',
+  choice: 'Choice',
+  edit: 'Edit',
+  sql: 'SQL',
+  correction: 'Correction',
+  settings: 'Settings',
+  export: 'Export',
+  review: 'Review',
+  replay: 'Replay',
+  rename: 'Rename',
+  delete: 'Delete',
+};

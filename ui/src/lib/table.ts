@@ -24,8 +24,8 @@ export function sorted(rows: Cell[][], sort: Sort | null): Cell[][] {
   });
 }
 
-/** The table as tab-separated text, for pasting into a spreadsheet without any cell becoming a formula. */
-export function tabSeparated({ headings, rows, total }: Table): string {
+/** The table’s lines of text, in which no cell can become a formula. */
+function fields({ headings, rows, total }: Table): string[][] {
   const field = (text: string) => {
     const line = text.replace(/\s+/g, ' ').trim();
     return /^[=+\-@"]/.test(line) && !/^-[\d,.]+$/.test(line) ? `'${line}` : line;
@@ -34,7 +34,26 @@ export function tabSeparated({ headings, rows, total }: Table): string {
     [over?.label, over?.aside, label, aside].filter(Boolean).join(', '),
   );
   const body = (total ? [...rows, total] : rows).map((row) => row.map(({ text, aside }) => `${text} ${aside ?? ''}`));
-  return [head, ...body].map((line) => line.map(field).join('\t')).join('\n');
+  return [head, ...body].map((line) => line.map(field));
+}
+
+export const tabSeparated = (table: Table) =>
+  fields(table)
+    .map((line) => line.join('\t'))
+    .join('\n');
+
+/** The table as Word and Excel take it from the clipboard. */
+export function asHtml(table: Table): string {
+  const cell = (tag: string) => (text: string, column: number) => {
+    const numeric = table.headings[column]?.numeric;
+    // Excel would otherwise drop an id’s leading zeros, and read 3/12 as a date.
+    const keep = numeric && /^-?[\d,.]+%?$/.test(text) ? '' : ` style="mso-number-format:'\\@'"`;
+    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+    return `<${tag} align="${numeric ? 'right' : 'left'}"${keep}>${escaped}</${tag}>`;
+  };
+  const [head, ...body] = fields(table).map((line, row) => `<tr>${line.map(cell(row ? 'td' : 'th')).join('')}</tr>`);
+  const grid = `<thead>${head}</thead><tbody>${body.join('')}</tbody>`;
+  return `<meta charset="utf-8"><table border="1" cellspacing="0" cellpadding="4">${grid}</table>`;
 }
 
 /** The rows that hold every word of `search`. */

@@ -3,6 +3,7 @@
   import Segments from '../kit/Segments.svelte';
   import { app } from '../lib/app.svelte';
   import { MODIFIER } from '../lib/keys';
+  import ClaudeForm from './ClaudeForm.svelte';
   import ConfidenceForm from './ConfidenceForm.svelte';
   import Phrases from './Phrases.svelte';
   import Section from './Section.svelte';
@@ -13,7 +14,7 @@
     [`${MODIFIER} N`, 'New conversation'],
     [`${MODIFIER} K`, 'Search conversations'],
     [`${MODIFIER} O`, 'Open a study'],
-    [`${MODIFIER} 1–4`, 'Ask, Study, Data, Settings'],
+    [`${MODIFIER} 1–5`, 'Switch view'],
     ['1–9', 'Pick a choice'],
     ['Tab', 'Accept a completion'],
     ['↑', 'Recall the last question'],
@@ -39,6 +40,12 @@
     about="How the six signals make one score, and where each level begins. Changes apply to new answers."
   >
     <ConfidenceForm saved={settings.confidence} />
+  </Section>
+  <Section
+    title="Claude"
+    about="Optional. Claude is sent the question and a description of the study, never a subject’s rows. The key is kept in the system’s keychain."
+  >
+    <ClaudeForm {settings} />
   </Section>
   <Section title="Keyboard" about="Start typing anywhere in a conversation to ask.">
     <ul>

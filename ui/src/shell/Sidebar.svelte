@@ -1,6 +1,7 @@
 <script lang="ts" module>
   import BookOpenText from '@lucide/svelte/icons/book-open-text';
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
+  import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Settings2 from '@lucide/svelte/icons/settings-2';
   import Table2 from '@lucide/svelte/icons/table-2';
 
@@ -8,6 +9,7 @@
     { view: 'ask', name: 'Ask', icon: MessageSquareText },
     { view: 'study', name: 'Study', icon: BookOpenText },
     { view: 'data', name: 'Data', icon: Table2 },
+    { view: 'trail', name: 'Trail', icon: ScrollText },
     { view: 'settings', name: 'Settings', icon: Settings2 },
   ] as const;
 </script>

@@ -5,6 +5,7 @@
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
   import { count, moment } from '../lib/format';
+  import DataCuts from '../records/DataCuts.svelte';
 
   let { study }: { study: StudySummary } = $props();
 
@@ -89,6 +90,8 @@
       </tbody>
     </table>
   </section>
+
+  <DataCuts {study} />
 
   <h2 class="caption">Try asking</h2>
   <Questions label="Starter questions" questions={study.starter_questions} onask={(ask) => app.askAfresh(ask)} />

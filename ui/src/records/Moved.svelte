@@ -1,0 +1,19 @@
+<script lang="ts">
+  import type { SubjectChanges } from '../api';
+  import { count } from '../lib/format';
+
+  let { subjects }: { subjects: SubjectChanges } = $props();
+
+  const FIRST = 30;
+  let whole = $state(false);
+</script>
+
+{#each Object.entries({ Came: subjects.came, Went: subjects.went }) as [verb, ids] (verb)}
+  {#if ids.length > 0}
+    <p class="moved small">
+      <span class="caption">{verb} ({count(ids.length)})</span>
+      {(whole ? ids : ids.slice(0, FIRST)).join(', ')}
+      {#if !whole && ids.length > FIRST}<button class="link" onclick={() => (whole = true)}>Show all</button>{/if}
+    </p>
+  {/if}
+{/each}
