@@ -60,7 +60,7 @@ pub fn tables(seed: u64) -> Tables {
                 "ADAE",
                 json!({
                     "USUBJID": id, "AEDECOD": one_of(&TERMS, rng), "AESEV": one_of(&SEVERITIES, rng),
-                    "AETOXGR": one_of(&[1, 2, 3, 4], rng), "AESER": one_of(&["Y", "N"], rng),
+                    "AETOXGR": one_of(&["1", "2", "3", "4"], rng), "AESER": one_of(&["Y", "N"], rng),
                     "AEREL": one_of(&["PROBABLE", "POSSIBLE", "NONE"], rng), "TRTEMFL": (day > 0).then_some("Y"),
                     "ASTDY": or_missing(day, rng),
                 }),

@@ -1,0 +1,10 @@
+//! The engine as a reviewer meets it: small invented studies, imported for real and asked in English.
+
+mod conversation;
+mod lessons;
+mod offers;
+mod plans;
+mod random;
+mod renaming;
+mod rules;
+mod support;
