@@ -9,6 +9,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 /// What the window's commands take and give. The types inside these follow by themselves.
 fn visit_command_types(types: &mut Declarations) {
     types.visit::<ClaudeModel>();
+    types.visit::<ColumnNote>();
     types.visit::<ConversationSummary>();
     types.visit::<DataCut>();
     types.visit::<Exchange>();
@@ -17,8 +18,10 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<Histogram>();
     types.visit::<ImportProgress>();
     types.visit::<KeyStatus>();
+    types.visit::<MeddraRelease>();
     types.visit::<Replay>();
     types.visit::<Rerun>();
+    types.visit::<RoleChoice>();
     types.visit::<RowsPage>();
     types.visit::<RowsQuery>();
     types.visit::<SavedPhrase>();

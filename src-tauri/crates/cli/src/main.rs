@@ -3,6 +3,7 @@
 mod audit;
 mod chat;
 mod claude;
+mod metadata;
 mod phrases;
 mod print;
 mod records;
@@ -54,6 +55,8 @@ enum Command {
         #[command(subcommand)]
         action: phrases::Action,
     },
+    #[command(flatten)]
+    Metadata(metadata::Action),
     /// Set up Claude as a second reader: its key, model and connection
     #[command(subcommand)]
     Claude(claude::Action),
@@ -148,6 +151,7 @@ fn run(command: Command) -> Outcome {
         Command::Phrases { study, action } => {
             return phrases::run(&engine, engine.open_study(study.study.as_deref())?.as_ref(), action);
         }
+        Command::Metadata(action) => return metadata::run(&engine, action),
         Command::Claude(action) => return claude::run(&engine, action),
         Command::Records(action) => return records::run(&engine, action),
         Command::Audit(action) => return audit::run(&engine, action),

@@ -8,6 +8,7 @@ use sage_plan::Reading;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::{Kept, Pick};
+use crate::metadata::DictionaryUse;
 use crate::{Engine, Study};
 
 /// How many answered questions Claude is told about.
@@ -31,6 +32,8 @@ pub(crate) struct State {
     pub earlier: Vec<Earlier>,
     /// What each placeholder that was sent to Claude stands for.
     pub mask: Mask,
+    /// The names that were read by MedDRA.
+    pub dictionary: Vec<DictionaryUse>,
 }
 
 impl State {

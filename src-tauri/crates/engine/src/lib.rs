@@ -6,6 +6,7 @@ mod claude;
 mod conversation;
 mod drill;
 mod lessons;
+mod metadata;
 mod own_sql;
 mod pipeline;
 mod records;
@@ -105,7 +106,7 @@ impl Engine {
         let details = serde_json::json!({ "sources": cut.info.sources, "synthetic": cut.info.synthetic });
         self.store.append(TrailKind::Import, cut.info.study.as_str(), cut.info.id.as_str(), &details)?;
         self.store.set_last_study(&cut.info.study)?;
-        Ok(Arc::new(Study::open(cut)?))
+        Ok(Arc::new(Study::open(self.with_column_notes(cut)?)?))
     }
 
     /// The newest cut of a study. With no name: the study last used, else the demo.
@@ -126,7 +127,8 @@ impl Engine {
 
     /// One data cut of a study, or with `None` its newest.
     pub fn open_cut(&self, study: &str, cut: Option<&str>) -> Result<Arc<Study>, Problem> {
-        Ok(Arc::new(Study::open(self.library.open(study, cut).map_err(library_problem)?)?))
+        let cut = self.library.open(study, cut).map_err(library_problem)?;
+        Ok(Arc::new(Study::open(self.with_column_notes(cut)?)?))
     }
 
     /// The demo is written as transport files and imported like any study.

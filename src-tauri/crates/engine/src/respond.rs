@@ -13,7 +13,7 @@ use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
 use crate::claude::{self, FirstReading};
 use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
-use crate::{Control, Engine, Study, chips, drill, lessons, own_sql, replies};
+use crate::{Control, Engine, Study, chips, drill, lessons, metadata, own_sql, replies};
 
 /// Stands for text that was refused before it could be screened, or because of what it held.
 const WITHHELD: &str = "[not kept]";
@@ -55,6 +55,7 @@ impl Engine {
         }
         let before = conversation.state.clone();
         let mut response = self.turn(conversation, &request, control).unwrap_or_else(replies::refusal);
+        metadata::credit_dictionary(&conversation.state, &mut response);
         if let Request::Ask(text) | Request::Sql(text) = &mut request {
             if response
                 .error
@@ -164,6 +165,10 @@ impl Engine {
     fn ask(&self, conversation: &mut Conversation, asked: Asked, mut run: Run) -> Result<Response, Problem> {
         let (study, cancel) = (run.study, run.cancel());
         let memory = lessons::memory(self.phrases(study)?.iter().chain(&conversation.state.lessons));
+        // Claude is sent none of the licensed dictionary, so it could only guess at these names.
+        if let Some(resolved) = self.resolve_by_dictionary(&mut conversation.state, &asked, &memory, &mut run)? {
+            return self.answer_built_in(conversation, asked, resolved, run);
+        }
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
         let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));

@@ -12,6 +12,7 @@ mod import;
 mod learn;
 mod library;
 mod load;
+pub mod meddra;
 mod relate;
 mod sql;
 mod work;

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use ulid::Ulid;
 
 use crate::find::hex;
+use crate::meddra::Shelf;
 use crate::work::Progress;
 use crate::{Cut, CutInfo, ImportError, ImportOptions, LibraryError, cut, import};
 
@@ -26,6 +27,11 @@ pub struct Library {
 impl Library {
     pub fn new(home: &Path) -> Self {
         Self { folder: home.join("studies") }
+    }
+
+    /// The MedDRA release that these studies share.
+    pub fn meddra(&self) -> Shelf {
+        Shelf(self.folder.with_file_name("meddra.sqlite"))
     }
 
     /// Imports files, folders and zip archives as a new cut of a study. Nothing is kept unless all of it succeeds.

@@ -155,6 +155,7 @@ impl<'a> Run<'a> {
             (methodology.study, methodology.data_cut, methodology.synthetic) =
                 (info.study.clone(), info.id.clone(), info.synthetic);
             methodology.steps = self.steps;
+            crate::metadata::credit_columns(self.study.catalog(), methodology);
         }
         Response {
             kind: sage_api::ResponseType::Answer,

@@ -1,0 +1,271 @@
+//! Reads MedDRA's names in a question as the study's preferred terms, and says so in each answer that rests on them.
+
+use std::collections::{BTreeSet, HashSet};
+
+use sage_api::{Entity, ErrorCode, Problem, Response, Step};
+use sage_catalog::{Column, Role, Topic};
+use sage_reader::{Doubt, Memory, Mode, Outcome, Taught, Understood};
+use sage_study::meddra::{Level, key};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::mentions::{self, Mention};
+use super::release::problem;
+use crate::clarify::{self, Resolved};
+use crate::conversation::{Asked, State};
+use crate::pipeline::{Run, extract};
+use crate::{Engine, Study};
+
+/// A name that ends in one of these may be a body system, which the dictionary's catch-all term must not replace.
+const SYSTEM_ENDINGS: [&str; 3] = ["disorder", "disease", "problem"];
+
+/// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct DictionaryUse {
+    entity: Entity,
+    statement: String,
+    warnings: Vec<String>,
+    /// The reading's lists of terms that came from it.
+    lists: Vec<Vec<String>>,
+}
+
+impl DictionaryUse {
+    fn is_in(&self, reading: &Value) -> bool {
+        lists(reading).iter().any(|list| self.lists.contains(list))
+    }
+}
+
+/// A mention that is to be read by the dictionary.
+struct Adopted {
+    mention: Mention,
+    /// Its preferred terms that the study recorded, as the study spells them.
+    recorded: Vec<String>,
+    /// The word that the reader sees in its place. Short capitals are never repaired as a slip or split into parts.
+    stand_in: String,
+}
+
+impl Engine {
+    /// `None` for a question that takes nothing from the dictionary.
+    pub(crate) fn resolve_by_dictionary(
+        &self,
+        state: &mut State,
+        asked: &Asked,
+        memory: &Memory,
+        run: &mut Run,
+    ) -> Result<Option<Resolved>, Problem> {
+        let (study, cancel) = (run.study, run.cancel());
+        let index = self.library.meddra().open().map_err(problem)?;
+        let find = || index.as_ref().map_or(Ok(Vec::new()), |index| mentions::find(&asked.question, index));
+        let mentions = run.step(Step::Extract, find).map_err(problem)?;
+        let version =
+            index.map(|index| format!("MedDRA {}", index.release.version.as_deref().unwrap_or("(version not stated)")));
+        refuse_unknown_query(study, asked, memory, &mentions, version.as_deref())?;
+        let Some(version) = version.filter(|_| !mentions.is_empty()) else { return Ok(None) };
+
+        let plain = run.step(Step::Extract, || extract::read(study, asked, memory));
+        let adopted = adopt(study, mentions, &plain);
+        if adopted.is_empty() {
+            if let Outcome::Read(understood) = &plain {
+                forget_restated(state, understood);
+            }
+            return Ok(None);
+        }
+        let mut memory = memory.clone();
+        memory.taught.extend(adopted.iter().flat_map(Adopted::lessons));
+        let outcome = run.step(Step::Extract, || extract::read(study, asked, &memory));
+        let resolved = run.step(Step::Resolve, || clarify::resolve(study, asked, outcome, memory, cancel));
+        Ok(Some(match resolved {
+            Resolved::Sure(mut understood, moot) => {
+                understood.reading = named(&understood.reading, &adopted)?;
+                understood.notes = named(&understood.notes, &adopted)?;
+                let is_adopted = |words: &str| adopted.iter().any(|one| one.covers(words));
+                understood.remembered.retain(|(words, _)| !is_adopted(words));
+                understood.matches.retain(|found| !is_adopted(&found.words));
+                let reading = json!(understood.reading);
+                let uses: Vec<_> = adopted.iter().map(|one| one.as_use(&version, &reading)).collect();
+                forget_restated(state, &understood);
+                state.dictionary.retain(|old| uses.iter().all(|new| new.lists != old.lists));
+                state.dictionary.extend(uses);
+                Resolved::Sure(understood, named(&moot, &adopted)?)
+            }
+            Resolved::Unsure(clarification, lessons) => Resolved::Unsure(named(&clarification, &adopted)?, lessons),
+            other => other,
+        }))
+    }
+}
+
+/// Names the release in an answer whose terms came from it.
+pub(crate) fn credit_dictionary(state: &State, response: &mut Response) {
+    let Some(methodology) = &mut response.methodology else { return };
+    let Some(reading) = &methodology.reading else { return };
+    for used in state.dictionary.iter().filter(|used| used.is_in(reading)) {
+        methodology.entities.push(used.entity.clone());
+        methodology.defaults.push(used.statement.clone());
+        response.warnings.extend_from_slice(&used.warnings);
+    }
+}
+
+/// A new question that comes to the same terms owes nothing to an earlier one.
+fn forget_restated(state: &mut State, understood: &Understood) {
+    if understood.mode == Mode::New {
+        let reading = json!(understood.reading);
+        state.dictionary.retain(|used| !used.is_in(&reading));
+    }
+}
+
+/// Leaving the word "SMQ" out would count one preferred term in place of a whole query.
+fn refuse_unknown_query(
+    study: &Study,
+    asked: &Asked,
+    memory: &Memory,
+    mentions: &[Mention],
+    version: Option<&str>,
+) -> Result<(), Problem> {
+    let says_smq = |text: &str| holds(&key(text), "smq");
+    if !says_smq(&asked.question)
+        || mentions.iter().any(|mention| matches!(mention.entry.level, Level::Narrow | Level::Broad))
+        || memory.taught.iter().any(|(phrase, _)| says_smq(phrase))
+        || study.reader().knows("SMQ")
+    {
+        return Ok(());
+    }
+    let message = match version {
+        Some(version) => format!("The question names no SMQ of {version}. Give the SMQ's whole name."),
+        None => "An SMQ needs your MedDRA release. Load it in Settings, or with sage-cli meddra load.".to_owned(),
+    };
+    Err(Problem::new(ErrorCode::NotInStudy, message))
+}
+
+/// Shorter phrases come first, because the reader applies later lessons before earlier ones.
+fn adopt(study: &Study, mentions: Vec<Mention>, plain: &Outcome) -> Vec<Adopted> {
+    let datasets = [Topic::Events, Topic::History].into_iter().flat_map(|topic| study.catalog().about(topic));
+    let coded: BTreeSet<_> = datasets.filter_map(|dataset| dataset.role(Role::Term)).flat_map(Column::texts).collect();
+    let coded: Vec<_> = coded.into_iter().map(|term| (key(term), term)).collect();
+    let mut stand_ins = ('A'..='Z').flat_map(|first| ('B'..='D').map(move |last| format!("ZQX{first}{last}")));
+    let adopted = mentions.into_iter().rev().filter_map(|mention| {
+        let wanted: HashSet<_> = mention.entry.terms.iter().map(|term| key(term)).collect();
+        let recorded = coded.iter().filter(|(key, _)| wanted.contains(key)).map(|(_, term)| (*term).to_owned());
+        let recorded: Vec<_> = recorded.collect();
+        (mention.is_cued || is_needed(study, &mention.phrase, !recorded.is_empty(), plain)).then_some(())?;
+        Some(Adopted { mention, recorded, stand_in: stand_ins.next()? })
+    });
+    adopted.collect()
+}
+
+/// Whether a bare name should be read by the dictionary, given the reading without it.
+///
+/// MedDRA has names such as a lab test's or "death", so it takes only words that would otherwise be lost or guessed.
+/// The study's own terms and the reviewer's saved words always win.
+fn is_needed(study: &Study, phrase: &str, is_recorded: bool, plain: &Outcome) -> bool {
+    if study.reader().has_term(phrase) {
+        return false;
+    }
+    let mut words = phrase.split(|letter: char| !letter.is_alphabetic());
+    let is_unknown = words.any(|word| !word.is_empty() && !study.reader().knows(word));
+    let Outcome::Read(plain) = plain else { return is_unknown };
+    let name = key(phrase);
+    let touches = |words: &str| key(words).split(' ').any(|word| holds(&name, word));
+    let is_inside = |words: &str| holds(&name, &key(words));
+    if plain.remembered.iter().any(|(words, _)| touches(words)) {
+        return false;
+    }
+    let is_unplaced = |doubt: &Doubt| doubt.choices.iter().any(|choice| choice.key == "leave out");
+    if is_unknown || plain.doubts.iter().any(|doubt| is_unplaced(doubt) && touches(&doubt.words)) {
+        return true;
+    }
+    if plain.doubts.iter().any(|doubt| holds(&key(&doubt.words), &name)) {
+        return false;
+    }
+    let is_ignored = plain.ignored.iter().any(|words| touches(words));
+    let is_system = SYSTEM_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let is_guessed = plain.doubts.iter().any(|doubt| is_inside(&doubt.words))
+        || plain.matches.iter().any(|found| found.is_term && found.method != "exact" && key(&found.words) == name);
+    is_ignored && (is_recorded || name.contains(' ')) || is_recorded && is_guessed && !is_system
+}
+
+impl Adopted {
+    fn lessons(&self) -> Vec<(String, Taught)> {
+        let scope = self.mention.distant_scope.clone().map(|words| (words, Taught::Words(String::new())));
+        let name = [
+            (self.mention.phrase.clone(), Taught::Words(self.stand_in.clone())),
+            (self.stand_in.clone(), Taught::Terms(self.recorded.clone())),
+        ];
+        scope.into_iter().chain(name).collect()
+    }
+
+    fn covers(&self, words: &str) -> bool {
+        [Some(&self.mention.phrase), self.mention.distant_scope.as_ref()]
+            .iter()
+            .flatten()
+            .any(|own| key(own) == key(words))
+    }
+
+    /// What the answer calls it where the study recorded none of its terms.
+    fn title(&self) -> String {
+        let entry = &self.mention.entry;
+        match entry.level {
+            Level::Preferred | Level::LowerLevel => entry.terms.concat(),
+            Level::HighLevel => format!("{} (HLT)", entry.name),
+            Level::HighLevelGroup => format!("{} (HLGT)", entry.name),
+            Level::Narrow => format!("{} (SMQ, narrow)", entry.name),
+            Level::Broad => format!("{} (SMQ, broad)", entry.name),
+        }
+    }
+
+    fn as_use(&self, version: &str, reading: &Value) -> DictionaryUse {
+        let (Mention { phrase, entry, is_scope_assumed, .. }, title) = (&self.mention, self.title());
+        let meaning = match entry.level {
+            Level::Preferred => format!("the preferred term {title}"),
+            Level::LowerLevel => format!("a lowest-level term of the preferred term {title}"),
+            _ => format!(
+                "{title}, with {} of its {} preferred terms in this study",
+                self.recorded.len(),
+                entry.terms.len()
+            ),
+        };
+        let scope = is_scope_assumed.then(|| match entry.level {
+            Level::Narrow => {
+                format!("The narrow search of {} was used. Ask again with \"broad\" for the other.", entry.name)
+            }
+            _ => format!("The broad search of {} was used, because it has no narrow terms.", entry.name),
+        });
+        let algorithm = entry.is_algorithmic.then(|| {
+            format!("{} is an algorithmic SMQ. Its algorithm was not applied: any one of its terms counts.", entry.name)
+        });
+        let is_own = |term: &String| self.recorded.contains(term) || term.eq_ignore_ascii_case(&title);
+        DictionaryUse {
+            lists: lists(reading).into_iter().filter(|list| list.iter().any(is_own)).collect(),
+            statement: format!("\"{phrase}\" was read by {version} as {meaning}."),
+            warnings: scope.into_iter().chain(algorithm).collect(),
+            entity: Entity { text: phrase.clone(), resolved: title, method: version.to_owned(), score: 100 },
+        }
+    }
+}
+
+/// Whether one key has the words of another, together and in order.
+fn holds(whole: &str, part: &str) -> bool {
+    format!(" {whole} ").contains(&format!(" {part} "))
+}
+
+/// Every list of texts in a reading.
+fn lists(reading: &Value) -> Vec<Vec<String>> {
+    match reading {
+        Value::Array(items) => match Vec::deserialize(reading) {
+            Ok(texts) => vec![texts],
+            Err(_) => items.iter().flat_map(lists).collect(),
+        },
+        Value::Object(fields) => fields.values().flat_map(lists).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The same value with each stand-in replaced by its title.
+fn named<T: Serialize + DeserializeOwned>(value: &T, adopted: &[Adopted]) -> Result<T, Problem> {
+    let text = adopted.iter().fold(json!(value).to_string(), |text, one| {
+        let quoted = json!(one.title()).to_string();
+        let title = &quoted[1..quoted.len() - 1];
+        text.replace(&one.stand_in, title).replace(&one.stand_in.to_lowercase(), title)
+    });
+    serde_json::from_str(&text).map_err(|error| Problem::new(ErrorCode::QueryFailed, error))
+}

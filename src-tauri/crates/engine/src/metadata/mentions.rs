@@ -1,0 +1,122 @@
+//! Finds MedDRA's names in a question, with the words beside them that say which level is meant.
+
+use std::ops::Range;
+
+use sage_study::meddra::{Entry, Index, IndexError, Level, Word, words};
+
+const LONGEST_NAME: usize = 20;
+
+/// What may stand beside a name to give its level, as [`words`] writes it. Longer ones come first.
+const CUES: [(&str, &[Level]); 12] = [
+    ("standardised meddra query", QUERY),
+    ("standardized meddra query", QUERY),
+    ("high level group term", &[Level::HighLevelGroup]),
+    ("high level term", &[Level::HighLevel]),
+    ("lowest level term", LOWER),
+    ("lower level term", LOWER),
+    ("smq", QUERY),
+    ("hlgt", &[Level::HighLevelGroup]),
+    ("hlt", &[Level::HighLevel]),
+    ("llt", LOWER),
+    ("narrow", &[Level::Narrow]),
+    ("broad", &[Level::Broad]),
+];
+const QUERY: &[Level] = &[Level::Narrow, Level::Broad];
+/// Every preferred term is also a lowest-level term.
+const LOWER: &[Level] = &[Level::Preferred, Level::LowerLevel];
+/// Words that only pad a cue, as in "narrow search" and "the SMQ for".
+const AFTER_CUE: [&str; 4] = ["search", "scope", "term", "definition"];
+const BEFORE_NAME: [&str; 2] = ["for", "of"];
+
+pub struct Mention {
+    /// As typed, with its cues.
+    pub phrase: String,
+    /// A "narrow" or "broad" that stands elsewhere in the question, as typed.
+    pub distant_scope: Option<String>,
+    pub entry: Entry,
+    /// Whether the question gives the level.
+    pub is_cued: bool,
+    /// Whether it is a query whose scope the question leaves open.
+    pub is_scope_assumed: bool,
+}
+
+struct Cue {
+    span: Range<usize>,
+    levels: &'static [Level],
+}
+
+fn cues(words: &[&str]) -> Vec<Cue> {
+    let cue_at = |start: usize| {
+        let (length, levels) = CUES.iter().find_map(|(cue, levels)| {
+            let cue: Vec<_> = cue.split(' ').collect();
+            words[start..].starts_with(&cue).then_some((cue.len(), *levels))
+        })?;
+        let padding = words[start + length..].iter().take_while(|word| AFTER_CUE.contains(word)).count();
+        Some(Cue { span: start..start + length + padding, levels })
+    };
+    (0..words.len()).filter_map(cue_at).collect()
+}
+
+/// A name's span with the cues that touch it, and the entries that those cues leave.
+fn with_cues(
+    mut span: Range<usize>,
+    mut entries: Vec<Entry>,
+    cues: &[Cue],
+    words: &[&str],
+) -> (Range<usize>, Vec<Entry>) {
+    loop {
+        let touches = |cue: &&Cue| {
+            let leads = cue.span.end + 1 == span.start && BEFORE_NAME.contains(&words[cue.span.end]);
+            (cue.span.start == span.end || cue.span.end == span.start || leads)
+                && entries.iter().any(|entry| cue.levels.contains(&entry.level))
+        };
+        let Some(cue) = cues.iter().find(touches) else { return (span, entries) };
+        entries.retain(|entry| cue.levels.contains(&entry.level));
+        span = span.start.min(cue.span.start)..span.end.max(cue.span.end);
+    }
+}
+
+/// The names in a question. Where two overlap, the longer is kept.
+pub fn find(question: &str, index: &Index) -> Result<Vec<Mention>, IndexError> {
+    let placed: Vec<Word> = words(question);
+    let words: Vec<_> = placed.iter().map(|(word, _)| word.as_str()).collect();
+    let cues = cues(&words);
+    let mut names = Vec::new();
+    for start in 0..words.len() {
+        for end in start + 1..=words.len().min(start + LONGEST_NAME) {
+            let entries = index.named(&words[start..end].join(" "))?;
+            if !entries.is_empty() {
+                let (span, entries) = with_cues(start..end, entries, &cues, &words);
+                names.push((span != (start..end), span, entries));
+            }
+        }
+    }
+    names.sort_by_key(|(_, span, _)| std::cmp::Reverse(span.len()));
+    let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+    let mut kept: Vec<(bool, Range<usize>, Vec<Entry>)> = Vec::new();
+    for name in names {
+        if !kept.iter().any(|(_, span, _)| overlap(span, &name.1)) {
+            kept.push(name);
+        }
+    }
+    let is_free_scope = |cue: &&Cue| {
+        matches!(cue.levels, [Level::Narrow | Level::Broad])
+            && !kept.iter().any(|(_, span, _)| overlap(span, &cue.span))
+    };
+    let free: Vec<_> = cues.iter().filter(is_free_scope).collect();
+    let typed = |span: &Range<usize>| question[placed[span.start].1.start..placed[span.end - 1].1.end].to_owned();
+    let mention = |(is_cued, span, entries): &(bool, Range<usize>, Vec<Entry>)| {
+        let is_open = matches!(&entries[..], [narrow, _, ..] if narrow.level == Level::Narrow);
+        let scope = free.first().filter(|_| is_open && free.len() == 1);
+        // Some queries have no narrow terms at all.
+        let fits = |entry: &&Entry| scope.map_or(!entry.terms.is_empty(), |cue| cue.levels.contains(&entry.level));
+        Mention {
+            phrase: typed(span),
+            distant_scope: scope.map(|cue| typed(&cue.span)),
+            entry: entries.iter().find(fits).unwrap_or(&entries[0]).clone(),
+            is_cued: *is_cued,
+            is_scope_assumed: is_open && scope.is_none(),
+        }
+    };
+    Ok(kept.iter().map(mention).collect())
+}

@@ -1,0 +1,10 @@
+//! What the user adds to a study's own metadata: their MedDRA release, and their notes on columns.
+
+mod columns;
+mod dictionary;
+mod mentions;
+mod release;
+mod roles;
+
+pub(crate) use columns::credit_columns;
+pub(crate) use dictionary::{DictionaryUse, credit_dictionary};
