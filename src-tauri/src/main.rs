@@ -6,6 +6,7 @@ mod browser;
 mod chat;
 mod claude;
 mod desk;
+mod metadata;
 mod records;
 mod settings;
 mod studies;
@@ -32,6 +33,14 @@ fn main() -> tauri::Result<()> {
             claude::save_key,
             claude::test_key,
             desk::cancel,
+            metadata::column_notes,
+            metadata::column_roles,
+            metadata::load_meddra,
+            metadata::meddra,
+            metadata::pick_meddra,
+            metadata::remove_column_note,
+            metadata::remove_meddra,
+            metadata::save_column_note,
             records::data_cuts,
             records::export,
             records::export_trail,

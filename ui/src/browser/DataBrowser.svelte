@@ -23,7 +23,7 @@
     {/each}
   </nav>
   {#if dataset}
-    {#key dataset}<Dataset {dataset} />{/key}
+    {#key dataset.name}<Dataset {dataset} />{/key}
   {/if}
 </div>
 

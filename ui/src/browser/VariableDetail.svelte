@@ -6,6 +6,7 @@
   import * as backend from '../lib/backend';
   import { count, percent, recorded } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
+  import ColumnNote from './ColumnNote.svelte';
 
   type Props = { dataset: string; variable: Variable; onfilter: (filter: ValueFilter) => void };
   let { dataset, variable, onfilter }: Props = $props();
@@ -35,6 +36,7 @@
       <dd>{value}</dd>
     {/each}
   </dl>
+  <ColumnNote {dataset} column={variable.name} />
 
   {#if frequencies.problem}
     <Notice kind="error">{frequencies.problem.message}</Notice>

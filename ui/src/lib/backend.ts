@@ -61,6 +61,18 @@ export const frequencies = (dataset: string, variable: string) =>
 export const rows = (query: api.RowsQuery) => invoke<api.RowsPage>('rows', { query });
 export const terms = () => invoke<string[]>('terms');
 
+export const columnNotes = () => invoke<api.ColumnNote[]>('column_notes');
+export const columnRoles = (dataset: string, column: string) =>
+  invoke<api.RoleChoice[]>('column_roles', { dataset, column });
+export const saveColumnNote = (note: api.ColumnNote) => invoke<api.StudySummary>('save_column_note', { note });
+export const removeColumnNote = (dataset: string, column: string) =>
+  invoke<api.StudySummary>('remove_column_note', { dataset, column });
+
+export const meddra = () => invoke<api.MeddraRelease | null>('meddra');
+export const pickMeddra = () => invoke<string | null>('pick_meddra');
+export const loadMeddra = (folder: string) => invoke<api.MeddraRelease>('load_meddra', { folder });
+export const removeMeddra = () => invoke<null>('remove_meddra');
+
 export const settings = () => invoke<api.Settings>('settings');
 export const saveSettings = (settings: api.Settings) => invoke<null>('save_settings', { settings });
 export const phrases = () => invoke<api.SavedPhrase[]>('phrases');

@@ -5,6 +5,7 @@
   import { MODIFIER } from '../lib/keys';
   import ClaudeForm from './ClaudeForm.svelte';
   import ConfidenceForm from './ConfidenceForm.svelte';
+  import Meddra from './Meddra.svelte';
   import Phrases from './Phrases.svelte';
   import Section from './Section.svelte';
 
@@ -34,6 +35,12 @@
   </Section>
   <Section title="Your words" about="Synonyms, term groups and saved corrections. They apply to {study} alone.">
     <Phrases />
+  </Section>
+  <Section
+    title="MedDRA"
+    about="Your licensed release lets you ask by lowest-level term, HLT, HLGT or SMQ, in every study. It stays on this computer."
+  >
+    <Meddra />
   </Section>
   <Section
     title="Confidence"
