@@ -62,3 +62,15 @@ fn the_built_in_reader_can_follow_up_claudes_reading() {
     chat.ask(HARD);
     assert_eq!(subjects(&chat.ask("How many of those were serious?")), 1);
 }
+
+#[test]
+fn a_poorly_understood_question_goes_to_claude_or_else_back_to_the_reviewer() {
+    let rambling = "Honestly, how many subjects had nausea, sadly, apparently?";
+    let sage = Sage::new();
+    let mut alone = sage.chat("built-in");
+    assert_eq!(alone.ask(rambling)["type"], "clarification");
+    assert_error(&alone.choose(3), "bad_request", "no choice 3");
+    assert_eq!(subjects(&alone.choose(1)), 2);
+    sage.api.will([answer(&sql("NAUSEA"), reading("NAUSEA"))]);
+    assert_eq!(sage.chat("auto").ask(rambling)["methodology"]["reader"], "claude");
+}
