@@ -60,6 +60,15 @@ calls: Array<ClaudeCall>, };
 
 export type CodeMeaning = { code: string, decode: string | null, };
 
+/**
+ * What a reviewer said about one column of a study.
+ */
+export type ColumnNote = { dataset: string, column: string, label: string | null, 
+/**
+ * The `key` of a [`RoleChoice`].
+ */
+role: string | null, };
+
 export type ColumnPurpose = "arm" | "visit" | "group" | "subject_id" | "measure" | "detail";
 
 export type ConfidenceLevel = "high" | "medium" | "low" | "very_low";
@@ -173,6 +182,23 @@ export type KeyStatus = { state: KeyState,
 message: string, };
 
 export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
+
+/**
+ * The MedDRA release that the user loaded.
+ */
+export type MeddraRelease = { 
+/**
+ * `None` for a release that does not state it.
+ */
+version: string | null, 
+/**
+ * UTC, as RFC 3339.
+ */
+loaded_at: string, preferred_terms: number, lower_level_terms: number, 
+/**
+ * Active Standardised MedDRA Queries.
+ */
+queries: number, };
 
 /**
  * How an answer was made.
@@ -320,6 +346,11 @@ name: string, label: string, purpose: ColumnPurpose, unit: string | null, };
 export type ReviewMark = { status: ReviewStatus, note: string, os_user: string, recorded_at: string, trail_entry: number, };
 
 export type ReviewStatus = "reviewed" | "queried";
+
+/**
+ * A role that a column can be given.
+ */
+export type RoleChoice = { key: string, title: string, };
 
 export type RowChange = { 
 /**
