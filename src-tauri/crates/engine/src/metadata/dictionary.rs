@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use sage_api::{Entity, ErrorCode, Problem, Response, Step};
-use sage_catalog::{Column, Role, Topic};
+use sage_catalog::{Column, Dataset, Role, Topic};
 use sage_reader::{Doubt, Memory, Mode, Outcome, Taught, Understood};
-use sage_study::meddra::{Level, key};
+use sage_study::meddra::{Index, Level, key};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,6 +19,7 @@ use crate::{Engine, Study};
 
 /// A name that ends in one of these may be a body system, which the dictionary's catch-all term must not replace.
 const SYSTEM_ENDINGS: [&str; 3] = ["disorder", "disease", "problem"];
+const ONE_SCOPE: &str = "Ask for one search of an SMQ at a time, with \"narrow\" or \"broad\" beside its name.";
 
 /// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -58,32 +59,44 @@ impl Engine {
         let index = self.library.meddra().open().map_err(problem)?;
         let find = || index.as_ref().map_or(Ok(Vec::new()), |index| mentions::find(&asked.question, index));
         let mentions = run.step(Step::Extract, find).map_err(problem)?;
-        let version =
-            index.map(|index| format!("MedDRA {}", index.release.version.as_deref().unwrap_or("(version not stated)")));
-        refuse_unknown_query(study, asked, memory, &mentions, version.as_deref())?;
-        let Some(version) = version.filter(|_| !mentions.is_empty()) else { return Ok(None) };
+        refuse_unknown_query(study, asked, memory, &mentions, index.as_ref())?;
+        let Some(index) = index.filter(|_| !mentions.is_empty()) else { return Ok(None) };
 
         let plain = run.step(Step::Extract, || extract::read(study, asked, memory));
-        let adopted = adopt(study, mentions, &plain);
+        let mut adopted = adopt(study, mentions, &plain);
         if adopted.is_empty() {
             if let Outcome::Read(understood) = &plain {
                 forget_restated(state, understood);
             }
             return Ok(None);
         }
-        let mut memory = memory.clone();
-        memory.taught.extend(adopted.iter().flat_map(Adopted::lessons));
+        let taught = |adopted: &[Adopted]| Memory {
+            taught: memory.taught.iter().cloned().chain(adopted.iter().flat_map(Adopted::lessons)).collect(),
+        };
+        // The reader would take a term of another dataset for a reported term of this one, which may be coded otherwise.
+        let coded = coded_terms(datasets_read(study, &extract::read(study, asked, &taught(&adopted))));
+        adopted.iter_mut().for_each(|one| one.recorded.retain(|term| coded.contains(term.as_str())));
+        let memory = taught(&adopted);
         let outcome = run.step(Step::Extract, || extract::read(study, asked, &memory));
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, asked, outcome, memory, cancel));
         Ok(Some(match resolved {
             Resolved::Sure(mut understood, moot) => {
+                if understood
+                    .ignored
+                    .iter()
+                    .any(|words| ["narrow", "broad"].iter().any(|scope| holds(&key(words), scope)))
+                {
+                    return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
+                }
+                let strangers = strangers(&coded, &index)?;
                 understood.reading = named(&understood.reading, &adopted)?;
                 understood.notes = named(&understood.notes, &adopted)?;
                 let is_adopted = |words: &str| adopted.iter().any(|one| one.covers(words));
                 understood.remembered.retain(|(words, _)| !is_adopted(words));
                 understood.matches.retain(|found| !is_adopted(&found.words));
                 let reading = json!(understood.reading);
-                let uses: Vec<_> = adopted.iter().map(|one| one.as_use(&version, &reading)).collect();
+                let uses: Vec<_> =
+                    adopted.iter().map(|one| one.as_use(&version(&index), &reading, strangers.as_ref())).collect();
                 forget_restated(state, &understood);
                 state.dictionary.retain(|old| uses.iter().all(|new| new.lists != old.lists));
                 state.dictionary.extend(uses);
@@ -102,7 +115,11 @@ pub(crate) fn credit_dictionary(state: &State, response: &mut Response) {
     for used in state.dictionary.iter().filter(|used| used.is_in(reading)) {
         methodology.entities.push(used.entity.clone());
         methodology.defaults.push(used.statement.clone());
-        response.warnings.extend_from_slice(&used.warnings);
+        for warning in &used.warnings {
+            if !response.warnings.contains(warning) {
+                response.warnings.push(warning.clone());
+            }
+        }
     }
 }
 
@@ -120,7 +137,7 @@ fn refuse_unknown_query(
     asked: &Asked,
     memory: &Memory,
     mentions: &[Mention],
-    version: Option<&str>,
+    index: Option<&Index>,
 ) -> Result<(), Problem> {
     let says_smq = |text: &str| holds(&key(text), "smq");
     if !says_smq(&asked.question)
@@ -130,18 +147,61 @@ fn refuse_unknown_query(
     {
         return Ok(());
     }
-    let message = match version {
+    let message = match index.map(version) {
         Some(version) => format!("The question names no SMQ of {version}. Give the SMQ's whole name."),
         None => "An SMQ needs your MedDRA release. Load it in Settings, or with sage-cli meddra load.".to_owned(),
     };
     Err(Problem::new(ErrorCode::NotInStudy, message))
 }
 
+fn version(index: &Index) -> String {
+    format!("MedDRA {}", index.release.version.as_deref().unwrap_or("(version not stated)"))
+}
+
+fn coded_datasets(study: &Study) -> Vec<&Dataset> {
+    [Topic::Events, Topic::History].into_iter().flat_map(|topic| study.catalog().about(topic)).collect()
+}
+
+/// The coded datasets that a reading stands on, or all of them if that cannot be told.
+fn datasets_read<'a>(study: &'a Study, outcome: &Outcome) -> Vec<&'a Dataset> {
+    let mut datasets = coded_datasets(study);
+    if let Outcome::Read(understood) = outcome
+        && understood.doubts.is_empty()
+        && let Ok(binding) = sage_plan::bind(&understood.reading, study.catalog())
+    {
+        let relations = binding.plan.footprint().relations;
+        datasets.retain(|dataset| relations.contains(&dataset.relation));
+    }
+    datasets
+}
+
+fn coded_terms(datasets: Vec<&Dataset>) -> BTreeSet<&str> {
+    datasets.into_iter().filter_map(|dataset| dataset.role(Role::Term)).flat_map(Column::texts).collect()
+}
+
+/// A study that was coded in another version has terms that no group of this one can count.
+fn strangers(coded: &BTreeSet<&str>, index: &Index) -> Result<Option<String>, Problem> {
+    let mut strangers = Vec::new();
+    for term in coded {
+        if !index.named(&key(term)).map_err(problem)?.iter().any(|entry| entry.level == Level::Preferred) {
+            strangers.push(*term);
+        }
+    }
+    Ok((!strangers.is_empty()).then(|| {
+        format!(
+            "{} lacks {} of the study's {} preferred terms, such as {}, so it could not place them. The study may be \
+             coded in another version.",
+            version(index),
+            strangers.len(),
+            coded.len(),
+            strangers[0]
+        )
+    }))
+}
+
 /// Shorter phrases come first, because the reader applies later lessons before earlier ones.
 fn adopt(study: &Study, mentions: Vec<Mention>, plain: &Outcome) -> Vec<Adopted> {
-    let datasets = [Topic::Events, Topic::History].into_iter().flat_map(|topic| study.catalog().about(topic));
-    let coded: BTreeSet<_> = datasets.filter_map(|dataset| dataset.role(Role::Term)).flat_map(Column::texts).collect();
-    let coded: Vec<_> = coded.into_iter().map(|term| (key(term), term)).collect();
+    let coded: Vec<_> = coded_terms(coded_datasets(study)).into_iter().map(|term| (key(term), term)).collect();
     let mut stand_ins = ('A'..='Z').flat_map(|first| ('B'..='D').map(move |last| format!("ZQX{first}{last}")));
     let adopted = mentions.into_iter().rev().filter_map(|mention| {
         let wanted: HashSet<_> = mention.entry.terms.iter().map(|term| key(term)).collect();
@@ -213,7 +273,7 @@ impl Adopted {
         }
     }
 
-    fn as_use(&self, version: &str, reading: &Value) -> DictionaryUse {
+    fn as_use(&self, version: &str, reading: &Value, strangers: Option<&String>) -> DictionaryUse {
         let (Mention { phrase, entry, is_scope_assumed, .. }, title) = (&self.mention, self.title());
         let meaning = match entry.level {
             Level::Preferred => format!("the preferred term {title}"),
@@ -226,18 +286,19 @@ impl Adopted {
         };
         let scope = is_scope_assumed.then(|| match entry.level {
             Level::Narrow => {
-                format!("The narrow search of {} was used. Ask again with \"broad\" for the other.", entry.name)
+                format!("The narrow search of {} was used. Add \"broad\" to the question for the other.", entry.name)
             }
             _ => format!("The broad search of {} was used, because it has no narrow terms.", entry.name),
         });
         let algorithm = entry.is_algorithmic.then(|| {
             format!("{} is an algorithmic SMQ. Its algorithm was not applied: any one of its terms counts.", entry.name)
         });
+        let is_one_found = matches!(entry.level, Level::Preferred | Level::LowerLevel) && !self.recorded.is_empty();
         let is_own = |term: &String| self.recorded.contains(term) || term.eq_ignore_ascii_case(&title);
         DictionaryUse {
             lists: lists(reading).into_iter().filter(|list| list.iter().any(is_own)).collect(),
             statement: format!("\"{phrase}\" was read by {version} as {meaning}."),
-            warnings: scope.into_iter().chain(algorithm).collect(),
+            warnings: scope.into_iter().chain(algorithm).chain(strangers.filter(|_| !is_one_found).cloned()).collect(),
             entity: Entity { text: phrase.clone(), resolved: title, method: version.to_owned(), score: 100 },
         }
     }
