@@ -106,16 +106,16 @@ pub enum Topic {
     Other,
 }
 
-/// For each topic, an SDTM domain code and the columns that mark a dataset of it under any name.
+/// For each topic, an SDTM domain code and the columns or parameter codes that mark a dataset of it under any name.
 const TOPIC_MARKS: [(Topic, &str, &[&str]); 8] = [
     (Topic::Events, "AE", &["AETERM", "AEDECOD"]),
     (Topic::Medications, "CM", &["CMTRT", "CMDECOD"]),
     (Topic::History, "MH", &["MHTERM", "MHDECOD"]),
     (Topic::Exposure, "EX", &["EXTRT", "EXDOSE"]),
     (Topic::Disposition, "DS", &["DSDECOD", "DSTERM"]),
-    (Topic::Labs, "LB", &["LBTESTCD", "LBSEQ"]),
-    (Topic::Vitals, "VS", &["VSTESTCD", "VSSEQ"]),
-    (Topic::Ecg, "EG", &["EGTESTCD", "EGSEQ"]),
+    (Topic::Labs, "LB", &["LBTESTCD", "LBSEQ", "ALT", "AST", "CREAT", "HGB", "PLAT"]),
+    (Topic::Vitals, "VS", &["VSTESTCD", "VSSEQ", "SYSBP", "PULSE"]),
+    (Topic::Ecg, "EG", &["EGTESTCD", "EGSEQ", "QTCF"]),
 ];
 
 impl Dataset {
@@ -193,11 +193,14 @@ impl Dataset {
         let marks = || TOPIC_MARKS.iter().filter(|(topic, ..)| fits(topic));
         let by_name = || marks().find(|(_, code, _)| stem.starts_with(code));
         let by_column = || marks().find(|(.., names)| names.iter().any(|name| self.column(name).is_some()));
+        let by_parameter = || {
+            marks().find(|(.., names)| !stem.contains("EFF") && names.iter().any(|code| self.parameter(code).is_some()))
+        };
         if structure == Structure::Other {
             Topic::Other
         } else if ["ADSL", "DM"].contains(&self.name.as_str()) {
             Topic::Subjects
-        } else if let Some((topic, ..)) = by_name().or_else(by_column) {
+        } else if let Some((topic, ..)) = by_name().or_else(by_column).or_else(by_parameter) {
             *topic
         } else if matches!(structure, Structure::Findings | Structure::TimeToEvent) {
             Topic::Efficacy

@@ -74,7 +74,8 @@ impl Engine {
                 .find(|word| word.contains(char::is_alphabetic) && !study.reader().knows(word))
                 .map(str::to_owned),
             Meaning::Terms(terms) => {
-                Some(terms.join(", ")).filter(|_| !terms.iter().any(|term| study.reader().has_term(term)))
+                terms.iter().try_for_each(|term| crate::pipeline::sanitize::question(study, term).map(drop))?;
+                terms.iter().find(|term| !study.reader().has_term(term)).cloned()
             }
             Meaning::Choice { .. } => None,
         };

@@ -192,6 +192,7 @@ impl<'a> Clause<'a> {
         self.is_personal() && !self.says(&[Word::Show])
             || self.words().take(2).any(|link| is_word(link, &[Word::Regarding]))
             || opens(next, "so")
+            || ends_sentence && self.words().count() > 3 && next.is_open_question()
             || opens(self, REASONING) && self.says(VERBS)
             || self.prose() > usize::from(!ends_sentence && !self.says(VERBS))
     }
@@ -238,7 +239,16 @@ impl<'a> Clause<'a> {
             let steers = is_word(link, STEERING)
                 || is_word(
                     link,
-                    &[Word::Only, Word::Except, Word::Who, Word::Subjects, Word::Highest, Word::Lowest, Word::Worst],
+                    &[
+                        Word::Judgement,
+                        Word::Only,
+                        Word::Except,
+                        Word::Who,
+                        Word::Subjects,
+                        Word::Highest,
+                        Word::Lowest,
+                        Word::Worst,
+                    ],
                 );
             let groups = is_word(link, &[Word::By]) && !self.links[*place..].iter().any(|later| asks(later));
             asks(link)

@@ -48,6 +48,12 @@ pub fn with_overrides(
             *threshold = text.trim().parse().ok().filter(|number| *number <= 100).ok_or_else(invalid)?;
         }
     }
+    if thresholds.low > thresholds.medium || thresholds.medium > thresholds.high {
+        return Err(Problem::new(
+            ErrorCode::BadRequest,
+            "CONFIDENCE_LOW, CONFIDENCE_MEDIUM and CONFIDENCE_HIGH must rise in that order.",
+        ));
+    }
     Ok(settings)
 }
 
@@ -94,6 +100,8 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
         .filter(|signal| signal.score < 100)
         .min_by_key(|signal| signal.score)
         .map_or("Every term was matched and every check passed.", |signal| &signal.details);
+    let reason =
+        inputs.checks.iter().find(|check| check.outcome == CheckOutcome::Failed).map_or(reason, |check| &check.details);
     Scored {
         score,
         level,

@@ -123,6 +123,9 @@ fn is_plausible(result: &Table, catalog: &Catalog) -> Finding {
         {
             return Err(format!("{subjects} subjects is more than the {ceiling} {what}."));
         }
+        if let Some(denominator) = of("denominator").filter(|denominator| *denominator > in_study) {
+            return Err(format!("The denominator, {denominator}, is more than the {in_study} subjects in the study."));
+        }
         if of("events").zip(of("censored")).is_some_and(|(events, censored)| events + censored > in_study) {
             return Err("There are more times to event than subjects.".to_owned());
         }

@@ -165,7 +165,16 @@ impl<'a> Binder<'a> {
             _ => return Err(Unbound::Incoherent("The question does not say what to rank.".to_owned())),
         };
         self.assume("Any that tie with the last place are kept.");
-        Ok(Some(Ranking { n: top.n, by, lowest: top.lowest, per_group: top.per_group }))
+        // Percents and means cannot be added over arms. Subjects can, and rank as the overall percent does.
+        let is_beside = plan.groups.iter().any(|group| group.splits_denominator)
+            && plan.groups.iter().any(|group| !group.splits_denominator);
+        let per_group = top.per_group || is_beside && matches!(by, RankBy::Tally(Tally::Mean | Tally::Median));
+        let by = if is_beside && !per_group && by == RankBy::Tally(Tally::Percent) {
+            RankBy::Tally(Tally::Subjects)
+        } else {
+            by
+        };
+        Ok(Some(Ranking { n: top.n, by, lowest: top.lowest, per_group }))
     }
 
     fn identifying_columns(&self) -> Vec<Named> {

@@ -125,9 +125,15 @@ impl Scope<'_> {
             Value::PerSubject { pick, value, order, records } => {
                 let value = self.inner().value(value);
                 let order = order.as_ref().map_or_else(|| value.clone(), |order| self.inner().value(order));
+                // The value breaks a tie between records of one day, so that the same data always give the same answer.
+                let end_of = |way: &str| {
+                    format!(
+                        "first({value} ORDER BY {order} {way}, {value} {way}) FILTER (WHERE {value} IS NOT NULL AND {order} IS NOT NULL)"
+                    )
+                };
                 let select = match pick {
-                    Pick::First => format!("arg_min({value}, {order})"),
-                    Pick::Last => format!("arg_max({value}, {order})"),
+                    Pick::First => end_of("ASC"),
+                    Pick::Last => end_of("DESC"),
                     Pick::Highest => format!("max({value})"),
                     Pick::Lowest => format!("min({value})"),
                     Pick::Sum => format!("sum({value})"),

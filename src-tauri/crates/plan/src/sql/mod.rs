@@ -3,11 +3,11 @@
 mod expression;
 mod rows;
 
-use expression::{Scope, column, operator, quoted, source, text_list};
+use expression::{Scope, column, operator, quoted, source, text, text_list};
 use rows::{Rows, same_subject};
 
 use crate::Tally;
-use crate::algebra::{Condition, Group, Named, Output, Plan, Purpose, RankBy, Value};
+use crate::algebra::{Condition, Group, Key, Named, Output, Plan, Purpose, RankBy, Value};
 
 /// The query that answers a plan.
 pub fn query(plan: &Plan) -> String {
@@ -142,9 +142,13 @@ fn count(plan: &Plan, mut hits: Rows, distinct: Option<&Named>) -> Vec<Step> {
     let matched =
         plan.groups.iter().map(|group| format!("(c.{} IS NOT DISTINCT FROM {})", quoted(&group.name), side(group)));
     let matched = if plan.groups.is_empty() { "TRUE".to_owned() } else { matched.collect::<Vec<_>>().join(" AND ") };
-    let outcomes = match names(inner) {
-        inner if inner.is_empty() => String::new(),
-        inner => format!("\n  CROSS JOIN (SELECT DISTINCT {} FROM counts) AS o", inner.join(", ")),
+    let outcomes = match inner.as_slice() {
+        [] => String::new(),
+        [Group { name, key: Key::Cases(cases), .. }] => {
+            let labels: Vec<_> = cases.iter().map(|(label, _)| format!("({})", text(label))).collect();
+            format!("\n  CROSS JOIN (VALUES {}) AS o({})", labels.join(", "), quoted(name))
+        }
+        _ => format!("\n  CROSS JOIN (SELECT DISTINCT {} FROM counts) AS o", names(inner).join(", ")),
     };
     let denominators =
         format!("SELECT {}count(DISTINCT subject) AS denominator FROM cohort", leading(outer.clone(), ""));

@@ -149,8 +149,8 @@ impl Composer<'_> {
         let mut start = place;
         let (mut unit, mut end) = self.unit_at(place + 1);
         let is_between = place > 0 && self.is(place - 1, &[Word::Between]);
-        let joins_range =
-            self.is(end, &[Word::Dash, Word::To, Word::OnOrBefore]) || is_between && self.is(end, &[Word::And]);
+        let joins_range = self.is(end, &[Word::Dash, Word::To, Word::OnOrBefore]) && self.touches(end)
+            || is_between && self.is(end, &[Word::And]);
         let follows_field = self.back(place, &[Word::Of, Word::Be]).is_some_and(|earlier| {
             self.field(earlier).is_some() || matches!(self.sense(earlier), Some(Sense::Parameter { .. }))
         });

@@ -97,7 +97,7 @@ impl Composer<'_> {
     }
 
     fn asked(&self) -> Asked {
-        let cues = [&[Word::HowMany][..], &CUES[1..7], &CUES[7..]];
+        let cues = [if self.is_aside_count() { &[Word::Which] } else { &[Word::HowMany][..] }, &CUES[1..7], &CUES[7..]];
 
         let cue = cues
             .iter()
@@ -158,7 +158,12 @@ impl Composer<'_> {
             });
             // "In any arm" and "at any post-baseline visit" group nothing.
             let is_any_visit = self.plays(place, Role::Visit) && !self.follows(place, &[], &[Word::Which]);
+            let is_just_where = self.plays(place, Role::Site)
+                && matches!(self.part(place.wrapping_sub(1)), Some(Part::Criterion(_)))
+                && self.touches(place - 1)
+                && !self.follows(place - 1, &[], &[Word::HowMany, Word::Which]);
             if is_any_visit
+                || is_just_where
                 || self.is_arm_field(place)
                     && self.follows(place, &[], &[Word::All, Word::Both, Word::Either])
                     && !self.has(&[Word::Compare])
@@ -315,9 +320,14 @@ impl Composer<'_> {
 
     /// In "which sites enrolled the most, and how many each" the count only goes with the list.
     fn is_aside_count(&self) -> bool {
-        self.find(&[Word::Which]) < self.find(&[Word::HowMany])
-            && self.has(&[Word::Which])
-            && self.has(&[Word::MostCommon])
+        let names_kind = |which: usize| {
+            matches!(self.part(which + 1), Some(Part::Frame(_) | Part::Noun(_) | Part::Sense(Sense::Field(_))))
+                && self.items[which].span.end == self.items[which + 1].span.start
+        };
+        let is_afterthought = |count: usize| self.follows(count, &[Word::In, Word::With], &[Word::And, Word::Comma]);
+        self.find(&[Word::Which]).zip(self.find(&[Word::HowMany])).is_some_and(|(which, count)| {
+            which < count && (self.has(&[Word::MostCommon]) || names_kind(which) && is_afterthought(count))
+        })
     }
 
     /// "Which sites had a death" keeps the sites with one, and "which sites had no deaths" those with none.
@@ -474,11 +484,22 @@ impl Composer<'_> {
     /// What a grouping implies: reasons are of those who left, and the last of plain groups shares a denominator.
     fn complete_groups(&mut self) {
         let is_new = self.draft.mode == crate::follow::Mode::New && self.previous.is_none() || self.draft.says_measure;
+        let subjects = self.question.catalog.subject_table();
+        let is_of_screen_failures = |name: &str| {
+            subjects
+                .and_then(|table| table.column(name))
+                .is_some_and(|column| column.title().to_lowercase().contains("screen fail"))
+        };
         let reading = &mut self.draft.reading;
         for group in reading.groups.clone() {
             let implied = match group {
                 Grouping::Across(Target::Subject(Field::ExitReason(exit))) => status(Status::Discontinued(exit)),
                 Grouping::Across(Target::Subject(Field::Role(Role::DeathCause))) => status(Status::Died),
+                Grouping::Across(Target::Subject(Field::Column(name))) | Grouping::By(Field::Column(name))
+                    if is_of_screen_failures(&name) =>
+                {
+                    status(Status::ScreenFailure)
+                }
                 _ => continue,
             };
             let is_said = |criterion: &sage_plan::Criterion| {

@@ -211,10 +211,26 @@ impl<'a> Composer<'a> {
                 !head.members.is_empty()
                     && head.dataset.as_ref().and_then(|name| self.dataset(name)).is_some_and(is_findings)
             });
+        let is_threshold_later = (place + 1..self.items.len())
+            .any(|later| self.amount(later).is_some() || matches!(self.sense(later), Some(Sense::Side(_))));
+        let counts_records = counts_records
+            || is_threshold_later
+                && counted.is_some_and(|counted| {
+                    self.head(counted).is_some() && self.head(counted + 1).is_some_and(|noun| noun.dataset.is_none())
+                });
         let is_fold = self.has(&[Word::Increase])
             || self.items.iter().any(|item| matches!(item.part, Part::Modifier(Modifier::Change { .. })));
         let is_count = amount.unit == Some(Unit::Times) && !is_fold && self.draft.mode == Mode::New
             || amount.unit.is_none() && (counts_visits || counts_records && !is_threshold);
+        if !is_count
+            && amount.unit.is_none()
+            && super::frame::means_any(&amount.check(1.0, Op::Equal))
+            && self.follows(place, &[], &[Word::Had, Word::Have, Word::With])
+            && !self.is_content(place + 1)
+        {
+            self.mark_used(place);
+            return None;
+        }
         if !is_count {
             self.items[place].part = Part::Modifier(Modifier::Amount(amount));
             return None;
@@ -555,7 +571,7 @@ impl<'a> Composer<'a> {
             || self.back(place, &[Word::At]).is_some_and(describes_subject) && self.frame_at(place + 1).is_none();
         let cost = |other: &usize| {
             self.distance(place, *other)
-                + if (*other > place) == modifier.leads() { 0 } else { 7 }
+                + if (*other > place) == (modifier.leads() && !self.follows(place, &[], &[Word::At])) { 0 } else { 7 }
                 + if modifier.is_timing()
                     && self.frame_at(*other).is_some_and(|index| self.frames[index].dataset.topic() == Topic::History)
                 {
@@ -590,6 +606,10 @@ impl<'a> Composer<'a> {
         }
         let earlier = self.previous_dataset().filter(|dataset| modifier.suits(dataset));
         let implied = match &modifier {
+            Modifier::Filter(
+                _,
+                Logic::Is(Detail::Quality(Quality::Observed | Quality::WithImputed | Quality::AnyPosition)),
+            ) => None,
             Modifier::Filter(homes, _) => homes.first().and_then(|name| self.dataset(name)),
             Modifier::Amount(amount) if matches!(amount.unit, Some(Unit::Measure(_))) && self.has(&[Word::Took]) => {
                 self.question.catalog.preferred(Topic::Exposure).filter(|dataset| modifier.suits(dataset))
@@ -690,7 +710,7 @@ impl<'a> Composer<'a> {
             others.extend(members.into_iter().map(|member| Frame { members: vec![member], ..frame.clone() }.records()));
             frame.junction = Junction::Either;
         }
-        (!others.is_empty()).then_some(())?;
+
         frame.filters.extend(
             others
                 .into_iter()

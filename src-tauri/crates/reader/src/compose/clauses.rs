@@ -40,6 +40,7 @@ const UNDER_NEGATION: &[Word] = &[
     Word::Records,
     Word::One,
     Word::That,
+    Word::Also,
 ];
 const VERBS: &[Word] = &[Word::Had, Word::Have, Word::Be, Word::Took];
 const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Who];

@@ -49,8 +49,10 @@ impl<'a> Composer<'a> {
         self.each_place(Self::death);
         self.each_place(Self::field_with_amount);
         self.each_place(Self::field_with_word);
+        self.each_place(Self::every_value);
         self.each_place(Self::value);
         self.each_place(Self::age);
+        self.each_place(Self::dose_of_no_arm);
     }
 
     pub(super) fn column(&self, place: &Place) -> Option<&'a Column> {
@@ -585,6 +587,29 @@ impl<'a> Composer<'a> {
         Some(start)
     }
 
+    /// Naming every value of a column, as "mild, moderate or severe" does, asks for each of them.
+    fn every_value(&mut self, place: usize) -> Option<usize> {
+        let Sense::Value(home, _) = self.sense(place)?.clone() else { return None };
+        let values_at = |other: usize| {
+            if let Sense::Value(own, values) = self.sense(other)? {
+                Some(values).filter(|_| *own == home)
+            } else {
+                None
+            }
+        };
+        let places: Vec<_> = (place..self.items.len()).filter(|other| values_at(*other).is_some()).collect();
+        let is_named =
+            |value: &str| places.iter().filter_map(|other| values_at(*other)).flatten().any(|named| named == value);
+        let is_list = (place..*places.last()?).all(|between| {
+            places.contains(&between)
+                || self.is(between, &[Word::Comma, Word::And, Word::Or, Word::Versus, Word::HowMany, Word::Be])
+        });
+        (places.len() > 2 && is_list && !home.is_subject() && self.column(&home)?.texts().all(is_named))
+            .then_some(())?;
+        self.replace(place..=*places.last()?, Part::Sense(Sense::Field(home)));
+        Some(place)
+    }
+
     /// A value implies its column, and takes up the column's name if that stands beside it.
     fn value(&mut self, place: usize) -> Option<usize> {
         let Sense::Value(home, values) = self.sense(place)?.clone() else { return None };
@@ -634,20 +659,39 @@ impl<'a> Composer<'a> {
         Some(start)
     }
 
+    /// A dose that is called an arm, and was not read as one, is an arm that the study lacks.
+    fn dose_of_no_arm(&mut self, place: usize) -> Option<usize> {
+        let is_dose = self
+            .amount(place)
+            .is_some_and(|amount| amount.op.is_none() && matches!(amount.unit, Some(Unit::Measure(_))));
+        if is_dose
+            && self.is_arm_field(place + 1)
+            && ["arm", "group", "cohort"].iter().any(|word| self.typed(place + 1).to_lowercase().ends_with(word))
+        {
+            self.out.cost += weights::ABSENT;
+            self.out.absent = Some(format!("This study has no {} arm.", self.typed(place)));
+        }
+        None
+    }
+
     /// A number of years, or a comparison said straight of subjects, is their age.
     fn age(&mut self, place: usize) -> Option<usize> {
         let amount = self.amount(place)?;
         let is_comparison = amount.op.is_some() || amount.upper.is_some();
         let is_age = |place: usize| matches!(self.part(place), Some(Part::Criterion(Logic::Is(Fact::Test(test)))) if test.field == Field::Role(Role::Age));
+        let names_parameter = self.items.iter().any(|item| matches!(item.part, Part::Sense(Sense::Parameter { .. })));
         let of_subjects = self.back(place, &[Word::Be, Word::That, Word::Who]).is_some_and(|before| {
             self.is(before, &[Word::Subjects, Word::Those, Word::HowMany, Word::Percent])
+                && (self.touches(place - 1) || !names_parameter)
                 || matches!(self.part(before), Some(Part::Criterion(_)))
         });
         let beside_age =
             self.back(place, &[Word::Versus, Word::And, Word::Or, Word::Those, Word::Subjects]).is_some_and(is_age);
-        let measures_nothing = !self.items.iter().any(|item| matches!(item.part, Part::Sense(Sense::Parameter { .. })))
+        let measures_nothing = !names_parameter
             && self.draft.mode == crate::follow::Mode::New
             && amount.number >= 18.0
+            && !self.is_noun(place.wrapping_sub(1))
+            && self.part(place.wrapping_sub(1)) != Some(&Part::Used)
             && !self.is(self.skip(place + 1, &[Word::Of]), &[Word::Subjects]);
         let counts_something = self.is_noun(place + 1)
             || self.is(place + 1, &[Word::Occurrences, Word::Different, Word::Records])

@@ -11,6 +11,8 @@ use crate::language::LANGUAGE;
 use crate::memory::Doubt;
 use crate::sense::{Unit, Word};
 
+const MOST_POINTS: f64 = 5.0;
+
 /// A change that the question speaks of.
 #[derive(Clone)]
 struct Change {
@@ -296,7 +298,13 @@ impl<'a> Composer<'a> {
                 ))]
             }
             _ if sign.is_some() => Op::AtLeast,
-            _ => Op::Equal,
+            _ => {
+                // A bare number beside a measurement is seldom an exact value, unless it is a score.
+                let is_stray = amount.is_bare() && amount.number > MOST_POINTS;
+                self.out.cost += if is_stray { crate::weights::STRAINED } else { 0 };
+                self.out.guesses += u8::from(is_stray);
+                Op::Equal
+            }
         };
         Some(Logic::any(amount.checks(factor, unstated).into_iter().map(|check| test(field.clone(), check)).collect()))
     }

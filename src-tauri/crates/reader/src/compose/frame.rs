@@ -274,7 +274,13 @@ impl Composer<'_> {
         } else {
             self.occurrence_filters(index, attached)
         };
-        let is_compared = self.has(&[Word::Compare]);
+        let is_compared = self.has(&[Word::Compare])
+            || self
+                .items
+                .iter()
+                .filter(|item| item.part == super::parts::Part::Sense(crate::sense::Sense::Word(Word::HowMany)))
+                .count()
+                > 1;
         let says_both = self.has(&[Word::Both]) && self.frames.len() == 1;
         let frame = &mut self.frames[index];
         for (joined_by, filter) in said {

@@ -108,7 +108,7 @@ impl Composer<'_> {
                 self.grouping_at(place + 1)
             }
             // "By labs" says where to look.
-            Part::Noun(index) if self.frames[index].is_tested => None,
+            Part::Noun(index) if self.frames[index].is_tested && self.parameters_of(index).len() == 1 => None,
             Part::Frame(index) | Part::Noun(index) => {
                 Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place))
             }
@@ -153,7 +153,7 @@ impl Composer<'_> {
 
     /// "Maximum severity" and "worst CK grade".
     pub(super) fn worst(&mut self, place: usize) -> Option<(Grouping, Option<usize>, usize)> {
-        let end = (place + 1..self.items.len().min(place + 4)).find(|after| {
+        let end = (place + 1..self.items.len()).find(|after| {
             self.plays(*after, Role::Severity) || self.plays(*after, Role::Grade) || self.plays(*after, Role::RangeFlag)
         })?;
         let named = self.take_field(end)?;

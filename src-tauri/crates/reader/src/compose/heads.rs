@@ -339,6 +339,13 @@ impl<'a> Composer<'a> {
         }
         if containing.is_empty() {
             self.out.cost += weights::NEVER_RECORDED;
+            // "Are smokers" asks what subjects are, which no count of events can say.
+            if term.found.is_empty()
+                && self.follows(place, &[], &[Word::Be])
+                && self.follows(place - 1, &[], &[Word::Subjects, Word::HowMany])
+            {
+                self.out.absent = Some(format!("This study does not record who is \"{}\".", term.name));
+            }
             self.out.neighbours.extend(term.neighbours.iter().cloned());
             self.out.guesses += u8::from(!term.neighbours.is_empty() || !term.found.is_empty() || term.is_class);
             for (name, _) in &term.found {

@@ -124,6 +124,24 @@ impl<'a> Composer<'a> {
             before.part == Part::Sense(Sense::Word(Word::MostCommon))
                 && matches!(verb.part, Part::Sense(Sense::Word(Word::Had | Word::Took | Word::MostCommon)))
         });
+        for place in (1..self.items.len()).rev() {
+            // "Related to the study drug" says no more than "related".
+            let is_causality = |before: usize| match self.sense(before) {
+                Some(Sense::Quality(quality)) => [Quality::Related, Quality::Unrelated].contains(quality),
+                Some(Sense::Field(home) | Sense::Value(home, _)) => {
+                    [sage_catalog::Role::Causality, sage_catalog::Role::TreatmentDays, sage_catalog::Role::Action]
+                        .iter()
+                        .any(|role| home.plays(*role))
+                }
+                _ => false,
+            };
+            if let Some(before) = self
+                .back(place, &[Word::To, Word::With, Word::Study])
+                .filter(|before| self.is(place, &[Word::Treatment]) && is_causality(*before))
+            {
+                self.items.drain(before + 1..=place);
+            }
+        }
         for place in 1..self.items.len() {
             // "Seizure-free" is "without seizure".
             if self.is(place, &[Word::Free]) && self.is_noun(place - 1) {
@@ -233,7 +251,9 @@ impl<'a> Composer<'a> {
             let is_defined = self.is(
                 self.skip(place + 1, &[Word::Subjects]),
                 &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took, Word::Old],
-            ) && !self.is(place.wrapping_sub(1), &[Word::Of])
+            ) && (!self.is(place.wrapping_sub(1), &[Word::Of])
+                || self.is(place + 1, &[Word::With, Word::Who, Word::That])
+                || self.previous.is_none())
                 && self.typed(place).eq_ignore_ascii_case("those");
             let is_described = self.typed(place).eq_ignore_ascii_case("those")
                 && !self.is(place.wrapping_sub(1), &[Word::Of])
@@ -340,6 +360,12 @@ impl<'a> Composer<'a> {
             let is_crossing = self.is(place, &[Word::Versus])
                 && self.draft.reading.groups.len() > 1
                 && [place - 1, place + 1].iter().all(|side| self.part(*side) == Some(&Part::Used));
+            if self.is(place, &[Word::Treatment])
+                && self.is(place - 1, &[Word::To])
+                && self.draft.reading.population.is_none()
+            {
+                self.out.unplaced.push(self.span(place - 1..=place));
+            }
             if is_cause || is_crossing {
                 self.mark_used(place);
             }

@@ -137,6 +137,11 @@ impl Composer<'_> {
         spans().map(|span| span.start).min().unwrap_or(0)..spans().map(|span| span.end).max().unwrap_or(0)
     }
 
+    /// Whether the next place follows this one with no word dropped between them.
+    pub fn touches(&self, place: usize) -> bool {
+        self.items.get(place + 1).is_some_and(|next| next.span.start == self.items[place].span.end)
+    }
+
     pub fn typed(&self, place: usize) -> String {
         self.items.get(place).map(|item| self.question.quote(&item.span)).unwrap_or_default()
     }

@@ -170,10 +170,11 @@ impl Composer<'_> {
                 Some(Sense::Unit(_) | Sense::Word(Word::Percent | Word::Times | Word::OrMore | Word::MostCommon))
             )
         };
-        if let Some(last) = self
-            .number(end + 2)
-            .filter(|_| self.is(end + 1, &[Word::Dash, Word::To, Word::OnOrBefore]) && is_own(self, end + 2))
-        {
+        if let Some(last) = self.number(end + 2).filter(|_| {
+            self.is(end + 1, &[Word::Dash, Word::To, Word::OnOrBefore])
+                && is_own(self, end + 2)
+                && self.touches(end + 1)
+        }) {
             let when = When::Between(moments.remove(0), Moment::numbered(&unit, last)?);
             let start = place - usize::from(self.follows(place, &[], &[Word::Between, Word::From, Word::OnOrAfter]));
             self.replace(start..=end + 2, Part::When(when));

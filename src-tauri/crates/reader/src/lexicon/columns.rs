@@ -58,7 +58,7 @@ const READ_ELSEWHERE: [Role; 38] = [
 ];
 
 /// Standard variables that exist for programmers, by the start of their names.
-const TECHNICAL: &str = "STUDYID DOMAIN AGEU ARMCD ACTARMCD ARMNRS TRT0 TRTP TRTA AOCC AOCP AW SRC ANL0 BASETYPE PARAM ATOXDSC ADURU \
+const TECHNICAL: &str = "STUDYID DOMAIN AGEU ARMCD ACTARMCD ARMNRS TRT0 TRTP TRTA AOCC AOCP AW SRC ANL0 BASETYPE BASEC PARAM ATOXDSC ADURU \
                          EPOCH VISIT AVISIT ASTDTF ASTTMF AENDTF AENTMF SHIFT R2 BR2 DTHDOM DTHDTF EVNTDESC CNSDTDSC";
 
 fn is_subject_role(role: Role) -> bool {
@@ -350,16 +350,25 @@ impl Lexicon {
                     && !LANGUAGE.book.has(&key(name))
                     && !self.phrases.has(&words);
                 if ["US", "UK"].contains(&name) {
+                    let spellings = format!("{name} | {}.{} | {}.{}.", &name[..1], &name[1..], &name[..1], &name[1..]);
                     self.phrases.add_list(
-                        name,
+                        &spellings,
                         &Meaning::new(Sense::Value(place.clone(), vec![value.to_owned()]), Method::Synonym, 0),
                     );
                 } else if stands_alone && (name == value || name.len() > 2) {
                     let method = if name == value { Method::Exact } else { Method::Synonym };
+                    // A stage takes its substages.
+                    let is_part = |other: &&str| {
+                        other.strip_prefix(value).is_some_and(|rest| {
+                            rest.is_empty()
+                                || value.ends_with(|last: char| "IV0123456789".contains(last))
+                                    && ["A", "B", "C"].contains(&rest.trim().to_uppercase().as_str())
+                        })
+                    };
                     self.add_name(
                         name,
                         Meaning::new(
-                            Sense::Value(place.clone(), vec![value.to_owned()]),
+                            Sense::Value(place.clone(), distinct(column.texts().filter(is_part))),
                             method,
                             cost + weights::OF_RECORDS,
                         ),

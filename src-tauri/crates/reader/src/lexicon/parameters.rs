@@ -68,7 +68,16 @@ impl Lexicon {
 
     fn add_parameter(&mut self, dataset: &Dataset, parameter: &Parameter) {
         let exact = meaning(dataset, vec![parameter.code.clone()], Method::Exact, 0);
-        self.add_name(&parameter.name, exact.clone());
+        // "Seizure" alone is more likely a term or a count than the time to the first one.
+        let doubt = if dataset.role(Role::Censored).is_some() && !parameter.name.to_lowercase().contains("survival") {
+            weights::SPONSOR
+        } else {
+            0
+        };
+        self.add_name(&parameter.name, Meaning { cost: exact.cost + doubt, ..exact.clone() });
+        if let Some((counted, _)) = parameter.name.split_once(" per ") {
+            self.add_exact(counted, exact.clone());
+        }
         self.add_exact(without_brackets(&parameter.name), exact.clone());
         let code = key(&parameter.code);
         let is_word = LANGUAGE.book.has(&code) || LANGUAGE.is_english(&code);

@@ -71,6 +71,7 @@ impl Question<'_> {
         }
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
+        self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
         links.extend(self.values_beside_names(&links));
         links.extend(self.terms_containing(&links));
@@ -119,6 +120,7 @@ impl Question<'_> {
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
+            Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             Sense::Shorthand(index)
                 if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>
             {

@@ -91,6 +91,22 @@ impl Question<'_> {
         meanings
     }
 
+    /// A bare drug name pools every arm with that drug, even where one arm has just that name.
+    pub(super) fn prefer_pooled_arms(&self, links: &mut [Link]) {
+        let spans: Vec<_> =
+            links.iter().filter(|link| is_arm(&link.meaning.sense)).map(|link| link.span.clone()).collect();
+        for link in links.iter_mut().filter(|link| is_arm(&link.meaning.sense) && link.meaning.method == Method::Exact)
+        {
+            let is_singled_out = self
+                .tokens
+                .get(link.span.end)
+                .is_some_and(|next| ["arm", "group", "alon", "only", "monotherapy"].contains(&next.key.as_str()));
+            if !is_singled_out && spans.iter().all(|other| other.start < link.span.end && other.end > link.span.start) {
+                link.meaning.cost += weights::SPONSOR;
+            }
+        }
+    }
+
     /// In "low vs high dose" and "10 or 20 mg", one word names an arm because another arm follows it.
     pub(super) fn arm_fragments(&self, links: &[Link]) -> Vec<Link> {
         let mut fragments = Vec::new();
