@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { Key } from 'selenium-webdriver';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { writeStudy } from './study';
-import { LAST, Window } from './window';
+import { LAST, TARGET, Window } from './window';
 
 const window = new Window();
 const study = writeStudy(window.folder);
@@ -116,8 +116,25 @@ test('an export is replayed from its file', async () => {
   await window.find('dialog .replayed', /^Identical.*the one in the trail/);
 });
 
-test('a changed entry is named', async () => {
+test('the window and the command line write at once', async () => {
   await window.click('dialog [aria-label="Close"]');
+  await window.go('Ask');
+  const env = { ...process.env, SAGE_HOME: join(window.folder, 'home') };
+  const chat = run(join(TARGET, 'debug/sage-cli'), ['chat', '--reader', 'built-in'], { env });
+  for (const age of [50, 60, 70]) {
+    chat.child.stdin?.write(`How many men are older than ${age}?\n`.repeat(5));
+    await window.ask(`How many women are older than ${age}?`);
+  }
+  chat.child.stdin?.end();
+  await chat;
+  await window.go('Trail');
+  await window.type('[aria-label="Search the trail"]', 'are older than');
+  await window.find('.trail .total', 'Entries: 18.');
+  await window.click('.trail button', 'Verify');
+  await window.find('.verdict', 'Intact');
+});
+
+test('a changed entry is named', async () => {
   const tamper = `import sqlite3, sys
 with sqlite3.connect(sys.argv[1]) as store: store.execute("UPDATE trail SET os_user = 'other' WHERE number = 3")`;
   await run('python3', ['-c', tamper, join(window.folder, 'home/sage.sqlite')]);

@@ -121,6 +121,14 @@ test('the data browser and the settings', async () => {
   await closeDialog();
 });
 
+test('the trail', async () => {
+  await window.go('Trail');
+  await window.click('.trail button', 'Verify');
+  await window.find('.verdict', 'Intact');
+  await window.click('.trail .line', 'Import');
+  await inspect('trail');
+});
+
 test('the page can run no inline script and has no file or window powers', async () => {
   const ran = await window.driver.executeScript(`
     document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));

@@ -8,7 +8,7 @@ import axe from 'axe-core';
 import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
 import { expect, vi } from 'vitest';
 
-const TARGET = resolve(import.meta.dirname, '../..', process.env.CARGO_TARGET_DIR ?? 'target');
+export const TARGET = resolve(import.meta.dirname, '../..', process.env.CARGO_TARGET_DIR ?? 'target');
 const SCREENSHOTS = join(TARGET, 'screenshots');
 const STARTING = { timeout: 180_000, interval: 200 };
 
@@ -101,7 +101,10 @@ export class Window {
   }
 
   async click(selector: string, text?: string | RegExp) {
-    await (await this.find(selector, text)).click();
+    const target = await this.find(selector, text);
+    // WebDriver scrolls only to what is outside the window, not to what a scrolling pane hides.
+    await this.driver.executeScript('arguments[0].scrollIntoView({ block: "nearest" })', target);
+    await target.click();
   }
 
   /** Replaces what a field holds. */
