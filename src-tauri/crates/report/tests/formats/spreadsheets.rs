@@ -27,7 +27,7 @@ fn workbook_cells_are_typed_and_none_is_a_formula() {
     assert_eq!(column(0), [text("007"), text("1E5"), text("-12")]);
     assert_eq!(column(1), [Data::Float(-1.5), text("9007199254740993"), Data::Float(0.1 + 0.2)]);
     let [Data::DateTime(leap_day), Data::Empty, Data::DateTime(morning)] = &column(2)[..] else { panic!("{rows:?}") };
-    assert_eq!((leap_day.as_f64(), morning.as_f64()), (45_351.0, 45_352.4375));
+    assert_eq!((leap_day.as_f64(), morning.as_f64()), (45_351.0, 45_352.437_5));
     assert_eq!(column(3), [text("2024-03"), text("2024-03-05"), Data::Empty]);
     assert_eq!(column(4)[0], text("=1+1"));
 }
