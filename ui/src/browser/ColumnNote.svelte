@@ -38,8 +38,10 @@
   }
 </script>
 
-<div class="row">
-  <button class="button" onclick={edit}><Pencil />{note ? 'Edit your description' : 'Describe'}</button>
+<div class="note row">
+  {#if (notes.value && roles.value) || problem}
+    <button class="button" onclick={edit}><Pencil />{note ? 'Edit your description' : 'Describe'}</button>
+  {/if}
   {#if role}<span class="tag">Role: {role.title}</span>{/if}
 </div>
 
@@ -82,6 +84,10 @@
 {/if}
 
 <style>
+  .note {
+    min-height: 30px;
+  }
+
   label {
     display: grid;
     gap: 3px;
