@@ -7,7 +7,7 @@ export PATH := $(PATH):$(TARGET)/tools/bin
 
 CLI_PACKAGES := build-essential pkg-config
 APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
-TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth fonts-dejavu-core python3
+TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth fonts-dejavu-core python3 dbus gnome-keyring
 
 NODE_MODULES := node_modules/.package-lock.json
 UI := ui/dist/index.html

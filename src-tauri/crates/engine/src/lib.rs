@@ -138,8 +138,7 @@ impl Engine {
         };
         let folder = tempfile::tempdir().map_err(|error| failed(&error))?;
         sage_demo::write(folder.path(), sage_demo::SEED).map_err(|error| failed(&error))?;
-        let mut options = ImportOptions::default();
-        options.synthetic = true;
+        let options = ImportOptions { synthetic: true };
         self.import_as(DEMO_STUDY, &[folder.path().to_owned()], options, &mut |_| {}, &Cancel::default())
     }
 }

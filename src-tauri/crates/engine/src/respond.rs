@@ -6,7 +6,7 @@ use std::time::Instant;
 use sage_api::{ErrorCode, Problem, Request, Response, ResponseType, Step};
 use sage_plan::Reading;
 use sage_plan::english::Words;
-use sage_reader::Outcome;
+use sage_reader::{Mode, Outcome};
 use sage_store::Turn;
 
 use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
@@ -170,8 +170,13 @@ impl Engine {
             return self.answer_built_in(conversation, asked, resolved, run);
         }
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
+        let is_new = matches!(&outcome, Outcome::Read(understood) if understood.mode == Mode::New);
         let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));
+        // While a new question waits on its clarification, "of those" must not reach past it to an older answer.
+        if is_new && matches!(resolved, Resolved::Unsure(..)) {
+            conversation.state.last = None;
+        }
         self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, memory }, run)
     }
 

@@ -171,11 +171,18 @@ impl<'a> Clause<'a> {
             _ => false,
         };
         let is_of_subjects = self.opens_with(&SCOPING[..7])
-            && words.iter().take(4).any(|link| is_word(link, &[Word::Subjects, Word::Those]));
+            && words
+                .iter()
+                .take(4)
+                .any(|link| is_word(link, &[Word::Subjects]) || self.is_one_of(link, "thos thes them"))
+            || self.says(&[Word::Among]);
+        let is_grouping = words
+            .windows(2)
+            .any(|pair| is_word(pair[0], &[Word::By, Word::Each]) && matches!(pair[1].meaning.sense, Sense::Field(_)));
         let is_restriction = self.any(is_substance)
             && (self.opens_with(&[Word::Only, Word::Except, Word::No])
                 || words.last().is_some_and(|last| is_word(last, &[Word::Only])));
-        is_of_subjects || is_restriction || (0..words.len()).any(is_limit)
+        is_of_subjects || is_grouping || is_restriction || (0..words.len()).any(is_limit)
     }
 
     fn is_request(self) -> bool {
@@ -240,6 +247,7 @@ impl<'a> Clause<'a> {
                 || is_word(
                     link,
                     &[
+                        Word::Among,
                         Word::Judgement,
                         Word::Only,
                         Word::Except,

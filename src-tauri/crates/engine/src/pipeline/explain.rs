@@ -66,7 +66,7 @@ pub fn response(answer: Answer) -> Response {
             .map(|assumption| assumption.text.clone())
             .chain(provenance.defaults)
             .collect(),
-        ignored_words: provenance.ignored_words,
+        ignored_words: [provenance.ignored_words, provenance.courtesies].concat(),
         corrections_applied: provenance.corrections,
         restated: words.question(reading),
         reader: provenance.reader.to_owned(),

@@ -24,6 +24,7 @@ pub fn provenance(understood: &Understood, defaults: Vec<String>, corrections: V
         understanding: understood.understanding,
         entities: understood.matches.iter().map(entity).collect(),
         ignored_words: understood.ignored.clone(),
+        courtesies: understood.courtesies.clone(),
         corrections,
         defaults,
         warnings: understood.notes.iter().cloned().chain(ignored).collect(),

@@ -41,6 +41,8 @@ pub struct Provenance {
     pub understanding: u8,
     pub entities: Vec<Entity>,
     pub ignored_words: Vec<String>,
+    /// Ignored too, but at no cost to the score.
+    pub courtesies: Vec<String>,
     pub corrections: Vec<String>,
     pub defaults: Vec<String>,
     pub warnings: Vec<String>,
@@ -66,6 +68,7 @@ impl Default for Provenance {
             understanding: 100,
             entities: Vec::new(),
             ignored_words: none(),
+            courtesies: none(),
             corrections: none(),
             defaults: none(),
             warnings: none(),

@@ -159,7 +159,6 @@ fn any_failed_check_caps_the_score_at_49_and_is_named() {
 }
 
 #[test]
-#[ignore = "bug: the explanation names the lowest signal instead"]
 fn a_failed_check_is_named_before_a_lesser_weakness() {
     let scored = Answer { outcomes: [Passed, Passed, Passed, Failed], rows: &[[0, 10]], ..PERFECT }.scored();
     assert!(scored.explanation.contains("Bounds"), "{}", scored.explanation);
@@ -202,7 +201,6 @@ fn a_variable_that_is_no_threshold_is_refused_by_name() {
 }
 
 #[test]
-#[ignore = "bug: their order is not checked"]
 fn overrides_that_put_the_thresholds_out_of_order_are_refused_as_in_the_settings() {
     assert!(overridden(&[("CONFIDENCE_HIGH", "9")]).is_err());
 }

@@ -141,7 +141,6 @@ fn an_impossible_count_is_implausible() {
 }
 
 #[test]
-#[ignore = "bug: no check looks at the denominator"]
 fn a_denominator_larger_than_the_study_is_implausible() {
     assert!(Bench::with_subjects(SUBJECTS).failing_with_cell(&had("RASH"), "denominator", 6.0).contains(&Plausibility));
 }

@@ -217,3 +217,11 @@ fn a_misspelt_term_is_matched_and_caps_the_confidence() {
     assert_eq!([gist(&exact, "USUBJID"), gist(&misspelt, "USUBJID")], ["03", "03"]);
     assert_eq!([exact.confidence_score, misspelt.confidence_score], [100, 95]);
 }
+
+#[test]
+fn a_follow_up_does_not_reach_past_a_question_that_was_left_unclarified() {
+    let mut chat = STUDY.chat();
+    chat.ask("How many subjects had rash?");
+    assert_eq!(chat.ask("How many subjects discontinued?").kind, ResponseType::Clarification);
+    assert_eq!(chat.ask("How many of those were women?").kind, ResponseType::Conversation);
+}

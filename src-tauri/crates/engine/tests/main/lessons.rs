@@ -108,7 +108,6 @@ fn a_phrase_that_would_give_a_false_zero_or_holds_an_identifier_is_not_saved() {
 }
 
 #[test]
-#[ignore = "bug: terms are not screened"]
 fn an_identifier_among_a_groups_terms_is_not_saved() {
     let chat = STUDY.chat();
     assert_eq!(save(&chat, "watchlist", terms(&["RASH", "SSN 219-09-9999"])), Err(ErrorCode::BlockedPhi));

@@ -6,5 +6,6 @@ mod offers;
 mod plans;
 mod random;
 mod renaming;
+mod rounds;
 mod rules;
 mod support;

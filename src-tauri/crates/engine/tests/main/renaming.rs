@@ -91,7 +91,6 @@ fn renaming_arms_visits_and_datasets_changes_only_labels() {
 }
 
 #[test]
-#[ignore = "bug: after a threshold, the visit's number is read as a value"]
 fn visits_known_by_number_change_only_labels() {
     assert_only_labels_change(12, &[[ARMS, ["VISIT 3", "VISIT 4", "VISIT 5"]].concat()]);
 }

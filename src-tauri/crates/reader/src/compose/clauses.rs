@@ -451,11 +451,8 @@ impl Composer<'_> {
         // Something must be left to count: "percent of women on placebo" is women, of those on placebo.
         let has_outcome =
             self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        if !is_summary
-            && !has_outcome
-            && !(self.draft.opens_narrowly && self.previous.is_some() && asking.is_none())
-            && clauses.iter().all(|clause| clause.is_cohort)
-        {
+        let only_narrows = self.draft.opens_narrowly && self.previous.is_some() && asking.is_none();
+        if !is_summary && !has_outcome && !only_narrows && clauses.iter().all(|clause| clause.is_cohort) {
             let is_scope = |clause: &Clause| {
                 matches!(tested_field(&clause.criterion), Some(Field::Arm | Field::Role(Role::Site)))
                     || self.follows(clause.first, &[Word::Subjects], &[Word::In, Word::Among])

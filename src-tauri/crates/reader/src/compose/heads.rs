@@ -153,12 +153,10 @@ impl<'a> Composer<'a> {
                 || matches!(self.sense(*after), Some(Sense::Quality(_)))
         };
         let after = (place + 1..self.items.len()).find(|after| !is_between(after))?;
+        let is_new_clause =
+            self.is(place + 1, &[Word::Had]) && self.term(place).is_some_and(|term| term.topic == Topic::Medications);
         let governs_another = self.is(after + 1, &[Word::Of]) && self.term(after + 2).is_some();
-        self.topic_at(after).filter(|_| {
-            !governs_another
-                && !(self.is(place + 1, &[Word::Had])
-                    && self.term(place).is_some_and(|term| term.topic == Topic::Medications))
-        })
+        self.topic_at(after).filter(|_| !governs_another && !is_new_clause)
     }
 
     /// A noun beside the terms says where to look; failing that, what is said of them; failing that, where they are.

@@ -88,7 +88,13 @@ fn counts(plan: &Plan, cohort: &[Scope], hits: &[Scope], different: Option<&Name
     let mut rows = Vec::new();
     for denominator_key in keys(cohort, &outer) {
         let denominator = within(cohort, &denominator_key).len();
-        for outcome in keys(hits, &inner) {
+        let outcomes = match inner.as_slice() {
+            [Group { name, key: Key::Cases(cases), .. }] => {
+                cases.iter().map(|(label, _)| Row::from_iter([(name.clone(), json!(label))])).collect()
+            }
+            _ => keys(hits, &inner),
+        };
+        for outcome in outcomes {
             let key = joined(&denominator_key, outcome.into());
             let own = within(hits, &key);
             let subjects = subjects(&own);

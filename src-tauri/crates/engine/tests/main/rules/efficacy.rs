@@ -90,7 +90,6 @@ fn an_endpoint_that_the_study_lacks_is_not_replaced_by_another() {
 }
 
 #[test]
-#[ignore = "bug: the word is dropped"]
 fn observed_leaves_out_carried_forward_records() {
     STUDY.gives("n/mean", &[("Mean observed itch score at Week 8", "2/3.5")]);
     assert_eq!(STUDY.warning("Mean observed itch score at Week 8", "imputed"), None);

@@ -59,7 +59,6 @@ fn the_denominator_holds_subjects_with_no_event_and_an_arm_with_no_hits_shows_ze
 }
 
 #[test]
-#[ignore = "bug: it has no row"]
 fn a_compared_term_with_no_hits_shows_zero() {
     STUDY.gives("subjects", &[("Compare rash versus sepsis in the placebo arm", "RASH 3, SEPSIS 0")]);
 }

@@ -54,7 +54,6 @@ fn a_test_is_found_in_whichever_adam_dataset_holds_it() {
 }
 
 #[test]
-#[ignore = "bug: it is taken for efficacy"]
 fn a_lab_dataset_is_known_by_its_tests_under_any_name() {
     let mut chat = Chat::importing(&[
         ("adsl", "USUBJID, SAFFL, ITTFL\n01, Y, Y\n02, Y, Y\n03, N, Y"),

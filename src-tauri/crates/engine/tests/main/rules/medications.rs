@@ -63,13 +63,11 @@ fn had_means_an_event_and_not_history() {
 }
 
 #[test]
-#[ignore = "bug: the number is read as an age"]
 fn a_dose_comes_from_adex() {
     STUDY.lists(&[("Which subjects received a dose over 15?", "01, 03")]);
 }
 
 #[test]
-#[ignore = "bug: it is taken for an event"]
 fn a_bare_term_in_two_domains_is_asked_about() {
     STUDY.counts(&[("hypertension", "clarification")]);
 }

@@ -153,7 +153,6 @@ fn medications_and_history_come_from_their_domains_and_duration_from_the_dose_da
 }
 
 #[test]
-#[ignore = "bug: the number is read as an age"]
 fn a_dose_comes_from_ex() {
     STUDY.lists(&[("Which subjects received a dose over 15?", "03")]);
 }

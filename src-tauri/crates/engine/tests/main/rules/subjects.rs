@@ -119,7 +119,6 @@ fn a_drug_alone_is_the_arm_of_that_name() {
 }
 
 #[test]
-#[ignore = "bug: an arm of exactly that name is taken alone"]
 fn a_bare_drug_name_takes_its_combinations() {
     COMBINED.lists(&[("Which subjects are on Zorvex?", "02, 03")]);
 }
@@ -204,13 +203,11 @@ fn each_default_is_stated_and_a_question_that_settles_it_has_none() {
 }
 
 #[test]
-#[ignore = "bug: only the exact value is taken"]
 fn a_stem_that_is_also_a_value_takes_its_substages() {
     STUDY.lists(&[("Which subjects are stage II?", "01, 02, 03"), ("Which subjects are stage III?", "04, 05")]);
 }
 
 #[test]
-#[ignore = "bug: it offers to leave out the dose"]
 fn an_arm_that_the_study_lacks_is_not_in_the_study() {
     STUDY.counts(&[("How many subjects are in the Zorvex 40 mg arm?", "not_in_study")]);
 }

@@ -1,0 +1,92 @@
+//! The question rounds in `tests/rounds`: invented studies, with model-labelled answers from independent SQL.
+
+use std::path::Path;
+
+use sage_api::{ReaderChoice, Request, Response, ResponseType, Row};
+use sage_engine::{Cancel, Control, Conversation, Engine};
+use serde_json::Value;
+
+const MEASURES: &str =
+    "subjects events records n sites terms denominator percent mean sd median min max q1 q3 sum censored";
+const TOLERANCE: f64 = 0.051;
+
+fn text(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned).trim().to_lowercase();
+    text.parse::<f64>().map_or(text, |number| number.to_string())
+}
+
+fn row_matches(expected: &Value, row: &Row) -> bool {
+    let has_key = |key| {
+        row.iter().any(|(name, cell)| !MEASURES.split(' ').any(|measure| measure == name) && text(cell) == text(key))
+    };
+    expected.as_object().unwrap().iter().all(|(name, wanted)| match (name.as_str(), row.get(name)) {
+        ("key", _) => wanted.as_array().unwrap().iter().all(has_key),
+        (_, Some(cell)) => {
+            wanted.as_f64().zip(cell.as_f64()).map_or(wanted == cell, |(a, b)| (a - b).abs() <= TOLERANCE)
+        }
+        (_, None) => false,
+    })
+}
+
+/// The expected rows and no others, apart from groups with a count of zero.
+fn rows_match(expect: &Value, data: &[Row]) -> bool {
+    let Some(expected) = expect["rows"].as_array() else { return expect["row_count"] == data.len() };
+    let mut left: Vec<_> = data.iter().collect();
+    let is_empty =
+        |row: &&Row| MEASURES.split(' ').take(4).find_map(|count| row.get(count)).is_some_and(|count| *count == 0);
+    expected
+        .iter()
+        .all(|wanted| left.iter().position(|row| row_matches(wanted, row)).map(|place| left.remove(place)).is_some())
+        && left.iter().all(is_empty)
+}
+
+fn meets(expect: &Value, response: &Response) -> bool {
+    match (expect.as_array(), expect["type"].as_str()) {
+        (Some(any), _) => any.iter().any(|one| meets(one, response)),
+        (_, Some("no_answer")) => {
+            matches!(response.kind, ResponseType::Clarification | ResponseType::Error | ResponseType::Conversation)
+        }
+        (_, Some("answer")) => response.data.as_ref().is_some_and(|data| rows_match(expect, data)),
+        _ => serde_json::json!(response.kind) == expect["type"],
+    }
+}
+
+fn request(turn: &Value, last: &Response) -> Request {
+    let Some(pattern) = turn["pick"].as_str() else { return Request::Ask(turn["ask"].as_str().unwrap().to_owned()) };
+    let pattern = fancy_regex::Regex::new(&format!("(?i){pattern}")).unwrap();
+    let mut choices = last.clarification.iter().flat_map(|clarification| &clarification.options[0].choices);
+    Request::Choose(vec![choices.find(|choice| pattern.is_match(&choice.text).unwrap()).map_or(0, |choice| choice.id)])
+}
+
+fn play(round: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/rounds").join(round);
+    let home = tempfile::tempdir().unwrap();
+    let engine = Engine::open(home.path()).unwrap();
+    let study = engine.import(round, std::slice::from_ref(&folder), &mut |_| {}, &Cancel::default()).unwrap();
+    let control = Control { reader: Some(ReaderChoice::BuiltIn), ..Control::default() };
+    let (mut turns, mut misses) = (0, Vec::new());
+    for line in std::fs::read_to_string(folder.with_extension("jsonl")).unwrap().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (mut conversation, mut response) = (Conversation::new(study.clone()), Response::default());
+        for turn in case["turns"].as_array().unwrap() {
+            response = engine.respond(&mut conversation, request(turn, &response), &control);
+            turns += 1;
+            if !meets(&turn["expect"], &response) {
+                assert!(
+                    response.confidence_score < 90,
+                    "{} is wrong with high confidence: {:?}",
+                    case["id"],
+                    response.answer
+                );
+                misses.push(case["id"].clone());
+            }
+        }
+    }
+    assert!(turns > 100 && misses.len() * 100 <= turns * 5, "{} of {turns} turns missed: {misses:?}", misses.len());
+}
+
+macro_rules! rounds {
+    ($($round:ident)*) => { $(#[test] fn $round() { play(stringify!($round)) })* };
+}
+
+rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis);

@@ -1,0 +1,94 @@
+//! What one set of records takes from another: its time, its terms, or a place before or after it.
+
+use super::Composer;
+use super::frame::{Attached, Frame, Junction, Modifier};
+use super::parts::Part;
+use crate::sense::Word;
+use sage_catalog::{Role, Structure, Topic};
+use sage_plan::{Detail, Logic, Op, Quality};
+
+impl Composer<'_> {
+    /// In "post-baseline ALT over 3 x ULN and bilirubin over 2 x ULN", the time is said once for both.
+    pub(super) fn share_timing(&mut self) {
+        let timing =
+            |frame: &Frame| frame.attached.iter().filter(|one| one.modifier.is_timing()).cloned().collect::<Vec<_>>();
+        let measurements: Vec<_> = (0..self.frames.len())
+            .filter(|index| self.frames[*index].dataset.structure() == Structure::Findings)
+            .collect();
+        let is_shared = |said: &Vec<Attached>| {
+            !said.is_empty()
+                && said.iter().all(|one| {
+                    one.modifier != Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)))
+                })
+        };
+        let Some(shared) = measurements.iter().map(|index| timing(&self.frames[*index])).find(is_shared) else {
+            return;
+        };
+        for index in measurements {
+            if timing(&self.frames[index]).is_empty() {
+                self.frames[index].attached.extend(shared.iter().cloned());
+            }
+        }
+    }
+
+    /// In "had a rash with no history of it", the history is of the rash.
+    pub(super) fn share_terms(&mut self) {
+        let is_history = |frame: &Frame| frame.dataset.topic() == Topic::History && frame.members.is_empty();
+        let Some(named) = self
+            .frames
+            .iter()
+            .find(|frame| frame.dataset.topic() == Topic::Events && !frame.members.is_empty())
+            .map(|frame| frame.members.clone())
+        else {
+            return;
+        };
+        for frame in self.frames.iter_mut().filter(|frame| is_history(frame)) {
+            frame.members.clone_from(&named);
+            let spellings = || frame.dataset.role(Role::Term).into_iter().flat_map(|column| column.texts());
+            for detail in frame.members.iter_mut().flat_map(Logic::leaves_mut) {
+                for term in if let Detail::Terms(terms) = detail { terms.as_mut_slice() } else { &mut [] } {
+                    *term = spellings().find(|own| own.eq_ignore_ascii_case(term)).unwrap_or(term).to_owned();
+                }
+            }
+        }
+    }
+
+    /// "At the same visit" ties the other measurements to the first by their day.
+    pub(super) fn same_visit(&mut self) -> Option<()> {
+        let cue = self.find(&[Word::Together])?;
+        let places: Vec<_> =
+            (0..self.items.len()).filter(|place| matches!(self.part(*place), Some(Part::Frame(_)))).collect();
+        let own = self.frame_at(*places.first()?)?;
+        let mut others: Vec<_> =
+            places[1..].iter().filter_map(|place| Some(self.frames[self.frame_at(*place)?].records())).collect();
+        let frame = &mut self.frames[own];
+        if frame.junction == Junction::Both {
+            let members = frame.members.split_off(1);
+            others.extend(members.into_iter().map(|member| Frame { members: vec![member], ..frame.clone() }.records()));
+            frame.junction = Junction::Either;
+        }
+
+        frame.filters.extend(
+            others
+                .into_iter()
+                .map(|other| Logic::Is(Detail::Relative { order: Op::Equal, other, within_days: Some(0.0) })),
+        );
+        places[1..].iter().chain([&cue]).for_each(|place| self.mark_used(*place));
+        Some(())
+    }
+
+    pub(super) fn relation(&mut self, place: usize) -> Option<usize> {
+        let Part::Relation { order, within_days } = *self.part(place)? else { return None };
+        let own = (0..place).rev().find_map(|before| self.frame_at(before))?;
+        let other_place =
+            (place + 1..self.items.len()).find(|after| matches!(self.part(*after), Some(Part::Frame(_))))?;
+        let other = self.frames[self.frame_at(other_place)?].records();
+        self.frames[own].filters.push(Logic::Is(Detail::Relative { order, other, within_days }));
+        let end = (other_place + 1..self.items.len())
+            .find(|after| self.frame_at(*after) != self.frame_at(other_place) && !self.is(*after, &[Word::Onset]))
+            .unwrap_or(self.items.len());
+        let start = self.back(place, &[Word::Onset, Word::That]).map_or(0, |before| before + 1);
+        self.items.drain(start..end);
+        start.checked_sub(1)
+    }
+}

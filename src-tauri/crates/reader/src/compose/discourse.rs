@@ -1,0 +1,159 @@
+//! Whether a question stands alone, edits the last one, or corrects itself.
+
+use super::Composer;
+use super::parts::Part;
+use crate::follow::Mode;
+use crate::sense::{Sense, Word};
+
+impl Composer<'_> {
+    /// "Regardless of severity" and "forget the age limit" lift whatever the last question said of a field.
+    pub(super) fn release(&mut self, place: usize) -> Option<usize> {
+        if self.is(place, &[Word::Overall]) {
+            self.draft.released.push(sage_plan::Field::Arm);
+        }
+        let named = self.skip(place + 1, &[Word::Those, Word::That, Word::Of]);
+        let field = self.field(named).filter(|_| self.is(place, &[Word::Regardless]))?.field.clone();
+        let end = self.skip(named + 1, &[Word::Restriction]);
+        (!self.is_content(end) || self.is_noun(end)).then_some(())?;
+        self.draft.released.push(field);
+        self.items.drain(place..end);
+        place.checked_sub(1)
+    }
+
+    /// In "severe dizziness, no wait, moderate dizziness", what follows replaces its like before.
+    pub(super) fn second_thoughts(&mut self) -> Option<()> {
+        let cue = self.find(&[Word::Correction]).filter(|cue| {
+            (0..*cue).any(|earlier| self.is_content(earlier))
+                && self.find(&[Word::HowMany, Word::Which, Word::Who]).is_some_and(|asking| asking < *cue)
+        })?;
+        let is_like = |a: &Sense, b: &Sense| match (a, b) {
+            (Sense::Value(a, _), Sense::Value(b, _)) | (Sense::Field(a), Sense::Field(b)) => a == b,
+            _ => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        let later: Vec<_> = (cue + 1..self.items.len())
+            .filter(|place| self.is_content(*place))
+            .filter_map(|place| self.sense(place).cloned())
+            .collect();
+        let replaced: Vec<_> = (0..cue)
+            .filter(|place| self.sense(*place).is_some_and(|sense| later.iter().any(|other| is_like(sense, other))))
+            .collect();
+        let (first, last) = (*replaced.first()?, *replaced.last()?);
+        let mut instead = self.items.split_off(cue + 1);
+        instead
+            .retain(|item| !matches!(item.part, Part::Sense(Sense::Word(Word::Comma | Word::Stop | Word::Correction))));
+        self.items.truncate(cue);
+        self.items.splice(first..=last, instead);
+        Some(())
+    }
+
+    /// Works out whether the question stands alone or edits the last one.
+    pub(super) fn conversation(&mut self) {
+        if let Some(place) = self.find(&[Word::NewQuestion]) {
+            self.items.drain(..=place);
+            self.previous = None;
+        }
+        let opening = self.skip(0, &[Word::Comma, Word::Stop, Word::Thanks, Word::Greeting, Word::Yes]);
+        let first_content = (0..self.items.len()).find(|place| self.is_content(*place)).unwrap_or(self.items.len());
+        let refers_back = (0..self.items.len()).any(|place| {
+            let is_defined = self.is(
+                self.skip(place + 1, &[Word::Subjects]),
+                &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took, Word::Old],
+            ) && (!self.is(place.wrapping_sub(1), &[Word::Of])
+                || self.is(place + 1, &[Word::With, Word::Who, Word::That])
+                || self.previous.is_none())
+                && self.typed(place).eq_ignore_ascii_case("those");
+            let is_described = self.typed(place).eq_ignore_ascii_case("those")
+                && !self.is(place.wrapping_sub(1), &[Word::Of])
+                && self.is_content(place + 1);
+            let has_own_antecedent = !["those", "these", "them"].contains(&self.typed(place).to_lowercase().as_str())
+                && (0..place).any(|earlier| {
+                    self.is(earlier, &[Word::Subjects]) || self.is(earlier, &[Word::Had, Word::Have, Word::Took])
+                })
+                && self.typed(place).eq_ignore_ascii_case("their");
+            self.is(place, &[Word::Those])
+                && !has_own_antecedent
+                && place < first_content
+                && !is_defined
+                && !is_described
+        });
+        // "Which events did they have" points back too, where no subjects were named before the pronoun.
+        let names_no_one = |place: usize| {
+            !(0..place).any(|earlier| {
+                self.is(earlier, &[Word::Subjects, Word::Who, Word::Exists, Word::Comma, Word::Stop, Word::And])
+            })
+        };
+        let is_plural_pronoun = |place: &usize| {
+            ["they", "them", "those", "these"].contains(&self.typed(*place).to_lowercase().as_str())
+                && !self.is_content(place + 1)
+                && !self.is(
+                    self.skip(place + 1, &[Word::Subjects]),
+                    &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took],
+                )
+        };
+        let refers_back =
+            refers_back || self.previous.is_some() && (0..self.items.len()).filter(is_plural_pronoun).any(names_no_one);
+        let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content)
+            || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
+        self.draft.mode = if is_correction {
+            if self.is(opening, &[Word::No]) {
+                self.items.remove(opening);
+            }
+            self.drop_rejected_part();
+            Mode::Correct
+        } else if self.has(&[Word::Instead])
+            || self.find(&[Word::WhatAbout]).is_some_and(|place| place <= first_content)
+        {
+            self.drop_rejected_part();
+            Mode::Swap
+        } else if refers_back {
+            Mode::Narrow
+        } else if self.is(opening, &[Word::And, Word::But, Word::Or]) {
+            Mode::Swap
+        } else {
+            Mode::New
+        };
+        self.draft.refers_back = refers_back;
+        self.draft.points_at_subjects = refers_back
+            && (0..first_content)
+                .take_while(|place| !self.is(*place, &[Word::Subjects]))
+                .any(|place| ["those", "them", "these", "they"].contains(&self.typed(place).to_lowercase().as_str()));
+        self.draft.is_terse =
+            self.items.iter().filter(|item| item.part != Part::Sense(Sense::Word(Word::Stop))).count() <= 2
+                && self.question.tokens.len() <= 4;
+        self.draft.replaces_groups = !self.has(&[Word::Also]);
+        self.draft.opens_narrowly = self.is(
+            self.skip(opening, &[Word::And, Word::But, Word::WhatAbout]),
+            if self.has(&[Word::WhatAbout]) {
+                &[Word::Only, Word::Except, Word::No]
+            } else {
+                &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For]
+            },
+        ) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
+        for place in (1..self.items.len()).rev() {
+            // ", not subjects" only says which unit was not meant.
+            let is_unit =
+                self.is(place, &[Word::Subjects, Word::Records]) || matches!(self.sense(place), Some(Sense::Topic(_)));
+            if is_unit
+                && self.is(place - 1, &[Word::Not])
+                && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma]))
+                && !self.is(place.wrapping_sub(2), &[Word::Be, Word::But])
+            {
+                self.items.drain(place - 1..=place);
+            }
+        }
+    }
+
+    /// In "I meant serious, not all events" the part after "not" is what is being replaced.
+    fn drop_rejected_part(&mut self) {
+        let rejected = (0..self.items.len()).find(|place| {
+            self.is(*place, &[Word::Not])
+                && (0..*place).any(|earlier| {
+                    self.is_content(earlier) || self.is(earlier, &[Word::Subjects, Word::Planned, Word::Actual])
+                })
+                && !self.is(place - 1, &[Word::Be, Word::That, Word::Who])
+        });
+        if let Some(place) = rejected {
+            self.items.truncate(place);
+        }
+    }
+}
