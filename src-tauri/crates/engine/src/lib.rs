@@ -128,6 +128,7 @@ impl Engine {
     /// One data cut of a study, or with `None` its newest.
     pub fn open_cut(&self, study: &str, cut: Option<&str>) -> Result<Arc<Study>, Problem> {
         let cut = self.library.open(study, cut).map_err(library_problem)?;
+        self.log_missed_import(&cut.info)?;
         Ok(Arc::new(Study::open(self.with_column_notes(cut)?)?))
     }
 

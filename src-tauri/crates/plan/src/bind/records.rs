@@ -56,12 +56,6 @@ impl<'a> Binder<'a> {
     /// `taken` is the field that will be read from the records, if one will.
     pub(super) fn records_for(&mut self, set: &RecordSet, taken: Option<&Field>) -> Bound<Records> {
         let source = self.source(set)?;
-        let is_one_time =
-            |filter: &&Filter| matches!(filter, Logic::Is(Detail::Visits(_) | Detail::Quality(Quality::Baseline)));
-        let times: Vec<_> = set.filters.iter().filter(is_one_time).collect();
-        if times.iter().any(|time| *time != times[0]) {
-            return Err(Unbound::Incoherent("The question asks for one record at two different times.".to_owned()));
-        }
         let mut filter = set.filters.iter().map(|filter| self.filter(source, filter)).collect::<Bound<Vec<_>>>()?;
         if source.dataset.structure() == Structure::Findings {
             filter.extend(self.findings_defaults(source, set, taken)?);

@@ -130,6 +130,15 @@ impl<'a> Composer<'a> {
             take(&mut attached, |one| is_quality(one, Quality::Baseline));
         }
         self.grade_direction(dataset, &mut attached);
+        // No record is at two visits, so a second one belongs to something that was not understood.
+        let is_one_time = |one: &&Attached| {
+            !one.is_negated
+                && one.joined_by != Some(Word::Or)
+                && (matches!(one.modifier, Modifier::When(When::At(_))) || is_quality(one, Quality::Baseline))
+        };
+        let mut times: Vec<_> = attached.iter().filter(is_one_time).collect();
+        times.dedup_by(|a, b| a.modifier == b.modifier);
+        self.out.unplaced.extend(times.iter().skip(1).map(|one| one.span.clone()));
         let is_tested = attached.iter().any(|one| is_about_result(&one.modifier));
         let is_summary = !is_tested && !self.has(&[Word::Percent, Word::Rate]);
         self.frames[index].is_tested = is_tested || !said.is_empty() || names_results;

@@ -283,6 +283,8 @@ impl<'a> Composer<'a> {
             self.question.quote(&self.span(first..=last)),
             choices.iter().map(|dataset| (dataset.name.clone(), text(dataset))),
         );
+        // Equal counts of events and of history would be a coincidence, and of different subjects.
+        let doubt = Doubt { always_ask: true, ..doubt };
         Some(choices[if choices.len() > 1 { self.decide(doubt) } else { 0 }])
     }
 

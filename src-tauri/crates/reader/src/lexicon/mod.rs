@@ -93,7 +93,9 @@ impl Lexicon {
             if dataset.parameters.is_empty() {
                 self.add_name(&words.join(" "), Meaning { cost: weights::PARTIAL, ..meaning });
             } else {
-                self.add_exact(&words.join(" "), Meaning { cost: weights::ABSENT + weights::PARTIAL, ..meaning });
+                for noun in ["data", "dataset", "records"] {
+                    self.add_exact(&format!("{} {noun}", words.join(" ")), meaning.clone());
+                }
             }
         }
         for visit in &dataset.visits {

@@ -120,6 +120,8 @@ impl Question<'_> {
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
+            // "Received a dose over 15" is about its size.
+            Sense::Word(Word::Treated) if last.key == "dose" && (span.end..span.end + 3).any(is_number) => false,
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             Sense::Shorthand(index)
                 if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>
