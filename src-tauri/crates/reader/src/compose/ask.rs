@@ -170,6 +170,11 @@ impl Composer<'_> {
                 self.mark_used(place);
             } else if let Some(named) = (!is_limit && !is_date).then(|| self.take_field(place)).flatten() {
                 self.out.cost += weights::LOOSE_FIELD;
+                // In "how many had ...", a field that nothing asks to group by was probably meant as something else.
+                let follows_count = self.find(&[Word::HowMany]).is_some_and(|count| count + 2 < place);
+                self.out.guesses += u8::from(
+                    follows_count && !self.has(&[Word::Distribution, Word::Compare, Word::Which, Word::Versus]),
+                );
                 let grouping = self.grouping_of(named.field, named.frame, is_by);
                 self.add_grouping(grouping);
                 grouped = named.frame.or(grouped);

@@ -341,6 +341,7 @@ impl<'a> Composer<'a> {
             && (of_subjects || beside_age || measures_nothing && !counts_something);
         (is_years || is_plain).then_some(())?;
         self.items[place].part = Part::Criterion(fact(Field::Role(Role::Age), amount.check(1.0, Op::Equal)));
+        self.out.guesses += u8::from(!is_years && !of_subjects && !beside_age && place > 0);
         None
     }
 }
