@@ -9,6 +9,9 @@ CLI_PACKAGES := build-essential pkg-config
 APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
 TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth fonts-dejavu-core python3 dbus gnome-keyring
 
+# `make run PROFILE=dev` builds several times faster, and runs slower.
+PROFILE ?= release
+
 NODE_MODULES := node_modules/.package-lock.json
 UI := ui/dist/index.html
 
@@ -17,7 +20,7 @@ UI := ui/dist/index.html
 .PHONY: debug-build duckdb cli-tools app-tools test-tools
 
 run: app-tools $(UI)
-	cargo run --locked --release -p sage-desktop
+	cargo run --locked --profile $(PROFILE) -p sage-desktop
 
 cli: cli-tools
 	cargo build --locked --release -p sage-cli
