@@ -41,8 +41,7 @@ pub async fn conversations(app: AppHandle, study: String, search: String) -> Rep
 
 #[tauri::command]
 pub async fn turns(app: AppHandle, conversation: String) -> Reply<Vec<StoredResponse>> {
-    work(app, move |engine, _| Ok(engine.store().conversation(&conversation)?.map_or(Vec::new(), |found| found.turns)))
-        .await
+    work(app, move |engine, _| engine.turns(&conversation)).await
 }
 
 #[tauri::command]

@@ -103,7 +103,13 @@ row: { [key in string]: JsonValue } | null,
 /**
  * Lists this subject's source rows instead.
  */
-subject: string | null, };
+subject: string | null, 
+/**
+ * Which of the row's numbers to open, if not its count of subjects.
+ */
+part?: DrillPart, };
+
+export type DrillPart = "denominator" | "records" | "events" | "censored";
 
 /**
  * A change to what an earlier answer was understood as.

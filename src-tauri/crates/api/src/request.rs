@@ -36,6 +36,23 @@ pub struct Drill {
     /// Lists this subject's source rows instead.
     #[serde(default)]
     pub subject: Option<String>,
+    /// Which of the row's numbers to open, if not its count of subjects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub part: Option<DrillPart>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DrillPart {
+    /// Everything that the row's percent is of: subjects, or records where it is a percent of records.
+    Denominator,
+    /// The counted records themselves, of every subject.
+    Records,
+    /// The subjects of a time-to-event answer who had the event.
+    Events,
+    /// The subjects of a time-to-event answer who did not.
+    Censored,
 }
 
 /// Who reads a question.

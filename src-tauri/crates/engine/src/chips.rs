@@ -2,10 +2,10 @@
 
 use sage_api::{Chip, ChipAction, ChipKind, ErrorCode, Problem};
 use sage_catalog::{Catalog, Dataset, Role, Structure};
-use sage_plan::english::{Words, capitalised};
+use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{
-    Binding, Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Reading, Target, Test,
-    Unit, arms, bind, populations,
+    ArmBasis, Binding, Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Reading,
+    Target, Test, Unit, arms, bind, populations,
 };
 
 const MOST_VALUES: usize = 12;
@@ -35,7 +35,33 @@ pub(crate) fn of(reading: &Reading, binding: &Binding, catalog: &Catalog) -> Vec
         kind: part.kind,
         text: part.text,
     };
-    Editor { reading, catalog, words: Words::new(catalog) }.parts(binding).into_iter().map(chip).collect()
+    let editor = Editor { reading, catalog, words: Words::new(catalog) };
+    let mut chips: Vec<_> = editor.parts(binding).into_iter().map(chip).collect();
+    // These change what is shown and no id, so that a stored answer's chips still work.
+    if let Measure::Summary { of, .. } = &reading.measure {
+        let summarised: Vec<_> = of.iter().map(|target| editor.words.target(reading, target)).collect();
+        chips[0].text = format!("Summary of {}", listed(&summarised, "and"));
+    }
+    join_arm_with_basis(&mut chips);
+    chips
+}
+
+fn by_basis(basis: ArmBasis) -> &'static str {
+    match basis {
+        ArmBasis::Actual => "By actual treatment",
+        ArmBasis::Planned => "By planned treatment",
+    }
+}
+
+/// "By arm" and "By actual treatment" are one choice to a reviewer.
+fn join_arm_with_basis(chips: &mut Vec<Chip>) {
+    let arm = chips.iter().position(|chip| chip.kind == ChipKind::Grouping && chip.text == "By arm");
+    let bases = [ArmBasis::Actual, ArmBasis::Planned].map(by_basis);
+    let basis = chips.iter().rposition(|chip| bases.contains(&chip.text.as_str()));
+    let Some((arm, basis)) = arm.zip(basis).filter(|(arm, basis)| arm < basis) else { return };
+    let basis = chips.remove(basis);
+    chips[arm].text = format!("By arm ({})", basis.text.trim_start_matches("By "));
+    chips[arm].actions.splice(..0, basis.actions);
 }
 
 /// The edit in words, and the reading that it leads to.
@@ -86,6 +112,7 @@ impl<'a> Editor<'a> {
         parts.extend(self.criteria(&self.reading.conditions, "Who", |reading| &mut reading.conditions));
         parts.extend(self.filters());
         parts.extend(self.groupings());
+        parts.extend(self.reading.arm_basis.map(|basis| self.named_basis(basis)));
         let defaults = binding.assumptions.iter().filter_map(|assumption| assumption.alternative.as_ref());
         parts.extend(defaults.map(|other| Part {
             kind: ChipKind::Default,
@@ -94,6 +121,26 @@ impl<'a> Editor<'a> {
         }));
         parts.extend(self.additions().into_iter().filter(|part| !part.edits.is_empty()));
         parts
+    }
+
+    fn named_basis(&self, basis: ArmBasis) -> Part {
+        let other = if basis == ArmBasis::Actual { ArmBasis::Planned } else { ArmBasis::Actual };
+        let edit = self.with(by_basis(other), |reading| reading.arm_basis = Some(other));
+        let edits = bind(&edit.1, self.catalog).is_ok().then_some(edit).into_iter().collect();
+        Part { kind: ChipKind::Grouping, text: by_basis(basis).to_owned(), edits }
+    }
+
+    /// A summary of a result can turn to its change or percent change, and back.
+    fn other_summaries(&self) -> Vec<(String, Reading)> {
+        let forms = [Role::Value, Role::Change, Role::PercentChange].map(|role| Target::Record(Field::Role(role)));
+        let Measure::Summary { of, statistics } = &self.reading.measure else { return Vec::new() };
+        let others = forms.iter().filter(|form| matches!(of.as_slice(), [one] if forms.contains(one) && one != *form));
+        let edits = others.map(|form| {
+            self.with(format!("Summary of {}", self.words.target(self.reading, form)), |reading| {
+                reading.measure = Measure::Summary { of: vec![form.clone()], statistics: statistics.clone() }
+            })
+        });
+        edits.filter(|(_, reading)| bind(reading, self.catalog).is_ok()).collect()
     }
 
     fn measure(&self) -> Part {
@@ -122,7 +169,8 @@ impl<'a> Editor<'a> {
                 reading.measure = other;
             })
         });
-        Part { kind: ChipKind::Measure, text: name(&self.reading.measure).to_owned(), edits: edits.collect() }
+        let edits = self.other_summaries().into_iter().chain(edits).collect();
+        Part { kind: ChipKind::Measure, text: name(&self.reading.measure).to_owned(), edits }
     }
 
     /// The commonest other values of a field.
@@ -205,7 +253,14 @@ impl<'a> Editor<'a> {
             text: capitalised(&sage_plan::english::records_noun(dataset)),
             edits: Vec::new(),
         };
-        [noun].into_iter().chain(records.filters.iter().enumerate().map(part)).collect()
+        // A named test says what kind of record it is.
+        records
+            .parameters()
+            .is_empty()
+            .then_some(noun)
+            .into_iter()
+            .chain(records.filters.iter().enumerate().map(part))
+            .collect()
     }
 
     fn unused_groupings(&self) -> Vec<Grouping> {

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use sage_api::{Exchange, Problem, Request};
+use sage_api::{ColumnPurpose, ErrorCode, Exchange, Problem, Request, Response, ResultColumn, StoredResponse};
+use sage_plan::{Measure, Rank, Reading, Tally, Unit};
+use sage_reader::Outcome;
 
-use crate::{Control, Conversation, Engine, Study};
+use super::instead;
+use crate::{Control, Conversation, Engine, Study, lessons};
 
 impl Engine {
     /// Answers in the conversation `id`, or in a new one, on the data cut that the window shows.
@@ -28,8 +31,48 @@ impl Engine {
         }
         let conversation = current.insert(conversation);
         let known = conversation.state.lessons.len();
-        let response = self.respond(conversation, request, control);
+        let mut response = self.respond(conversation, request, control);
+        lead_with_asked_count(&mut response);
+        if response.error.as_ref().is_some_and(|problem| problem.code == ErrorCode::NotInStudy) {
+            let offers = self.offers_after_refusal(conversation, &response.query);
+            response.suggestions.extend(offers);
+        }
         let lesson = conversation.state.lessons.get(known..).and_then(<[_]>::last).cloned();
         Ok(Exchange { conversation_id: conversation.id.clone(), response, lesson })
     }
+
+    /// A saved conversation's turns, with their columns in the order that [`Engine::exchange`] gives.
+    pub fn turns(&self, conversation: &str) -> Result<Vec<StoredResponse>, Problem> {
+        let mut turns = self.store.conversation(conversation)?.map_or(Vec::new(), |found| found.turns);
+        turns.iter_mut().for_each(|turn| lead_with_asked_count(&mut turn.response));
+        Ok(turns)
+    }
+
+    fn offers_after_refusal(&self, conversation: &Conversation, question: &str) -> Vec<String> {
+        let Conversation { study, state, .. } = conversation;
+        let memory = lessons::memory(self.phrases(study).iter().flatten().chain(&state.lessons));
+        match study.reader().read(question, state.last.as_ref().map(|last| &last.reading), &memory) {
+            Outcome::Read(understood) if !understood.is_partial => {
+                instead::on_the_other_scale(&understood.reading, study.catalog())
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A count of events or sites comes with its subjects too. The one that was asked for, or ranked by, goes first.
+fn lead_with_asked_count(response: &mut Response) {
+    let reading = response.methodology.as_ref().and_then(|methodology| methodology.reading.clone());
+    let Some(reading) = reading.and_then(|reading| serde_json::from_value::<Reading>(reading).ok()) else { return };
+    let asked: &[&str] = match (reading.measure, reading.top.map(|top| top.by)) {
+        (Measure::Distinct(_), _) => &["sites", "terms"],
+        (Measure::Count(_), Some(Rank::Tally(Tally::Records))) | (Measure::Count(Unit::Records), None) => {
+            &["events", "records"]
+        }
+        _ => return,
+    };
+    let place = |column: &ResultColumn| {
+        (column.purpose == ColumnPurpose::Measure).then(|| !asked.contains(&column.name.as_str()))
+    };
+    response.columns.sort_by_key(place);
 }

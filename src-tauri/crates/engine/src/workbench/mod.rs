@@ -3,6 +3,7 @@
 mod browser;
 mod exchange;
 mod histogram;
+mod instead;
 #[cfg(test)]
 mod tests;
 

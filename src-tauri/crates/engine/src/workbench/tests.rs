@@ -1,4 +1,4 @@
-use sage_api::{Request, RowOrder, RowsQuery, ValueFilter};
+use sage_api::{Drill, DrillPart, Edit, Request, Response, RowOrder, RowsQuery, ValueFilter};
 
 use super::*;
 use crate::{Control, Engine};
@@ -62,4 +62,89 @@ fn a_histogram_bins_the_values_that_the_answer_summarised() {
     let bins: Vec<_> = bins.iter().map(|bin| (bin.from, bin.to, bin.count)).collect();
     assert_eq!(bins, [(57.0, 58.0, 30), (58.0, 59.0, 30), (59.0, 60.0, 30)]);
     assert_eq!(histogram("How many subjects are over 56?"), None);
+}
+
+const TRIAL: [(&str, &str); 3] = [
+    (
+        "adsl",
+        "USUBJID,TRT01P,TRT01A,SAFFL,ITTFL S1,Placebo,Placebo,Y,Y S2,Placebo,Placebo,Y,Y S3,Zorvex,Zorvex,Y,Y S4,Zorvex,Zorvex,Y,Y S5,Zorvex,,N,Y",
+    ),
+    ("adae", "USUBJID,AEDECOD,AESEV,AESER S1,RASH,SEVERE,N S3,RASH,MILD,Y S3,RASH,MODERATE,N S4,NAUSEA,MILD,N"),
+    (
+        "adtte",
+        "USUBJID,PARAMCD,PARAM,AVAL,CNSR S1,OS,Survival,10,0 S2,OS,Survival,20,1 S3,OS,Survival,30,1 S4,OS,Survival,40,0",
+    ),
+];
+
+/// Sends each request in a new conversation about `TRIAL`.
+fn trial() -> impl Fn(Request) -> Response {
+    let home = tempfile::tempdir().unwrap();
+    let files = TRIAL.map(|(name, rows)| {
+        let file = home.path().join(format!("{name}.csv"));
+        std::fs::write(&file, rows.replace(' ', "\n") + "\n").unwrap();
+        file
+    });
+    let engine = Engine::open(home.path()).unwrap();
+    let study = engine.import("trial", &files, &mut |_| {}, &Cancel::default()).unwrap();
+    let control = Control { reader: Some(sage_api::ReaderChoice::BuiltIn), ..Control::default() };
+    move |request| {
+        let _kept = &home;
+        engine.exchange(&mut None, study.clone(), None, request, &control).unwrap().response
+    }
+}
+
+#[test]
+fn each_number_of_a_row_opens_what_it_counts() {
+    let send = trial();
+    let behind = |question: &str, row: usize, part| {
+        let answer = send(Request::Ask(question.into()));
+        let row = answer.data.unwrap().get(row).cloned();
+        let opened = send(Request::Drill(Drill { response_id: answer.response_id, row, subject: None, part }));
+        assert!(opened.verification.iter().all(|check| check.outcome != sage_api::CheckOutcome::Failed));
+        let Some(rows) = opened.data else { return format!("{:?}", opened.error.unwrap().code) };
+        rows.iter().filter_map(|row| row["USUBJID"].as_str()).collect::<Vec<_>>().join(" ")
+    };
+    let rash = "How many subjects had rash, by arm?";
+    assert_eq!(behind(rash, 1, None), "S3");
+    assert_eq!(behind(rash, 1, Some(DrillPart::Records)), "S3 S3");
+    assert_eq!(behind(rash, 1, Some(DrillPart::Denominator)), "S3 S4");
+    assert_eq!(behind(rash, 1, Some(DrillPart::Censored)), "BadRequest");
+    assert_eq!(behind("Adverse events by preferred term", 1, Some(DrillPart::Denominator)), "S1 S2 S3 S4");
+    assert_eq!(behind("What percent of rash events were serious?", 0, Some(DrillPart::Records)), "S3");
+    assert_eq!(behind("What percent of rash events were serious?", 0, Some(DrillPart::Denominator)), "S1 S3 S3");
+    assert_eq!(behind("Median survival by arm", 1, Some(DrillPart::Events)), "S4");
+    assert_eq!(behind("Median survival by arm", 1, Some(DrillPart::Censored)), "S3");
+}
+
+#[test]
+fn a_question_about_grade_is_offered_again_by_severity() {
+    let send = trial();
+    let refused = send(Request::Ask("How many subjects had grade 3 rash?".into()));
+    let subjects = |question: &String| -> u64 {
+        assert!(question.contains("severity"), "{question}");
+        send(Request::Ask(question.clone())).data.unwrap().iter().filter_map(|row| row["subjects"].as_u64()).sum()
+    };
+    // S3 had a rash at two levels, and counts once at the worst.
+    assert_eq!(refused.suggestions.iter().map(subjects).collect::<Vec<_>>(), [2, 3]);
+    assert!(send(Request::Ask("What was the mean ALT?".into())).suggestions.is_empty());
+}
+
+#[test]
+fn the_count_that_was_asked_for_comes_first() {
+    let send = trial();
+    let first = |question: &str| send(Request::Ask(question.into())).columns[1].name.clone();
+    assert_eq!(first("How many adverse events were there, by arm?"), "events");
+    assert_eq!(first("How many subjects had adverse events, by arm?"), "subjects");
+}
+
+#[test]
+fn one_chip_holds_the_arm_and_whether_it_is_actual_or_planned() {
+    let send = trial();
+    let mut answer = send(Request::Ask("How many subjects had rash, by arm?".into()));
+    for expected in ["By arm (actual treatment)", "By arm (planned treatment)", "By arm (actual treatment)"] {
+        let chips: Vec<_> = answer.understood_as.iter().filter(|chip| chip.text.starts_with("By ")).collect();
+        assert_eq!(chips.iter().map(|chip| chip.text.as_str()).collect::<Vec<_>>(), [expected]);
+        let action = chips[0].actions[0].id.clone();
+        answer = send(Request::Edit(Edit { response_id: answer.response_id, action }));
+    }
 }

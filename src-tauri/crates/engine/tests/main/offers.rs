@@ -17,7 +17,7 @@ fn edit(chat: &mut Chat, response: &Response, action: &str) -> Response {
 
 fn drill(chat: &mut Chat, response: &Response, row: Option<&Row>, subject: Option<&str>) -> Response {
     let (response_id, row, subject) = (response.response_id.clone(), row.cloned(), subject.map(str::to_owned));
-    chat.send(Request::Drill(Drill { response_id, row, subject }))
+    chat.send(Request::Drill(Drill { response_id, row, subject, part: None }))
 }
 
 fn failure(offer: &str, response: &Response) -> Option<String> {
