@@ -85,6 +85,22 @@ title: string, created_at: string,
  */
 updated_at: string, turns: number, };
 
+export type Curve = { series: number, 
+/**
+ * Each time at which a subject had the event or was censored, in order. Before the first, the curve is at 100.
+ */
+steps: Array<CurveStep>, 
+/**
+ * One for each of the plot's `times`.
+ */
+at_risk: Array<number>, };
+
+export type CurveStep = { time: number, 
+/**
+ * The percent event-free from this time on.
+ */
+percent: number, interval: Interval | null, censored: number, };
+
 /**
  * One import of a study.
  */
@@ -140,7 +156,27 @@ export type Exchange = { conversation_id: string, response: Response,
  */
 lesson: SavedPhrase | null, };
 
+export type Exhibit = { "kind": "table" } & Grid | { "kind": "figure" } & Figure | { "kind": "text", title: string, paragraphs: Array<string>, };
+
 export type ExportFormat = "pdf" | "xlsx" | "html" | "csv" | "json";
+
+export type Figure = { title: string, 
+/**
+ * Every series in order, drawn or not, so that each keeps its colour. Marks give their place in this list.
+ */
+series: Array<string>, plot: Plot, notes: Array<string>, };
+
+export type ForestLine = { label: string, marks: Array<ForestMark>, };
+
+export type ForestMark = { series: number, estimate: number, interval: Interval, 
+/**
+ * The counts that were compared: "22/84 vs 6/86".
+ */
+counts: string, 
+/**
+ * The estimate and interval, written out.
+ */
+text: string, opens: Opens | null, };
 
 /**
  * How often a variable holds one value.
@@ -154,6 +190,41 @@ value: string | null, rows: number,
  * Of the dataset's rows.
  */
 percent: number, };
+
+/**
+ * A table whose numbers are already rounded and written out.
+ */
+export type Grid = { 
+/**
+ * Empty where the question is title enough.
+ */
+title: string, columns: Array<GridColumn>, lines: Array<GridLine>, 
+/**
+ * Footnotes: what the cells hold, and the methods.
+ */
+notes: Array<string>, };
+
+export type GridCell = { text: string, opens?: Opens, };
+
+export type GridColumn = { heading: string, 
+/**
+ * A second line, such as "N = 86".
+ */
+aside: GridCell | null, is_numeric: boolean, };
+
+export type GridLine = { 
+/**
+ * How far the first cell is indented: 0, 1 or 2.
+ */
+depth: number, 
+/**
+ * Whether it heads the deeper lines that follow.
+ */
+is_heading: boolean, 
+/**
+ * One for each column, except that a heading may have only its first.
+ */
+cells: Array<GridCell>, };
 
 /**
  * The spread of the values that an answer summarised.
@@ -174,6 +245,8 @@ doing: string,
  */
 done: number, };
 
+export type Interval = { low: number, high: number, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type KeyState = "saved" | "from_environment" | "no_key" | "no_keychain" | "locked";
@@ -186,6 +259,20 @@ export type KeyStatus = { state: KeyState,
  * What it means, and what to do next.
  */
 message: string, };
+
+export type Lane = { 
+/**
+ * The heading over this and the neighbouring lanes: "Dosing", "Adverse events" and so on.
+ */
+section: string, label: string, marks: Array<LaneMark>, };
+
+export type LaneMark = { "kind": "span", from: number | null, to: number | null, text: string, is_alert: boolean, } | { "kind": "moment", day: number, text: string, is_alert: boolean, } | { "kind": "result", day: number, value: number, low: number | null, high: number | null, };
+
+export type LiverPoint = { series: number, subject: string, 
+/**
+ * The higher of ALT and AST.
+ */
+enzyme: number, bilirubin: number, };
 
 export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
 
@@ -241,7 +328,15 @@ plan: JsonValue | null,
 /**
  * The reading that the plan was bound from, which follow-ups and edits change.
  */
-reading: JsonValue | null, steps: Array<StepTime>, 
+reading: JsonValue | null, 
+/**
+ * The plans of an answer that has several. `sql` is then all of their queries, and `plan` is empty.
+ */
+parts?: Array<Part>, 
+/**
+ * Each statistical method that was applied to what the SQL gives.
+ */
+methods?: Array<string>, steps: Array<StepTime>, 
 /**
  * What was sent to Claude, if it was asked.
  */
@@ -250,6 +345,22 @@ claude?: ClaudeUse, };
 export type NamedCount = { name: string, subjects: number, };
 
 export type OpenQuestion = { question: string, choices: Array<Choice>, };
+
+/**
+ * What a click leads to.
+ */
+export type Opens = { "subjects": { [key in string]: JsonValue } } | { "profile": string };
+
+/**
+ * One plan of a standard output.
+ */
+export type Part = { title: string, sql: string, plan: JsonValue, 
+/**
+ * The result of a part that is not in the answer's `data`, such as subtotals.
+ */
+rows: Array<{ [key in string]: JsonValue }> | null, };
+
+export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, } | { "kind": "timeline", lanes: Array<Lane>, };
 
 /**
  * Why a request or a command failed. Programs act on the code; the message says what to do next.
@@ -279,7 +390,7 @@ export type ReplayOutcome = "identical" | "different" | "not_run";
 /**
  * One turn of a conversation. As JSON, an object with one key: `{"ask": "..."}`.
  */
-export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "drill": Drill };
+export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "drill": Drill } | { "output": string } | { "profile": string };
 
 /**
  * A conversation's answers, made again on another data cut.
@@ -320,6 +431,10 @@ columns: Array<ResultColumn>,
  * The measures over all groups together.
  */
 totals: { [key in string]: JsonValue } | null, 
+/**
+ * The result laid out as tables, figures and text. Where there are any, they are shown in place of `data`.
+ */
+exhibits?: Array<Exhibit>, 
 /**
  * Whether `data` was cut at the row limit.
  */
@@ -431,6 +546,23 @@ level: ConfidenceLevel, details: string, };
 export type SignalName = "understanding" | "entity_resolution" | "metadata_coverage" | "verification" | "result_sanity" | "execution";
 
 export type SourceFile = { file: string, sha256: string, bytes: number, };
+
+/**
+ * A table or figure of the standard safety review.
+ */
+export type StandardOutput = { 
+/**
+ * What to send as a [`crate::Request::Output`].
+ */
+id: string, 
+/**
+ * The heading that it is listed under.
+ */
+section: string, title: string, 
+/**
+ * Why this study cannot give it.
+ */
+lacking: string | null, };
 
 export type Step = "sanitize" | "extract" | "resolve" | "context" | "generate" | "validate" | "execute" | "verify" | "score" | "explain";
 
@@ -556,6 +688,12 @@ hash: string,
  * `None` if the whole trail is intact.
  */
 fault: TrailFault | null, };
+
+export type TrendPoint = { series: number, 
+/**
+ * A place in the plot's `visits`.
+ */
+visit: number, n: number, mean: number, interval: Interval | null, opens: Opens | null, };
 
 export type ValueFilter = { variable: string, 
 /**

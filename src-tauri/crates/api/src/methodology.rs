@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ClaudeUse;
+use crate::{ClaudeUse, Row};
 
 /// How an answer was made.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -30,11 +30,30 @@ pub struct Methodology {
     pub plan: Option<serde_json::Value>,
     /// The reading that the plan was bound from, which follow-ups and edits change.
     pub reading: Option<serde_json::Value>,
+    /// The plans of an answer that has several. `sql` is then all of their queries, and `plan` is empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Part>>", optional)]
+    pub parts: Vec<Part>,
+    /// Each statistical method that was applied to what the SQL gives.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub methods: Vec<String>,
     pub steps: Vec<StepTime>,
     /// What was sent to Claude, if it was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub claude: Option<ClaudeUse>,
+}
+
+/// One plan of a standard output.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Part {
+    pub title: String,
+    pub sql: String,
+    pub plan: serde_json::Value,
+    /// The result of a part that is not in the answer's `data`, such as subtotals.
+    pub rows: Option<Vec<Row>>,
 }
 
 /// How words of the question were matched to the study.

@@ -16,6 +16,10 @@ pub enum Request {
     Reset(bool),
     Edit(Edit),
     Drill(Drill),
+    /// The id of a [`crate::StandardOutput`].
+    Output(String),
+    /// The profile of the subject with this id.
+    Profile(String),
 }
 
 /// A change to what an earlier answer was understood as.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Check, ClaudeUse, ConfidenceLevel, Methodology, Signals};
+use crate::{Check, ClaudeUse, ConfidenceLevel, Exhibit, Methodology, Signals};
 
 /// One row of a result, with its columns in order.
 pub type Row = serde_json::Map<String, serde_json::Value>;
@@ -23,6 +23,10 @@ pub struct Response {
     pub columns: Vec<ResultColumn>,
     /// The measures over all groups together.
     pub totals: Option<Row>,
+    /// The result laid out as tables, figures and text. Where there are any, they are shown in place of `data`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Exhibit>>", optional)]
+    pub exhibits: Vec<Exhibit>,
     /// Whether `data` was cut at the row limit.
     pub truncated: bool,
     /// Ways in which the data could mislead, to be shown next to the number.

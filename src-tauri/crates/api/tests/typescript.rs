@@ -27,6 +27,7 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<SavedPhrase>();
     types.visit::<Selection>();
     types.visit::<Settings>();
+    types.visit::<StandardOutput>();
     types.visit::<StoredResponse>();
     types.visit::<StudySummary>();
     types.visit::<TrailFilter>();

@@ -113,6 +113,9 @@ impl Engine {
                 let response = answer_as_given(conversation, Asked::default(), reading, run)?;
                 Ok(Response { query: text, ..response })
             }
+            Request::Output(_) | Request::Profile(_) => {
+                Err(Problem::new(ErrorCode::Unsupported, "Standard outputs are not available yet."))
+            }
             Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
         }
     }

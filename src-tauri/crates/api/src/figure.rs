@@ -1,0 +1,111 @@
+//! The numbers of a figure. A series is an arm, or another group that is compared.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Opens;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Figure {
+    pub title: String,
+    /// Every series in order, drawn or not, so that each keeps its colour. Marks give their place in this list.
+    pub series: Vec<String>,
+    pub plot: Plot,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Plot {
+    /// Differences from a control, about a line at zero.
+    Forest { axis: String, lines: Vec<ForestLine> },
+    /// Kaplan-Meier curves, over a table of the numbers at risk at `times`.
+    Survival { axis: String, times: Vec<f64>, curves: Vec<Curve> },
+    /// Means at each visit, over a table of their n.
+    Trend { axis: String, visits: Vec<String>, points: Vec<TrendPoint> },
+    /// Each subject's peaks as multiples of the upper limit of normal, on log scales, cut into four by the limits.
+    Liver { enzyme_limit: f64, bilirubin_limit: f64, points: Vec<LiverPoint> },
+    /// One subject's records by study day.
+    Timeline { lanes: Vec<Lane> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ForestLine {
+    pub label: String,
+    pub marks: Vec<ForestMark>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ForestMark {
+    pub series: usize,
+    pub estimate: f64,
+    pub interval: Interval,
+    /// The counts that were compared: "22/84 vs 6/86".
+    pub counts: String,
+    /// The estimate and interval, written out.
+    pub text: String,
+    pub opens: Option<Opens>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Curve {
+    pub series: usize,
+    /// Each time at which a subject had the event or was censored, in order. Before the first, the curve is at 100.
+    pub steps: Vec<CurveStep>,
+    /// One for each of the plot's `times`.
+    pub at_risk: Vec<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct CurveStep {
+    pub time: f64,
+    /// The percent event-free from this time on.
+    pub percent: f64,
+    pub interval: Option<Interval>,
+    pub censored: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct TrendPoint {
+    pub series: usize,
+    /// A place in the plot's `visits`.
+    pub visit: usize,
+    pub n: u64,
+    pub mean: f64,
+    pub interval: Option<Interval>,
+    pub opens: Option<Opens>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct LiverPoint {
+    pub series: usize,
+    pub subject: String,
+    /// The higher of ALT and AST.
+    pub enzyme: f64,
+    pub bilirubin: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Lane {
+    /// The heading over this and the neighbouring lanes: "Dosing", "Adverse events" and so on.
+    pub section: String,
+    pub label: String,
+    pub marks: Vec<LaneMark>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum LaneMark {
+    /// With no `from` it began before the timeline does, and with no `to` no end was recorded. `text` is a few words.
+    Span { from: Option<f64>, to: Option<f64>, text: String, is_alert: bool },
+    /// Something that happened on one day.
+    Moment { day: f64, text: String, is_alert: bool },
+    /// A result, against the limits on its own record.
+    Result { day: f64, value: f64, low: Option<f64>, high: Option<f64> },
+}
