@@ -60,7 +60,7 @@ test('a copied table pastes as a table and as text', async () => {
 test('an answer is queried and replayed', async () => {
   await window.click(`${LAST} .actions button`, 'Review');
   await window.type('[aria-label="Review note"]', 'Is T-07 right?');
-  await window.click('.review button', 'Query');
+  await window.click('.review button', 'Raise a query');
   await window.find('.review .mark', 'Queried Is T-07 right?');
   await window.find(`${LAST} .actions .tag`, 'Queried');
   await window.click('.review button', 'Replay');
@@ -100,7 +100,7 @@ test('a rerun shows what changed and who came or went', async () => {
 test('the trail is filtered, exported and verified', async () => {
   await window.click('dialog button', 'Open the new answers');
   await window.find('.conversations .current', 'Rerun:');
-  await window.go('Trail');
+  await window.go('Audit trail');
   await window.type('[aria-label="Search the trail"]', 'T-07 right');
   await window.find('.trail .total', 'Entries: 1.');
   expect((await exported('Export trail', 'CSV', 'trail.csv')).trim().split('\n')).toHaveLength(2);
@@ -127,7 +127,7 @@ test('the window and the command line write at once', async () => {
   }
   chat.child.stdin?.end();
   await chat;
-  await window.go('Trail');
+  await window.go('Audit trail');
   await window.type('[aria-label="Search the trail"]', 'are older than');
   await window.find('.trail .total', 'Entries: 18.');
   await window.click('.trail button', 'Verify');

@@ -89,10 +89,47 @@ test('a count opens its subjects, and a subject the source rows', async () => {
 
   await window.click('dialog td button', 'T-05');
   await window.find('dialog td', 'HEADACHE AGAIN');
-  expect(await window.texts('dialog th')).toEqual(['Variable', 'Record 1', 'Record 2']);
+  expect(await window.texts('[aria-label="Source rows"] th')).toEqual(['Variable', 'Record 1', 'Record 2']);
+
+  await window.click('[aria-label="Next subject"]');
+  await window.find('dialog h2', 'T-06');
+  await window.find('[aria-label="Source rows"] td', 'MODERATE');
 
   await window.press(Key.ESCAPE);
   await expect.poll(() => window.count('dialog')).toBe(0);
+});
+
+test('an arm’s N opens its subjects, and a count of events the events', async () => {
+  for (const [selector, text, subjects] of [
+    ['th button', 'N = 4', ['T-01', 'T-02', 'T-03', 'T-04']],
+    ['tr:nth-child(2) td button', /^4$/, ['T-05', 'T-05', 'T-06', 'T-07']],
+  ] as const) {
+    await window.click(`${LAST} ${selector}`, text);
+    await expect.poll(() => window.texts('dialog td button')).toEqual(subjects);
+    await window.click('dialog [aria-label="Close"]');
+  }
+});
+
+test('a table is one Tab stop, and the arrow keys move between its counts', async () => {
+  expect(await window.texts(`${LAST} td button[tabindex="0"]`)).toEqual(['1']);
+  await window.driver.executeScript('arguments[0].focus()', await window.find(`${LAST} td button[tabindex="0"]`));
+  await window.press(Key.ARROW_RIGHT);
+  expect(await window.texts('td button:focus')).toEqual(['3']);
+  await window.press(Key.ARROW_DOWN);
+  expect(await window.texts('td button:focus')).toEqual(['4']);
+});
+
+test('a question about grade is offered again by severity', async () => {
+  await window.ask('How many subjects had grade 3 headache?');
+  await window.turn(() => window.click(`${LAST} li button`, 'worst severity'));
+  const subjects = (await window.texts(`${LAST} tbody tr`)).map((row) => row.split(' ').slice(0, 2).join(' '));
+  expect(subjects).toEqual(['MILD 2', 'MODERATE 1', 'SEVERE 1']);
+});
+
+test('an earlier question is reached from the list of questions', async () => {
+  await window.click('button.outline');
+  await window.click('[role="menuitem"]', 'had headache, by arm');
+  await window.find('article:focus h2', 'had headache, by arm');
 });
 
 test('a wrong answer is corrected', async () => {

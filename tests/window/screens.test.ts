@@ -78,8 +78,9 @@ test('a clarification and a refusal', async () => {
   await inspect('clarification');
   await window.click('.composer button', 'SQL');
   await window.type('textarea', 'drop table adsl');
-  await window.turn(() => window.click('dialog button', 'Run'));
-  await window.find(`${LAST} h3`, 'not allowed');
+  await window.turn(() => window.press(Key.CONTROL, Key.ENTER, Key.NULL));
+  expect(await window.count('dialog')).toBe(0);
+  await window.find(`${LAST} h3`, 'was not run');
   await inspect('refusal');
 });
 
@@ -122,7 +123,7 @@ test('the data browser and the settings', async () => {
 });
 
 test('the trail', async () => {
-  await window.go('Trail');
+  await window.go('Audit trail');
   await window.click('.trail button', 'Verify');
   await window.find('.verdict', 'Intact');
   await window.click('.trail .line', 'Import');

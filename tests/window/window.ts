@@ -129,7 +129,7 @@ export class Window {
     return this.turn(() => this.type('[aria-label="Question"]', question, Key.ENTER));
   }
 
-  go(view: 'Ask' | 'Study' | 'Data' | 'Trail' | 'Settings') {
+  go(view: 'Ask' | 'Study' | 'Data' | 'Audit trail' | 'Settings') {
     return this.click('[aria-label="Views"] button', view);
   }
 

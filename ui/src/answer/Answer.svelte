@@ -14,7 +14,7 @@
   import { counted, duration, moment } from '../lib/format';
   import { layOut } from '../lib/layout';
   import { MARKS } from '../lib/names';
-  import { type Behind, asHtml, tabSeparated } from '../lib/table';
+  import { type Behind, type OnOpen, asHtml, subjectsIn, tabSeparated } from '../lib/table';
   import ExportMenu from '../records/ExportMenu.svelte';
   import Review from '../records/Review.svelte';
   import Caveats from './Caveats.svelte';
@@ -35,7 +35,7 @@
   let panel = $state<Panel>();
   let showsConfidence = $state(false);
   let expanded = $state(false);
-  let behind = $state.raw<Behind>();
+  let opened = $state.raw<{ behind: Behind; among: string[] }>();
 
   const methodology = $derived(response.methodology);
   const mark = $derived(chat.marks[response.response_id]?.at(-1));
@@ -45,7 +45,7 @@
     response.data?.length === 1 && response.columns.every(({ purpose }) => purpose === 'measure') && table.rows[0],
   );
 
-  const onopen = (next: Behind) => (behind = next);
+  const onopen: OnOpen = (behind, rows) => (opened = { behind, among: subjectsIn(rows) });
   const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
   const edit = ({ id, text }: ChipAction) =>
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
@@ -62,8 +62,8 @@
 <div class="answer card">
   <div class="body stack">
     <div class="head">
-      <div class="grow"><Sentence lead text={response.answer ?? ''} /></div>
       <ConfidenceBadge {response} bind:open={showsConfidence} />
+      <Sentence lead text={response.answer ?? ''} />
     </div>
     {#if methodology && methodology.data_cut !== app.study?.data_cut}
       <Notice kind="warning">
@@ -73,12 +73,13 @@
     <Caveats {response} />
     {#if showsConfidence}<Confidence {response} />{/if}
     {#if response.understood_as.length > 0}<Chips chips={response.understood_as} onedit={edit} />{/if}
-    {#if figures}
-      <Figures headings={table.headings} cells={figures} {onopen} />
-    {:else if table.rows.length > 0}
-      <DataTable {table} label="Result" {onopen} />
-    {/if}
-    <Chart {response} onopen={planned ? onopen : undefined} />
+    <Chart {response} onopen={planned ? onopen : undefined}>
+      {#if figures}
+        <Figures headings={table.headings} cells={figures} {onopen} />
+      {:else if table.rows.length > 0}
+        <DataTable {table} label="Result" {onopen} />
+      {/if}
+    </Chart>
   </div>
 
   <div class="actions row">
@@ -133,7 +134,7 @@
     <TableReader {table} label="Result" hint={counted(table.rows.length, 'row')} {onopen} />
   </Dialog>
 {/if}
-{#if behind}<DrillDown {chat} from={response} {behind} onclose={() => (behind = undefined)} />{/if}
+{#if opened}<DrillDown {chat} from={response} {...opened} onclose={() => (opened = undefined)} />{/if}
 
 <style>
   .body {
@@ -141,9 +142,12 @@
   }
 
   .head {
-    display: flex;
-    align-items: start;
-    gap: 20px;
+    display: flow-root;
+  }
+
+  .head > :global(.badge) {
+    float: right;
+    margin: -2px 0 0 16px;
   }
 
   .actions,
@@ -151,7 +155,12 @@
     border-top: 1px solid var(--line);
   }
 
+  /* In reach however tall the answer is. */
   .actions {
+    position: sticky;
+    bottom: calc(-1 * var(--page-end));
+    border-radius: 0 0 12px 12px;
+    background: var(--card);
     flex-wrap: wrap;
     gap: 2px;
     padding: 4px 18px 4px 11px;

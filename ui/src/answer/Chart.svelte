@@ -1,4 +1,6 @@
+<!-- A result’s chart, beside the table that is given as its children. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Response } from '../api';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
@@ -10,14 +12,18 @@
   import type { Behind } from '../lib/table';
   import Drawing from './Drawing.svelte';
 
-  let { response, onopen }: { response: Response; onopen?: (behind: Behind) => void } = $props();
+  type Props = { response: Response; onopen?: (behind: Behind) => void; children: Snippet };
+  let { response, onopen, children }: Props = $props();
 
   const chart = $derived(chooseChart(response, app.study?.arms.map(({ name }) => name) ?? []));
   const histogram = loaded(async () => (suitsHistogram(response) ? backend.histogram(response.response_id) : null));
+  // A trend is read from its lines, which its long table would push out of view.
+  const leads = $derived(chart?.kind === 'lines' && chart.panels.length === 1);
   const pick = $derived(onopen && (({ row, about }: Point) => onopen({ row, about })));
   const withUnit = (text: string, unit?: string | null) => (unit ? `${text} (${unit})` : text);
 </script>
 
+{#if !leads}{@render children()}{/if}
 {#if chart}
   {const name = $derived(chart.kind === 'boxes' ? 'Median, quartiles and range' : chart.value.label)}
   {const title = $derived(withUnit(chart.shareOf ? `Percent of ${chart.shareOf.name}` : name, chart.value.unit))}
@@ -52,6 +58,7 @@
 {:else if histogram.problem}
   <Notice kind="error">The histogram could not be drawn. {histogram.problem.message}</Notice>
 {/if}
+{#if leads}{@render children()}{/if}
 
 <style>
   figure {

@@ -19,23 +19,33 @@
     default: { icon: Info, name: 'Assumed' },
     add: { icon: Plus, name: 'Add' },
   };
+
+  const items = (chip: Chip) => chip.actions.map((action) => ({ text: action.text, run: () => onedit(action) }));
+  const additions = $derived(
+    chips
+      .filter(({ kind }) => kind === 'add')
+      .flatMap((chip) => items(chip).map((item) => ({ ...item, under: chip.text }))),
+  );
 </script>
 
 <div class="chips" role="group" aria-label="Understood as">
   <span class="caption">Understood as</span>
-  {#each chips as chip (chip)}
+  {#each chips.filter(({ kind }) => kind !== 'add') as chip (chip)}
     {const { icon: Icon, name } = $derived(KINDS[chip.kind])}
     {const label = $derived(`${name}: ${chip.text}`)}
     {#if chip.actions.length > 0}
-      {const items = $derived(chip.actions.map((action) => ({ text: action.text, run: () => onedit(action) })))}
-      <Menu class="chip {chip.kind}" aria-label={label} title={label} {items}>
+      <Menu class="chip {chip.kind}" aria-label={label} title={label} items={items(chip)}>
         <Icon /><span>{chip.text}</span>
-        {#if chip.kind !== 'add'}<ChevronDown />{/if}
+        <ChevronDown />
       </Menu>
     {:else}
       <span class="chip {chip.kind}" title={label}><Icon /><span>{chip.text}</span></span>
     {/if}
   {/each}
+  {#if additions.length > 0}
+    {const label = 'Add a condition or a grouping'}
+    <Menu class="chip add" aria-label={label} title={label} items={additions}><Plus />Add</Menu>
+  {/if}
 </div>
 
 <style>

@@ -1,57 +1,94 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
-  import type { Response } from '../api';
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import type { DrillPart, Response } from '../api';
   import Busy from '../kit/Busy.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Notice from '../kit/Notice.svelte';
   import type { Chat } from '../lib/chat.svelte';
+  import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
   import { layOut, upright } from '../lib/layout';
-  import type { Behind } from '../lib/table';
+  import { type Behind, subjectsIn } from '../lib/table';
   import Caveats from './Caveats.svelte';
   import Sentence from './Sentence.svelte';
   import TableReader from './TableReader.svelte';
 
-  let { chat, from, behind, onclose }: { chat: Chat; from: Response; behind: Behind; onclose: () => void } = $props();
+  type Props = {
+    chat: Chat;
+    from: Response;
+    behind: Behind;
+    /** The subjects of the table that was clicked, in the order in which it showed them. */
+    among: string[];
+    onclose: () => void;
+  };
+  let { chat, from, behind, among, onclose }: Props = $props();
 
-  let picked = $state<string>();
+  const PARTS: Record<DrillPart, string> = {
+    denominator: 'Denominator',
+    records: 'Records',
+    events: 'Subjects with the event',
+    censored: 'Censored subjects',
+  };
 
   const group = $derived('row' in behind ? behind : undefined);
-  const subject = $derived('subject' in behind ? behind.subject : picked);
-  const look = (subject: string | null) =>
-    chat.drill({ response_id: from.response_id, row: group?.row ?? null, subject });
-  const subjects = loaded(async () => group && look(null));
-  const records = loaded(async () => (subject ? look(subject) : undefined));
+  let subject = $derived('subject' in behind ? behind.subject : undefined);
+  let order = $derived(among);
+  const place = $derived(subject ? order.indexOf(subject) : -1);
 
-  const level = $derived(subject ? records : subjects);
-  const response = $derived(level.busy ? undefined : level.value);
-  const problem = $derived(level.problem ?? response?.error);
-  const table = $derived(response?.data && (subject ? upright(layOut(response, false)) : layOut(response, true)));
+  const look = (subject: string | null) =>
+    chat.drill({ response_id: from.response_id, row: group?.row ?? null, part: group?.part, subject });
+  const list = loaded(async () => group && look(null));
+  const records = loaded(async () => (subject ? look(subject) : undefined));
+  const level = $derived(subject ? records : list);
+  const problem = $derived(level.problem ?? level.value?.error);
+
+  const name = $derived(group?.part ? PARTS[group.part] : 'Subjects');
+  const title = $derived(subject ? `Subject ${subject}` : group?.about ? `${name}: ${group.about}` : name);
 </script>
 
-<Dialog
-  drawer
-  title={subject ? `Subject ${subject}` : group?.about ? `Subjects: ${group.about}` : 'Subjects'}
-  {onclose}
->
+<Dialog drawer {title} {onclose}>
   {#snippet lead()}
-    {#if picked}<button class="button quiet" onclick={() => (picked = undefined)}><ArrowLeft />Subjects</button>{/if}
+    {#if subject && group}
+      <button class="button quiet" onclick={() => (subject = undefined)}><ArrowLeft />Back</button>
+    {/if}
+  {/snippet}
+  {#snippet tools()}
+    {#if place >= 0 && order.length > 1}
+      {const step = (by: number) => (subject = order.at((place + by) % order.length))}
+      <span class="soft small figures">{count(place + 1)} of {count(order.length)}</span>
+      <button class="button quiet" aria-label="Previous subject" onclick={() => step(-1)}><ChevronLeft /></button>
+      <button class="button quiet" aria-label="Next subject" onclick={() => step(1)}><ChevronRight /></button>
+    {/if}
   {/snippet}
   <div>
-    <p class="soft small clip">Behind “{from.methodology?.restated || from.query}”</p>
-    {#if response?.answer && !problem}<Sentence text={response.answer} />{/if}
+    <p class="soft small two-lines">Behind “{from.methodology?.restated || from.query}”</p>
+    {#if !level.busy && !problem}<Sentence text={level.value?.answer ?? ''} />{/if}
   </div>
-  {#if problem}
-    <Notice kind="error">{problem.message}</Notice>
-  {:else if response && table}
-    <Caveats {response} />
-    {#key table}<TableReader
-        {table}
-        label={subject ? 'Source rows' : 'Subjects'}
-        hint={subject ? '' : 'Click a subject for the source rows.'}
-        onopen={(next) => 'subject' in next && (picked = next.subject)}
-      />{/key}
-  {:else}
+  {#if level.busy}
     <Busy>Finding the rows</Busy>
+  {:else if problem}
+    <Notice kind="error">{problem.message}</Notice>
+  {:else if level.value}
+    <Caveats response={level.value} />
+    {#if subject}<TableReader table={upright(layOut(level.value, false))} label="Source rows" />{/if}
+  {/if}
+  {#if list.value?.data}
+    <!-- Kept while a subject is read, so that its search and order are there on the way back. -->
+    <div class="list" hidden={Boolean(subject)}>
+      <TableReader
+        table={layOut(list.value, true)}
+        label={name}
+        hint="Click a subject for the source rows."
+        onopen={(next, rows) => 'subject' in next && ([subject, order] = [next.subject, subjectsIn(rows)])}
+      />
+    </div>
   {/if}
 </Dialog>
+
+<style>
+  .list:not([hidden]) {
+    display: contents;
+  }
+</style>

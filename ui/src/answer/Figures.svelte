@@ -1,6 +1,6 @@
 <!-- A result of one row, which reads better as labelled figures than as a table. -->
 <script lang="ts">
-  import type { Behind, Cell, Heading } from '../lib/table';
+  import { type Behind, type Cell, type Heading, hintFor } from '../lib/table';
 
   let { headings, cells, onopen }: { headings: Heading[]; cells: Cell[]; onopen: (behind: Behind) => void } = $props();
 </script>
@@ -12,7 +12,7 @@
       <dt class="caption">{heading?.label}</dt>
       <dd class="figures">
         {#if behind}
-          <button class="link" title="Show these subjects" onclick={() => onopen(behind)}>{text}</button>
+          <button class="link" title={hintFor(behind)} onclick={() => onopen(behind)}>{text}</button>
         {:else}{text}{/if}
         <span class="soft">{aside ?? heading?.aside}</span>
       </dd>

@@ -20,7 +20,9 @@
     letter-spacing: -0.006em;
   }
 
+  /* A figure stays on one line with its denominator and unit. */
   .strong {
+    display: inline-block;
     font-weight: 650;
   }
 </style>

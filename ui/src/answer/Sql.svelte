@@ -6,6 +6,7 @@
 
   let { sql, onrun }: { sql: string; onrun: (sql: string) => void } = $props();
   let editing = $state(false);
+  let edited = $derived(sql);
 </script>
 
 <div class="row">
@@ -16,7 +17,7 @@
   </button>
 </div>
 {#if editing}
-  <SqlEditor {sql} {onrun} onclose={() => (editing = false)} />
+  <SqlEditor bind:text={edited} {onrun} onclose={() => (editing = false)} />
 {:else}
   <pre class="mono">{#each sqlTokens(sql) as { text, kind }, index (index)}<span class={kind}>{text}</span>{/each}</pre>
 {/if}

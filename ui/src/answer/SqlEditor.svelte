@@ -2,8 +2,8 @@
   import Play from '@lucide/svelte/icons/play';
   import { MODIFIER, takeFocus, withModifier } from '../lib/keys';
 
-  let { sql, onrun, onclose }: { sql: string; onrun: (sql: string) => void; onclose: () => void } = $props();
-  let text = $derived(sql);
+  type Props = { text: string; onrun: (sql: string) => void; onclose: () => void };
+  let { text = $bindable(), onrun, onclose }: Props = $props();
 
   function run() {
     if (!text.trim()) return;
@@ -12,7 +12,10 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key === 'Enter' && withModifier(event)) run();
+    if (event.key !== 'Enter' || !withModifier(event)) return;
+    // The key would otherwise go on to press the button that gets the focus back.
+    event.preventDefault();
+    run();
   }
 </script>
 

@@ -4,9 +4,9 @@
   import DataTable from '../kit/DataTable.svelte';
   import Search from '../kit/Search.svelte';
   import { counted } from '../lib/format';
-  import { type Behind, type Table, asHtml, narrowed, tabSeparated } from '../lib/table';
+  import { type OnOpen, type Table, asHtml, narrowed, tabSeparated } from '../lib/table';
 
-  type Props = { table: Table; label: string; hint?: string; onopen: (behind: Behind) => void };
+  type Props = { table: Table; label: string; hint?: string; onopen?: OnOpen };
   let { table, label, hint, onopen }: Props = $props();
 
   let search = $state('');

@@ -6,6 +6,8 @@
 
   let { study }: { study: StudySummary } = $props();
 
+  let tab = $state<'variables' | 'rows'>('variables');
+
   const named = (wanted?: string) => study.datasets.find(({ name }) => name === wanted);
   const dataset = $derived(named(app.dataset) ?? named('ADSL') ?? named('DM') ?? study.datasets[0]);
 </script>
@@ -18,12 +20,12 @@
           <strong class="grow clip">{each.name}</strong>
           <span class="soft small figures">{count(each.rows)}</span>
         </span>
-        <span class="soft small clip">{each.label}</span>
+        <span class="soft small two-lines">{each.label}</span>
       </button>
     {/each}
   </nav>
   {#if dataset}
-    {#key dataset.name}<Dataset {dataset} />{/key}
+    {#key dataset.name}<Dataset {dataset} bind:tab />{/key}
   {/if}
 </div>
 

@@ -5,9 +5,8 @@
   import Rows from './Rows.svelte';
   import Variables from './Variables.svelte';
 
-  let { dataset }: { dataset: DatasetSummary } = $props();
+  let { dataset, tab = $bindable() }: { dataset: DatasetSummary; tab: 'variables' | 'rows' } = $props();
 
-  let tab = $state<'variables' | 'rows'>('variables');
   let variable = $state<string>();
   let filters = $state.raw<ValueFilter[]>([]);
 

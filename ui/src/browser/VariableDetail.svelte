@@ -4,7 +4,7 @@
   import Meter from '../kit/Meter.svelte';
   import Notice from '../kit/Notice.svelte';
   import * as backend from '../lib/backend';
-  import { count, percent, recorded } from '../lib/format';
+  import { count, counted, percent, recorded } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
   import ColumnNote from './ColumnNote.svelte';
 
@@ -19,7 +19,7 @@
       Type: `${variable.kind}${variable.is_key ? ', part of the key' : ''}`,
       'Described by': variable.described_by ?? 'Nothing',
       'Distinct values': count(variable.distinct),
-      'Missing in': `${count(variable.missing)} of the rows`,
+      'Missing in': variable.missing ? counted(variable.missing, 'row') : 'No row',
       Range: variable.range?.map(recorded).join(' to '),
     }).filter(([, value]) => value),
   );

@@ -47,7 +47,7 @@
               onkeydown={(event) => onkeydown(event, index)}
             >
               <span class="mono clip">{each.name}</span>
-              <span class="soft clip">{each.label}</span>
+              <span class="soft two-lines">{each.label}</span>
             </button>
           </li>
         {:else}

@@ -1,8 +1,12 @@
 <script lang="ts">
+  import ListOrdered from '@lucide/svelte/icons/list-ordered';
+  import { tick } from 'svelte';
   import type { StudySummary } from '../api';
   import Busy from '../kit/Busy.svelte';
+  import Menu from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
   import type { Chat, Turn as TurnData } from '../lib/chat.svelte';
+  import { isCovered } from '../lib/keys';
   import { STEPS } from '../lib/names';
   import ConversationBar from '../records/ConversationBar.svelte';
   import Composer from './Composer.svelte';
@@ -17,6 +21,7 @@
   // svelte-ignore state_referenced_locally
   let hidden = $state(Math.max(0, chat.turns.length - RECENT));
   let height = $state(0);
+  let thread: HTMLElement;
 
   const last = $derived(chat.turns.at(-1)?.response);
   const spoken = $derived(
@@ -25,11 +30,40 @@
 
   const heading = ({ request, response }: TurnData) => ('sql' in request ? 'Your SQL' : response.query);
   const toTop = (element: HTMLElement) => void requestAnimationFrame(() => element.scrollIntoView({ block: 'start' }));
+
+  // A choice repeats the question that it settles.
+  const outline = $derived(
+    chat.turns.flatMap((turn, index) =>
+      'choose' in turn.request ? [] : [{ text: heading(turn), run: () => goTo(index) }],
+    ),
+  );
+
+  async function goTo(index: number) {
+    hidden = Math.min(hidden, index);
+    await tick();
+    const turn = thread.querySelectorAll('article')[index - hidden];
+    turn?.focus({ preventScroll: true });
+    if (turn) toTop(turn);
+  }
+
+  /** The question box keeps the focus, so the page keys scroll the conversation from there. */
+  function onkeydown(event: KeyboardEvent) {
+    const pages = { PageUp: -1, PageDown: 1 }[event.key];
+    if (!pages || isCovered() || (event.target as HTMLElement).id !== 'question') return;
+    event.preventDefault();
+    thread.scrollBy({ top: pages * (height - 80) });
+  }
 </script>
 
+<svelte:window {onkeydown} />
+
 <div class="chat">
-  <ConversationBar {study} {chat} />
-  <div class="thread page" bind:clientHeight={height}>
+  <ConversationBar {study} {chat}>
+    {#if outline.length > 1}
+      <Menu class="outline button quiet" items={outline}><ListOrdered />Go to a question ({outline.length})</Menu>
+    {/if}
+  </ConversationBar>
+  <div class="thread page" bind:this={thread} bind:clientHeight={height}>
     {#if chat.turns.length === 0 && !chat.running}
       <Welcome {study} onask={(ask) => chat.send({ ask })} />
     {:else}
@@ -45,15 +79,17 @@
       <!-- The last turn is as tall as the view, so that it can be read from its top. -->
       <article
         class="turn stack"
-        style:min-height={next || chat.running ? undefined : `${height - 60}px`}
+        tabindex="-1"
+        style:min-height={next || chat.running ? undefined : `${height - 44}px`}
         {@attach !next && toTop}
       >
         <h2>{heading(turn)}</h2>
+        {#if 'sql' in turn.request && !turn.response.error}<p class="mono soft two-lines">{turn.request.sql}</p>{/if}
         <Turn {chat} {turn} {next} />
       </article>
     {/each}
     {#if chat.running}
-      <div class="turn stack" style:min-height="{height - 60}px" {@attach toTop}>
+      <div class="turn stack" style:min-height="{height - 44}px" {@attach toTop}>
         <h2>{chat.running.label}</h2>
         <Busy>
           {chat.step ? STEPS[chat.step].running : 'Starting'}
@@ -79,10 +115,12 @@
   .thread {
     position: relative;
     padding-top: 4px;
+    scroll-padding-bottom: 44px;
   }
 
   .turn {
     gap: 9px;
+    outline: 0;
     scroll-margin-top: 4px;
   }
 
@@ -103,17 +141,6 @@
   }
 
   .foot {
-    position: relative;
-    padding: 4px var(--margin) 16px;
-  }
-
-  .foot::before {
-    content: '';
-    position: absolute;
-    inset: -14px 14px auto 0;
-    z-index: 1;
-    height: 14px;
-    background: linear-gradient(transparent, var(--page));
-    pointer-events: none;
+    padding: 8px var(--margin) 12px;
   }
 </style>

@@ -31,33 +31,55 @@
 
 <svelte:window {onkeydown} />
 
-<div class="clarification card stack">
-  {#if clarification.options.every(({ question }) => question !== clarification.message)}
-    <div class={{ soft: clarification.options.length > 0 }}><Sentence text={clarification.message} /></div>
-  {/if}
-  {#each clarification.options as { question, choices }, index (index)}
-    <div class="choices" role="group" aria-label={question}>
-      <p>{question}</p>
-      {#each choices as choice, position (choice.id)}
-        {const picked = $derived(choice.id === (chosen[index] ?? picks[index]?.id))}
-        <button class="choice row" aria-pressed={picked} disabled={!open} onclick={() => pick(index, choice)}>
-          <kbd>{position + 1}</kbd>
-          <span class="grow">{choice.text}</span>
-          {#if picked}<Check />{/if}
-        </button>
-      {/each}
-    </div>
-  {/each}
-  {#if open && clarification.suggested_rephrasing}
-    {const ask = $derived(clarification.suggested_rephrasing)}
-    <p class="soft">Or ask: <button class="link" onclick={() => chat.send({ ask })}>{ask}</button></p>
-  {/if}
-</div>
+{#if chosen.length > 0}
+  <div class="settled card">
+    {#each clarification.options as { question, choices }, index (index)}
+      <p><span class="soft">{question}</span> {choices.find(({ id }) => id === chosen[index])?.text}</p>
+    {/each}
+  </div>
+{:else}
+  <div class="clarification card stack">
+    {#if clarification.options.every(({ question }) => question !== clarification.message)}
+      <div class={{ soft: clarification.options.length > 0 }}><Sentence text={clarification.message} /></div>
+    {/if}
+    {#each clarification.options as { question, choices }, index (index)}
+      <div class="choices" role="group" aria-label={question}>
+        <p>{question}</p>
+        {#each choices as choice, position (choice.id)}
+          {const picked = $derived(choice.id === picks[index]?.id)}
+          <button class="choice row" aria-pressed={picked} disabled={!open} onclick={() => pick(index, choice)}>
+            <kbd class={{ idle: !open || index !== waitingOn }}>{position + 1}</kbd>
+            <span class="grow">{choice.text}</span>
+            {#if picked}<Check />{/if}
+          </button>
+        {/each}
+      </div>
+    {/each}
+    {#if open && clarification.suggested_rephrasing}
+      {const ask = $derived(clarification.suggested_rephrasing)}
+      <p class="soft">Or ask: <button class="link" onclick={() => chat.send({ ask })}>{ask}</button></p>
+    {/if}
+  </div>
+{/if}
 
 <style>
   .clarification {
     gap: 8px;
     padding: 15px 18px;
+  }
+
+  .settled {
+    padding: 9px 18px;
+    overflow-wrap: anywhere;
+  }
+
+  /* The number keys answer one question at a time. */
+  .idle {
+    visibility: hidden;
+  }
+
+  .choices + .choices {
+    margin-top: 8px;
   }
 
   .choices {

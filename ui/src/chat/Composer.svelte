@@ -4,6 +4,7 @@
   import Square from '@lucide/svelte/icons/square';
   import SqlEditor from '../answer/SqlEditor.svelte';
   import Dialog from '../kit/Dialog.svelte';
+  import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
   import { isCovered, isTextField, stepped } from '../lib/keys';
@@ -125,8 +126,13 @@
 </form>
 
 {#if writingSql}
-  <Dialog title="Run your own SQL" onclose={() => (writingSql = false)}>
-    <SqlEditor sql="" onrun={(sql) => chat.send({ sql }, 'Your SQL')} onclose={() => (writingSql = false)} />
+  <Dialog wide title="Run your own SQL" onclose={() => (writingSql = false)}>
+    <p class="soft small">Tables: <span class="mono">{app.study?.datasets.map(({ name }) => name).join(', ')}</span></p>
+    <SqlEditor
+      bind:text={chat.sqlDraft}
+      onrun={(sql) => chat.send({ sql }, 'Your SQL')}
+      onclose={() => (writingSql = false)}
+    />
   </Dialog>
 {/if}
 

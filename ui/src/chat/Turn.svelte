@@ -5,6 +5,7 @@
   import SentToClaude from '../answer/SentToClaude.svelte';
   import Sql from '../answer/Sql.svelte';
   import type { ErrorCode } from '../api';
+  import { app } from '../lib/app.svelte';
   import type { Chat, Turn } from '../lib/chat.svelte';
   import { describeMeaning } from '../lib/names';
   import Clarification from './Clarification.svelte';
@@ -15,7 +16,7 @@
   const TROUBLES: Partial<Record<ErrorCode, string>> = {
     blocked_phi: 'Not asked: it holds personal details',
     blocked_injection: 'Not a question about the study',
-    blocked_sql: 'This SQL is not allowed',
+    blocked_sql: 'This SQL was not run',
     not_in_study: 'This study cannot answer that',
     unsupported: 'SAGE cannot answer that yet',
     too_long: 'The question is too long',
@@ -41,6 +42,9 @@
         <h3>{TROUBLES[response.error.code] ?? 'That did not work'}</h3>
         <Sentence text={response.error.message} />
       </div>
+      {#if response.error.code === 'not_in_study'}
+        <p><button class="link" onclick={() => (app.view = 'data')}>Browse the data that it has</button></p>
+      {/if}
       {#if 'sql' in request}<Sql sql={request.sql} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />{/if}
     {:else}
       <Sentence text={response.answer ?? ''} />

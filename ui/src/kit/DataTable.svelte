@@ -1,57 +1,65 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
-  import { type Behind, type Cell, type Sort, type Table, sorted } from '../lib/table';
+  import { moveBetweenCells } from '../lib/grid';
+  import {
+    type Cell,
+    type Label,
+    type Line,
+    type OnOpen,
+    type Sort,
+    type Table,
+    hintFor,
+    inSections,
+    sorted,
+  } from '../lib/table';
+  import { WIDE_TABLE, widthsOf } from '../lib/widths';
 
   type Props = {
     table: Table;
     label: string;
-    /** Takes the height that its parent has left, rather than a dozen rows. */
+    /** Takes the height that its parent has left, rather than a dozen rows, and keeps every column. */
     fills?: boolean;
     /** With `onsort`, the caller sorts the rows. */
     sort?: Sort | null;
     onsort?: (sort: Sort | null) => void;
-    onopen?: (behind: Behind) => void;
+    onopen?: OnOpen;
   };
-  let { table, label, fills = false, sort = $bindable(null), onsort, onopen }: Props = $props();
+  let { table: whole, label, fills = false, sort = $bindable(null), onsort, onopen }: Props = $props();
 
   const ROW_HEIGHT = 30;
   const SPARE_ROWS = 8;
-  const MOST_LETTERS = 56;
-  // Long text gives way before a number is pushed out of view, unless the table must scroll sideways anyway.
-  const SQUEEZED_LETTERS = 20;
-  const WIDE_TABLE = 12;
+  const SHORT_TABLE = 15;
 
   let scroller: HTMLElement;
   let scrollTop = $state(0);
   let height = $state(0);
+  let headHeight = $state(0);
   let width = $state(0);
   let moreToRight = $state(false);
 
-  const rows = $derived(onsort ? table.rows : sorted(table.rows, sort));
-  const first = $derived(Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS));
-  const visible = $derived(rows.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS));
-  const hiddenBelow = $derived(Math.max(0, rows.length - first - visible.length));
-
-  // Only the rows in view exist, so each column is sized from its longest text or it would shift while scrolling.
-  const longest = (column: number, part: 'text' | 'aside') =>
-    [...table.rows, table.total].reduce((most, row) => Math.max(most, row?.[column]?.[part]?.length ?? 0), 0);
-  const sizes = $derived(
-    table.headings.map(({ label, numeric }, column) => {
-      const aside = longest(column, 'aside') * 0.9;
-      const text = longest(column, 'text');
-      const best = numeric ? text * 0.9 + aside : Math.min(MOST_LETTERS, text * 1.1);
-      const least =
-        numeric || table.headings.length > WIDE_TABLE ? best : Math.min(best, SQUEEZED_LETTERS, text * 0.95);
-      const heading = label.length > 14 ? Math.min(18, label.length * 0.5) : 0;
-      return {
-        aside,
-        best: Math.max(best, heading, table.headings.length < 6 ? label.length * 0.9 : 0),
-        least: Math.max(least, heading),
-        wraps: heading > 0,
-      };
-    }),
+  const { table, runs } = $derived(inSections(fills ? { ...whole, sections: [] } : whole));
+  const rows = $derived(
+    runs.flatMap(([title, own]): Line[] => [...(title ? [{ title }] : []), ...(onsort ? own : sorted(own, sort))]),
   );
+  const top = $derived(Math.ceil(scrollTop / ROW_HEIGHT));
+  const first = $derived(Math.max(0, top - SPARE_ROWS));
+  const visible = $derived.by(() => {
+    const lines = rows.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS);
+    // The first line is out of sight, so it can carry the title that sticks above the rows in view.
+    const title = rows.slice(0, first + 1).findLast((line) => 'title' in line);
+    return title ? lines.with(0, title) : lines;
+  });
+  const hiddenBelow = $derived(Math.max(0, rows.length - first - visible.length));
+  const tabStop = $derived(
+    [...visible.slice(top - first), table.total ?? []]
+      .flatMap((line) => ('title' in line ? [] : line))
+      .find(({ behind }) => behind),
+  );
+
+  const sizes = $derived(widthsOf(table));
+  // A few short columns spread over the whole page would leave each number far from its name.
+  const widest = $derived(Math.max(56, 1.7 * sizes.reduce((sum, { best }) => sum + best, 0)));
 
   const spans = $derived(
     table.headings.flatMap(({ over }, column, all) =>
@@ -87,44 +95,61 @@
 </script>
 
 {#snippet cells(row: Cell[])}
-  {#each row as { text, aside, behind }, column (column)}
+  {#each row as cell, column (column)}
+    {const { text, aside, behind } = $derived(cell)}
     {const size = $derived(sizes[column])}
     {const numeric = $derived(table.headings[column]?.numeric)}
     <td class={{ numeric, opens: opensSpan(column) }} title={numeric ? undefined : text}>
       {#if behind && onopen}
-        {const hint = $derived('subject' in behind ? 'Show this subject’s source rows' : 'Show these subjects')}
-        <button class="link" title={hint} onclick={() => onopen(behind)}>{text}</button>
+        <button
+          class="link"
+          title={hintFor(behind)}
+          tabindex={cell === tabStop ? 0 : -1}
+          onclick={() => onopen(behind, rows)}
+        >
+          {text}
+        </button>
       {:else}{text}{/if}
       {#if size?.aside}<span class="aside soft" style:min-width="{size.aside}ch">{aside}</span>{/if}
     </td>
   {/each}
 {/snippet}
 
+{#snippet denominator({ aside, behind }: Label)}
+  {#if behind && onopen}
+    <button class="size link" title={hintFor(behind)} onclick={() => onopen(behind)}>{aside}</button>
+  {:else}<small>{aside}</small>{/if}
+{/snippet}
+
 {#snippet gap(count: number)}
   {#if count > 0}<tr aria-hidden="true" style:height="{count * ROW_HEIGHT}px"></tr>{/if}
 {/snippet}
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keyboard) -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (a region that scrolls must be reachable by keyboard) -->
 <div
-  class={['scroller', { fills, moreToRight }]}
+  class={['scroller', { fills, moreToRight, short: rows.length <= SHORT_TABLE }]}
   role="group"
   aria-label={label}
   tabindex="0"
   bind:this={scroller}
   bind:clientHeight={height}
   bind:clientWidth={width}
+  style:max-width="{widest}ch"
+  style:--head="{headHeight}px"
   onscroll={measureScroll}
+  onkeydown={moveBetweenCells}
 >
   <table
     class={{ pinned: table.headings.length > WIDE_TABLE }}
     aria-rowcount={headRows + rows.length + (table.total ? 1 : 0)}
   >
-    <thead>
+    <thead bind:offsetHeight={headHeight}>
       {#if headRows > 1}
         <tr class="over" aria-rowindex={1}>
           {#each spans as { over, columns }, index (index)}
             {#if over}<th class="opens" scope="colgroup" colspan={columns}>
-                {over.label}<small>{over.aside}</small>
+                <div>{over.label}</div>
+                {@render denominator(over)}
               </th>
             {:else}<td colspan={columns}></td>{/if}
           {/each}
@@ -132,25 +157,28 @@
       {/if}
       <tr aria-rowindex={headRows}>
         {#each table.headings as heading, column (column)}
-          {const size = $derived(sizes[column])}
+          {const room = $derived(sizes[column])}
+          {const opens = $derived(Boolean(heading.behind && onopen))}
           {const order = $derived(sort?.column === column ? (sort.descending ? 'descending' : 'ascending') : undefined)}
           <th
             scope="col"
             class={{ numeric: heading.numeric, opens: opensSpan(column) }}
             aria-sort={order}
-            style:width="{(size?.best ?? 0) + 2.5}ch"
+            style:width="{room?.best}ch"
           >
             <button
-              disabled={table.rows.length < 2 && !onsort}
-              style:min-width="{(size?.least ?? 0) + 2.5}ch"
+              class={['sort', { above: opens }]}
+              disabled={whole.unsortable || (table.rows.length < 2 && !onsort)}
+              style:min-width="{room?.least}ch"
               onclick={() => sortBy(column)}
             >
-              <span class={{ whole: !size?.wraps }}>
+              <span class={{ whole: !room?.wraps }}>
                 {heading.label}
-                {#if heading.aside}<small>{heading.aside}</small>{/if}
+                {#if heading.aside && !opens}<small>{heading.aside}</small>{/if}
               </span>
               {#if order === 'ascending'}<ArrowUp />{:else if order}<ArrowDown />{/if}
             </button>
+            {#if opens}{@render denominator(heading)}{/if}
           </th>
         {/each}
       </tr>
@@ -158,7 +186,11 @@
     <tbody>
       {@render gap(first)}
       {#each visible as row, index (row)}
-        <tr aria-rowindex={headRows + first + index + 1} style:height="{ROW_HEIGHT}px">{@render cells(row)}</tr>
+        <tr aria-rowindex={headRows + first + index + 1} style:height="{ROW_HEIGHT}px">
+          {#if 'title' in row}
+            <td class="title" colspan={table.headings.length} title={row.title}>{row.title}</td>
+          {:else}{@render cells(row)}{/if}
+        </tr>
       {/each}
       {@render gap(hiddenBelow)}
     </tbody>
@@ -172,9 +204,10 @@
 
 <style>
   .scroller {
-    max-height: 378px;
+    max-height: max(378px, 56vh);
     overflow: auto;
     overflow-anchor: none;
+    scroll-padding-block: calc(var(--head) + 30px) 30px;
     isolation: isolate;
     border: 1px solid var(--line);
     border-radius: 8px;
@@ -186,7 +219,8 @@
     mask-image: linear-gradient(to left, #0004, #000 40px);
   }
 
-  .fills {
+  .fills,
+  .short {
     min-height: 0;
     max-height: none;
   }
@@ -200,7 +234,7 @@
   thead {
     position: sticky;
     top: 0;
-    z-index: 1;
+    z-index: 2;
   }
 
   .over :is(th, td) {
@@ -231,7 +265,7 @@
     vertical-align: bottom;
   }
 
-  th button {
+  .sort {
     display: flex;
     align-items: center;
     gap: 3px;
@@ -242,7 +276,18 @@
     opacity: 1;
   }
 
-  th button:hover:enabled,
+  .sort.above {
+    min-height: 24px;
+    padding-bottom: 0;
+  }
+
+  .size {
+    margin-inline: 10px;
+    font-size: 11.5px;
+    white-space: nowrap;
+  }
+
+  .sort:hover:enabled,
   th[aria-sort] {
     color: var(--accent);
   }
@@ -258,7 +303,7 @@
     border-right: 1px solid var(--line);
   }
 
-  th.numeric button {
+  .numeric .sort {
     flex-direction: row-reverse;
   }
 
@@ -293,6 +338,15 @@
   tbody tr:last-child td,
   tfoot td {
     border-bottom: 0;
+  }
+
+  td.title {
+    position: sticky;
+    top: var(--head);
+    z-index: 1;
+    background: var(--well);
+    font-size: 12px;
+    font-weight: 580;
   }
 
   tbody tr:hover td {

@@ -7,10 +7,12 @@
     drawer?: boolean;
     wide?: boolean;
     onclose: () => void;
+    /** Controls before and after the title. */
     lead?: Snippet;
+    tools?: Snippet;
     children: Snippet;
   };
-  let { title, drawer = false, wide = false, onclose, lead, children }: Props = $props();
+  let { title, drawer = false, wide = false, onclose, lead, tools, children }: Props = $props();
 
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement as HTMLElement | null;
@@ -29,6 +31,7 @@
     <div class="row">
       {@render lead?.()}
       <h2 class="grow clip">{title}</h2>
+      {@render tools?.()}
     </div>
     {@render children()}
     <button class="close button quiet" aria-label="Close" onclick={onclose}><X /></button>
@@ -53,6 +56,10 @@
   }
 
   .wide {
+    width: 780px;
+  }
+
+  .drawer.wide {
     width: 100%;
   }
 

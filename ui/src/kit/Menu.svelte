@@ -1,5 +1,6 @@
 <script lang="ts" module>
-  export type MenuItem = { text: string; run: () => void; current?: boolean; apart?: boolean };
+  /** Items that share an `under` stand in one column, with it as their heading. */
+  export type MenuItem = { text: string; run: () => void; current?: boolean; apart?: boolean; under?: string };
 </script>
 
 <script lang="ts">
@@ -8,6 +9,7 @@
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import { matches } from '../lib/format';
   import { stepped } from '../lib/keys';
+  import { groupBy } from '../lib/result';
   import Search from './Search.svelte';
 
   let { items, children, ...attributes }: HTMLButtonAttributes & { items: MenuItem[]; children: Snippet } = $props();
@@ -88,11 +90,16 @@
     {#if items.length >= SEARCH_FROM}<Search label="Filter" bind:value={search} />{/if}
     {#if shown.length > 0}
       <div role="menu" aria-label={attributes['aria-label'] ?? 'Choices'}>
-        {#each shown as item (item)}
-          <button type="button" class={['row', { apart: item.apart }]} role="menuitem" onclick={() => pick(item)}>
-            <span class="grow">{item.text}</span>
-            {#if item.current}<Check /><span class="unseen">(current)</span>{/if}
-          </button>
+        {#each groupBy(shown, ({ under }) => under ?? '') as [heading, own] (heading)}
+          <div class="grow" role="group" aria-label={heading || undefined}>
+            {#if heading}<p class="caption" aria-hidden="true">{heading}</p>{/if}
+            {#each own as item (item)}
+              <button type="button" class={['row', { apart: item.apart }]} role="menuitem" onclick={() => pick(item)}>
+                <span class="grow">{item.text}</span>
+                {#if item.current}<Check /><span class="unseen">(current)</span>{/if}
+              </button>
+            {/each}
+          </div>
         {/each}
       </div>
     {:else}
@@ -108,7 +115,7 @@
     flex-direction: column;
     gap: 4px;
     min-width: 216px;
-    max-width: 420px;
+    max-width: 520px;
     max-height: 360px;
     padding: 4px;
     border-radius: 10px;
@@ -118,7 +125,13 @@
   }
 
   [role='menu'] {
+    display: flex;
+    align-items: start;
     overflow-y: auto;
+  }
+
+  [role='group'] {
+    flex-basis: auto;
   }
 
   [role='menuitem'],

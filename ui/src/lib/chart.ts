@@ -100,7 +100,9 @@ export function chooseChart(result: Result, studyArms: string[]): Chart | undefi
   const innermost = rest.slice(-1);
   const named = rest.length === 0 ? arms : levels(innermost).size === levels(rest).size ? innermost : rest;
   const average = measure('mean', 'median');
-  const amount = askedCount(result) ?? measure('percent', 'subjects', 'events', 'records');
+  const asked = askedCount(result);
+  const amount = asked && asked !== numeratorOf(result) ? asked : measure('percent', 'subjects', 'events', 'records');
+  if (!average && amount && rows.every((row) => !row[amount.name])) return undefined;
   const trend = average ?? amount;
   if (visit && trend) return chart('lines', trend, { category: [visit], series: arms, panel: rest });
 

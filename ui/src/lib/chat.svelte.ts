@@ -22,6 +22,7 @@ export class Chat {
   /** Why the last request got no response at all. */
   problem = $state.raw<Problem>();
   draft = $state('');
+  sqlDraft = $state('');
   /** What the last turn taught, which the reviewer may save for the study. */
   lesson = $state.raw<SavedPhrase | null>(null);
   /** Each answer’s review marks by its id, oldest first. */

@@ -1,19 +1,10 @@
-import type { ResultColumn, Row } from '../api';
+import type { DrillPart, ResultColumn, Row } from '../api';
 import { COUNTS, MISSING, count, decimalsFor, measure, percent, recorded } from './format';
-import {
-  type Result,
-  askedCount,
-  groupBy,
-  groupKey,
-  groupName,
-  isGroup,
-  measureOf,
-  numeratorOf,
-  visitOrder,
-} from './result';
-import type { Cell, Heading, Table } from './table';
+import { type Result, groupBy, groupKey, groupName, isGroup, measureOf, numeratorOf, visitOrder } from './result';
+import type { Behind, Cell, Heading, Label, Table } from './table';
 
-const DRILLABLE = ['subjects', 'events', 'records', 'sites', 'terms', 'n'];
+/** Group names this long together crowd out the numbers, so the outer ones become titles. */
+const SECTIONS_FROM_LETTERS = 24;
 
 /** Lays a result out as a clinical table: counts as "n (%)", and arms as columns where it holds only counts. */
 export function layOut(result: Result, canDrill: boolean): Table {
@@ -28,15 +19,18 @@ function partsOf(result: Result, canDrill: boolean) {
   const rows = result.data ?? [];
   const groups = result.columns.filter(isGroup);
   const visits = visitOrder(rows, groups);
-  const [numerator, asked] = [numeratorOf(result), askedCount(result)];
+  const numerator = numeratorOf(result);
   const isSurvival = Boolean(measureOf(result, 'censored'));
-  // Events and censorings are parts of their row's subjects, and the drill-down lists the whole row.
-  const drillable = !canDrill ? [] : isSurvival ? ['subjects'] : DRILLABLE;
+  const drillParts: Record<string, DrillPart | undefined> = {
+    denominator: 'denominator',
+    records: 'records',
+    events: isSurvival ? 'events' : 'records',
+    censored: 'censored',
+  };
 
   const repeatsN = measureOf(result, 'n') && rows.every((row) => row.subjects === row.n);
   const folded = [numerator && measureOf(result, 'percent'), repeatsN && measureOf(result, 'subjects')];
-  const place = (column: ResultColumn) => (!asked || isGroup(column) ? 0 : column === asked ? 1 : 2);
-  const columns = result.columns.filter((column) => !folded.includes(column)).sort((a, b) => place(a) - place(b));
+  const columns = result.columns.filter((column) => !folded.includes(column));
   const decimals = new Map(
     columns
       .filter(({ purpose }) => purpose === 'measure')
@@ -48,6 +42,23 @@ function partsOf(result: Result, canDrill: boolean) {
         ),
       ]),
   );
+
+  function behind(name: string, row: Row, namedBy: ResultColumn[]): Behind | undefined {
+    if (!canDrill || !COUNTS.has(name) || !row[name]) return undefined;
+    const part = drillParts[name];
+    return row === totals ? { row: null, about: '', part } : { row, about: groupName(row, namedBy), part };
+  }
+
+  /** A row's denominator, to stand in a heading. */
+  function size(row: Row, namedBy: ResultColumn[]): Omit<Label, 'label'> {
+    if (typeof row.denominator !== 'number') return {};
+    const unit = numerator && numerator.name !== 'subjects' ? ` ${numerator.name}` : '';
+    return { aside: `N = ${count(row.denominator)}${unit}`, behind: behind('denominator', row, namedBy) };
+  }
+
+  // Groups that each have a denominator of their own would not each have the overall one.
+  const sharesDenominator =
+    numerator !== undefined && rows.length > 1 && rows.every((row) => row.denominator === totals?.denominator);
 
   function cell(column: ResultColumn, row: Row): Cell {
     const value = row[column.name] ?? null;
@@ -61,12 +72,11 @@ function partsOf(result: Result, canDrill: boolean) {
     }
     if (isSurvival && column.name === 'median' && value === null && row.subjects)
       return { text: 'Not reached', sortBy: Infinity };
-    const behind = row === totals ? { row: null, about: '' } : { row, about: groupName(row, groups) };
     return {
       text: measure(column.name, value, decimals.get(column.name)),
       aside: column === numerator && typeof row.percent === 'number' ? `(${percent(row.percent)})` : undefined,
       sortBy: value,
-      behind: drillable.includes(column.name) && value ? behind : undefined,
+      behind: behind(column.name, row, groups),
     };
   }
 
@@ -77,22 +87,43 @@ function partsOf(result: Result, canDrill: boolean) {
       column.purpose === 'measure' || (!isGroup(column) && rows.some((row) => typeof row[column.name] === 'number')),
   });
 
-  return { rows, totals, columns, groups, numerator, cell, heading };
+  return { rows, totals, columns, groups, numerator, sharesDenominator, cell, heading, size };
 }
 
-function flat({ rows, totals, columns, groups, cell, heading }: Parts): Table {
+/** The places in `columns` of the groups to show as titles: all but the one that changes from row to row. */
+function sectionsOf(rows: Row[], columns: ResultColumn[]): number[] {
+  const groups = columns.filter(isGroup);
+  const letters = (group: ResultColumn) => Math.max(...rows.map((row) => groupName(row, [group]).length));
+  if (groups.length < 2 || groups.reduce((sum, group) => sum + letters(group), 0) < SECTIONS_FROM_LETTERS) return [];
+  const outers = groups.map((inner) => groups.filter((group) => group !== inner));
+  const outer = outers.find((candidate) => {
+    const keys = rows.map((row) => groupKey(row, candidate));
+    const runs = keys.filter((key, index) => key !== keys[index - 1]).length;
+    return runs === new Set(keys).size && runs <= rows.length / 2;
+  });
+  return outer?.map((group) => columns.indexOf(group)) ?? [];
+}
+
+function flat({ rows, totals, groups, numerator, sharesDenominator, cell, heading, size, ...parts }: Parts): Table {
+  const columns = parts.columns.filter(({ name }) => !(sharesDenominator && name === 'denominator'));
+  const sized = (column: ResultColumn): Heading =>
+    sharesDenominator && totals && column === numerator
+      ? { ...heading(column), label: `${column.label}, n (%)`, ...size(totals, []) }
+      : heading(column);
   const totalCell = (all: Row, column: ResultColumn): Cell =>
     column.purpose === 'measure' && column.name in all
       ? cell(column, all)
       : { text: column === groups[0] ? 'Overall' : '', sortBy: null };
   return {
-    headings: columns.map(heading),
+    headings: columns.map(sized),
+    sections: sectionsOf(rows, columns),
     rows: rows.map((row) => columns.map((column) => cell(column, row))),
     total: totals && groups.length && rows.length > 1 ? columns.map((column) => totalCell(totals, column)) : undefined,
   };
 }
 
-function byArm({ rows, totals, columns, groups, numerator, cell, heading }: Parts): Table | undefined {
+function byArm(parts: Parts): Table | undefined {
+  const { rows, totals, columns, groups, numerator, cell, heading } = parts;
   const arm = groups.find((column) => column.purpose === 'arm');
   const values = columns.filter((column) => !isGroup(column) && !(numerator && column.name === 'denominator'));
   const onlyCounts =
@@ -104,14 +135,16 @@ function byArm({ rows, totals, columns, groups, numerator, cell, heading }: Part
   const armRows = [...groupBy(rows, (row) => groupKey(row, [arm])).values()];
   const oneSize = armRows.every((own) => own.every((row) => row.denominator === own[0].denominator));
   const arms = armRows.map(([first]) => ({ name: groupName(first, [arm]), first }));
-  const size = ({ denominator }: Row) =>
-    oneSize && typeof denominator === 'number' ? `N = ${count(denominator)}` : undefined;
+  // The study's N under an arm's name would be read as the arm's.
+  if (parts.sharesDenominator && arms.length > 1) return undefined;
+  const size = (row: Row) => (oneSize ? parts.size(row, [arm]) : {});
   const form = oneSize ? 'n (%)' : 'n/N (%)';
 
   if (others.length === 0) {
     const shown = totals && arms.length > 1 ? [...arms, { name: 'Overall', first: totals }] : arms;
     return {
-      headings: [heading(arm), ...shown.map(({ name, first }) => ({ label: name, aside: size(first), numeric: true }))],
+      headings: [heading(arm), ...shown.map(({ name, first }) => ({ label: name, ...size(first), numeric: true }))],
+      unsortable: true,
       rows: values.map((value) => [
         { text: value === numerator ? `${value.label}, ${form}` : value.label, sortBy: null },
         ...shown.map(({ first }) => cell(value, first)),
@@ -128,15 +161,20 @@ function byArm({ rows, totals, columns, groups, numerator, cell, heading }: Part
 
   const label = (value: ResultColumn) =>
     value !== numerator ? value.label : value.name === 'subjects' ? form : `${value.label}, ${form}`;
+  const lines = [...groupBy(rows, (row) => groupKey(row, others)).values()];
   return {
+    sections: sectionsOf(
+      lines.map(([first]) => first),
+      others,
+    ),
     headings: [
       ...others.map(heading),
       ...arms.flatMap(({ name, first }) => {
-        const over = { label: name, aside: size(first) };
+        const over = { label: name, ...size(first) };
         return values.map((value) => ({ label: label(value), over, numeric: true }));
       }),
     ],
-    rows: [...groupBy(rows, (row) => groupKey(row, others)).values()].map((line) => [
+    rows: lines.map((line) => [
       ...others.map((column) => cell(column, line[0])),
       ...arms.flatMap(({ first }) => {
         const own = line.find((row) => row[arm.name] === first[arm.name]);
@@ -153,6 +191,7 @@ export function upright(table: Table): Table {
   if (table.rows.length === 0 || table.rows.length > MOST_RECORDS_ACROSS) return table;
   const records = table.rows.map((_, index) => `Record ${index + 1}`);
   return {
+    unsortable: true,
     headings: ['Variable', ...records].map((label) => ({ label, numeric: false })),
     rows: table.headings.map(({ label }, column) => [
       { text: label, sortBy: label },

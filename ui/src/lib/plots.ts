@@ -125,6 +125,7 @@ function lines(chart: Chart, { points }: Panel, width: number, pick: OnPick): Pl
   const crowded = longest > (width - 70) / visits.length;
   const at = { x: 'category', y: number(chart.value.name) };
   const title = (point: Point) => `${point.about}: ${describe(chart, point)}`;
+  const crossesZero = points.some((point) => at.y(point) < 0) && points.some((point) => at.y(point) > 0);
   const sort = { value: (point: Point) => visits.indexOf(point.category) };
   return {
     width,
@@ -137,6 +138,7 @@ function lines(chart: Chart, { points }: Panel, width: number, pick: OnPick): Pl
     marks: [
       Plot.gridY({ ticks: 5, ...GRID }),
       Plot.axisY({ ticks: 5, tickSize: 0, tickFormat: valueTicks(chart), label: null }),
+      Plot.ruleY(crossesZero ? [0] : [], { stroke: 'var(--ink-soft)' }),
       Plot.line(points, { ...at, z: 'series', sort, stroke: colourOf(chart), strokeWidth: 2 }),
       Plot.dot(points, {
         ...at,

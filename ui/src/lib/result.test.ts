@@ -3,7 +3,7 @@ import type { ColumnPurpose, JsonValue } from '../api';
 import { chooseChart } from './chart';
 import { layOut } from './layout';
 import type { Result } from './result';
-import { type Table, sorted, tabSeparated } from './table';
+import { type Table, inSections, sorted, tabSeparated } from './table';
 
 const PURPOSES: Record<string, ColumnPurpose> = {
   arm: 'arm',
@@ -64,6 +64,47 @@ describe('the table', () => {
     expect(layOut(termsByArm, false).rows[0][1].behind).toBeUndefined();
   });
 
+  test('opens an arm’s N, a count of events and the censored, each for what it counts', () => {
+    expect(layOut(termsByArm, true).headings[2].over?.behind).toMatchObject({ about: 'B', part: 'denominator' });
+    const parts = (of: Result) =>
+      layOut(of, true).rows[0].map(({ behind }) => behind && 'row' in behind && behind.part);
+    expect(parts(result('subjects events', [2, 5]))).toEqual([undefined, 'records']);
+    expect(parts(result('events censored', [2, 5]))).toEqual(['events', 'censored']);
+  });
+
+  test('never puts the study’s N under an arm’s name', () => {
+    const arms = result('arm subjects denominator percent', ['A', 6, 10, 60], ['B', 4, 10, 40]);
+    expect(lines(layOut({ ...arms, totals: { subjects: 10, denominator: 10, percent: 100 } }, true))).toEqual([
+      'arm | subjects, n (%), N = 10',
+      'A | 6 (60.0%)',
+      'B | 4 (40.0%)',
+      'Overall | 10 (100.0%)',
+    ]);
+  });
+
+  test('says so when an N counts events', () => {
+    const share = result('arm events denominator percent', ['A', 5, 10, 50]);
+    expect(lines(layOut(share, true))[0]).toBe('arm | A, N = 10 events');
+  });
+
+  test('shows a long outer group once above its rows, and copies it on every row', () => {
+    const [lying, standing] = ['After lying down for 5 minutes', 'After standing for 1 minute'];
+    const rows = [
+      ['A', lying, 1],
+      ['B', lying, 2],
+      ['A', standing, 3],
+      ['B', standing, 4],
+    ];
+    const table = layOut(result('arm term max', ...rows), true);
+    expect(inSections(table).runs.map(([title, own]) => [title, ...own.flat().map(({ text }) => text)])).toEqual([
+      [`term: ${lying}`, 'A', '1', 'B', '2'],
+      [`term: ${standing}`, 'A', '3', 'B', '4'],
+    ]);
+    expect(lines(table)[2]).toBe(`B | ${lying} | 2`);
+    // Titles would undo a ranking that mixes the groups.
+    expect(layOut(result('arm term max', rows[0], rows[3], rows[2], rows[1]), true).sections).toEqual([]);
+  });
+
   test('sorts numbers by value, visits by time, and missing values last', () => {
     const { rows } = layOut(result('visit mean', ['Screening', 10], ['Baseline', null], ['Week 2', 9]), true);
     const visits = (column: number, descending: boolean) =>
@@ -97,9 +138,15 @@ describe('the chart', () => {
 
   test('shows events when the question counted events', () => {
     const both = result('arm subjects denominator percent events', ['A', 2, 10, 20, 5], ['B', 1, 10, 10, 9]);
-    const methodology = { reading: { measure: { count: 'records' } } };
+    const asked = result('arm events subjects denominator percent', ['A', 5, 2, 10, 20], ['B', 9, 1, 10, 10]);
     expect(chooseChart(both, [])?.value.name).toBe('percent');
-    expect(chooseChart({ ...both, methodology } as Result, [])?.value.name).toBe('events');
+    expect(chooseChart(asked, [])?.value.name).toBe('events');
+    const share = result('arm events denominator percent', ['A', 5, 10, 50], ['B', 9, 90, 10]);
+    expect(chooseChart(share, [])?.value.name).toBe('percent');
+  });
+
+  test('is left out when every count is zero', () => {
+    expect(kind(result('arm subjects denominator percent', ['A', 0, 10, 0], ['B', 0, 8, 0]))).toBeUndefined();
   });
 
   test('keeps visits in time order when an arm misses one', () => {

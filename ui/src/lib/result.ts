@@ -1,7 +1,7 @@
 import type { Response, ResultColumn, Row } from '../api';
 import { recorded } from './format';
 
-export type Result = Pick<Response, 'columns' | 'data' | 'totals'> & Partial<Pick<Response, 'methodology'>>;
+export type Result = Pick<Response, 'columns' | 'data' | 'totals'>;
 
 export const isGroup = (column: ResultColumn) => ['arm', 'visit', 'group'].includes(column.purpose);
 
@@ -50,13 +50,8 @@ export const numeratorOf = (result: Result) =>
   measureOf(result, 'percent') &&
   measureOf(result, 'subjects', 'events', 'records');
 
-/** A count of events or sites comes with its subjects too. This is the one that was asked for or ranked by, if not the subjects. */
-export function askedCount(result: Result): ResultColumn | undefined {
-  type Plan = { top?: { by?: { tally?: string } } };
-  type Reading = { measure?: { count?: string } };
-  const rankedBy = (result.methodology?.plan as Plan | null)?.top?.by?.tally;
-  const counted = rankedBy ?? (result.methodology?.reading as Reading | null)?.measure?.count;
-  return (
-    measureOf(result, 'sites', 'terms') ?? (counted === 'records' ? measureOf(result, 'events', 'records') : undefined)
-  );
+/** A count of events or sites comes with its subjects too, and the engine puts the one that was asked for first. */
+export function askedCount({ columns }: Result): ResultColumn | undefined {
+  const first = columns.find(({ purpose }) => purpose === 'measure');
+  return first && ['events', 'records', 'sites', 'terms'].includes(first.name) ? first : undefined;
 }

@@ -1,15 +1,33 @@
-import type { JsonValue, Row } from '../api';
+import type { DrillPart, JsonValue, Row } from '../api';
 import { matches } from './format';
+import { groupBy } from './result';
 
 /** What a click on a cell opens: a group's subjects (`row: null` for every group's), or one subject's rows. */
-export type Behind = { row: Row | null; about: string } | { subject: string };
+export type Behind = { row: Row | null; about: string; part?: DrillPart } | { subject: string };
 
 export type Cell = { text: string; aside?: string; sortBy: JsonValue; behind?: Behind };
-export type Label = { label: string; aside?: string };
+/** `behind` is what a click on `aside` opens. */
+export type Label = { label: string; aside?: string; behind?: Behind };
 /** Neighbours that share one `over` stand under it together. */
 export type Heading = Label & { numeric: boolean; over?: Label };
-export type Table = { headings: Heading[]; rows: Cell[][]; total?: Cell[] };
+export type Table = {
+  headings: Heading[];
+  rows: Cell[][];
+  total?: Cell[];
+  /** Columns that repeat down runs of rows, and may stand once above each run. */
+  sections?: number[];
+  /** Whether the rows are different measures, which it means nothing to sort. */
+  unsortable?: boolean;
+};
+/** A row of cells, or the title above a run of them. */
+export type Line = Cell[] | { title: string };
 export type Sort = { column: number; descending: boolean };
+
+export function hintFor(behind: Behind): string {
+  if ('subject' in behind) return 'Show this subject’s source rows';
+  if (behind.part === 'denominator') return 'Show what the percent is of';
+  return behind.part === 'records' ? 'Show these records' : 'Show these subjects';
+}
 
 const natural = new Intl.Collator('en', { numeric: true });
 
@@ -22,6 +40,17 @@ export function sorted(rows: Cell[][], sort: Sort | null): Cell[][] {
     const order = typeof a === 'number' && typeof b === 'number' ? a - b : natural.compare(String(a), String(b));
     return sort.descending ? -order : order;
   });
+}
+
+/** The table without its section columns, and each section’s title with its rows. */
+export function inSections(table: Table): { table: Table; runs: [string, Cell[][]][] } {
+  const { sections = [], headings, total } = table;
+  if (sections.length === 0) return { table, runs: [['', table.rows]] };
+  const kept = <T>(line: T[]) => line.filter((_, column) => !sections.includes(column));
+  const title = (row: Cell[]) => sections.map((at) => `${headings[at]?.label}: ${row[at]?.text}`).join(' · ');
+  const runs = [...groupBy(table.rows, title)].map(([name, rows]): [string, Cell[][]] => [name, rows.map(kept)]);
+  const overall = total && [...total.slice(0, 1), ...kept(total).slice(1)];
+  return { table: { headings: kept(headings), rows: runs.flatMap(([, rows]) => rows), total: overall }, runs };
 }
 
 /** The table’s lines of text, in which no cell can become a formula. */
@@ -60,5 +89,17 @@ export function asHtml(table: Table): string {
 export function narrowed(table: Table, search: string): Table {
   if (!search.trim()) return table;
   const rows = table.rows.filter((row) => matches(row.map(({ text }) => text).join(' '), search));
-  return { headings: table.headings, rows };
+  return { headings: table.headings, rows, unsortable: table.unsortable };
 }
+
+/** What a table calls when a cell is clicked, with its rows as they then stand. */
+export type OnOpen = (behind: Behind, rows?: Line[]) => void;
+
+/** Each subject that these rows can open, once and in order. */
+export const subjectsIn = (rows: Line[] = []) => [
+  ...new Set(
+    rows
+      .flatMap((line) => ('title' in line ? [] : line))
+      .flatMap(({ behind }) => (behind && 'subject' in behind ? [behind.subject] : [])),
+  ),
+];

@@ -1,12 +1,13 @@
 <script lang="ts">
   import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
+  import type { Snippet } from 'svelte';
   import type { StudySummary } from '../api';
   import * as backend from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
   import ExportMenu from './ExportMenu.svelte';
   import RerunDialog from './RerunDialog.svelte';
 
-  let { study, chat }: { study: StudySummary; chat: Chat } = $props();
+  let { study, chat, children }: { study: StudySummary; chat: Chat; children: Snippet } = $props();
 
   let rerunning = $state(false);
   const hasOtherCut = $derived(
@@ -15,6 +16,7 @@
 </script>
 
 <div class="bar row">
+  {@render children()}
   {#if chat.id && chat.turns.length > 0}
     {const conversation = $derived(chat.id)}
     {#if hasOtherCut}

@@ -32,13 +32,18 @@
     </p>
   {/each}
   <div class="row">
-    <input class="field grow" aria-label="Review note" placeholder="A note, which a query needs" bind:value={note} />
+    <input
+      class="field grow"
+      aria-label="Review note"
+      placeholder="Add a note. To raise a query, say what is in doubt."
+      bind:value={note}
+    />
     <button class="button" disabled={action.busy} onclick={() => mark('reviewed')}>Mark reviewed</button>
-    <button class="button" disabled={action.busy || !note.trim()} onclick={() => mark('queried')}>Query</button>
+    <button class="button" disabled={action.busy || !note.trim()} onclick={() => mark('queried')}>Raise a query</button>
   </div>
   <div class="row">
     <button class="button" disabled={action.busy} onclick={again}><RotateCw />Replay</button>
-    <span class="grow soft small">Runs this answer again on its own data cut, with no model.</span>
+    <span class="grow soft small">Runs this answer again on its own data cut, and says if it differs.</span>
     <span class="mono soft">{responseId}</span>
   </div>
   {#if replay}<div class="outcome stack" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>

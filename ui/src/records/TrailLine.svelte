@@ -11,6 +11,7 @@
     if (value == null || /^(type|bytes|sha256|confidence_score|.*_id|rerun_of)$/.test(name)) return [];
     if (Array.isArray(value)) return value.flatMap((item) => words(item));
     if (typeof value === 'object') return Object.entries(value).flatMap(([name, item]) => words(item, name));
+    if (name === 'error') return [`Not answered: ${String(value).replaceAll('_', ' ')}`];
     if (typeof value === 'string') return [value.replaceAll('**', '')];
     return value === false ? [] : [`${name.replaceAll('_', ' ')} ${value === true ? '' : value}`];
   }
@@ -31,7 +32,7 @@
 
 <button class="line" aria-expanded={open} onclick={() => (open = !open)}>
   <span class="number soft figures">{entry.number}</span>
-  <span class="soft figures">{entry.recorded_at.slice(0, 19).replace('T', ' ')}</span>
+  <span class="soft figures">{entry.recorded_at.slice(0, 19).replace('T', ' ')} UTC</span>
   <span class="soft clip">{entry.os_user}</span>
   <span class="tag">{TRAIL_KINDS[entry.kind]}</span>
   <span class="clip">{words(entry.details).join(' · ')}</span>
@@ -48,7 +49,7 @@
 <style>
   .line {
     display: grid;
-    grid-template-columns: 38px 142px 64px 82px minmax(0, 1fr);
+    grid-template-columns: 38px 172px 56px 82px minmax(0, 1fr);
     align-items: center;
     gap: 10px;
     width: 100%;

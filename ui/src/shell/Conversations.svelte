@@ -82,8 +82,8 @@
                 {@attach selectAll}
               />
             {:else}
-              <button class="title grow clip" {title} aria-current={current} onclick={() => app.openConversation(id)}>
-                {title}
+              <button class="title grow" {title} aria-current={current} onclick={() => app.openConversation(id)}>
+                <span class="two-lines">{title}</span>
               </button>
               <Menu
                 class="more button quiet"
@@ -156,16 +156,14 @@
   }
 
   .title {
-    height: 30px;
-    padding: 0 9px;
+    padding: 6px 9px;
+    line-height: 1.35;
     border-radius: 7px;
     outline-offset: -2px;
     font-size: 13px;
   }
 
   li:not(:hover, :focus-within, .current) :global(.more) {
-    width: 0;
-    padding: 0;
-    overflow: hidden;
+    opacity: 0;
   }
 </style>

@@ -9,7 +9,7 @@
     { view: 'ask', name: 'Ask', icon: MessageSquareText },
     { view: 'study', name: 'Study', icon: BookOpenText },
     { view: 'data', name: 'Data', icon: Table2 },
-    { view: 'trail', name: 'Trail', icon: ScrollText },
+    { view: 'trail', name: 'Audit trail', icon: ScrollText },
     { view: 'settings', name: 'Settings', icon: Settings2 },
   ] as const;
 </script>

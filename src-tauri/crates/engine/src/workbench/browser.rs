@@ -140,10 +140,18 @@ fn condition(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
 /// Ties are broken to the end, or a row could show on two pages and another on none.
 fn order(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
     let every_column = || list(dataset.columns.iter().map(|column| &column.name));
-    let tie_break = if dataset.keys.is_empty() { every_column() } else { list(&dataset.keys) };
+    // By name, Week 12 would come before Week 2.
+    let sorted_by = |column: &String| {
+        let is_visit = dataset.role(Role::Visit).is_some_and(|visit| visit.name == *column);
+        let number = dataset.role(Role::VisitOrder).filter(|_| is_visit);
+        number.map(|number| number.name.clone()).into_iter().chain([column.clone()])
+    };
+    let keys: Vec<_> = dataset.keys.iter().flat_map(sorted_by).collect();
+    let tie_break = if keys.is_empty() { every_column() } else { list(&keys) };
     let Some(order) = &query.order else { return Ok(tie_break) };
-    let column = name(&column_named(dataset, &order.variable)?.name);
-    Ok(format!("{column} {} NULLS LAST, {tie_break}", if order.descending { "DESC" } else { "ASC" }))
+    let direction = if order.descending { "DESC" } else { "ASC" };
+    let columns = sorted_by(&column_named(dataset, &order.variable)?.name);
+    Ok(columns.map(|column| format!("{} {direction} NULLS LAST, ", name(&column))).chain([tie_break]).collect())
 }
 
 fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {

@@ -148,3 +148,15 @@ fn one_chip_holds_the_arm_and_whether_it_is_actual_or_planned() {
         answer = send(Request::Edit(Edit { response_id: answer.response_id, action }));
     }
 }
+
+#[test]
+fn rows_sort_by_visit_in_time_order() {
+    let (home, engine, _) = study();
+    let file = home.path().join("advs.csv");
+    let rows = "S001,HR,Week 12,12,70\nS001,HR,Week 2,2,71\nS001,HR,End,99,72\n";
+    std::fs::write(&file, format!("USUBJID,PARAMCD,AVISIT,AVISITN,AVAL\n{rows}")).unwrap();
+    let study = engine.import("visits", &[home.path().join("adsl.csv"), file], &mut |_| {}, &Cancel::default());
+    let order = Some(RowOrder { variable: "AVISIT".into(), descending: false });
+    let page = study.unwrap().rows(&RowsQuery { dataset: "ADVS".into(), order, ..all_rows() }).unwrap();
+    assert_eq!(page.rows.iter().map(|row| row["AVISIT"].clone()).collect::<Vec<_>>(), ["Week 2", "Week 12", "End"]);
+}
