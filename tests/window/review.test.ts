@@ -94,6 +94,9 @@ test('a count opens its subjects, and a subject the source rows', async () => {
   await window.click('[aria-label="Next subject"]');
   await window.find('dialog h2', 'T-06');
   await window.find('[aria-label="Source rows"] td', 'MODERATE');
+  await window.click('dialog .source');
+  await window.click('[role="menuitem"]', 'ADAE');
+  await expect.poll(() => window.texts('[aria-label="Rows of ADAE"] td:nth-child(2)')).toEqual(['HEADACHE', 'NAUSEA']);
 
   await window.press(Key.ESCAPE);
   await expect.poll(() => window.count('dialog')).toBe(0);
@@ -152,6 +155,13 @@ test('the SQL can be edited and run, and markup stays text', async () => {
   expect(await window.count('main img, main b')).toBe(0);
 });
 
+test('a question with personal details is not saved, and goes back to the box to be mended', async () => {
+  const question = 'Did the subject born on 03/04/1941 have rash?';
+  await window.ask(question);
+  expect((await window.texts('article, aside')).join()).not.toContain('1941');
+  expect(await window.driver.executeScript('return document.getElementById("question").value')).toBe(question);
+});
+
 test('the data browser leads from a value to its rows', async () => {
   await window.go('Data');
   await window.click('[aria-label="Datasets"] button', 'ADAE');
@@ -162,6 +172,10 @@ test('the data browser leads from a value to its rows', async () => {
   await expect.poll(() => window.texts('tbody td:first-child')).toEqual(['T-02', 'T-05', 'T-06']);
   await window.type('[aria-label="Find in any column"]', 'again');
   await expect.poll(() => window.texts('tbody td:first-child')).toEqual(['T-05']);
+
+  await window.click('button', 'Show a column');
+  await window.click('[role="menuitem"]', 'AETERM');
+  await window.find('tbody td:nth-child(2)', 'HEADACHE AGAIN');
 });
 
 test('settings change the next answer', async () => {
@@ -170,7 +184,8 @@ test('settings change the next answer', async () => {
   await window.click('button', 'Add a term group');
   await window.type('dialog .entry input', 'watch list');
   await window.click('dialog label', 'NAUSEA');
-  await window.click('dialog label', 'RASH');
+  await window.type('[aria-label="Find a term of this study"]', 's');
+  await window.click('dialog button', 'Tick all 2');
   await window.click('dialog button', 'Save');
   await window.find('li', 'watch list means NAUSEA, RASH');
   await window.click('button', 'Classic');

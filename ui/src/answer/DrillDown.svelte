@@ -1,11 +1,15 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { DrillPart, Response } from '../api';
+  import Rows from '../browser/Rows.svelte';
   import Busy from '../kit/Busy.svelte';
   import Dialog from '../kit/Dialog.svelte';
+  import Menu, { type MenuItem } from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
+  import { app } from '../lib/app.svelte';
   import type { Chat } from '../lib/chat.svelte';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
@@ -44,6 +48,20 @@
   const level = $derived(subject ? records : list);
   const problem = $derived(level.problem ?? level.value?.error);
 
+  const COUNTED = 'The rows behind this answer';
+  /** The dataset whose rows to show for a subject, if not those that were counted. */
+  let dataset = $state<string>();
+  const identifier = $derived(records.value?.columns.find(({ purpose }) => purpose === 'subject_id')?.name);
+  const sources: MenuItem[] = $derived([
+    { text: COUNTED, current: !dataset, run: () => (dataset = undefined) },
+    ...(app.study?.datasets ?? []).map(({ name, label }, index) => ({
+      text: `All rows of ${label ? `${label} (${name})` : name}`,
+      current: name === dataset,
+      apart: index === 0,
+      run: () => (dataset = name),
+    })),
+  ]);
+
   const name = $derived(group?.part ? PARTS[group.part] : 'Subjects');
   const title = $derived(subject ? `Subject ${subject}` : group?.about ? `${name}: ${group.about}` : name);
 </script>
@@ -62,15 +80,22 @@
       <button class="button quiet" aria-label="Next subject" onclick={() => step(1)}><ChevronRight /></button>
     {/if}
   {/snippet}
-  <div>
-    <p class="soft small two-lines">Behind “{from.methodology?.restated || from.query}”</p>
-    {#if !level.busy && !problem}<Sentence text={level.value?.answer ?? ''} />{/if}
-  </div>
-  {#if level.busy}
+  <p class="soft small two-lines">Behind “{from.methodology?.restated || from.query}”</p>
+  {#if subject}
+    <div class="row">
+      Show <Menu class="source button" items={sources}>
+        {sources.find(({ current }) => current)?.text}<ChevronDown />
+      </Menu>
+    </div>
+  {/if}
+  {#if subject && dataset && identifier}
+    {#key `${dataset} ${subject}`}<Rows {dataset} within={{ variable: identifier, value: subject }} />{/key}
+  {:else if level.busy}
     <Busy>Finding the rows</Busy>
   {:else if problem}
     <Notice kind="error">{problem.message}</Notice>
   {:else if level.value}
+    <Sentence text={level.value.answer ?? ''} />
     <Caveats response={level.value} />
     {#if subject}<TableReader table={upright(layOut(level.value, false))} label="Source rows" />{/if}
   {/if}
@@ -88,6 +113,11 @@
 </Dialog>
 
 <style>
+  p {
+    flex: none;
+    margin: -8px 0 -4px;
+  }
+
   .list:not([hidden]) {
     display: contents;
   }

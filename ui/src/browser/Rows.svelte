@@ -1,10 +1,12 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Columns3 from '@lucide/svelte/icons/columns-3';
   import X from '@lucide/svelte/icons/x';
   import type { RowOrder, ValueFilter } from '../api';
   import Busy from '../kit/Busy.svelte';
   import DataTable from '../kit/DataTable.svelte';
+  import Menu from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
   import Search from '../kit/Search.svelte';
   import * as backend from '../lib/backend';
@@ -13,27 +15,44 @@
   import { layOut } from '../lib/layout';
   import type { Sort } from '../lib/table';
 
-  let { dataset, filters = $bindable() }: { dataset: string; filters: ValueFilter[] } = $props();
+  /** `within` is a filter that cannot be removed. */
+  type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter };
+  let { dataset, filters = $bindable([]), within }: Props = $props();
 
   const TYPING_PAUSE_MS = 200;
 
   let typed = $state('');
   let search = $state('');
   let order = $state.raw<RowOrder | null>(null);
-  const query = $derived({ dataset, filters, search, order });
+  /** Variables that the reviewer brought next to the first column, the latest first. */
+  let forward = $state.raw<string[]>([]);
+  const query = $derived({ dataset, filters: within ? [within, ...filters] : filters, search, order });
   // Any change to the query goes back to its first page.
   let page = $derived(query && 0);
 
   const found = loaded(() => backend.rows({ ...query, page }));
+  const columns = $derived.by(() => {
+    const [pinned, ...others] = found.value?.columns ?? [];
+    const brought = forward.flatMap((name) => others.filter((column) => column.name === name));
+    return pinned ? [...new Set([pinned, ...brought, ...others])] : [];
+  });
+  const choices = $derived(
+    columns.slice(1).map(({ name, label }) => ({
+      text: label === name ? name : `${label} (${name})`,
+      run: () => (forward = [name, ...forward]),
+    })),
+  );
+  const sort = $derived(
+    order && { column: columns.findIndex(({ name }) => name === order?.variable), descending: order.descending },
+  );
   const table = $derived.by(() => {
     if (!found.value) return undefined;
-    const { columns, rows } = found.value;
-    const { headings, ...rest } = layOut({ columns, data: rows, totals: null }, false);
+    const { headings, ...rest } = layOut({ columns, data: found.value.rows, totals: null }, false);
     return { ...rest, headings: headings.map((heading, index) => ({ ...heading, aside: columns[index]?.name })) };
   });
 
   function onsort(sort: Sort | null) {
-    const variable = sort && found.value?.columns[sort.column]?.name;
+    const variable = sort && columns[sort.column]?.name;
     order = variable ? { variable, descending: sort.descending } : null;
   }
 
@@ -46,6 +65,7 @@
 
 <div class="tools row">
   <Search label="Find in any column" bind:value={typed} />
+  <Menu class="button quiet" title="Bring a column next to the first" items={choices}><Columns3 />Show a column</Menu>
   {#each filters as filter (filter)}
     {const text = $derived(`${filter.variable} is ${filter.value ?? 'missing'}`)}
     <button
@@ -81,8 +101,14 @@
 {:else if !table}
   <Busy>Reading the rows</Busy>
 {:else}
-  <DataTable fills {table} label="Rows of {dataset}" {onsort} />
-  {#if table.rows.length === 0}<p class="soft">No row matches. Remove a filter, or search for less.</p>{/if}
+  {#key forward}<DataTable fills {table} label="Rows of {dataset}" {sort} {onsort} />{/key}
+  {#if table.rows.length === 0}
+    <p class="soft">
+      {search || filters.length > 0
+        ? 'No row matches. Remove a filter, or search for less.'
+        : 'There are no rows here.'}
+    </p>
+  {/if}
 {/if}
 
 <style>

@@ -43,7 +43,8 @@
   {:else if frequencies.value}
     <div>
       <h3 class="caption">
-        {listed < variable.distinct ? `The ${listed} most frequent values` : 'Values'}. Click one for its rows.
+        {listed < variable.distinct ? `The ${listed} most frequent values` : 'Values'}, counted in rows. Click one to
+        see them.
       </h3>
       <ul>
         {#each frequencies.value as frequency (frequency.value)}

@@ -5,7 +5,7 @@
   import Busy from '../kit/Busy.svelte';
   import Menu from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
-  import type { Chat, Turn as TurnData } from '../lib/chat.svelte';
+  import { type Chat, type Turn as TurnData, isWithheld } from '../lib/chat.svelte';
   import { isCovered } from '../lib/keys';
   import { STEPS } from '../lib/names';
   import ConversationBar from '../records/ConversationBar.svelte';
@@ -28,7 +28,8 @@
     (last?.error?.message ?? last?.clarification?.message ?? last?.answer ?? '').replaceAll('**', ''),
   );
 
-  const heading = ({ request, response }: TurnData) => ('sql' in request ? 'Your SQL' : response.query);
+  const heading = ({ request, response }: TurnData) =>
+    'sql' in request ? 'Your SQL' : isWithheld(response) ? 'A question that was not saved' : response.query;
   const toTop = (element: HTMLElement) => void requestAnimationFrame(() => element.scrollIntoView({ block: 'start' }));
 
   // A choice repeats the question that it settles.

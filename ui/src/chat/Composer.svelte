@@ -89,7 +89,11 @@
           onmousedown={(event) => event.preventDefault()}
           onclick={() => accept(offer)}
         >
-          <span class="grow clip">{offer}</span>
+          <span class="grow clip">
+            <span class="soft">{offer.slice(0, chat.draft.length)}</span><strong>
+              {offer.slice(chat.draft.length)}
+            </strong>
+          </span>
           {#if index === Math.max(active, 0)}<kbd aria-hidden="true">Tab</kbd>{/if}
         </button>
       {/each}
@@ -159,6 +163,10 @@
     outline: 0;
     background: none;
     font-size: 14.5px;
+  }
+
+  strong {
+    font-weight: 560;
   }
 
   .send {

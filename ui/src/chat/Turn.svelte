@@ -42,12 +42,12 @@
         <h3>{TROUBLES[response.error.code] ?? 'That did not work'}</h3>
         <Sentence text={response.error.message} />
       </div>
-      {#if response.error.code === 'not_in_study'}
-        <p><button class="link" onclick={() => (app.view = 'data')}>Browse the data that it has</button></p>
-      {/if}
       {#if 'sql' in request}<Sql sql={request.sql} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />{/if}
     {:else}
       <Sentence text={response.answer ?? ''} />
+    {/if}
+    {#if response.type === 'help' || response.error?.code === 'not_in_study'}
+      <p><button class="link" onclick={() => (app.view = 'data')}>Browse this study’s data</button></p>
     {/if}
   </div>
 {/if}

@@ -13,6 +13,8 @@ import * as backend from './backend';
 
 export type Turn = Pick<StoredResponse, 'request' | 'response'>;
 
+export const isWithheld = ({ error }: Response) => error?.code === 'blocked_phi' || error?.code === 'too_long';
+
 /** One open conversation. */
 export class Chat {
   id = $state<string | null>(null);
@@ -47,6 +49,8 @@ export class Chat {
       const { conversation_id, response, lesson } = await task.result;
       [this.id, this.lesson] = [conversation_id, lesson];
       this.turns = [...this.turns, { request, response }];
+      // Text that was refused is not stored, so this is the only chance to mend it.
+      if ('ask' in request && isWithheld(response)) this.draft ||= request.ask;
       this.#onSaved();
     } catch (error) {
       this.problem = backend.asProblem(error);

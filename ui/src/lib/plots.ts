@@ -88,6 +88,8 @@ function bars(chart: Chart, { points }: Panel, width: number, pick: OnPick): Plo
         textAnchor: 'start',
         dx: 6,
         fontSize: 11,
+        fill: 'currentColor',
+        stroke: 'var(--card)',
       }),
     ],
   };

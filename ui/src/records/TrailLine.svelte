@@ -38,7 +38,7 @@
   <span class="clip">{words(entry.details).join(' · ')}</span>
 </button>
 {#if open}
-  <dl>
+  <dl {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
     {#each facts as [name, text] (name)}
       <dt class="caption">{name}</dt>
       <dd class="mono">{text}</dd>

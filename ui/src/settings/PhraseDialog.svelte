@@ -46,10 +46,22 @@
   <form class="stack" {onsubmit}>
     <label class="entry">
       <span class="caption">When I say</span>
-      <input class="field" readonly={from.phrase !== ''} bind:value={phrase} />
+      <input
+        class="field"
+        placeholder={isGroup ? 'A name for the group, such as “skin reactions”' : 'A word or abbreviation of your own'}
+        readonly={from.phrase !== ''}
+        bind:value={phrase}
+      />
     </label>
     {#if isGroup}
-      <Search label="Find a term of this study" bind:value={search} />
+      <div class="row">
+        <div class="grow"><Search label="Find a term of this study" bind:value={search} /></div>
+        {#if search.trim() && found.length > 1}
+          <button class="button" type="button" onclick={() => (picked = [...new Set([...picked, ...found])])}>
+            Tick all {found.length}
+          </button>
+        {/if}
+      </div>
       <div class="terms" role="group" aria-label="Terms">
         {#each found.slice(0, MOST_LISTED) as term (term)}
           <label class="row">

@@ -16,10 +16,12 @@
     [`${MODIFIER} K`, 'Search conversations'],
     [`${MODIFIER} O`, 'Open a study'],
     [`${MODIFIER} 1–5`, 'Switch view'],
+    ['PgUp', 'Scroll the conversation'],
     ['1–9', 'Pick a choice'],
     ['Tab', 'Accept a completion'],
     ['↑', 'Recall the last question'],
     ['Esc', 'Stop, or close'],
+    ['← →', 'Move between counts'],
   ];
 </script>
 
@@ -70,7 +72,7 @@
 
   ul {
     display: grid;
-    grid-template: repeat(4, auto) / 1fr 1fr;
+    grid-template: repeat(5, auto) / 1fr 1fr;
     grid-auto-flow: column;
     gap: 6px 16px;
   }

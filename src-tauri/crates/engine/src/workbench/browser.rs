@@ -10,6 +10,21 @@ use crate::Study;
 
 const PAGE_ROWS: u64 = 500;
 const MOST_VALUES: usize = 200;
+/// What a reviewer reads a row for.
+const LEADING: [Role; 12] = [
+    Role::Term,
+    Role::ParameterName,
+    Role::Visit,
+    Role::Value,
+    Role::Change,
+    Role::StartDay,
+    Role::EndDay,
+    Role::Severity,
+    Role::Grade,
+    Role::Serious,
+    Role::Causality,
+    Role::Outcome,
+];
 
 impl Study {
     pub fn variables(&self, dataset: &str) -> Result<Vec<Variable>, Problem> {
@@ -38,10 +53,14 @@ impl Study {
         let source = format!("{} WHERE {}", name(&dataset.relation), condition(dataset, query)?);
         let matching = count(&self.look_up(&format!("SELECT count(*) FROM {source}"))?.rows[0][0]);
 
-        // What identifies a row comes first, the subject before all, since the first column stays in view.
+        // The subject comes first, since the first column stays in view. Then what the row says, and its keys.
         let mut columns: Vec<_> = dataset.columns.iter().collect();
         let subject = dataset.role(Role::SubjectId).map(|column| &column.name);
-        columns.sort_by_key(|column| (subject != Some(&column.name), !dataset.keys.contains(&column.name)));
+        let leading: Vec<_> = LEADING.iter().filter_map(|role| dataset.role(*role)).collect();
+        columns.sort_by_key(|column| {
+            let place = leading.iter().position(|lead| lead.name == column.name).unwrap_or(leading.len());
+            (subject != Some(&column.name), place, !dataset.keys.contains(&column.name))
+        });
         let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
         let (selected, order) = (list(&names), order(dataset, query)?);
         let offset = u64::from(query.page) * PAGE_ROWS;
