@@ -1,9 +1,13 @@
 // Generated from the sage-api crate by `make types`. Do not edit.
 
+export type Anchor = "start" | "middle" | "end";
+
 /**
  * The values from `from` up to, but not including, `to`.
  */
 export type Bin = { from: number, to: number, count: number, };
+
+export type Bounds = { x: number, y: number, width: number, height: number, };
 
 export type CellChange = { column: string, before: JsonValue, after: JsonValue, };
 
@@ -107,6 +111,28 @@ percent: number, interval: Interval | null, censored: number, };
 export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, sources: Array<SourceFile>, };
 
 export type DatasetSummary = { name: string, label: string | null, rows: number, columns: number, };
+
+/**
+ * In points, from the top left.
+ */
+export type Drawing = { label: string, width: number, height: number, 
+/**
+ * The size of all its text, which was measured in a narrow typeface.
+ */
+text_size: number, 
+/**
+ * Later ones cover earlier ones.
+ */
+shapes: Array<Shape>, spots: Array<Spot>, };
+
+/**
+ * What the window shows of a [`crate::Figure`].
+ */
+export type DrawnFigure = { drawing: Drawing, 
+/**
+ * The same numbers, for whoever cannot see or point at the drawing.
+ */
+table: Grid, };
 
 /**
  * A look behind one of an earlier answer's numbers.
@@ -537,6 +563,8 @@ base_url: string | null,
  */
 proxy: string | null, confidence: ConfidenceSettings, theme: Theme, };
 
+export type Shape = { "kind": "box", bounds: Bounds, tone: Tone, opacity: number, } | { "kind": "area", points: Array<[number, number]>, tone: Tone, opacity: number, } | { "kind": "line", points: Array<[number, number]>, width: number, dashes: Array<number>, tone: Tone, } | { "kind": "text", x: number, y: number, text: string, anchor: Anchor, angle: number, is_bold: boolean, tone: Tone, };
+
 export type Signal = { score: number, weight: number, 
 /**
  * The colour band of `score`.
@@ -546,6 +574,15 @@ level: ConfidenceLevel, details: string, };
 export type SignalName = "understanding" | "entity_resolution" | "metadata_coverage" | "verification" | "result_sanity" | "execution";
 
 export type SourceFile = { file: string, sha256: string, bytes: number, };
+
+/**
+ * A place to point at.
+ */
+export type Spot = { bounds: Bounds, 
+/**
+ * Its first line names what is there.
+ */
+tip: string, opens: Opens | null, };
 
 /**
  * A table or figure of the standard safety review.
@@ -608,6 +645,11 @@ export type Tokens = {
  * Input that was neither read from the prompt cache nor written to it.
  */
 input: number, cache_read: number, cache_written: number, output: number, };
+
+/**
+ * What a colour is for. Paper and each of the window's themes have their own for each.
+ */
+export type Tone = "ink" | "soft" | "rule" | "accent" | "caution" | "alert" | { "series": number };
 
 export type TrailEntry = { 
 /**

@@ -12,6 +12,7 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<ColumnNote>();
     types.visit::<ConversationSummary>();
     types.visit::<DataCut>();
+    types.visit::<DrawnFigure>();
     types.visit::<Exchange>();
     types.visit::<ExportFormat>();
     types.visit::<Frequency>();

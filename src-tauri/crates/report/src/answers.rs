@@ -5,13 +5,13 @@ use sage_api::{
     Response, ReviewStatus, SignalName, StoredResponse,
 };
 
-use crate::document::{Block, Document, Sheet, Table, facts};
+use crate::document::{Block, Document, Sheet, Table, View, facts};
 use crate::{chart, numbers, table};
 
-const SYNTHETIC: &str = "Synthetic data: this study was generated, and describes no real person.";
+pub const SYNTHETIC: &str = "Synthetic data: this study was generated, and describes no real person.";
 
 pub fn document(export: &AnswersExport) -> Document {
-    let (mut blocks, mut sheets) = (Vec::new(), Vec::new());
+    let (mut blocks, mut views, mut sheets) = (Vec::new(), Vec::new(), Vec::new());
     let first = export.turns.first().map(|turn| &turn.stored);
     let of_first = |pick: fn(&StoredResponse) -> &String| first.map(pick).cloned().unwrap_or_default();
     let (title, id) = match &export.conversation {
@@ -33,15 +33,16 @@ pub fn document(export: &AnswersExport) -> Document {
         let number = export.conversation.as_ref().map(|_| number);
         blocks.push(Block::Title(number.map_or_else(|| asked.clone(), |number| format!("{number}. {asked}"))));
         blocks.extend(said(turn));
-        blocks.extend(turn.stored.response.methodology.iter().flat_map(|how| method(&turn.stored.response, how)));
-        blocks.extend([Block::Heading("Record".into()), record(&turn.stored)]);
+        blocks.extend(accounting(&turn.stored));
+        let name = number.map_or_else(|| "Result".to_owned(), |number| format!("Turn {number} result"));
+        views.extend(view(&turn.stored.response, name, &asked));
         sheets.extend(sheet(&turn.stored.response, number));
     }
     if export.conversation.is_none() {
         blocks.extend(origin(export));
     }
     let synthetic = if export.data_cuts.iter().any(|cut| cut.synthetic) { "Synthetic data · " } else { "" };
-    Document { title, footer: format!("{synthetic}{id} · {study}"), blocks, sheets }
+    Document { title, footer: format!("{synthetic}{id} · {study}"), blocks, front: Vec::new(), views, sheets }
 }
 
 /// The reviewer's SQL is given whole further down, and would make a poor title.
@@ -78,11 +79,8 @@ fn said(turn: &ExportedTurn) -> Vec<Block> {
         let review = turn.stored.reviews.last().map_or("Not reviewed", |mark| status(mark.status));
         blocks.push(Block::Note(format!("Confidence {}. {review}.", score(response))));
     }
-    blocks.extend(response.warnings.iter().map(|warning| Block::Warning(format!("Warning: {warning}"))));
-    if response.data.is_some() {
-        blocks.push(Block::Result(table::lay_out(response)));
-        blocks.extend(chart::figures(turn).into_iter().map(Block::Figure));
-    }
+    blocks.extend(warnings(response));
+    blocks.extend(result(turn));
     if !turn.stored.reviews.is_empty() {
         let marks = turn.stored.reviews.iter().map(|mark| {
             let entry = mark.trail_entry.to_string();
@@ -92,6 +90,53 @@ fn said(turn: &ExportedTurn) -> Vec<Block> {
         blocks.extend([Block::Heading("Review marks".into()), Block::Table(marks)]);
     }
     blocks
+}
+
+fn warnings(response: &Response) -> impl Iterator<Item = Block> {
+    response.warnings.iter().map(|warning| Block::Warning(format!("Warning: {warning}")))
+}
+
+/// What a reader must know before the numbers, where the whole method does not follow them.
+pub fn lead(response: &Response) -> Vec<Block> {
+    let population = response.methodology.iter().map(|how| how.population.trim_end_matches('.'));
+    let population: String =
+        population.filter(|text| !text.is_empty()).map(|text| format!("Population: {text}. ")).collect();
+    let cap = response.confidence_cap.as_deref().unwrap_or_default();
+    let standing = Block::Note(format!("{population}Confidence {}. {cap}", score(response)).trim_end().to_owned());
+    response.answer.clone().map(Block::Sentence).into_iter().chain([standing]).chain(warnings(response)).collect()
+}
+
+/// An answer's own exhibits, or else its data as a table and a chart.
+pub fn result(turn: &ExportedTurn) -> Vec<Block> {
+    let response = &turn.stored.response;
+    if response.exhibits.is_empty() && response.data.is_some() {
+        let charts = chart::figures(turn).into_iter().map(Block::Chart);
+        return [Block::Result(table::lay_out(response))].into_iter().chain(charts).collect();
+    }
+    response.exhibits.iter().cloned().map(Block::Exhibit).collect()
+}
+
+pub fn view(response: &Response, name: String, title: &str) -> Option<View> {
+    let is_synthetic = response.methodology.as_ref().is_some_and(|how| how.synthetic);
+    let mut blocks = vec![Block::Title(title.to_owned())];
+    blocks.extend(is_synthetic.then(|| Block::Note(SYNTHETIC.into())));
+    blocks.extend(lead(response));
+    blocks.extend(response.exhibits.iter().cloned().map(Block::Exhibit));
+    (!response.exhibits.is_empty()).then_some(View { name, blocks })
+}
+
+/// How a response was made, and where it is recorded.
+pub fn accounting(stored: &StoredResponse) -> Vec<Block> {
+    let how =
+        stored.response.methodology.iter().flat_map(|how| method(&stored.response, how).into_iter().chain(sql(how)));
+    how.chain([Block::Heading("Record".into()), record(stored)]).collect()
+}
+
+fn sql(how: &Methodology) -> Vec<Block> {
+    let parts =
+        how.parts.iter().flat_map(|part| [Block::Subheading(part.title.clone()), Block::Code(part.sql.clone())]);
+    let whole = how.parts.is_empty().then(|| Block::Code(how.sql.clone()));
+    [Block::Heading("SQL".into())].into_iter().chain(parts).chain(whole).collect()
 }
 
 fn method(response: &Response, how: &Methodology) -> Vec<Block> {
@@ -125,6 +170,7 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
             ("Filters", or_none(how.filters_applied.join("\n"))),
             ("Terms matched", or_none(terms.collect::<Vec<_>>().join("\n"))),
             ("Assumed", how.defaults.join("\n")),
+            ("Statistical methods", how.methods.join("\n")),
             ("Corrections", how.corrections_applied.join("\n")),
             ("Words not used", how.ignored_words.join(", ")),
             ("Overall", totals.collect::<Vec<_>>().join(", ")),
@@ -145,8 +191,6 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
         Block::Table(Table::of(&["Signal", ">Score", ">Weight", "Details"], signals)),
         Block::Heading("Verification".into()),
         Block::Table(Table::of(&["Check", "Outcome", ">Weight", "Details"], checks)),
-        Block::Heading("SQL".into()),
-        Block::Code(how.sql.clone()),
     ]
 }
 
@@ -170,23 +214,24 @@ fn record(stored: &StoredResponse) -> Block {
     ])
 }
 
+pub fn sources(cut: &DataCut) -> [Block; 3] {
+    let files = cut.sources.iter().map(|source| (source.file.clone(), source.sha256.clone()));
+    [
+        Block::Heading(format!("Data cut {}", cut.id)),
+        Block::Note(format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at)),
+        Block::Facts(files.collect()),
+    ]
+}
+
 fn origin(export: &AnswersExport) -> Vec<Block> {
-    let cut = |cut: &DataCut| {
-        let files = cut.sources.iter().map(|source| (source.file.clone(), source.sha256.clone()));
-        [
-            Block::Heading(format!("Data cut {}", cut.id)),
-            Block::Note(format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at)),
-            Block::Facts(files.collect()),
-        ]
-    };
-    export.data_cuts.iter().flat_map(cut).chain([stamp(&export.exported)]).collect()
+    export.data_cuts.iter().flat_map(sources).chain([stamp(&export.exported)]).collect()
 }
 
 pub fn stamp(ExportStamp { at, os_user, app_version }: &ExportStamp) -> Block {
     Block::Note(format!("Exported {at} by {os_user} with SAGE {app_version}."))
 }
 
-fn sheet(response: &Response, turn: Option<usize>) -> Option<Sheet> {
+pub fn sheet(response: &Response, turn: Option<usize>) -> Option<Sheet> {
     let columns = || response.columns.iter();
     let cells =
         |row: &sage_api::Row| columns().map(|column| row.get(&column.name).cloned().unwrap_or_default()).collect();

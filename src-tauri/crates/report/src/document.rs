@@ -1,40 +1,68 @@
 //! What an export says, apart from how any format sets it.
 
+use sage_api::{Drawing, Exhibit, Grid, GridColumn, GridLine};
 use serde_json::Value;
 
-use crate::chart::Drawing;
-
+#[derive(Default)]
 pub struct Document {
     pub title: String,
     /// Repeated on every page, so that a loose one can be placed.
     pub footer: String,
     pub blocks: Vec<Block>,
+    /// What a workbook opens on, where that is not a table.
+    pub front: Vec<Block>,
+    /// The exhibits again, for a workbook.
+    pub views: Vec<View>,
     /// The tables again, unrounded, for spreadsheets.
     pub sheets: Vec<Sheet>,
 }
 
 pub enum Block {
+    Cover {
+        title: String,
+        subtitle: String,
+    },
+    /// One entry for each title that follows. Only a format with pages has use for it.
+    Contents(Vec<Entry>),
     /// Starts a part of the document, on a new page where there are pages.
     Title(String),
     Heading(String),
+    Subheading(String),
     /// An answer's sentence, in which a pair of `**` marks emphasis.
     Sentence(String),
     Note(String),
     Warning(String),
     Facts(Vec<(String, String)>),
+    SmallPrint(Vec<(String, String)>),
     Table(Table),
     /// A table whose values are also in a [`Sheet`].
     Result(Table),
     Code(String),
-    Figure(Drawing),
+    Chart(Drawing),
+    Exhibit(Exhibit),
+}
+
+pub struct Entry {
+    pub section: String,
+    pub title: String,
 }
 
 #[derive(Default)]
 pub struct Table {
+    pub title: String,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
+    /// One for each row, or none where the table is flat.
+    pub levels: Vec<Level>,
     /// The places of the columns that say which row this is.
     pub key_columns: Vec<usize>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Level {
+    pub depth: u8,
+    pub is_heading: bool,
 }
 
 pub struct Column {
@@ -49,8 +77,60 @@ impl Table {
             heading: heading.trim_start_matches('>').to_owned(),
             is_numeric: heading.starts_with('>'),
         };
-        Self { columns: headings.iter().map(column).collect(), rows: rows.into_iter().collect(), key_columns: vec![0] }
+        let columns = headings.iter().map(column).collect();
+        Self { columns, rows: rows.into_iter().collect(), key_columns: vec![0], ..Self::default() }
     }
+
+    pub fn level(&self, row: usize) -> Level {
+        self.levels.get(row).copied().unwrap_or_default()
+    }
+
+    /// Whether a row is a heading with nothing beside it, and so may run across the table.
+    pub fn is_banner(&self, row: usize) -> bool {
+        self.level(row).is_heading
+            && self.rows[row].split_first().is_some_and(|(_, rest)| rest.iter().all(String::is_empty))
+    }
+
+    /// The headings that a row stands under, from the outermost.
+    pub fn headings_over(&self, row: usize) -> Vec<usize> {
+        let (mut over, mut depth) = (Vec::new(), self.level(row).depth);
+        for above in (0..row).rev() {
+            let level = self.level(above);
+            if level.depth < depth {
+                depth = level.depth;
+                over.splice(0..0, level.is_heading.then_some(above));
+            }
+        }
+        over
+    }
+}
+
+impl From<&Grid> for Table {
+    fn from(Grid { title, columns, lines, notes }: &Grid) -> Self {
+        let column = |GridColumn { heading, aside, is_numeric }: &GridColumn| Column {
+            heading: aside.as_ref().map_or_else(|| heading.clone(), |aside| format!("{heading}\n{}", aside.text)),
+            is_numeric: *is_numeric,
+        };
+        let cells = |line: &GridLine| {
+            (0..columns.len())
+                .map(|place| line.cells.get(place).map(|cell| cell.text.clone()).unwrap_or_default())
+                .collect()
+        };
+        Self {
+            title: title.clone(),
+            columns: columns.iter().map(column).collect(),
+            rows: lines.iter().map(cells).collect(),
+            levels: lines.iter().map(|line| Level { depth: line.depth.min(2), is_heading: line.is_heading }).collect(),
+            key_columns: vec![0],
+            notes: notes.clone(),
+        }
+    }
+}
+
+/// An answer's sentence and exhibits, as one sheet.
+pub struct View {
+    pub name: String,
+    pub blocks: Vec<Block>,
 }
 
 pub struct Sheet {

@@ -1,11 +1,14 @@
 //! One HTML file that needs nothing else, and may neither run nor fetch anything.
 
-use html_escape::{encode_double_quoted_attribute as attribute, encode_text as escaped};
+use html_escape::encode_text as escaped;
+use sage_api::Exhibit;
 
-use crate::chart::{Anchor, Colour, Drawing, Shape, TEXT_SIZE};
-use crate::document::{Block, Document, Table, emphasis};
+use crate::document::{Block, Column, Document, Table, emphasis};
+use crate::{figure, svg};
 
 const STYLE: &str = include_str!("export.css");
+/// In points, which the page scales to its own width.
+const FIGURE_WIDTH: f32 = 540.0;
 
 pub fn write(document: &Document) -> String {
     let body: String = document.blocks.iter().map(|each| block(each) + "\n").collect();
@@ -21,8 +24,9 @@ pub fn write(document: &Document) -> String {
 
 fn block(block: &Block) -> String {
     match block {
-        Block::Title(text) => format!("<h1>{}</h1>", lines(text)),
+        Block::Title(text) | Block::Cover { title: text, .. } => format!("<h1>{}</h1>", lines(text)),
         Block::Heading(text) => format!("<h2>{}</h2>", lines(text)),
+        Block::Subheading(text) => subheading(text),
         Block::Sentence(text) => {
             let part =
                 |(text, is_strong)| if is_strong { format!("<strong>{}</strong>", lines(text)) } else { lines(text) };
@@ -31,14 +35,26 @@ fn block(block: &Block) -> String {
         Block::Note(text) => format!("<p class=\"note\">{}</p>", lines(text)),
         Block::Warning(text) => format!("<p class=\"warning\">{}</p>", lines(text)),
         Block::Code(text) => format!("<pre>{}</pre>", escaped(text)),
-        Block::Facts(facts) => {
+        Block::Facts(facts) | Block::SmallPrint(facts) => {
             let fact = |(name, text): &(String, String)| {
                 format!("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", lines(name), lines(text))
             };
             format!("<table class=\"facts\">\n{}</table>", facts.iter().map(fact).collect::<String>())
         }
         Block::Table(grid) | Block::Result(grid) => table(grid),
-        Block::Figure(drawing) => svg(drawing),
+        Block::Chart(drawing) => svg::write(drawing),
+        Block::Exhibit(Exhibit::Table(grid)) => table(&grid.into()),
+        Block::Exhibit(Exhibit::Figure(figure)) => {
+            let numbers =
+                table(&Table { title: String::new(), notes: Vec::new(), ..(&figure::tabulate(figure)).into() });
+            let (drawing, notes) = (svg::write(&figure::draw(figure, FIGURE_WIDTH)), footnotes(&figure.notes));
+            let title = subheading(&figure.title);
+            format!("{title}{drawing}{notes}<details><summary>The figure's numbers</summary>{numbers}</details>")
+        }
+        Block::Exhibit(Exhibit::Text { title, paragraphs }) => {
+            subheading(title) + &paragraphs.iter().map(|text| format!("<p>{}</p>\n", lines(text))).collect::<String>()
+        }
+        Block::Contents(_) => String::new(),
     }
 }
 
@@ -46,48 +62,32 @@ fn lines(text: &str) -> String {
     escaped(text).replace('\n', "<br/>")
 }
 
-fn table(Table { columns, rows, .. }: &Table) -> String {
-    let line = |tag: &str, cells: &[String]| {
-        let cells = columns.iter().zip(cells).map(|(column, text)| {
-            format!("<{tag} class=\"{}\">{}</{tag}>", if column.is_numeric { "number" } else { "text" }, lines(text))
-        });
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
-    };
-    let head = line("th", &columns.iter().map(|column| column.heading.clone()).collect::<Vec<_>>());
-    let body: String = rows.iter().map(|row| line("td", row)).collect();
-    format!("<div class=\"wide\"><table>\n<thead>{head}</thead>\n<tbody>\n{body}</tbody>\n</table></div>")
+fn subheading(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("<h3>{}</h3>\n", lines(text)) }
 }
 
-fn svg(Drawing { label, width, height, shapes }: &Drawing) -> String {
-    let css = |[red, green, blue]: &Colour| format!("#{red:02x}{green:02x}{blue:02x}");
-    let shapes = shapes.iter().map(|shape| match shape {
-        Shape::Box { x, y, width, height, colour } => {
-            format!(
-                "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{}\"/>\n",
-                css(colour)
-            )
-        }
-        Shape::Line { points, width, colour } => {
-            let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-            let points = points.join(" ");
-            format!(
-                "<polyline points=\"{points}\" fill=\"none\" stroke=\"{}\" stroke-width=\"{width}\"/>\n",
-                css(colour)
-            )
-        }
-        Shape::Text { x, y, text, anchor, angle } => {
-            let anchor = match anchor {
-                Anchor::Start => "start",
-                Anchor::Middle => "middle",
-                Anchor::End => "end",
-            };
-            let place = format!("translate({x:.1} {y:.1}) rotate({angle})");
-            format!("<text transform=\"{place}\" text-anchor=\"{anchor}\">{}</text>\n", escaped(text))
-        }
-    });
+fn footnotes(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("<p class=\"footnote\">{}</p>\n", lines(note))).collect()
+}
+
+fn table(table: &Table) -> String {
+    let cell = |tag: &str, column: &Column, text: &str| {
+        format!("<{tag} class=\"{}\">{}</{tag}>", if column.is_numeric { "number" } else { "text" }, lines(text))
+    };
+    let row = |(place, cells): (usize, &Vec<String>)| {
+        let level = table.level(place);
+        let cells = if table.is_banner(place) {
+            format!("<td class=\"text\" colspan=\"{}\">{}</td>", cells.len(), lines(&cells[0]))
+        } else {
+            table.columns.iter().zip(cells).map(|(column, text)| cell("td", column, text)).collect()
+        };
+        format!("<tr class=\"depth-{}{}\">{cells}</tr>\n", level.depth, if level.is_heading { " heading" } else { "" })
+    };
+    let head: String = table.columns.iter().map(|column| cell("th", column, &column.heading)).collect();
+    let body: String = table.rows.iter().enumerate().map(row).collect();
     format!(
-        "<svg role=\"img\" aria-label=\"{}\" viewBox=\"0 0 {width} {height}\" font-size=\"{TEXT_SIZE}\">\n{}</svg>",
-        attribute(label),
-        shapes.collect::<String>()
+        "{}<div class=\"wide\"><table>\n<thead><tr>{head}</tr>\n</thead>\n<tbody>\n{body}</tbody>\n</table></div>\n{}",
+        subheading(&table.title),
+        footnotes(&table.notes)
     )
 }

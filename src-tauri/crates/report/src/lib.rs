@@ -1,16 +1,21 @@
-//! Exports of answers, conversations and the audit trail. `docs/exports.md` says what each format holds.
+//! Figures, and exports of answers, the review pack and the trail. `docs/exports.md` says what each format holds.
 //!
 //! One outline of blocks feeds the PDF, the HTML, the workbook's record sheet and the text beside a CSV, so that no
 //! format can leave something out. Nothing here reads a study or the store, or computes a clinical number.
 
 mod answers;
+mod canvas;
 mod chart;
 mod csv;
 mod document;
+mod figure;
 mod html;
 mod json;
 mod numbers;
+mod pack;
+mod palette;
 mod pdf;
+mod svg;
 mod table;
 mod text;
 mod trail;
@@ -18,7 +23,9 @@ mod xlsx;
 
 use document::Document;
 pub use json::read_answers;
-use sage_api::{AnswersExport, ExportFormat, TrailExport};
+pub use pack::Pack;
+use sage_api::{AnswersExport, DrawnFigure, ExportFormat, Figure, TrailExport};
+pub use text::exhibit_text;
 pub use trail::entry_summary;
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +45,21 @@ pub fn answers(export: &AnswersExport, format: ExportFormat) -> Result<Rendered,
 
 pub fn trail(export: &TrailExport, format: ExportFormat) -> Result<Rendered, ReportError> {
     render(format, || trail::document(export), || json::write(json::TRAIL, export))
+}
+
+/// The review pack's PDF, for reading.
+pub fn pack_pdf(pack: &Pack) -> Result<Vec<u8>, ReportError> {
+    pdf::write(&pack::printed(pack))
+}
+
+/// The review pack's workbook, for checking.
+pub fn pack_workbook(pack: &Pack) -> Result<Vec<u8>, ReportError> {
+    xlsx::write(&pack::workbook(pack))
+}
+
+/// A figure as shapes, for a width in points.
+pub fn draw(figure: &Figure, width: f32) -> DrawnFigure {
+    DrawnFigure { drawing: figure::draw(figure, width), table: figure::tabulate(figure) }
 }
 
 fn render(

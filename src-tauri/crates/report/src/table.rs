@@ -117,6 +117,7 @@ impl Layout<'_> {
             key_columns: (0..shown.len()).filter(is_key).collect(),
             columns: shown.iter().map(|column| self.column(column)).collect(),
             rows,
+            ..Table::default()
         }
     }
 
@@ -163,6 +164,6 @@ impl Layout<'_> {
             others.iter().map(|column| self.cell(column, line[0])).chain(counts).collect()
         };
         let rows = grouped(self.rows, &others).into_iter().map(line).collect();
-        Some(Table { columns, rows, key_columns: (0..others.len()).collect() })
+        Some(Table { columns, rows, key_columns: (0..others.len()).collect(), ..Table::default() })
     }
 }

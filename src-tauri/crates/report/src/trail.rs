@@ -60,6 +60,7 @@ pub fn document(export: &TrailExport) -> Document {
         footer: format!("Audit trail · {}", exported.at),
         blocks,
         sheets: vec![sheet],
+        ..Document::default()
     }
 }
 

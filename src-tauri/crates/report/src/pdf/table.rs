@@ -1,174 +1,264 @@
 //! Tables of any length and width. No cell is ever cut.
 //!
-//! A table too wide for an upright page turns the page. One too wide for that is set in parts, each of which repeats
-//! the row's number and the columns that identify it.
+//! A table too wide for an upright page takes smaller type, and then turns the page. One too wide for that is set in
+//! parts, each of which repeats the row's number and the columns that identify it.
 
+use std::ops::Range;
+
+use sage_api::{Anchor, Tone};
+
+use super::columns::{self, ACROSS, INDENT, Measured, Setting};
 use super::font::{Style, Typeface};
-use super::pages::{INK, MARGIN, Pages, RULE, SOFT, text_width};
-use crate::chart::{Anchor, Colour, Shape};
+use super::pages::{MARGIN, Pages, text_height, text_width};
+use crate::canvas::widest;
 use crate::document::{Column, Table};
 
-const CELL: Style = Style::new(Typeface::Regular, 8.0);
-const HEADING: Style = Style::new(Typeface::Bold, 8.0);
-const WASH: Colour = [0xe2, 0xef, 0xec];
-const ACROSS: f32 = 4.0;
-const DOWN: f32 = 2.5;
-/// Text wider than this wraps rather than turn the page or start a part.
-const COMFORTABLE: f32 = 110.0;
-const WIDEST_WORD: f32 = 180.0;
-const FACT_NAME: f32 = 105.0;
-/// A heading with more lines than this widens its column, so that it leaves room for rows.
-const MOST_HEADING_LINES: f32 = 8.0;
+pub const TITLE: Style = Style::new(Typeface::Bold, 9.0);
+pub const NOTE: Style = Style::new(Typeface::Regular, 7.0);
+const FACT: Style = Style::new(Typeface::Regular, 8.0);
+/// Above and below a cell's text.
+const DOWN: f32 = 2.0;
+const AROUND_TEXT: f32 = 4.0;
+/// A row with more lines than this may run on to the next page.
+const KEPT_TOGETHER: usize = 15;
+/// A table does not start, or end, with fewer rows than this on a page.
+const FEWEST_ROWS: usize = 3;
 
-/// A column with its cells, the least width that reads well, and the width at which nothing wraps.
 #[derive(Clone)]
-struct Measured<'a> {
-    column: &'a Column,
-    cells: Vec<&'a str>,
-    least: f32,
-    most: f32,
+struct Cell {
+    lines: Vec<String>,
+    x: f32,
+    anchor: Anchor,
+    tone: Tone,
 }
 
-fn measure<'a>(column: &'a Column, cells: Vec<&'a str>) -> Measured<'a> {
-    let widest =
-        |style: Style, texts: &mut dyn Iterator<Item = &str>| texts.map(|text| style.width(text)).fold(0.0, f32::max);
-    let line = widest(CELL, &mut cells.iter().flat_map(|cell| cell.lines()));
-    let word = widest(CELL, &mut cells.iter().filter(|_| line > COMFORTABLE).flat_map(|cell| cell.split_whitespace()));
-    let heading = widest(HEADING, &mut column.heading.lines());
-    let heading_word = widest(HEADING, &mut column.heading.split_whitespace()).max(heading / MOST_HEADING_LINES);
-    let least = line.min(COMFORTABLE).max(word.max(heading_word).min(WIDEST_WORD));
-    let padded = |width: f32| width + 2.0 * ACROSS + 0.5;
-    Measured { column, cells, least: padded(least), most: padded(line.max(heading).min(text_width(true))) }
+impl Cell {
+    fn new(text: &str, style: Style, (left, width): (f32, f32), is_numeric: bool) -> Self {
+        let (x, anchor) =
+            if is_numeric { (left + width - ACROSS, Anchor::End) } else { (left + ACROSS, Anchor::Start) };
+        Self { lines: style.wrap(text, width - 2.0 * ACROSS), x, anchor, tone: Tone::Ink }
+    }
 }
 
-fn least(columns: &[Measured]) -> f32 {
-    columns.iter().map(|column| column.least).sum()
+struct Row {
+    cells: Vec<Cell>,
+    style: Style,
+    is_shaded: bool,
+}
+
+impl Row {
+    fn line_count(&self) -> usize {
+        self.cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(1)
+    }
+
+    fn height_of(&self, lines: usize) -> f32 {
+        lines as f32 * self.style.line_height() + 2.0 * DOWN
+    }
+
+    /// Of the part that must be on one page.
+    fn height(&self) -> f32 {
+        self.height_of(self.line_count().min(KEPT_TOGETHER))
+    }
+
+    fn set_lines(&self, pages: &mut Pages, lines: Range<usize>) {
+        if self.is_shaded {
+            pages.wash(self.height_of(lines.len()), Tone::Soft, 0.07);
+        }
+        for Cell { lines: own, x, anchor, tone } in &self.cells {
+            for (place, line) in own.iter().skip(lines.start).take(lines.len()).enumerate() {
+                let top = pages.y + DOWN + place as f32 * self.style.line_height();
+                pages.text((*x, top), line, *anchor, self.style, *tone);
+            }
+        }
+        pages.y += self.height_of(lines.len());
+    }
+
+    fn set_whole(&self, pages: &mut Pages) {
+        self.set_lines(pages, 0..self.line_count());
+    }
+
+    /// `head` sets the top of any page that it starts.
+    fn set(&self, pages: &mut Pages, head: &dyn Fn(&mut Pages)) {
+        let (mut done, lines) = (0, self.line_count());
+        while done < lines {
+            if pages.room() < self.height_of((lines - done).min(KEPT_TOGETHER)) {
+                pages.start(pages.is_landscape);
+                head(pages);
+            }
+            let fitting = ((pages.room() - 2.0 * DOWN) / self.style.line_height() + 0.01) as usize;
+            let end = lines.min(done + fitting.max(1));
+            self.set_lines(pages, done..end);
+            done = end;
+        }
+    }
+}
+
+pub fn needs_landscape(table: &Table) -> bool {
+    columns::choose(table, false).0.is_landscape
 }
 
 pub fn table(pages: &mut Pages, table: &Table) {
-    let cells = |place: usize| table.rows.iter().map(|row| row[place].as_str()).collect();
-    let mut columns: Vec<_> =
-        table.columns.iter().enumerate().map(|(place, column)| measure(column, cells(place))).collect();
-    if least(&columns) <= text_width(true) {
-        return part(pages, &columns, least(&columns) > text_width(false), None);
+    let (setting, measured) = columns::choose(table, pages.is_part_landscape);
+    if columns::least(&measured) <= text_width(setting.is_landscape) {
+        return part(pages, table, &measured, setting, None, &table.notes);
     }
     let numbers: Vec<_> = (1..=table.rows.len()).map(|number| number.to_string()).collect();
     let row = Column { heading: "Row".to_owned(), is_numeric: true };
-    let mut keys = vec![measure(&row, numbers.iter().map(String::as_str).collect())];
-    for place in &table.key_columns {
-        let place = place - (keys.len() - 1);
-        if least(&keys) + columns[place].least < text_width(true) / 2.0 {
-            keys.push(columns.remove(place));
-        }
-    }
-    let mut parts: Vec<Vec<Measured>> = Vec::new();
-    for column in columns {
-        match parts.last_mut().filter(|part| least(part) + column.least <= text_width(true)) {
-            Some(part) => part.push(column),
-            None => parts.push([keys.clone(), vec![column]].concat()),
-        }
-    }
-    for (place, columns) in parts.iter().enumerate() {
-        part(pages, columns, true, Some(&format!("Columns: part {} of {}", place + 1, parts.len())));
+    let number = columns::measure(table, &row, numbers.iter().map(String::as_str).collect(), false, setting);
+    let parts = columns::in_parts(table, number, measured);
+    for (columns, number) in parts.iter().zip(1..) {
+        let notes = if number == parts.len() { &table.notes[..] } else { &[] };
+        part(pages, table, columns, setting, Some(&format!("Columns: part {number} of {}", parts.len())), notes);
         pages.y += 12.0;
     }
 }
 
-/// Spare room goes first to the columns that need little of it to stop wrapping.
-fn widths(columns: &[Measured], room: f32) -> Vec<f32> {
-    let mut widths: Vec<_> = columns.iter().map(|column| column.least).collect();
-    let mut spare = room - least(columns);
-    let wanted = |place: usize| (columns[place].most - columns[place].least).max(0.0);
-    let mut order: Vec<_> = (0..columns.len()).collect();
-    order.sort_by(|a, b| wanted(*a).total_cmp(&wanted(*b)));
-    for (served, place) in order.into_iter().enumerate() {
-        let given = wanted(place).min(spare / (columns.len() - served) as f32);
-        (widths[place], spare) = (widths[place] + given, spare - given);
-    }
-    widths.iter().map(|width| width * room / (room - spare)).collect()
-}
-
-struct Cell {
-    lines: Vec<String>,
-    width: f32,
-    is_numeric: bool,
-    colour: Colour,
-}
-
-impl Cell {
-    fn new(text: &str, style: Style, width: f32, is_numeric: bool) -> Self {
-        Self { lines: style.wrap(text, width - 2.0 * ACROSS), width, is_numeric, colour: INK }
-    }
-}
-
-fn line_count(cells: &[Cell]) -> usize {
-    cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(1)
-}
-
-fn height(lines: usize) -> f32 {
-    lines as f32 * CELL.line_height() + 2.0 * DOWN
-}
-
-fn part(pages: &mut Pages, columns: &[Measured], is_landscape: bool, caption: Option<&str>) {
-    let Some(first) = columns.first() else { return };
-    let widths = widths(columns, text_width(is_landscape));
-    let sized = || columns.iter().zip(widths.iter().copied());
-    let headings: Vec<_> =
-        sized().map(|(each, width)| Cell::new(&each.column.heading, HEADING, width, each.column.is_numeric)).collect();
-    let head = |pages: &mut Pages| {
-        if let Some(caption) = caption {
-            pages.text((MARGIN, pages.y), caption, Anchor::Start, CELL, SOFT);
-            pages.y += height(1);
-        }
-        let (lines, width) = (line_count(&headings), text_width(is_landscape));
-        pages.shape(Shape::Box { x: MARGIN, y: pages.y, width, height: height(lines), colour: WASH });
-        set_lines(pages, &headings, 0..lines, HEADING);
+fn part(
+    pages: &mut Pages,
+    table: &Table,
+    columns: &[Measured],
+    setting: Setting,
+    caption: Option<&str>,
+    notes: &[String],
+) {
+    let (width, page) = (text_width(setting.is_landscape), text_height(setting.is_landscape));
+    let widths = columns::widths(columns, width);
+    let lefts = widths.iter().scan(MARGIN, |left, width| Some(std::mem::replace(left, *left + width)));
+    let placed: Vec<_> = columns.iter().zip(lefts.zip(widths.iter().copied())).collect();
+    let headings = headings(&placed, setting);
+    let banner = |row: usize, suffix: &str| {
+        let (style, indent) = (setting.style(true), INDENT * f32::from(table.level(row).depth));
+        let cell =
+            Cell::new(&format!("{}{suffix}", table.rows[row][0]), style, (MARGIN + indent, width - indent), false);
+        Row { cells: vec![cell], style, is_shaded: table.level(row).depth == 0 }
     };
-    pages.need(height(line_count(&headings)) + 4.0 * height(1), is_landscape);
-    head(pages);
-    for place in 0..first.cells.len() {
-        let cells: Vec<_> =
-            sized().map(|(each, width)| Cell::new(each.cells[place], CELL, width, each.column.is_numeric)).collect();
-        row(pages, &cells, &head);
+    let row = |row: usize| {
+        let (level, style) = (table.level(row), setting.style(table.level(row).is_heading));
+        let cells = placed.iter().map(|(each, (left, width))| {
+            let indent = if each.is_first { INDENT * f32::from(level.depth) } else { 0.0 };
+            Cell::new(each.cells[row], style, (left + indent, width - indent), each.column.is_numeric)
+        });
+        Row { cells: cells.collect(), style, is_shaded: level.is_heading && level.depth == 0 }
+    };
+    let rows: Vec<_> = (0..table.rows.len())
+        .map(|place| if table.is_banner(place) { banner(place, "") } else { row(place) })
+        .collect();
+
+    let head = |pages: &mut Pages, is_continued: bool| {
+        set_title(pages, &table.title, is_continued);
+        if let Some(caption) = caption {
+            pages.go_on(caption, FACT, Tone::Soft);
+            pages.y += AROUND_TEXT;
+        }
+        pages.wash(headings.height_of(headings.line_count()), Tone::Accent, 0.12);
+        pages.rule(0.8, Tone::Soft);
+        headings.set_whole(pages);
+        pages.rule(0.5, Tone::Soft);
+    };
+    let kept = kept_heights(table, &rows, notes_height(notes, width), page / 2.0);
+    let top = title_height(pages, &table.title, width) + headings.height() + caption.map_or(0.0, |_| 15.0);
+    let all = rows.iter().map(Row::height).sum::<f32>() + notes_height(notes, width);
+    let opening = rows
+        .iter()
+        .zip(&kept)
+        .take(FEWEST_ROWS)
+        .scan(0.0, |above, (row, kept)| Some(std::mem::replace(above, *above + row.height()) + kept));
+    pages.need_turned(top + if all < page / 4.0 { all } else { opening.fold(0.0, f32::max) }, setting.is_landscape);
+    head(pages, false);
+    for (place, row) in rows.iter().enumerate() {
+        let go_on = |pages: &mut Pages| {
+            head(pages, true);
+            table.headings_over(place).into_iter().for_each(|over| banner(over, " (continued)").set_whole(pages));
+        };
+        if place > 0 && pages.room() < kept[place] {
+            pages.start(setting.is_landscape);
+            go_on(pages);
+        }
+        row.set(pages, &go_on);
+        pages.rule(0.4, Tone::Rule);
     }
+    pages.rule(0.8, Tone::Soft);
+    set_notes(pages, notes);
+}
+
+/// Set on their last lines, so that each arm's N stands level with the others'.
+fn headings(placed: &[(&Measured, (f32, f32))], setting: Setting) -> Row {
+    let style = setting.style(true);
+    let cells = placed.iter().map(|(Measured { column, .. }, room)| {
+        Cell::new(&column.heading.replace("% CI", "%\u{a0}CI"), style, *room, column.is_numeric)
+    });
+    let mut row = Row { cells: cells.collect(), style, is_shaded: false };
+    let count = row.line_count();
+    for cell in &mut row.cells {
+        cell.lines.splice(0..0, vec![String::new(); count - cell.lines.len()]);
+    }
+    row
+}
+
+/// The room that each row needs, with what must follow it: a heading's first row, and the table's last rows and notes.
+fn kept_heights(table: &Table, rows: &[Row], notes: f32, most: f32) -> Vec<f32> {
+    let (mut kept, mut below) = (vec![0.0; rows.len()], notes);
+    for (place, row) in rows.iter().enumerate().rev() {
+        let is_tied = table.level(place).is_heading || place + FEWEST_ROWS >= rows.len();
+        kept[place] = if is_tied && row.height() + below <= most { row.height() + below } else { row.height() };
+        below = kept[place];
+    }
+    kept
+}
+
+/// Nothing, where it would only repeat the title of its part.
+fn own_title<'a>(pages: &Pages, title: &'a str) -> Option<&'a str> {
+    let is_repeat =
+        |(part, _): &(String, usize)| part == title || part.split_once(". ").is_some_and(|(_, own)| own == title);
+    Some(title).filter(|title| !title.is_empty() && !pages.titles.last().is_some_and(is_repeat))
+}
+
+pub fn title_height(pages: &Pages, title: &str, width: f32) -> f32 {
+    own_title(pages, title)
+        .map_or(0.0, |title| TITLE.wrap(title, width).len() as f32 * TITLE.line_height() + AROUND_TEXT)
+}
+
+pub fn set_title(pages: &mut Pages, title: &str, is_continued: bool) {
+    if let Some(title) = own_title(pages, title) {
+        pages.go_on(&format!("{title}{}", if is_continued { " (continued)" } else { "" }), TITLE, Tone::Ink);
+        pages.y += AROUND_TEXT;
+    }
+}
+
+pub fn notes_height(notes: &[String], width: f32) -> f32 {
+    let lines: usize = notes.iter().map(|note| NOTE.wrap(note, width).len()).sum();
+    if lines == 0 { 0.0 } else { AROUND_TEXT + lines as f32 * NOTE.line_height() + 0.1 }
+}
+
+pub fn set_notes(pages: &mut Pages, notes: &[String]) {
+    pages.y += if notes.is_empty() { 0.0 } else { AROUND_TEXT };
+    notes.iter().for_each(|note| pages.go_on(note, NOTE, Tone::Soft));
+}
+
+fn fact_rows(facts: &[(String, String)], style: Style, least_name: f32, width: f32) -> Vec<Row> {
+    let longest = widest(style, facts.iter().map(|(name, _)| name.as_str())) + 2.0 * ACROSS + 0.5;
+    let name_width = longest.clamp(least_name, 180.0);
+    let row = |(name, text): &(String, String)| {
+        let name = Cell { tone: Tone::Soft, ..Cell::new(name, style, (MARGIN, name_width), false) };
+        let text = Cell::new(text, style, (MARGIN + name_width, width - name_width), false);
+        Row { cells: vec![name, text], style, is_shaded: false }
+    };
+    facts.iter().map(row).collect()
 }
 
 pub fn facts(pages: &mut Pages, facts: &[(String, String)]) {
-    let longest = facts.iter().map(|(name, _)| CELL.width(name) + 2.0 * ACROSS + 0.5).fold(0.0, f32::max);
-    let name_width = longest.clamp(FACT_NAME, WIDEST_WORD);
-    pages.need(height(1), false);
-    for (name, text) in facts {
-        let name = Cell { colour: SOFT, ..Cell::new(name, CELL, name_width, false) };
-        row(pages, &[name, Cell::new(text, CELL, text_width(false) - name_width, false)], &|_| {});
+    pages.need(FACT.line_height());
+    for row in fact_rows(facts, FACT, 105.0, pages.width()) {
+        row.set(pages, &|_| {});
+        pages.rule(0.4, Tone::Rule);
     }
 }
 
-/// A row stays on one page unless it is very tall.
-fn row(pages: &mut Pages, cells: &[Cell], head: &dyn Fn(&mut Pages)) {
-    const KEPT_TOGETHER: usize = 15;
-    let (mut done, lines) = (0, line_count(cells));
-    while done < lines {
-        if pages.room() < height((lines - done).min(KEPT_TOGETHER)) {
-            pages.start(pages.is_landscape);
-            head(pages);
-        }
-        let fitting = ((pages.room() - 2.0 * DOWN) / CELL.line_height()) as usize;
-        let end = lines.min(done + fitting.max(1));
-        set_lines(pages, cells, done..end, CELL);
-        done = end;
+/// Kept on one page, in a shaded box.
+pub fn small_print(pages: &mut Pages, facts: &[(String, String)]) {
+    let rows = fact_rows(facts, NOTE, 62.0, pages.width());
+    pages.need(rows.iter().map(Row::height).sum());
+    for row in rows {
+        Row { is_shaded: true, ..row }.set(pages, &|_| {});
     }
-}
-
-fn set_lines(pages: &mut Pages, cells: &[Cell], lines: std::ops::Range<usize>, style: Style) {
-    let mut left = MARGIN;
-    for cell in cells {
-        let (x, anchor) =
-            if cell.is_numeric { (left + cell.width - ACROSS, Anchor::End) } else { (left + ACROSS, Anchor::Start) };
-        for (place, line) in cell.lines.iter().skip(lines.start).take(lines.len()).enumerate() {
-            pages.text((x, pages.y + DOWN + place as f32 * style.line_height()), line, anchor, style, cell.colour);
-        }
-        left += cell.width;
-    }
-    pages.y += height(lines.len());
-    pages.shape(Shape::Line { points: vec![(MARGIN, pages.y), (left, pages.y)], width: 0.4, colour: RULE });
 }

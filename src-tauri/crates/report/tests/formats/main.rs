@@ -1,7 +1,11 @@
 //! Every format, read back by a library other than the one that wrote it.
 
 mod charts;
+mod exhibits;
+mod figures;
+mod pack;
 mod pdf;
+mod samples;
 mod spreadsheets;
 
 use std::io::Cursor;

@@ -1,6 +1,6 @@
 use super::*;
 
-fn pages(export: &AnswersExport) -> Vec<String> {
+pub fn pages(export: &AnswersExport) -> Vec<String> {
     let pages = pdf_extract::extract_text_from_mem_by_pages(&file(export, ExportFormat::Pdf)).unwrap();
     pages.iter().map(|page| one_line(page)).collect()
 }

@@ -1,4 +1,6 @@
-//! A workbook: a sheet of typed cells for each table, and one for the record.
+//! A workbook: a sheet for each answer's exhibits, one of typed cells for each table, and one for the record.
+
+mod view;
 
 use rust_xlsxwriter::{
     DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
@@ -17,10 +19,16 @@ pub fn write(document: &Document) -> Result<Vec<u8>, ReportError> {
     let build = || {
         let mut workbook = Workbook::new();
         workbook.set_properties(&DocProperties::new().set_title(&document.footer));
+        if !document.front.is_empty() {
+            record(workbook.add_worksheet().set_name("Contents")?, &document.front, 60)?;
+        }
+        for each in &document.views {
+            view::write(workbook.add_worksheet().set_name(&each.name)?, each)?;
+        }
         for sheet in &document.sheets {
             data(workbook.add_worksheet().set_name(&sheet.name)?, sheet)?;
         }
-        record(workbook.add_worksheet().set_name("Record")?, &document.blocks)?;
+        record(workbook.add_worksheet().set_name("Record")?, &document.blocks, 28)?;
         workbook.save_to_buffer()
     };
     build().map_err(|error| ReportError(format!("Excel cannot hold this ({error}). Choose another format.")))
@@ -72,10 +80,10 @@ fn date(text: &str) -> Option<ExcelDateTime> {
     is_whole.then(|| ExcelDateTime::parse_from_str(text).ok()).flatten()
 }
 
-fn record(worksheet: &mut Worksheet, blocks: &[Block]) -> Result<(), XlsxError> {
+fn record(worksheet: &mut Worksheet, blocks: &[Block], name_width: u8) -> Result<(), XlsxError> {
     let plain = Format::new().set_text_wrap().set_align(FormatAlign::Top);
     let bold = plain.clone().set_bold();
-    worksheet.set_column_width(0, 28)?.set_column_width(1, 110)?.set_landscape().set_print_fit_to_pages(1, 0);
+    worksheet.set_column_width(0, name_width)?.set_column_width(1, 110)?.set_landscape().set_print_fit_to_pages(1, 0);
     let mut row = 0;
     let mut line = |name: &str, text: &str, is_heading: bool| {
         row += u32::from(is_heading && row > 0);
@@ -92,10 +100,14 @@ fn record(worksheet: &mut Worksheet, blocks: &[Block]) -> Result<(), XlsxError> 
     for block in blocks {
         match block {
             Block::Title(text) => line("Title", text, true)?,
+            Block::Cover { title, subtitle } => line(title, subtitle, true)?,
             Block::Heading(text) => line(text, "", true)?,
+            Block::Subheading(text) => line("Part", text, false)?,
             Block::Sentence(text) => line("Answer", &unemphasised(text), false)?,
             Block::Note(text) | Block::Warning(text) | Block::Code(text) => line("", text, false)?,
-            Block::Facts(facts) => facts.iter().try_for_each(|(name, text)| line(name, text, false))?,
+            Block::Facts(facts) | Block::SmallPrint(facts) => {
+                facts.iter().try_for_each(|(name, text)| line(name, text, false))?
+            }
             Block::Table(table) => {
                 for cells in &table.rows {
                     let rest = table.columns.iter().zip(cells).skip(1);
@@ -103,7 +115,7 @@ fn record(worksheet: &mut Worksheet, blocks: &[Block]) -> Result<(), XlsxError> 
                     line(&cells[0], &rest.join("; "), false)?;
                 }
             }
-            Block::Result(_) | Block::Figure(_) => {}
+            Block::Result(_) | Block::Chart(_) | Block::Exhibit(_) | Block::Contents(_) => {}
         }
     }
     Ok(())
