@@ -96,7 +96,7 @@ test('a count opens its subjects, and a subject the source rows', async () => {
   await window.find('[aria-label="Source rows"] td', 'MODERATE');
   await window.click('dialog .source');
   await window.click('[role="menuitem"]', 'ADAE');
-  await expect.poll(() => window.texts('[aria-label="Rows of ADAE"] td:nth-child(2)')).toEqual(['HEADACHE', 'NAUSEA']);
+  await expect.poll(() => window.texts('[aria-label="Rows of ADAE"] td:first-child')).toEqual(['HEADACHE', 'NAUSEA']);
 
   await window.press(Key.ESCAPE);
   await expect.poll(() => window.count('dialog')).toBe(0);

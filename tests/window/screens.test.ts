@@ -57,6 +57,13 @@ test('an answer with every part open', async () => {
   await closeDialog();
 });
 
+test('a term that a chip does not list is asked as a follow-up', async () => {
+  await window.click(`${LAST} button.chip.condition`, /headache/i);
+  await window.turn(() => window.press('myocarditis', Key.ENTER));
+  await window.find(`${LAST} .sentence`, /myocarditis/i);
+  await window.find(`${LAST} .chip`, 'By arm');
+});
+
 test('each kind of chart', async () => {
   for (const [question, chart] of [
     ['What is the mean age?', 'Distribution'],

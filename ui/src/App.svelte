@@ -43,7 +43,7 @@
 
 <svelte:window {onkeydown} />
 
-{#if app.study && app.chat}
+{#if app.study && app.chat && !app.opening}
   <div class="app">
     <Sidebar study={app.study} />
     <main>
@@ -54,9 +54,9 @@
         </div>
       {/if}
       {#if app.saved.length > 0}
-        <div class="saved row">
+        <div class="saved card row">
           <p class="grow" role="status"><span class="tag" data-tone="high">Saved</span> {app.saved.join(' and ')}</p>
-          <button class="button" onclick={() => (app.saved = [])}>Dismiss</button>
+          <button class="button quiet" onclick={() => (app.saved = [])}>Dismiss</button>
         </div>
       {/if}
       <div class="view">
@@ -90,7 +90,7 @@
         {/each}
       </div>
     {:else}
-      <Busy>Opening the study</Busy>
+      <Busy>Opening {app.opening ?? 'the study'}</Busy>
     {/if}
   </main>
 {/if}
@@ -114,9 +114,20 @@
     min-height: 0;
   }
 
-  .problem,
-  .saved {
+  .problem {
     padding: 12px 28px 0;
+    overflow-wrap: anywhere;
+  }
+
+  /* Over the page, so that what is being read does not move. */
+  .saved {
+    position: fixed;
+    bottom: 116px;
+    right: 20px;
+    z-index: 3;
+    max-width: 560px;
+    padding: 6px 6px 6px 12px;
+    box-shadow: var(--shadow-raised);
     overflow-wrap: anywhere;
   }
 

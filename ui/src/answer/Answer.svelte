@@ -11,7 +11,7 @@
   import { app } from '../lib/app.svelte';
   import { exportAnswers } from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
-  import { counted, duration, moment } from '../lib/format';
+  import { counted } from '../lib/format';
   import { layOut } from '../lib/layout';
   import { MARKS } from '../lib/names';
   import { type Behind, type OnOpen, asHtml, subjectsIn, tabSeparated } from '../lib/table';
@@ -50,12 +50,12 @@
   const edit = ({ id, text }: ChipAction) =>
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
 
-  async function correct(meant: string) {
+  async function follow(ask: string) {
     panel = undefined;
-    // A correction applies to the conversation's last answer, so an earlier one is first asked again.
+    // A follow-up applies to the conversation's last answer, so an earlier one is first asked again.
     const last = chat.turns.findLast((turn) => turn.response.type === 'answer');
     if (last?.response !== response && methodology) await chat.send({ ask: methodology.restated });
-    await chat.send({ ask: `No, I meant ${meant}` });
+    await chat.send({ ask });
   }
 </script>
 
@@ -72,7 +72,7 @@
     {/if}
     <Caveats {response} />
     {#if showsConfidence}<Confidence {response} />{/if}
-    {#if response.understood_as.length > 0}<Chips chips={response.understood_as} onedit={edit} />{/if}
+    {#if response.understood_as.length > 0}<Chips chips={response.understood_as} onedit={edit} onfollow={follow} />{/if}
     <Chart {response} onopen={planned ? onopen : undefined}>
       {#if figures}
         <Figures headings={table.headings} cells={figures} {onopen} />
@@ -107,21 +107,26 @@
       </button>
     {/if}
     <span class="grow"></span>
-    {#if methodology?.synthetic}<span class="tag">Synthetic data</span>{/if}
-    <span class="facts soft small figures" title="Answered {moment(response.timestamp)}">
-      {table.rows.length > 5 ? `${counted(table.rows.length, 'row')} · ` : ''}{duration(response.execution_time_ms)}
-    </span>
+    {#if methodology?.synthetic}<span class="tag">Synthetic</span>{/if}
+    {#if table.rows.length > 5}<span class="facts soft small figures clip">
+        {counted(table.rows.length, 'row')}
+      </span>{/if}
   </div>
 
   {#key panel}
     {#if panel}
       <div class="body panel" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
         {#if panel === 'correction'}
-          <Correction oncorrect={correct} />
+          <Correction oncorrect={(meant) => follow(`No, I meant ${meant}`)} />
         {:else if panel === 'review'}
           <Review {chat} responseId={response.response_id} />
         {:else if methodology}
-          <Methodology {methodology} onrun={(sql) => chat.send({ sql }, 'Your SQL')} />
+          <Methodology
+            {methodology}
+            answered={response.timestamp}
+            ms={response.execution_time_ms}
+            onrun={(sql) => chat.send({ sql }, 'Your SQL')}
+          />
         {/if}
       </div>
     {/if}
@@ -161,7 +166,6 @@
     bottom: calc(-1 * var(--page-end));
     border-radius: 0 0 12px 12px;
     background: var(--card);
-    flex-wrap: wrap;
     gap: 2px;
     padding: 4px 18px 4px 11px;
   }

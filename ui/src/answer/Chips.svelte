@@ -9,7 +9,8 @@
   import type { Chip, ChipAction } from '../api';
   import Menu from '../kit/Menu.svelte';
 
-  let { chips, onedit }: { chips: Chip[]; onedit: (action: ChipAction) => void } = $props();
+  type Props = { chips: Chip[]; onedit: (action: ChipAction) => void; onfollow: (question: string) => void };
+  let { chips, onedit, onfollow }: Props = $props();
 
   const KINDS = {
     measure: { icon: Hash, name: 'Measure' },
@@ -21,6 +22,11 @@
   };
 
   const items = (chip: Chip) => chip.actions.map((action) => ({ text: action.text, run: () => onedit(action) }));
+  // A chip lists only the commonest terms.
+  const swapFor = (typed: string) => ({
+    text: `Ask “What about ${typed}?”`,
+    run: () => onfollow(`What about ${typed}?`),
+  });
   const additions = $derived(
     chips
       .filter(({ kind }) => kind === 'add')
@@ -34,7 +40,13 @@
     {const { icon: Icon, name } = $derived(KINDS[chip.kind])}
     {const label = $derived(`${name}: ${chip.text}`)}
     {#if chip.actions.length > 0}
-      <Menu class="chip {chip.kind}" aria-label={label} title={label} items={items(chip)}>
+      <Menu
+        class="chip {chip.kind}"
+        aria-label={label}
+        title={label}
+        items={items(chip)}
+        otherwise={chip.kind === 'condition' ? swapFor : undefined}
+      >
         <Icon /><span>{chip.text}</span>
         <ChevronDown />
       </Menu>

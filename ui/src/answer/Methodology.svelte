@@ -1,16 +1,17 @@
 <script lang="ts">
   import type { Methodology } from '../api';
-  import { duration } from '../lib/format';
+  import { duration, moment } from '../lib/format';
   import { STEPS } from '../lib/names';
   import SentToClaude from './SentToClaude.svelte';
   import Sql from './Sql.svelte';
 
-  let { methodology, onrun }: { methodology: Methodology; onrun: (sql: string) => void } = $props();
+  type Props = { methodology: Methodology; answered: string; ms: number; onrun: (sql: string) => void };
+  let { methodology, answered, ms, onrun }: Props = $props();
 
   const READERS: Record<string, string> = {
     'built-in': 'The built-in reader, on this computer',
     claude: 'Claude',
-    reviewer: 'Nobody: this is your own SQL',
+    reviewer: 'Not read: this is your own SQL',
   };
 
   const facts = $derived(
@@ -24,6 +25,7 @@
       'Words not used': [methodology.ignored_words.join(', ')],
       'Read by': [READERS[methodology.reader] ?? methodology.reader],
       'Data cut': [`${methodology.study}, ${methodology.data_cut}${methodology.synthetic ? ' (synthetic data)' : ''}`],
+      Answered: [`${moment(answered)}, in ${duration(ms)}`],
     }).filter(([, lines]) => lines.some(Boolean)),
   );
 </script>

@@ -15,7 +15,7 @@
   import { layOut } from '../lib/layout';
   import type { Sort } from '../lib/table';
 
-  /** `within` is a filter that cannot be removed. */
+  /** `within` is a filter that cannot be removed, and whose column is not shown. */
   type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter };
   let { dataset, filters = $bindable([]), within }: Props = $props();
 
@@ -32,7 +32,7 @@
 
   const found = loaded(() => backend.rows({ ...query, page }));
   const columns = $derived.by(() => {
-    const [pinned, ...others] = found.value?.columns ?? [];
+    const [pinned, ...others] = found.value?.columns.filter(({ name }) => name !== within?.variable) ?? [];
     const brought = forward.flatMap((name) => others.filter((column) => column.name === name));
     return pinned ? [...new Set([pinned, ...brought, ...others])] : [];
   });

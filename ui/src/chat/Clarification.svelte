@@ -106,7 +106,10 @@
     opacity: 1;
   }
 
-  .choice:hover:enabled,
+  .choice:hover:enabled {
+    border-color: var(--accent);
+  }
+
   .choice[aria-pressed='true'] {
     border-color: var(--accent);
     color: var(--ink);

@@ -12,7 +12,13 @@
   import { groupBy } from '../lib/result';
   import Search from './Search.svelte';
 
-  let { items, children, ...attributes }: HTMLButtonAttributes & { items: MenuItem[]; children: Snippet } = $props();
+  type Props = HTMLButtonAttributes & {
+    items: MenuItem[];
+    /** What to offer for typed words that no item holds. */
+    otherwise?: (typed: string) => MenuItem;
+    children: Snippet;
+  };
+  let { items, otherwise, children, ...attributes }: Props = $props();
 
   const SEARCH_FROM = 9;
   const MARGIN = 8;
@@ -20,7 +26,8 @@
   let trigger: HTMLButtonElement;
   let open = $state(false);
   let search = $state('');
-  const shown = $derived(items.filter((item) => matches(item.text, search)));
+  const found = $derived(items.filter((item) => matches(item.text, search)));
+  const shown = $derived(found.length === 0 && otherwise ? [otherwise(search.trim())] : found);
 
   function close() {
     open = false;

@@ -11,6 +11,8 @@ class App {
   settings = $state.raw<Settings>();
   chat = $state.raw<Chat>();
   view = $state<View>('ask');
+  /** The study being switched to. Nothing may be asked meanwhile, since it could go to either study. */
+  opening = $state<string>();
   /** The dataset that the data browser shows. */
   dataset = $state<string>();
   /** The paths that the import dialog starts with, while it is open. */
@@ -40,7 +42,11 @@ class App {
       await this.show(study, 'ask', latest?.id);
     });
 
-  openStudy = (name: string) => this.attempt(async () => this.show(await backend.openStudy(name), 'ask'));
+  async openStudy(name: string, cut?: string) {
+    this.opening = name;
+    await this.attempt(async () => this.show(await backend.openStudy(name, cut), cut ? 'study' : 'ask'));
+    this.opening = undefined;
+  }
 
   async show(study: StudySummary, view: View, conversation?: string) {
     const [studies, chat] = await Promise.all([backend.studies(), this.#chatFor(conversation)]);

@@ -127,7 +127,9 @@ function lines(chart: Chart, { points }: Panel, width: number, pick: OnPick): Pl
   const crowded = longest > (width - 70) / visits.length;
   const at = { x: 'category', y: number(chart.value.name) };
   const title = (point: Point) => `${point.about}: ${describe(chart, point)}`;
-  const crossesZero = points.some((point) => at.y(point) < 0) && points.some((point) => at.y(point) > 0);
+  // Panels in one unit share a scale, or a reader would compare their heights in vain.
+  const all = (chart.value.unit ? chart.panels.flatMap((panel) => panel.points) : points).map(at.y);
+  const crossesZero = all.some((value) => value < 0) && all.some((value) => value > 0);
   const sort = { value: (point: Point) => visits.indexOf(point.category) };
   return {
     width,
@@ -140,6 +142,7 @@ function lines(chart: Chart, { points }: Panel, width: number, pick: OnPick): Pl
     marks: [
       Plot.gridY({ ticks: 5, ...GRID }),
       Plot.axisY({ ticks: 5, tickSize: 0, tickFormat: valueTicks(chart), label: null }),
+      Plot.ruleY(all, { stroke: 'none' }),
       Plot.ruleY(crossesZero ? [0] : [], { stroke: 'var(--ink-soft)' }),
       Plot.line(points, { ...at, z: 'series', sort, stroke: colourOf(chart), strokeWidth: 2 }),
       Plot.dot(points, {

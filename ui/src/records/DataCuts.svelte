@@ -9,7 +9,7 @@
   let { study }: { study: StudySummary } = $props();
 
   const cuts = loaded(() => backend.dataCuts(study.name));
-  const open = (cut: string) => app.attempt(async () => app.show(await backend.openStudy(study.name, cut), 'study'));
+  const open = (cut: string) => app.openStudy(study.name, cut);
 </script>
 
 <section class="cuts card">

@@ -42,7 +42,7 @@
     </div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keyboard) -->
     <div class="answers stack" role="group" aria-label="Answers" tabindex="0">
-      {#each answers as { before, after, changed, changes, subjects } (after.response_id)}
+      {#each answers.toSorted((a, b) => Number(b.changed) - Number(a.changed)) as { before, after, changed, changes, subjects } (after.response_id)}
         <section class="card stack">
           <div class="row">
             <h3 class="grow clip" title={before.query}>{before.query}</h3>
