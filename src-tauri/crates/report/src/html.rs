@@ -45,8 +45,7 @@ fn block(block: &Block) -> String {
         Block::Chart(drawing) => svg::write(drawing),
         Block::Exhibit(Exhibit::Table(grid)) => table(&grid.into()),
         Block::Exhibit(Exhibit::Figure(figure)) => {
-            let numbers =
-                table(&Table { title: String::new(), notes: Vec::new(), ..(&figure::tabulate(figure)).into() });
+            let numbers = table(&figure::numbers(figure));
             let (drawing, notes) = (svg::write(&figure::draw(figure, FIGURE_WIDTH)), footnotes(&figure.notes));
             let title = subheading(&figure.title);
             format!("{title}{drawing}{notes}<details><summary>The figure's numbers</summary>{numbers}</details>")

@@ -1,6 +1,6 @@
 //! The outline of the review pack: every standard output of one data cut.
 
-use sage_api::{DataCut, ExportStamp, ExportedTurn, StandardOutput, StoredResponse};
+use sage_api::{DataCut, Exhibit, ExportStamp, ExportedTurn, StandardOutput, StoredResponse};
 
 use crate::answers::{self, SYNTHETIC};
 use crate::document::{Block, Document, Entry, Sheet, Table, facts};
@@ -87,11 +87,14 @@ pub fn printed(pack: &Pack) -> Document {
 
 fn short_method(StoredResponse { response, trail_entry, .. }: &StoredResponse) -> Block {
     let how = response.methodology.clone().unwrap_or_default();
+    let is_footnote = |method: &String| {
+        response.exhibits.iter().any(|exhibit| matches!(exhibit, Exhibit::Table(grid) if grid.notes.contains(method)))
+    };
     let lines = [
         ("Source", how.data_source),
         ("Filters", how.filters_applied.join("; ")),
         ("Assumed", how.defaults.join(" ")),
-        ("Methods", how.methods.join(" ")),
+        ("Methods", how.methods.into_iter().filter(|method| !is_footnote(method)).collect::<Vec<_>>().join(" ")),
         ("Response", format!("{}, trail entry {trail_entry}. Its SQL is in the workbook.", response.response_id)),
     ];
     let stated = lines.into_iter().filter(|(_, text)| !text.is_empty());

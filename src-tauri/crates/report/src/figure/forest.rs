@@ -7,7 +7,7 @@ use sage_api::{Anchor, ForestLine, ForestMark, Grid, Tone};
 use super::{Names, Room, cell, grid, opening, paged, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, STRONG, around, folded, series_tone, widest};
 
-const COUNTS: &str = "n/N vs control";
+const COUNTS: &str = "Arm vs control";
 const ESTIMATE: &str = "Difference (95% CI)";
 const MARK_HEIGHT: f32 = 10.0;
 const PADDING: f32 = 2.5;

@@ -13,6 +13,7 @@ use std::ops::Range;
 use sage_api::{Drawing, Figure, Grid, GridCell, GridColumn, GridLine, Opens, Plot};
 
 use crate::canvas::Canvas;
+use crate::document::Table;
 
 /// Below this, labels would leave no room for the plot.
 const NARROWEST: f32 = 360.0;
@@ -66,6 +67,11 @@ pub fn tabulate(figure: &Figure) -> Grid {
         Plot::Timeline { lanes } => timeline::tabulate(lanes),
     };
     Grid { title: figure.title.clone(), notes: figure.notes.clone(), ..grid }
+}
+
+/// The same, to stand under the figure with its title and notes.
+pub fn numbers(figure: &Figure) -> Table {
+    Table::from(&Grid { title: String::new(), notes: Vec::new(), ..tabulate(figure) })
 }
 
 #[derive(Clone, Copy)]

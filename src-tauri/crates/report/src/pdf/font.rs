@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use sage_api::Anchor;
 use ttf_parser::Face;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +48,10 @@ impl Typeface {
         }
     }
 
+    pub fn face(self) -> &'static Face<'static> {
+        &METRICS[self as usize].face
+    }
+
     pub fn glyph(self, letter: char) -> Option<Glyph> {
         let Metrics { face, ascii } = &METRICS[self as usize];
         ascii.get(letter as usize).copied().unwrap_or_else(|| look_up(face, letter))
@@ -84,6 +89,15 @@ impl Style {
     pub fn width(self, text: &str) -> f32 {
         let shown = self.typeface.showable(text);
         shown.chars().filter_map(|letter| self.typeface.glyph(letter)).map(|(_, width)| width).sum::<f32>() * self.size
+    }
+
+    /// How much of the text comes before the place that it is anchored to.
+    pub fn before(self, anchor: Anchor, text: &str) -> f32 {
+        match anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => self.width(text) / 2.0,
+            Anchor::End => self.width(text),
+        }
     }
 
     /// Breaks at spaces, and inside a word only where it is wider than a line. There is always one line.

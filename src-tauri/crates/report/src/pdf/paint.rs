@@ -6,7 +6,7 @@ use krilla::num::NormalizedF32;
 use krilla::paint::{Fill, Paint, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
-use sage_api::{Anchor, Bounds, Shape, Tone};
+use sage_api::{Bounds, Shape, Tone};
 
 use super::pages::Mark;
 use crate::palette::colour;
@@ -55,11 +55,7 @@ pub fn paint(surface: &mut Surface, Mark { shape, style }: &Mark, fonts: &[Font;
                 let (id, width) = style.typeface.glyph(letter)?;
                 Some(KrillaGlyph::new(GlyphId::new(id.into()), width, 0.0, 0.0, 0.0, at..at + letter.len_utf8(), None))
             });
-            let back = match anchor {
-                Anchor::Start => 0.0,
-                Anchor::Middle => style.width(&text) / 2.0,
-                Anchor::End => style.width(&text),
-            };
+            let back = style.before(*anchor, &text);
             surface.set_fill(fill(*tone, 1.0));
             surface.push_transform(&Transform::from_rotate_at(*angle, *x, *y));
             let (start, font) = (Point::from_xy(x - back, *y), fonts[style.typeface as usize].clone());

@@ -1,5 +1,6 @@
 //! A workbook: a sheet for each answer's exhibits, one of typed cells for each table, and one for the record.
 
+mod picture;
 mod view;
 
 use rust_xlsxwriter::{

@@ -1,16 +1,19 @@
 //! A sheet of exhibits, set as they are in print. Every cell is text: the numbers to compute with are on another sheet.
 
-use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
-use sage_api::{Exhibit, Tone};
+use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Image, Worksheet, XlsxError};
+use sage_api::{Exhibit, Figure, Tone};
 
+use super::picture::{PIXELS_A_POINT, png};
 use crate::document::{Block, Table, View, unemphasised};
-use crate::figure::tabulate;
+use crate::figure;
 use crate::palette::colour;
 
 /// In characters.
 const WIDEST_COLUMN: usize = 55;
 const NARROWEST_SHEET: usize = 90;
+/// In points, like the rest.
 const LINE_HEIGHT: f64 = 15.0;
+const FIGURE_WIDTH: f32 = 520.0;
 const TALLEST_ROW: f64 = 409.0;
 
 struct Writer<'a> {
@@ -22,10 +25,7 @@ struct Writer<'a> {
 fn table_of(block: &Block) -> Option<Table> {
     match block {
         Block::Exhibit(Exhibit::Table(grid)) => Some(grid.into()),
-        Block::Exhibit(Exhibit::Figure(figure)) => {
-            let title = format!("{} (the figure's numbers)", figure.title);
-            Some(Table { title, ..(&tabulate(figure)).into() })
-        }
+        Block::Exhibit(Exhibit::Figure(figure)) => Some(figure::numbers(figure)),
         _ => None,
     }
 }
@@ -44,6 +44,7 @@ pub fn write(worksheet: &mut Worksheet, view: &View) -> Result<(), XlsxError> {
     let toned = |tone| text_format().set_font_color(Color::RGB(colour(tone)));
     for (block, table) in view.blocks.iter().zip(&tables) {
         match (block, table) {
+            (Block::Exhibit(Exhibit::Figure(figure)), Some(numbers)) => writer.figure(figure, numbers)?,
             (_, Some(table)) => writer.table(table, tables.iter().flatten().count() == 1)?,
             (Block::Title(text), _) => writer.prose(text, &text_format().set_bold())?,
             (Block::Sentence(text), _) => writer.prose(&unemphasised(text), &text_format())?,
@@ -88,6 +89,28 @@ impl Writer<'_> {
         Ok(())
     }
 
+    fn figure(&mut self, figure: &Figure, numbers: &Table) -> Result<(), XlsxError> {
+        const SCREEN_PIXELS_A_POINT: f64 = 96.0 / 72.0;
+        self.row += 1;
+        self.prose(&figure.title, &text_format().set_bold())?;
+        if let Some(png) = png(&figure::draw(figure, FIGURE_WIDTH)) {
+            let image = Image::new_from_buffer(&png)?;
+            let points = |pixels: f64| pixels / f64::from(PIXELS_A_POINT);
+            let rows = (points(image.height()) / LINE_HEIGHT).ceil() as u32;
+            let scale = points(SCREEN_PIXELS_A_POINT);
+            let image = image.set_scale_width(scale).set_scale_height(scale).set_alt_text(&figure.title);
+            self.worksheet.insert_image(self.row, 0, &image)?;
+            self.row += rows;
+        }
+        self.notes(&figure.notes)?;
+        self.table(numbers, false)
+    }
+
+    fn notes(&mut self, notes: &[String]) -> Result<(), XlsxError> {
+        let format = text_format().set_font_color(Color::RGB(colour(Tone::Soft)));
+        notes.iter().try_for_each(|text| self.prose(text, &format))
+    }
+
     fn table(&mut self, table: &Table, is_alone: bool) -> Result<(), XlsxError> {
         self.row += 1;
         self.prose(&table.title, &text_format().set_bold())?;
@@ -115,7 +138,6 @@ impl Writer<'_> {
             }
             self.row += 1;
         }
-        let note = text_format().set_font_color(Color::RGB(colour(Tone::Soft)));
-        table.notes.iter().try_for_each(|text| self.prose(text, &note))
+        self.notes(&table.notes)
     }
 }

@@ -22,7 +22,10 @@ fn spot(drawing: &Drawing, tip: &str) -> (f32, f32) {
     (bounds.x + bounds.width / 2.0, bounds.y + bounds.height / 2.0)
 }
 
-fn lines_in(drawing: &Drawing, wanted: Tone) -> Vec<(&[(f32, f32)], &[f32])> {
+/// A line's points and dashes.
+type Line<'a> = (&'a [(f32, f32)], &'a [f32]);
+
+fn lines_in(drawing: &Drawing, wanted: Tone) -> Vec<Line<'_>> {
     let shapes = drawing.shapes.iter();
     shapes
         .filter_map(|shape| match shape {

@@ -48,7 +48,9 @@ fn the_contents_give_the_page_that_each_output_starts_on_and_the_pdf_holds_no_sq
 
 #[test]
 fn the_workbook_has_each_output_laid_out_and_unrounded_with_its_sql() {
-    let sheets = sheets(sage_report::pack_workbook(&pack()).unwrap());
+    let bytes = sage_report::pack_workbook(&pack()).unwrap();
+    assert!(bytes.windows(19).any(|name| name == b"xl/media/image1.png"));
+    let sheets = sheets(bytes);
     let names: Vec<_> = sheets.iter().map(|(name, _)| name).collect();
     let views = ["1 Events by class term all with", "2 Deaths listed", "3 The liver"];
     assert_eq!(names, [&["Contents"][..], &views, &["1 data", "2 data", "3 data", "Record"]].concat());
