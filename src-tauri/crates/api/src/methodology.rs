@@ -34,6 +34,10 @@ pub struct Methodology {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Part>>", optional)]
     pub parts: Vec<Part>,
+    /// The query for each subject's own values, where the statistics were worked out from those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub values_sql: Option<String>,
     /// Each statistical method that was applied to what the SQL gives.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>", optional)]

@@ -85,3 +85,8 @@ pub struct Code {
     pub code: String,
     pub decode: Option<String>,
 }
+
+/// Whether a coded term or class only says that the record was not coded.
+pub fn is_uncoded(term: &str) -> bool {
+    ["UNCODED", "NOT CODED"].iter().any(|mark| term.eq_ignore_ascii_case(mark))
+}

@@ -7,7 +7,7 @@ mod column;
 mod dataset;
 mod role;
 
-pub use column::{Code, Column, Documentation, Kind, ValueCount};
+pub use column::{Code, Column, Documentation, Kind, ValueCount, is_uncoded};
 pub use dataset::{Coding, Dataset, Parameter, Structure, Topic, Visit};
 pub use role::Role;
 use serde::{Deserialize, Serialize};

@@ -6,9 +6,14 @@ use sage_plan::{Binding, Measure, Reading, Unit, sql};
 
 use crate::pipeline::sentence::{counted, plain};
 use crate::pipeline::{Provenance, Run, resolve};
+use crate::standard;
 
 pub(crate) fn answer(reading: &Reading, drill: &Drill, mut run: Run) -> Result<Response, Problem> {
     let study = run.study;
+    let reading = &run.step(Step::Resolve, || standard::behind(study, reading, drill.row.as_ref()))?;
+    let marked =
+        drill.row.as_ref().and_then(|row| serde_json::from_value(row.get(sage_analysis::NUMBER)?.clone()).ok());
+    let drill = &Drill { part: drill.part.or(marked), ..drill.clone() };
     let mut binding = run.step(Step::Resolve, || resolve::bound(study, reading))?;
     let whole = of_part(&binding.plan, drill.part)?;
     let key_of = |name: &str| {
@@ -41,6 +46,8 @@ pub(crate) fn answer(reading: &Reading, drill: &Drill, mut run: Run) -> Result<R
         groups: Vec::new(),
         having: None,
         top: None,
+        analysis: None,
+        shown: Vec::new(),
         ..reading.clone()
     };
     if drill.part == Some(DrillPart::Denominator) && !is_share {

@@ -12,6 +12,7 @@ mod pipeline;
 mod records;
 mod replies;
 mod respond;
+mod standard;
 mod study;
 mod workbench;
 

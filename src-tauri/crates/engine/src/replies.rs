@@ -15,7 +15,8 @@ pub(crate) fn refusal(problem: Problem) -> Response {
 }
 
 const HELP: &str = "Ask about this study's subjects, disposition, adverse events, labs, vital signs, efficacy, exposure, medications or \
-                    history. I can count, give percents, list, rank, summarise and compare. Follow up with \"by arm\" or \"how many of those \
+                    history. I can count, give percents, list, rank, summarise, compare and test, and make the standard safety tables, figures and \
+ patient profiles. Follow up with \"by arm\" or \"how many of those \
                     were serious?\", correct me with \"no, I meant ...\", and say \"remember that\" to keep a choice for this study.";
 
 pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
@@ -23,7 +24,7 @@ pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
         Outcome::NotInStudy(reason) => return refusal(Problem::new(ErrorCode::NotInStudy, reason)),
         Outcome::Unsupported(words) => {
             let message = format!(
-                "The built-in reader cannot work out \"{words}\". It can count, list, rank, summarise and give Kaplan-Meier medians."
+                "The built-in reader cannot work out \"{words}\". It can count, list, rank and summarise, and give risk differences, Fisher's, chi-square, Welch's and log-rank tests, ANCOVA, exposure-adjusted incidence and Kaplan-Meier estimates, with 95% intervals."
             );
             return refusal(Problem::new(ErrorCode::Unsupported, message));
         }

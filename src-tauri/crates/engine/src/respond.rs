@@ -13,7 +13,7 @@ use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
 use crate::claude::{self, FirstReading};
 use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
-use crate::{Control, Engine, Study, chips, drill, lessons, metadata, own_sql, replies};
+use crate::{Control, Engine, Study, chips, drill, lessons, metadata, own_sql, replies, standard};
 
 /// Stands for text that was refused before it could be screened, or because of what it held.
 const WITHHELD: &str = "[not kept]";
@@ -66,6 +66,9 @@ impl Engine {
             }
             response.query.clone_from(text);
         }
+        if let (Request::Output(text) | Request::Profile(text), true) = (&mut request, response.query.is_empty()) {
+            WITHHELD.clone_into(text);
+        }
         let response = stamped(Response { execution_time_ms: started.elapsed().as_secs_f64() * 1000.0, ..response });
         match self.record(conversation, &request, &response) {
             Ok(()) => response,
@@ -113,8 +116,15 @@ impl Engine {
                 let response = answer_as_given(conversation, Asked::default(), reading, run)?;
                 Ok(Response { query: text, ..response })
             }
-            Request::Output(_) | Request::Profile(_) => {
-                Err(Problem::new(ErrorCode::Unsupported, "Standard outputs are not available yet."))
+            Request::Output(id) => {
+                let (query, reading) = standard::picked(&study, id)?;
+                let response =
+                    reading.and_then(|reading| answer_as_given(conversation, Asked::default(), reading, run));
+                Ok(Response { query, ..response.unwrap_or_else(replies::refusal) })
+            }
+            Request::Profile(id) => {
+                let (query, reading) = standard::profile(&study, id)?;
+                Ok(Response { query, ..answer_as_given(conversation, Asked::default(), reading, run)? })
             }
             Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
         }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Having, Op, Pick, Tally};
 
-pub const PLAN_VERSION: u32 = 1;
+/// Format 2 added [`Plan::statistics`]. A plan of format 1 is one of format 2 without them.
+pub const PLAN_VERSION: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -26,6 +27,47 @@ pub struct Plan {
     pub groups: Vec<Group>,
     pub having: Option<Having>,
     pub top: Option<Ranking>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statistics: Option<Statistics>,
+}
+
+/// What is worked out from a plan's result. Each group other than the compared one is a stratum, analysed apart.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    pub inference: Inference,
+    /// The name of the group whose values are compared.
+    pub compared: Option<String>,
+    /// Its value that the others are compared with.
+    pub control: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Inference {
+    /// Of each row's own percent or mean.
+    Interval,
+    RiskDifference,
+    /// Over the named group's categories, or else over the subjects who were and were not counted.
+    ChiSquare {
+        categories: Option<String>,
+    },
+    Welch,
+    Ancova(Vec<Covariate>),
+    /// Per 100 years of `exposure`, in days. With `until`, a subject's first such day ends their time at risk, and
+    /// subjects are counted instead of records.
+    Incidence {
+        exposure: Value,
+        until: Option<Value>,
+    },
+    /// With the numbers at risk at these times.
+    KaplanMeier(Vec<f64>),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Covariate {
+    pub label: String,
+    pub value: Value,
+    pub is_category: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -216,17 +258,44 @@ impl Plan {
                 seen.condition(event);
             }
         }
+        if let Some(Statistics { inference: Inference::Incidence { exposure, until }, .. }) = &self.statistics {
+            [exposure].into_iter().chain(until).for_each(|value| seen.value(value));
+        }
         seen
+    }
+
+    /// A count of the subjects who are in more than one of the compared groups, where any could be.
+    pub fn overlap(&self) -> Option<Self> {
+        let compared = self.statistics.as_ref()?.compared.as_ref()?;
+        let Key::Cases(cases) = &self.groups.iter().find(|group| group.name == *compared)?.key else { return None };
+        let with_later = |(place, (_, first)): (usize, &(String, Condition))| {
+            let later = cases[place + 1..].iter().map(|(_, second)| second.clone());
+            Condition::All(vec![first.clone(), Condition::Any(later.collect())])
+        };
+        let conditions = vec![Condition::Any(cases.iter().enumerate().map(with_later).collect())];
+        let output = Output::Count { distinct: None };
+        Some(Self {
+            conditions,
+            records: None,
+            output,
+            groups: Vec::new(),
+            having: None,
+            top: None,
+            statistics: None,
+            ..self.clone()
+        })
     }
 
     /// The same plan over all of its groups together.
     pub fn ungrouped(&self) -> Self {
-        self.narrowed(|_| None)
+        let statistics = self.statistics.clone().map(|own| Statistics { compared: None, control: None, ..own });
+        let is_in_the_sql = |own: &Statistics| matches!(own.inference, Inference::Incidence { .. });
+        Self { statistics: statistics.filter(is_in_the_sql), ..self.narrowed(|_| None) }
     }
 
     /// The same plan over one group, given each group column's value as text. Columns not given stay open.
     pub fn narrowed(&self, key_of: impl Fn(&str) -> Option<Option<String>>) -> Self {
-        let mut plan = Self { groups: Vec::new(), having: None, top: None, ..self.clone() };
+        let mut plan = Self { groups: Vec::new(), having: None, top: None, statistics: None, ..self.clone() };
         for group in &self.groups {
             let condition = match (&group.key, key_of(&group.name)) {
                 (Key::Value(_), None) => continue,

@@ -4,14 +4,17 @@
 //! gives a [`Plan`] of real columns. [`sql`] writes a plan down and makes no clinical decision.
 
 pub mod algebra;
+mod analysis;
 mod bind;
 pub mod english;
 mod reading;
 pub mod sql;
+pub mod standard;
 
 pub use algebra::Plan;
+pub use analysis::{Analysis, Method, Standard};
 pub use bind::{
-    Alternative, Assumption, Binding, Caveat, Unbound, arms, bind, exits, is_control, populations, sibling_labs,
-    single_doses,
+    Alternative, Assumption, Binding, Caveat, Unbound, arms, bind, control_arm, exits, is_control, populations,
+    sibling_labs, single_doses,
 };
 pub use reading::*;

@@ -3,6 +3,8 @@
 use sage_catalog::Role;
 use serde::{Deserialize, Serialize};
 
+use crate::{Analysis, Standard};
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Reading {
@@ -18,6 +20,21 @@ pub struct Reading {
     pub groups: Vec<Grouping>,
     pub having: Option<Having>,
     pub top: Option<Top>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<Analysis>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standard: Option<Standard>,
+    /// A listing's columns after the subject and arm, in place of the usual ones. Any that the study lacks are skipped.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<Shown>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shown {
+    /// Empty for the name that the column has in the data.
+    pub name: String,
+    pub label: String,
+    pub target: Target,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -428,6 +445,10 @@ pub enum Grouping {
     Cohorts(Vec<Criterion>),
     /// Kinds of record to compare.
     Kinds(Vec<Filter>),
+    /// Named classes of subject that share a denominator, and may overlap.
+    SubjectClasses(Vec<(String, Criterion)>),
+    /// Named classes of record, which may overlap.
+    RecordClasses(Vec<(String, Filter)>),
 }
 
 /// Keeps the groups whose result passes a comparison.
@@ -489,8 +510,9 @@ impl Reading {
     /// Everything that the reading asks of a subject.
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
         let compared = self.groups.iter().flat_map(|group| match group {
-            Grouping::Cohorts(cohorts) => cohorts.as_slice(),
-            _ => &[],
+            Grouping::Cohorts(cohorts) => cohorts.iter().collect(),
+            Grouping::SubjectClasses(classes) => classes.iter().map(|(_, criterion)| criterion).collect(),
+            _ => Vec::new(),
         });
         self.cohort.iter().chain(&self.conditions).chain(compared).flat_map(Logic::leaves)
     }

@@ -206,6 +206,7 @@ impl Language {
             .for_each(|(index, entry)| add(&entry.words, Sense::Vague(index), weights::VAGUE));
         lines(include_str!("../vocabulary/language/filler.txt"))
             .for_each(|list| add(list, Sense::Filler, weights::FILLER));
+        book.words.extend(crate::review::words());
         let english =
             lines(include_str!("../vocabulary/english.txt")).flat_map(tokenize).map(|token| token.key).collect();
         Ok(Self { book, clinical, values, phrases: rewrites, english })

@@ -12,6 +12,7 @@ mod lexicon;
 mod link;
 mod memory;
 mod outcome;
+mod review;
 mod rewrite;
 mod search;
 mod sense;
@@ -79,8 +80,30 @@ impl Reader {
         mut notes: Option<&mut String>,
     ) -> Outcome {
         let mut tokens = text::tokenize(text);
-        let mut doubts = Doubts { settled: rewrite::taught(&mut tokens, memory), ..Doubts::default() };
+        let taught = rewrite::taught(&mut tokens, memory);
         spelling::repair(&mut tokens, &self.lexicon);
+        let mut read = |tokens, previous: Option<&Reading>| {
+            let doubts = Doubts { settled: taught.clone(), ..Doubts::default() };
+            self.read_tokens((text, tokens), previous, memory, doubts, notes.as_deref_mut())
+        };
+        let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
+        let mut outcome = review::read(question, previous, &mut read).unwrap_or_else(|| read(tokens, previous));
+        if let Outcome::Read(understood) = &mut outcome
+            && let Some(standard) = review::recognised(&understood.reading, &self.catalog)
+        {
+            understood.reading = standard;
+        }
+        outcome
+    }
+
+    fn read_tokens(
+        &self,
+        (text, mut tokens): (&str, Vec<text::Token>),
+        previous: Option<&Reading>,
+        memory: &Memory,
+        mut doubts: Doubts,
+        mut notes: Option<&mut String>,
+    ) -> Outcome {
         let mut set_aside = Vec::new();
         for round in 0..MOST_ROUNDS {
             let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };

@@ -11,7 +11,7 @@ const MOST_COMPLETIONS: usize = 8;
 /// A dataset's terms, commonest first, as a reviewer would type them.
 fn terms(dataset: Option<&Dataset>) -> impl Iterator<Item = String> {
     let values = dataset.and_then(|dataset| dataset.role(Role::Term)).into_iter().flat_map(|column| column.texts());
-    values.filter(|term| !term.eq_ignore_ascii_case("uncoded")).map(str::to_lowercase)
+    values.filter(|term| !sage_catalog::is_uncoded(term)).map(str::to_lowercase)
 }
 
 /// The last visit at which most subjects were still seen.

@@ -2,6 +2,7 @@
 
 use sage_catalog::{Catalog, Dataset};
 use sage_plan::Plan;
+use sage_plan::algebra::Footprint;
 use sage_sql::ValidatedSql;
 
 #[derive(Debug, Clone, Default)]
@@ -13,11 +14,15 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn of_plan(plan: &Plan, catalog: &Catalog) -> Self {
-        let footprint = plan.footprint();
+    pub fn of_plans<'a>(plans: impl IntoIterator<Item = &'a Plan>, catalog: &Catalog) -> Self {
+        let mut footprint = Footprint::default();
+        for own in plans.into_iter().map(Plan::footprint) {
+            footprint.relations.extend(own.relations);
+            footprint.columns.extend(own.columns);
+        }
         let mut datasets: Vec<_> =
             catalog.datasets.iter().filter(|dataset| footprint.relations.contains(&dataset.relation)).collect();
-        datasets.sort_by_key(|dataset| dataset.relation == plan.subjects);
+        datasets.sort_by_key(|dataset| catalog.subject_table().is_some_and(|table| table.name == dataset.name));
         Self::of(&datasets, footprint.columns.iter())
     }
 

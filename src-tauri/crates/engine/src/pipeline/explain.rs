@@ -6,9 +6,9 @@ use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{Binding, Reading};
 use sage_sql::Table;
 
-use super::execute::{Results, number, rows};
+use super::execute::{number, rows};
 use super::sentence::{Facts, counted};
-use super::{Context, Provenance};
+use super::{Context, Provenance, Worked};
 use crate::{Study, chips};
 
 pub const CUT_SHORT: &str = "The table was cut at 10,000 rows. Narrow the question to see the rest.";
@@ -40,18 +40,20 @@ pub struct Answer<'a> {
     pub reading: &'a Reading,
     pub binding: &'a Binding,
     pub context: &'a Context,
-    pub sql: &'a str,
-    pub results: &'a Results,
+    pub worked: &'a Worked,
     pub provenance: Provenance,
 }
 
 pub fn response(answer: Answer) -> Response {
-    let Answer { study, reading, binding, context, sql, results, .. } = answer;
+    let Answer { study, reading, binding, context, worked, .. } = answer;
+    let Worked { sql, results, analysed, .. } = worked;
     let words = Words::new(study.catalog());
-    let data = rows(&results.main);
+    let data = analysed.rows.clone();
     let totals = results.totals.as_ref().and_then(|totals| rows(totals).pop());
     let whole = totals.as_ref().or(data.first().filter(|_| binding.plan.groups.is_empty()));
     let sentence = Facts { words, reading, binding, rows: &data, whole }.sentence();
+    let computed = sage_analysis::Computed { title: "", heading: "", reading, binding, analysed };
+    let sentence = [sentence].into_iter().chain(sage_analysis::findings(computed)).collect::<Vec<_>>().join(" ");
     let warnings = warnings(&answer);
     let provenance = answer.provenance;
     let methodology = Methodology {
@@ -72,11 +74,14 @@ pub fn response(answer: Answer) -> Response {
         reader: provenance.reader.to_owned(),
         plan: serde_json::to_value(&binding.plan).ok(),
         reading: serde_json::to_value(reading).ok(),
+        values_sql: sage_plan::sql::values(&binding.plan),
+        methods: analysed.methods.clone(),
         ..Methodology::default()
     };
     Response {
         answer: Some(sentence),
-        columns: results.main.columns.iter().map(|name| column(name, binding)).collect(),
+        columns: columns(binding, worked),
+        exhibits: sage_analysis::exhibits(computed, study.catalog()),
         data: Some(data),
         totals,
         truncated: results.main.truncated,
@@ -103,7 +108,17 @@ fn filters(words: Words, reading: &Reading) -> Vec<String> {
         .collect()
 }
 
-fn warnings(Answer { binding, results, provenance, .. }: &Answer) -> Vec<String> {
+fn warnings(Answer { binding, worked, provenance, .. }: &Answer) -> Vec<String> {
+    let mut warnings = [data_warnings(binding, worked), provenance.warnings.clone()].concat();
+    if !provenance.neighbours.is_empty() {
+        let shown = &provenance.neighbours[..provenance.neighbours.len().min(MOST_NEIGHBOURS)];
+        warnings.push(format!("Similar terms in the study that are not counted: {}.", listed(shown, "and")));
+    }
+    warnings
+}
+
+/// The warnings that come of the data, whoever read the question.
+pub fn data_warnings(binding: &Binding, Worked { results, analysed, .. }: &Worked) -> Vec<String> {
     let mut probes = results.probes.iter();
     let first = |table: &Table, column| number(table, table.rows.first()?, column);
     let caveats = binding.caveats.iter().filter_map(|caveat| {
@@ -116,11 +131,7 @@ fn warnings(Answer { binding, results, provenance, .. }: &Answer) -> Vec<String>
                 .replace("{subjects}", &counted(first(found, "subjects")?, "subjects")),
         )
     });
-    let mut warnings: Vec<_> = caveats.chain(provenance.warnings.iter().cloned()).collect();
-    if !provenance.neighbours.is_empty() {
-        let shown = &provenance.neighbours[..provenance.neighbours.len().min(MOST_NEIGHBOURS)];
-        warnings.push(format!("Similar terms in the study that are not counted: {}.", listed(shown, "and")));
-    }
+    let mut warnings: Vec<_> = caveats.chain(analysed.warnings.iter().cloned()).collect();
     let main = &results.main;
     if main
         .rows
@@ -135,13 +146,19 @@ fn warnings(Answer { binding, results, provenance, .. }: &Answer) -> Vec<String>
 
 /// A column under one of the contract's measure names.
 pub fn measure_column(name: &str, unit: Option<&String>) -> Option<ResultColumn> {
-    let (_, label, has_unit) = MEASURES.into_iter().find(|(measure, ..)| *measure == name)?;
+    let own = MEASURES.into_iter().find(|(measure, ..)| *measure == name);
+    let (label, has_unit) =
+        own.map(|(_, label, has_unit)| (label.to_owned(), has_unit)).or_else(|| sage_analysis::measure_label(name))?;
     Some(ResultColumn {
         name: name.to_owned(),
-        label: label.to_owned(),
+        label,
         purpose: ColumnPurpose::Measure,
         unit: unit.filter(|_| has_unit).cloned(),
     })
+}
+
+pub fn columns(binding: &Binding, worked: &Worked) -> Vec<ResultColumn> {
+    worked.results.main.columns.iter().chain(&worked.analysed.added).map(|name| column(name, binding)).collect()
 }
 
 fn column(name: &str, binding: &Binding) -> ResultColumn {

@@ -11,6 +11,7 @@ pub mod score;
 #[cfg(test)]
 mod score_tests;
 pub mod sentence;
+pub mod statistics;
 pub mod validate;
 pub mod verify;
 #[cfg(test)]
@@ -32,6 +33,15 @@ pub struct Run<'a> {
     control: &'a Control,
     pub confidence: ConfidenceSettings,
     pub steps: Vec<StepTime>,
+}
+
+/// One plan, run and checked.
+pub struct Worked {
+    pub sql: String,
+    pub results: execute::Results,
+    /// The main result's rows, with any statistics.
+    pub analysed: sage_analysis::Analysed,
+    pub checks: Vec<sage_api::Check>,
 }
 
 /// How a reading came to be. The default is a reading that the reviewer made by clicking.
@@ -112,11 +122,31 @@ impl<'a> Run<'a> {
     }
 
     pub fn answer(mut self, reading: &Reading, binding: &Binding, provenance: Provenance) -> Result<Response, Problem> {
-        let (study, cancel, settings) = (self.study, self.cancel(), self.confidence);
-        let context = self.step(Step::Context, || Context::of_plan(&binding.plan, study.catalog()));
-        let queries = self.step(Step::Generate, || generate::queries(binding));
+        if let Some(standard) = reading.standard {
+            return crate::standard::answer(standard, reading, binding, provenance, self);
+        }
+        let study = self.study;
+        let context = self.step(Step::Context, || Context::of_plans([&binding.plan], study.catalog()));
+        let worked = self.work(binding, true)?;
+        let checks = verify::with_second_derivation(worked.checks.clone(), provenance.second_derivation.as_ref());
+        let is_expected_empty =
+            binding.caveats.iter().any(|caveat| caveat.probe.is_none() && caveat.text.contains("never recorded"));
+        let scored =
+            self.score(&provenance, &context, &checks, &worked.results.main, worked.results.seconds, is_expected_empty);
+        let answer = explain::Answer { study, reading, binding, context: &context, worked: &worked, provenance };
+        let response = self.step(Step::Explain, || explain::response(answer));
+        Ok(self.finish(response, scored, checks))
+    }
+
+    /// Takes one plan from its SQL to its checks.
+    pub fn work(&mut self, binding: &Binding, wants_totals: bool) -> Result<Worked, Problem> {
+        let (study, cancel) = (self.study, self.cancel());
+        let mut queries = self.step(Step::Generate, || generate::queries(binding));
+        queries.totals.take_if(|_| !wants_totals);
         let queries = self.step(Step::Validate, || validate::queries(queries, study.catalog()))?;
         let results = self.step(Step::Execute, || execute::queries(study, &queries, cancel))?;
+        let run = |sql: &str| Ok(study.run(&validate::sql(sql, study.catalog())?, cancel).map_err(execute::problem)?.0);
+        let analysed = self.step(Step::Execute, || statistics::of(&binding.plan, &results.main, run))?;
         let evidence = verify::Evidence {
             plan: &binding.plan,
             sql: &queries.main,
@@ -124,32 +154,23 @@ impl<'a> Run<'a> {
             recount: &results.recount,
             catalog: study.catalog(),
         };
-        let checks = self.step(Step::Verify, || verify::checks(&evidence));
-        let checks = verify::with_second_derivation(checks, provenance.second_derivation.as_ref());
-        let signals = score::Inputs {
-            provenance: &provenance,
-            context: &context,
-            checks: &checks,
-            result: &results.main,
-            seconds: results.seconds,
-            is_planned: true,
-            is_expected_empty: binding
-                .caveats
-                .iter()
-                .any(|caveat| caveat.probe.is_none() && caveat.text.contains("never recorded")),
-        };
-        let scored = self.step(Step::Score, || score::score(&signals, &settings));
-        let answer = explain::Answer {
-            study,
-            reading,
-            binding,
-            context: &context,
-            sql: queries.main.text(),
-            results: &results,
-            provenance,
-        };
-        let response = self.step(Step::Explain, || explain::response(answer));
-        Ok(self.finish(response, scored, checks))
+        let checks = self.step(Step::Verify, || statistics::checked(verify::checks(&evidence), &analysed));
+        Ok(Worked { sql: queries.main.text().to_owned(), results, analysed, checks })
+    }
+
+    pub fn score(
+        &mut self,
+        provenance: &Provenance,
+        context: &Context,
+        checks: &[sage_api::Check],
+        result: &sage_sql::Table,
+        seconds: f64,
+        is_expected_empty: bool,
+    ) -> score::Scored {
+        let inputs =
+            score::Inputs { provenance, context, checks, result, seconds, is_planned: true, is_expected_empty };
+        let settings = self.confidence;
+        self.step(Step::Score, || score::score(&inputs, &settings))
     }
 
     pub fn finish(self, mut response: Response, scored: score::Scored, checks: Vec<sage_api::Check>) -> Response {

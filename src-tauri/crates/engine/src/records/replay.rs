@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sage_api::{
-    DataCut, ErrorCode, Methodology, Problem, Replay, ReplayOutcome, Response, Selection, StoredResponse, TrailKind,
+    DataCut, ErrorCode, Methodology, Problem, Replay, ReplayOutcome, Response, RowChange, Selection, StoredResponse,
+    TrailKind,
 };
 use sage_plan::algebra::{Output, PLAN_VERSION};
 use sage_plan::{Plan, sql};
@@ -13,8 +14,8 @@ use sage_sql::Cancel;
 use serde_json::{Value, json};
 
 use super::{compare, is_selected, refuse};
-use crate::pipeline::{execute, validate};
-use crate::{Engine, Study};
+use crate::pipeline::{execute, statistics, validate};
+use crate::{Engine, Study, standard};
 
 const LARGEST_FILE: u64 = 200_000_000;
 const HEAVIEST_PLAN: usize = 1_000_000;
@@ -149,28 +150,62 @@ fn replayed(
     let before = &turn.response;
     let plan = methodology.plan.as_ref().map(read_plan).transpose()?;
     // Never from the cache: a replay that runs nothing shows nothing.
-    let run = |text: &str| {
+    let run = |text: &str, is_planned: bool| {
         let sql = validate::sql(text, study.catalog())?;
-        let is_trusted = is_stored && plan.is_some();
+        let database = &study.database;
         let table =
-            if is_trusted { study.database.run(&sql, cancel) } else { study.database.run_isolated(&sql, cancel) };
-        table.map(|table| (sql, table)).map_err(execute::problem)
+            if is_stored && is_planned { database.run(&sql, cancel) } else { database.run_isolated(&sql, cancel) };
+        table.map(Arc::new).map_err(execute::problem)
     };
-    let (sql, table) = run(&plan.as_ref().map_or_else(|| methodology.sql.clone(), sql::query))?;
+    // A plan's rows with their statistics, whether they were cut, and whether its SQL is the SQL on record.
+    let remade = |plan: &Plan, on_record: &str| {
+        let sql = sql::query(plan);
+        let table = run(&sql, true)?;
+        let rows = statistics::of(plan, &table, |text| run(text, true))?.rows;
+        Ok::<_, Problem>((rows, table.truncated, validate::sql(&sql, study.catalog())?.text() == on_record))
+    };
+    let mut changes = Vec::new();
+    let (data, is_cut, is_same_sql) = match &plan {
+        Some(plan) => remade(plan, &methodology.sql)?,
+        None if methodology.parts.is_empty() => {
+            let table = run(&methodology.sql, false)?;
+            (execute::rows(&table), table.truncated, true)
+        }
+        None => {
+            let (mut in_data, mut is_cut, mut is_same_sql) = (Vec::new(), false, true);
+            for part in &methodology.parts {
+                let (rows, was_cut, is_same) = remade(&read_plan(&part.plan)?, &part.sql)?;
+                is_same_sql &= is_same;
+                if part.rows.is_some() {
+                    let [before, after] =
+                        [part.rows.clone(), Some(rows)].map(|data| Response { data, ..Response::default() });
+                    let named = |(change, _): (RowChange, _)| RowChange {
+                        row: format!("{}: {}", part.title, change.row),
+                        ..change
+                    };
+                    changes.extend(compare::changes(&before, &after).into_iter().map(named));
+                } else {
+                    in_data.push((&*part.title, rows));
+                    is_cut |= was_cut;
+                }
+            }
+            (standard::stacked(in_data), is_cut, is_same_sql)
+        }
+    };
     let totals = match plan.as_ref().filter(|_| before.totals.is_some()) {
-        Some(plan) => execute::rows(&run(&sql::query(&totals_of(plan)))?.1).pop(),
+        Some(plan) => execute::rows(&*run(&sql::query(&totals_of(plan)), true)?).pop(),
         None => None,
     };
-    let after = Response { data: Some(execute::rows(&table)), totals, ..Response::default() };
-    let changes: Vec<_> = compare::changes(before, &after).into_iter().map(|(change, _)| change).collect();
+    let after = Response { data: Some(data), totals, ..Response::default() };
+    changes.extend(compare::changes(before, &after).into_iter().map(|(change, _)| change));
 
-    let is_identical = changes.is_empty() && table.truncated == before.truncated;
-    let source = if plan.is_some() { "plan" } else { "SQL" };
+    let is_identical = changes.is_empty() && is_cut == before.truncated;
+    let source = if plan.is_some() || !methodology.parts.is_empty() { "plan" } else { "SQL" };
     let mut message =
         format!("The {source} gives {} result.", if is_identical { "an identical" } else { "a different" });
     let notes = [
         (study.info().id != turn.data_cut, " It ran on another cut of the same source files."),
-        (sql.text() != methodology.sql, " The SQL that this version writes for the plan is not the SQL on record."),
+        (!is_same_sql, " The SQL that this version writes for the plan is not the SQL on record."),
         (before.truncated, " Only the rows up to the limit were compared."),
     ];
     message.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));

@@ -1,6 +1,6 @@
 //! Ways in which the data could mislead. Most are counts to run beside the answer, shown when they are not zero.
 
-use sage_catalog::{Role, Structure, Topic};
+use sage_catalog::{Role, Structure, Topic, is_uncoded};
 
 use super::records::is_set;
 use super::{Binder, Bound, Caveat, Source};
@@ -8,7 +8,7 @@ use crate::algebra::{Condition, Output, Plan, Records};
 use crate::english::records_noun;
 use crate::{Detail, Field, Filter, Grouping, Logic, Quality, RecordSet, Target};
 
-const SERIOUSNESS_CRITERIA: [Role; 6] = [
+pub(crate) const SERIOUSNESS_CRITERIA: [Role; 6] = [
     Role::ResultsInDeath,
     Role::LifeThreatening,
     Role::Hospitalisation,
@@ -49,6 +49,7 @@ impl Binder<'_> {
                 groups: Vec::new(),
                 having: None,
                 top: None,
+                statistics: None,
                 ..plan.clone()
             };
             let conditions = if self.reading.record_sets().len() == 1 && plan.records.is_some() {
@@ -75,12 +76,7 @@ impl Binder<'_> {
             .details()
             .any(|detail| matches!(detail, Detail::Terms(_)) || super::records::tests(detail, Role::Class));
         if let Some(term) = dataset.role(Role::Term).filter(|_| by_term || names_terms) {
-            let marked: u64 = term
-                .values
-                .iter()
-                .filter(|count| count.value.eq_ignore_ascii_case("uncoded"))
-                .map(|count| count.rows)
-                .sum();
+            let marked: u64 = term.values.iter().filter(|count| is_uncoded(&count.value)).map(|count| count.rows).sum();
             let percent = (100.0 * (marked + dataset.rows - term.filled) as f64 / dataset.rows as f64).round();
             if percent >= 1.0 {
                 self.caution(format!(

@@ -21,6 +21,13 @@ pub fn exits(catalog: &Catalog) -> Vec<Exit> {
     [Exit::Study, Exit::Treatment].into_iter().filter(recorded).collect()
 }
 
+/// The reasons that the study gives for an exit.
+pub(crate) fn exit_reasons(catalog: &Catalog, exit: Exit) -> Vec<String> {
+    let in_table = catalog.subject_table().and_then(|table| table.role(exit_roles(exit)[1]));
+    let column = in_table.or_else(|| catalog.preferred(Topic::Disposition)?.role(Role::Term));
+    column.into_iter().flat_map(Column::texts).map(str::to_owned).collect()
+}
+
 /// The status column, then the reason column.
 fn exit_roles(exit: Exit) -> [Role; 2] {
     match exit {

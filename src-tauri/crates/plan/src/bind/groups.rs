@@ -1,6 +1,6 @@
 //! The groups of a result: those asked for, and those that the data force.
 
-use sage_catalog::{Role, Structure};
+use sage_catalog::{Role, Structure, is_uncoded};
 
 use super::fields::{Located, severity_order};
 use super::records::values_where;
@@ -11,7 +11,7 @@ use crate::{Detail, Exit, Field, Grouping, Measure, Pick, Quality, Status, Targe
 
 /// Names that the SQL and the result's measures already use.
 const TAKEN_NAMES: &str = "subject subjects events records sites terms denominator percent n mean sd median min max q1 q3 sum \
-                           censored value duration label entries times total";
+                           censored value duration label entries times total part exposure onset days spared rate estimate se";
 
 /// A name for a result column that no other has, in any letter case.
 pub(super) fn free_name<'n>(wanted: &str, used: impl Iterator<Item = &'n str> + Clone) -> String {
@@ -40,7 +40,7 @@ pub(super) fn cases(name: &str, label: &str, cases: Vec<(String, Condition)>, sp
     }
 }
 
-fn require(plan: &mut Plan, condition: Condition) {
+pub(super) fn require(plan: &mut Plan, condition: Condition) {
     let filter = plan.records.as_mut().map_or(&mut plan.conditions, |records| &mut records.filter);
     filter.push(condition);
     *filter = canonical(std::mem::take(filter));
@@ -86,6 +86,19 @@ impl<'a> Binder<'a> {
                     } else {
                         group
                     }
+                }
+                Grouping::SubjectClasses(classes) => {
+                    let each = classes.iter().map(|(label, class)| Ok((label.clone(), self.criterion(class)?)));
+                    let each: Vec<_> = each.collect::<Bound<_>>()?;
+                    if each.is_empty() {
+                        return Err(super::lacks("record of any of these"));
+                    }
+                    cases("item", "Item", each, false)
+                }
+                Grouping::RecordClasses(classes) => {
+                    let source = self.focus_source()?;
+                    let each = classes.iter().map(|(label, class)| Ok((label.clone(), self.filter(source, class)?)));
+                    cases("item", "Item", each.collect::<Bound<_>>()?, false)
                 }
                 Grouping::Kinds(kinds) => {
                     let source = self.focus_source()?;
@@ -141,7 +154,6 @@ impl<'a> Binder<'a> {
             Field::Role(Role::Term) => Some(self.quality(source, Quality::Coded)?),
             Field::Role(Role::Class) => {
                 let class = self.column(source.dataset, Role::Class)?;
-                let is_uncoded = |class: &str| class.eq_ignore_ascii_case("uncoded");
                 let uncoded = class.texts().any(is_uncoded).then(|| values_where(source, class, is_uncoded).negated());
                 Some(Condition::all([Condition::present(source.value(class))].into_iter().chain(uncoded).collect()))
             }

@@ -8,12 +8,16 @@ mod groups;
 mod output;
 mod population;
 mod records;
+mod statistics;
 
+pub(crate) use caveats::SERIOUSNESS_CRITERIA;
+pub(crate) use disposition::exit_reasons;
 pub use disposition::exits;
 pub use fields::single_doses;
 pub use findings::sibling_labs;
 pub use population::{arms, is_control, populations};
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
+pub use statistics::control_arm;
 
 use crate::algebra::{Condition, Named, PLAN_VERSION, Plan, Records};
 use crate::{ArmBasis, Criterion, Fact, Logic, Population, Reading, RecordSet};
@@ -34,6 +38,8 @@ pub struct Binding {
     pub subject_columns: Vec<Named>,
     /// The columns that describe one of the plan's records in a listing.
     pub record_columns: Vec<Named>,
+    /// The groups that could be the control instead.
+    pub other_controls: Vec<String>,
 }
 
 /// A default that the question left open.
@@ -114,9 +120,12 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         groups: Vec::new(),
         having: reading.having,
         top: None,
+        statistics: None,
     };
     binder.groups(&mut plan)?;
     let unit = binder.output(&mut plan)?;
+    plan.statistics = binder.statistics(&mut plan)?;
+    let other_controls = binder.other_controls(&plan);
     binder.note_defaults(population, &population_basis);
     let caveats = binder.caveats(&plan);
     let (subject_columns, record_columns) = (binder.subject_columns(), binder.record_columns().unwrap_or_default());
@@ -131,6 +140,7 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         unit,
         subject_columns,
         record_columns,
+        other_controls,
     })
 }
 

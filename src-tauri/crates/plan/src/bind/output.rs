@@ -6,7 +6,7 @@ use super::groups::{add_group, cases, free_name};
 use super::{Binder, Bound, Source, Unbound, canonical};
 use crate::algebra::{Condition, Named, Output, Plan, RankBy, Ranking, Value};
 use crate::english::{Words, capitalised};
-use crate::{Detail, Field, Measure, Quality, Rank, Statistic, Tally, Target, Unit};
+use crate::{Detail, Field, Measure, Quality, Rank, Shown, Statistic, Tally, Target, Unit};
 
 const SUBJECT_ROLES: [Role; 3] = [Role::Site, Role::Sex, Role::Age];
 const OCCURRENCE_ROLES: [Role; 16] = [
@@ -86,6 +86,10 @@ impl<'a> Binder<'a> {
                 }
                 Output::Summary { value: self.summarised(plan, of)?, sum: statistics.contains(&Statistic::Sum) }
             }
+            Measure::List(unit) if !self.reading.shown.is_empty() => {
+                let columns = self.shown_columns();
+                if *unit == Unit::Subjects { Output::Subjects(columns) } else { Output::Records(columns) }
+            }
             Measure::List(Unit::Subjects) => Output::Subjects(self.subject_columns()),
             Measure::List(Unit::Records) => Output::Records(self.record_columns()?),
             Measure::Survival { unit: wanted, at } => {
@@ -106,7 +110,7 @@ impl<'a> Binder<'a> {
         Ok(unit)
     }
 
-    fn target_source(&self, target: &Target) -> Bound<Source<'a>> {
+    pub(super) fn target_source(&self, target: &Target) -> Bound<Source<'a>> {
         match target {
             Target::Subject(_) => Ok(self.subject_source()),
             Target::Record(_) => self.focus_source(),
@@ -180,6 +184,16 @@ impl<'a> Binder<'a> {
     fn identifying_columns(&self) -> Vec<Named> {
         let columns = [self.subjects.role(Role::SubjectId), self.arm_column().ok()];
         columns.into_iter().flatten().map(|column| listed(self.subject_source(), column)).collect()
+    }
+
+    fn shown_columns(&mut self) -> Vec<Named> {
+        let mut columns = self.identifying_columns();
+        for Shown { name, label, target } in &self.reading.shown {
+            let named = self.named(target).ok();
+            let name_of = |named: &Named| if name.is_empty() { named.name.clone() } else { name.clone() };
+            columns.extend(named.map(|named| Named { name: name_of(&named), label: label.clone(), ..named }));
+        }
+        columns
     }
 
     /// Who a subject is, then whatever the question asked about them.

@@ -4,7 +4,7 @@ use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
 
 use super::{Binder, Bound, lacks};
 use crate::algebra::{Condition, Value};
-use crate::{ArmBasis, Fact, Field, Grouping, Population, Reading, Status};
+use crate::{ArmBasis, Fact, Field, Grouping, Method, Population, Reading, Standard, Status};
 
 /// Safety for any question that involves events, labs, vitals, medications, history, exposure or deaths; efficacy
 /// for efficacy parameters; otherwise intent-to-treat. Screen failures are counted only when asked for.
@@ -28,9 +28,13 @@ pub(super) fn default_for(reading: &Reading, catalog: &Catalog) -> Population {
         }
         _ => false,
     };
-    if has_status(Status::ScreenFailure) {
+    let is_exposure_adjusted =
+        reading.analysis.as_ref().is_some_and(|analysis| analysis.method == Method::ExposureAdjusted);
+    if has_status(Status::ScreenFailure) || reading.standard == Some(Standard::Profile) {
         Population::Screened
     } else if has_status(Status::Died)
+        || is_exposure_adjusted
+        || reading.standard == Some(Standard::Exposure)
         || datasets.iter().any(|dataset| is_safety(dataset))
         || reading.subject_fields().into_iter().any(is_safety_field)
     {

@@ -1,6 +1,6 @@
 //! Sets of records, and what the clinical words for them mean.
 
-use sage_catalog::{Column, Role, Structure, Topic};
+use sage_catalog::{Column, Role, Structure, Topic, is_uncoded};
 
 use super::{Binder, Bound, Source, Unbound, canonical, sorted};
 use crate::algebra::{Condition, Records, Value};
@@ -33,10 +33,6 @@ pub(super) fn values_where(source: Source, column: &Column, keep: impl Fn(&str) 
 
 pub(super) fn is_set(source: Source, flag: &Column) -> Condition {
     Condition::OneOf(source.value(flag), vec![flag.yes().to_owned()])
-}
-
-fn is_uncoded(term: &str) -> bool {
-    ["UNCODED", "NOT CODED"].iter().any(|mark| term.eq_ignore_ascii_case(mark))
 }
 
 impl<'a> Binder<'a> {

@@ -3,6 +3,7 @@
 mod question;
 mod records;
 
+pub(crate) use records::limit_name;
 pub use records::records_noun;
 use sage_catalog::{Catalog, Dataset, Role};
 

@@ -3,7 +3,7 @@
 use sage_catalog::Role;
 
 use super::{Words, capitalised, listed};
-use crate::{ArmBasis, Field, Grouping, Measure, Rank, Reading, Statistic, Tally, Target, Unit};
+use crate::{Analysis, ArmBasis, Field, Grouping, Measure, Rank, Reading, Standard, Statistic, Tally, Target, Unit};
 
 impl Statistic {
     pub fn title(self) -> &'static str {
@@ -37,16 +37,44 @@ impl Words<'_> {
         if !reading.cohort.is_empty() {
             parts.push(format!("among subjects who {}", self.criteria(&reading.cohort)));
         }
-        parts.push(self.request(reading));
+        parts.push(reading.standard.map_or_else(|| self.request(reading), |standard| self.standard(standard, reading)));
         parts.extend(reading.groups.iter().map(|group| self.grouping(reading, group)));
         parts.extend(self.limits(reading));
+        parts.extend(reading.analysis.iter().map(|analysis| self.analysis(reading, analysis)));
         parts.extend(reading.population.map(|population| format!("in the {}", population.title())));
         parts.extend(
             reading.arm_basis.map(|basis| {
                 format!("using {} treatment", if basis == ArmBasis::Actual { "actual" } else { "planned" })
             }),
         );
-        format!("{}?", capitalised(&parts.join(", ")))
+        format!("{}{}", capitalised(&parts.join(", ")), if reading.standard.is_some() { "" } else { "?" })
+    }
+
+    fn standard(self, standard: Standard, reading: &Reading) -> String {
+        let of = reading.records.as_ref().map(|records| self.phrase(records, records.parameters().is_empty()));
+        match (standard, of) {
+            (Standard::EventTable, Some(records)) => format!("table of {records} by organ class and term"),
+            (Standard::SeriousEvents, Some(records)) => format!("listing of {records}"),
+            (Standard::ChangeByVisit, Some(records)) => format!("{} for {records}", standard.title()),
+            (_, Some(records)) => format!("{} of {records}", standard.title()),
+            (_, None) => standard.title().to_owned(),
+        }
+    }
+
+    /// "with ANCOVA against Placebo adjusting for age".
+    pub fn analysis(self, reading: &Reading, analysis: &Analysis) -> String {
+        let covariates: Vec<_> = analysis.covariates.iter().map(|target| self.target(reading, target)).collect();
+        let adjusting = (!covariates.is_empty()).then(|| format!("adjusting for {}", listed(&covariates, "and")));
+        let times: Vec<_> = analysis.times.iter().map(|(time, unit)| format!("{time} {}", unit.name())).collect();
+        let at_risk = (!times.is_empty()).then(|| format!("and numbers at risk at {}", listed(&times, "and")));
+        let against = analysis.control.as_ref().map(|control| format!("against {control}"));
+        [format!("with {}", analysis.method.title())]
+            .into_iter()
+            .chain(against)
+            .chain(adjusting)
+            .chain(at_risk)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// What the counted subjects did: "had RASH and also discontinued the study".
@@ -131,6 +159,7 @@ impl Words<'_> {
                 .map(|cohort| format!("subjects who {}", self.criterion(cohort)))
                 .collect::<Vec<_>>()
                 .join(" versus "),
+            Grouping::SubjectClasses(_) | Grouping::RecordClasses(_) => "by item".to_owned(),
             Grouping::Kinds(kinds) => {
                 let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));
                 kinds.iter().filter_map(|kind| Some(self.filter(dataset?, kind))).collect::<Vec<_>>().join(" versus ")

@@ -28,7 +28,7 @@ pub(super) fn hierarchy_name(dataset: &Dataset, role: Role) -> &'static str {
     }
 }
 
-pub(super) fn limit_name(limit: Role) -> &'static str {
+pub(crate) fn limit_name(limit: Role) -> &'static str {
     match limit {
         Role::UpperLimit => "ULN",
         Role::LowerLimit => "LLN",

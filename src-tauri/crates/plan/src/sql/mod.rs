@@ -7,7 +7,7 @@ use expression::{Scope, column, operator, quoted, source, text, text_list};
 use rows::{Rows, same_subject};
 
 use crate::Tally;
-use crate::algebra::{Condition, Group, Key, Named, Output, Plan, Purpose, RankBy, Value};
+use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, Purpose, RankBy, Value};
 
 /// The query that answers a plan.
 pub fn query(plan: &Plan) -> String {
@@ -33,6 +33,26 @@ pub fn query(plan: &Plan) -> String {
         sql += &format!("\nORDER BY {}", order.join(", "));
     }
     sql
+}
+
+/// The subjects' own values, for statistics that cannot be worked out from the result: the group columns, `subject`,
+/// `value`, and then `is_event` or each covariate.
+pub fn values(plan: &Plan) -> Option<String> {
+    let mut hits = Rows::hits(plan);
+    let scope = hits.scope;
+    match (&plan.statistics.as_ref()?.inference, &plan.output) {
+        (Inference::KaplanMeier(_), Output::Survival { time, event, .. }) => {
+            hits = hits.with(scope.value(time), "value").with(scope.condition(event), "is_event");
+        }
+        (Inference::Ancova(covariates), Output::Summary { value, .. }) => {
+            hits = hits.with(scope.value(value), "value");
+            for (covariate, number) in covariates.iter().zip(1..) {
+                hits = hits.with(scope.value(&covariate.value), &format!("covariate_{number}"));
+            }
+        }
+        _ => return None,
+    }
+    Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(&[("hits", hits.sql())])))
 }
 
 /// A second derivation of a plan's counts, which starts from the records and goes subject by subject.
@@ -135,7 +155,29 @@ fn count(plan: &Plan, mut hits: Rows, distinct: Option<&Named>) -> Vec<Step> {
         hits = hits.with(value, "value");
         tallies.push((quoted(&named.name), "count(DISTINCT value)"));
     }
-    let counted: Vec<_> = tallies.iter().map(|(name, tally)| format!("{tally} AS {name}")).collect();
+    let mut cohort = Rows::cohort(plan);
+    let (mut total_days, mut rate, mut hit_rows) = ("", String::new(), "hits".to_owned());
+    let mut counted = Vec::new();
+    if let Some(Inference::Incidence { exposure, until }) = plan.statistics.as_ref().map(|own| &own.inference) {
+        let (scope, days) = (hits.scope, cohort.scope.value(exposure));
+        (cohort, total_days) = (cohort.with(days.clone(), "exposure"), ", sum(exposure) AS days");
+        let (mut years, mut tally) = ("d.days / 365.25", plan.records_name.as_str());
+        if let Some(onset) = until {
+            // The time after a subject's first event is not time at risk. It is taken off once, on their first row.
+            hits = hits.with(days, "exposure").with(scope.value(onset), "onset");
+            let first = format!(
+                "row_number() OVER (PARTITION BY {}subject ORDER BY onset NULLS LAST)",
+                leading(&plan.groups, "")
+            );
+            hit_rows = format!("(SELECT *, {first} = 1 AS is_first FROM hits) AS ordered");
+            counted.push("sum(exposure - least(onset, exposure)) FILTER (WHERE is_first) AS spared".to_owned());
+            (years, tally) = ("(d.days - coalesce(c.spared, 0)) / 365.25", "subjects");
+        }
+        rate = format!(
+            ",\n    {years} AS subject_years,\n    100.0 * coalesce(c.{tally}, 0) / nullif({years}, 0) AS rate"
+        );
+    }
+    counted.extend(tallies.iter().map(|(name, tally)| format!("{tally} AS {name}")));
     let others: String = tallies[1..].iter().map(|(name, _)| format!(", coalesce(c.{name}, 0) AS {name}")).collect();
     let side = |group: &Group| format!("{}.{}", if group.splits_denominator { "d" } else { "o" }, quoted(&group.name));
     let keys: String = plan.groups.iter().map(|group| format!("{}, ", side(group))).collect();
@@ -151,20 +193,25 @@ fn count(plan: &Plan, mut hits: Rows, distinct: Option<&Named>) -> Vec<Step> {
         _ => format!("\n  CROSS JOIN (SELECT DISTINCT {} FROM counts) AS o", names(inner).join(", ")),
     };
     let denominators =
-        format!("SELECT {}count(DISTINCT subject) AS denominator FROM cohort", leading(outer.clone(), ""));
+        format!("SELECT {}count(DISTINCT subject) AS denominator{total_days} FROM cohort", leading(outer.clone(), ""));
     vec![
-        ("cohort", Rows::cohort(plan).sql()),
+        ("cohort", cohort.sql()),
         ("hits", hits.sql()),
         ("denominators", denominators + &group_by(outer)),
         (
             "counts",
-            format!("SELECT {}{} FROM hits{}", leading(&plan.groups, ""), counted.join(", "), group_by(&plan.groups)),
+            format!(
+                "SELECT {}{} FROM {hit_rows}{}",
+                leading(&plan.groups, ""),
+                counted.join(", "),
+                group_by(&plan.groups)
+            ),
         ),
         (
             "result",
             format!(
                 "SELECT {keys}coalesce(c.subjects, 0) AS subjects, d.denominator,\n    \
-                 100.0 * coalesce(c.subjects, 0) / nullif(d.denominator, 0) AS \"percent\"{others}\n  \
+                 100.0 * coalesce(c.subjects, 0) / nullif(d.denominator, 0) AS \"percent\"{others}{rate}\n  \
                  FROM denominators AS d{outcomes}\n  LEFT JOIN counts AS c ON {matched}"
             ),
         ),
@@ -328,8 +375,14 @@ fn group_order(plan: &Plan) -> Vec<String> {
 
 /// The plan that lists the subjects whom a plan counts.
 pub fn subjects_of(plan: &Plan, columns: Vec<Named>) -> Plan {
-    let mut listing =
-        Plan { output: Output::Subjects(columns), groups: Vec::new(), having: None, top: None, ..plan.clone() };
+    let mut listing = Plan {
+        output: Output::Subjects(columns),
+        groups: Vec::new(),
+        having: None,
+        top: None,
+        statistics: None,
+        ..plan.clone()
+    };
     let counted = match &plan.output {
         Output::Summary { value: Value::Cases(_), .. } => None,
         Output::Summary { value, .. } | Output::Survival { time: value, .. } => Some(Condition::present(value.clone())),

@@ -171,6 +171,10 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
         merge_criterion(&mut reading, criterion.clone(), mode, asks_of_those && said.conditions.contains(criterion));
     }
     merge_groups(&mut reading, &draft, mode);
+    if draft.says_measure && mode == Mode::Narrow {
+        reading.standard = None;
+    }
+    reading.drop_unfitting();
     (mode, reading)
 }
 
@@ -184,7 +188,7 @@ fn release(reading: &mut Reading, field: &Field) {
         Grouping::Cohorts(cohorts) => !cohorts.iter().all(is_about),
         Grouping::By(own) | Grouping::Worst(own) => own != field,
         Grouping::Across(target) => target.field() != field,
-        Grouping::Kinds(_) => true,
+        Grouping::Kinds(_) | Grouping::SubjectClasses(_) | Grouping::RecordClasses(_) => true,
     });
     let released = match field {
         Field::Role(Role::Serious) => Some(Kind::Gravity),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use sage_catalog::{Column, Dataset, Role, Topic};
+use sage_catalog::{Column, Dataset, Role, Topic, is_uncoded};
 use sage_plan::{Check, Detail, Field, Filter, Logic, Test};
 
 use super::Lexicon;
@@ -25,10 +25,6 @@ pub struct TermIndex {
     classes: Vec<(String, String)>,
 }
 
-fn is_placeholder(term: &str) -> bool {
-    term.eq_ignore_ascii_case("uncoded") || term.eq_ignore_ascii_case("not coded")
-}
-
 fn terms_filter(terms: impl IntoIterator<Item = String>) -> Filter {
     Logic::Is(Detail::Terms(terms.into_iter().collect::<BTreeSet<_>>().into_iter().collect()))
 }
@@ -40,14 +36,14 @@ fn class_filter(classes: Vec<String>) -> Filter {
 impl TermIndex {
     pub(super) fn new(dataset: &Dataset) -> Self {
         let is_medications = dataset.topic() == Topic::Medications;
-        let texts = |role| dataset.role(role).into_iter().flat_map(Column::texts).filter(|text| !is_placeholder(text));
+        let texts = |role| dataset.role(role).into_iter().flat_map(Column::texts).filter(|text| !is_uncoded(text));
         let mut by_name: HashMap<String, BTreeSet<String>> = HashMap::new();
         for term in texts(Role::Term) {
             by_name.entry(bag(term)).or_default().insert(term.to_owned());
         }
         let coded: BTreeSet<_> = by_name.keys().cloned().collect();
         for coding in &dataset.codings {
-            let term = coding.term.as_ref().filter(|term| !is_placeholder(term));
+            let term = coding.term.as_ref().filter(|term| !is_uncoded(term));
             for name in coding.reported.iter().chain(coding.lower_level.iter().filter(|_| term.is_some())) {
                 let name_key = bag(name);
                 let as_reported = Some(name).filter(|_| term.is_none() || is_medications);

@@ -1,5 +1,7 @@
 //! What a question was understood as, part by part, with the edits that a click can make to each part.
 
+mod review;
+
 use sage_api::{Chip, ChipAction, ChipKind, ErrorCode, Problem};
 use sage_catalog::{Catalog, Dataset, Role, Structure};
 use sage_plan::english::{Words, capitalised, listed};
@@ -94,6 +96,7 @@ impl<'a> Editor<'a> {
     fn with(&self, text: impl Into<String>, edit: impl FnOnce(&mut Reading)) -> (String, Reading) {
         let mut reading = self.reading.clone();
         edit(&mut reading);
+        reading.drop_unfitting();
         (capitalised(&text.into()), reading)
     }
 
@@ -120,6 +123,11 @@ impl<'a> Editor<'a> {
             edits: vec![(other.text.clone(), other.reading.clone())],
         }));
         parts.extend(self.additions().into_iter().filter(|part| !part.edits.is_empty()));
+        parts.extend(self.statistics(binding));
+        parts.sort_by_key(|part| part.kind == ChipKind::Add);
+        if let Some(standard) = self.reading.standard {
+            self.fit_to_standard(standard, &mut parts);
+        }
         parts
     }
 

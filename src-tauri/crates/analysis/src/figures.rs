@@ -1,0 +1,191 @@
+//! The figures of statistics: forest plots, Kaplan-Meier curves and means over time.
+
+use sage_api::{Curve, CurveStep, Figure, ForestLine, ForestMark, Interval, Plot, Row, TrendPoint};
+use sage_catalog::Catalog;
+use sage_plan::algebra::{Inference, Output, Purpose};
+use sage_plan::english::{Words, capitalised};
+use sage_statistics::mean_interval;
+
+use crate::Computed;
+use crate::inference::means::sample;
+use crate::numbers::with_interval;
+use crate::rows::{count, key, label, number, places_by, rows_by};
+
+const MOST_FOREST_LINES: usize = 60;
+const MOST_PANELS: usize = 12;
+const MOST_TIMES: f64 = 11.0;
+/// A visit with under this share of the fullest visit's values would only add noise to a line.
+const LEAST_VISIT_SHARE: f64 = 0.1;
+
+pub fn of(result: Computed, catalog: &Catalog) -> Vec<Figure> {
+    match (result.inference(), &result.binding.plan.output) {
+        (Some(Inference::KaplanMeier(_)), _) => curves(result, catalog),
+        (Some(Inference::RiskDifference | Inference::Incidence { .. }), _) => Vec::from_iter(forest(result, catalog)),
+        (_, Output::Summary { .. }) => trends(result, catalog),
+        _ => Vec::new(),
+    }
+}
+
+/// The names of the series. Arms keep their places in the study, so that each has one colour everywhere.
+pub struct Series(pub Vec<String>);
+
+impl Series {
+    pub fn new(is_of_arms: bool, catalog: &Catalog) -> Self {
+        Self(if is_of_arms { sage_plan::arms(catalog) } else { Vec::new() })
+    }
+
+    fn of(result: Computed, catalog: &Catalog) -> Self {
+        Self::new(matches!(result.across_and_down().0.as_slice(), [only] if only.purpose == Purpose::Arm), catalog)
+    }
+
+    pub fn place(&mut self, name: String) -> usize {
+        let name = if name.is_empty() { "All subjects".to_owned() } else { name };
+        self.0.iter().position(|known| *known == name).unwrap_or_else(|| {
+            self.0.push(name);
+            self.0.len() - 1
+        })
+    }
+
+    fn place_of(&mut self, result: Computed, row: &Row) -> usize {
+        self.place(label(&key(row, &result.across_and_down().0)))
+    }
+}
+
+fn scaled(interval: sage_statistics::Interval, scale: f64) -> Interval {
+    Interval { low: scale * interval.low, high: scale * interval.high }
+}
+
+/// Lines are by falling difference, unless they are subgroups or visits with an order of their own.
+fn forest(result: Computed, catalog: &Catalog) -> Option<Figure> {
+    let ((across, down), control) = (result.across_and_down(), result.control()?);
+    let is_rate = matches!(result.inference(), Some(Inference::Incidence { .. }));
+    let name = if is_rate { "estimate" } else { "risk_difference" };
+    let mut series = Series::of(result, catalog);
+    let mut lines = Vec::new();
+    for (stratum, rows) in rows_by(result.rows(), &down) {
+        let figure = |row: &Row| match number(row, "rate").filter(|_| is_rate) {
+            Some(rate) => crate::numbers::fixed(rate, 1),
+            None => format!("{}/{}", count(row, "subjects"), count(row, "denominator")),
+        };
+        let Some(against) = rows.iter().find(|row| label(&key(row, &across)) == control) else { continue };
+        let mark = |row: &&Row| {
+            Some(ForestMark {
+                estimate: number(row, name)?,
+                interval: Interval { low: number(row, "ci_low")?, high: number(row, "ci_high")? },
+                series: series.place_of(result, row),
+                counts: format!("{} vs {}", figure(row), figure(against)),
+                text: with_interval(row, name, "", 1),
+                opens: result.opens(row),
+            })
+        };
+        let marks: Vec<_> = rows.iter().filter_map(mark).collect();
+        let label = if down.is_empty() { "All subjects".to_owned() } else { label(&stratum) };
+        lines.extend((!marks.is_empty()).then_some(ForestLine { label, marks }));
+    }
+    let mut notes = vec![format!("Right of the line at zero, it was commoner than on {control}.")];
+    if lines.len() > MOST_FOREST_LINES {
+        notes.push(format!("Only the table's first {MOST_FOREST_LINES} of {} lines are drawn.", lines.len()));
+        lines.truncate(MOST_FOREST_LINES);
+    }
+    if down.iter().all(|group| group.purpose == Purpose::Frequency) {
+        let largest = |line: &ForestLine| line.marks.iter().map(|mark| mark.estimate).fold(f64::MIN, f64::max);
+        lines.sort_by(|a, b| largest(b).total_cmp(&largest(a)));
+    }
+    let (what, unit) = if is_rate { ("Rate", "per 100 subject-years") } else { ("Risk", "percentage points") };
+    (!lines.is_empty()).then(|| Figure {
+        title: format!("{what} difference against {control}"),
+        series: series.0,
+        plot: Plot::Forest { axis: format!("{what} difference, {unit} (95% CI)"), lines },
+        notes,
+    })
+}
+
+/// Round times from zero, 1, 2 or 5 of a power of ten apart.
+fn round_times(last: f64) -> Vec<f64> {
+    let power = 10f64.powf((last.max(1e-3) / MOST_TIMES).log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|step| last / step < MOST_TIMES);
+    let step = step.unwrap_or(10.0 * power);
+    (0..=(last / step) as u32).map(|place| (f64::from(place) * step * 1e6).round() / 1e6).collect()
+}
+
+fn titled(what: String, stratum: &[Option<String>]) -> String {
+    if stratum.is_empty() { what } else { format!("{what}: {}", label(stratum)) }
+}
+
+fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
+    let panel = |(stratum, places): (Vec<_>, Vec<usize>)| {
+        let estimates = &result.analysed.curves;
+        let last =
+            places.iter().filter_map(|place| estimates[*place].steps.last()).map(|step| step.time).reduce(f64::max)?;
+        let (times, mut series) = (round_times(last), Series::of(result, catalog));
+        let curve = |place: &usize| Curve {
+            series: series.place_of(result, &result.rows()[*place]),
+            at_risk: times.iter().map(|time| estimates[*place].at_risk(*time)).collect(),
+            steps: Vec::from_iter(estimates[*place].steps.iter().map(|step| CurveStep {
+                time: step.time,
+                percent: 100.0 * step.surviving,
+                interval: step.interval.map(|interval| scaled(interval, 100.0)),
+                censored: step.censored,
+            })),
+        };
+        let curves = places.iter().map(curve).collect();
+        let axis = capitalised(result.binding.unit.as_deref().unwrap_or("time"));
+        let what = capitalised(&Words::new(catalog).measured(result.reading));
+        Some(Figure {
+            title: if result.reading.records.as_ref()?.parameters().len() == 1 {
+                titled(what, &stratum)
+            } else {
+                titled("Kaplan-Meier".to_owned(), &stratum)
+            },
+            series: series.0,
+            plot: Plot::Survival { axis, times, curves },
+            notes: vec!["Ticks are censored subjects, and bands are pointwise 95% intervals.".to_owned()],
+        })
+    };
+    places_by(result.rows(), &result.across_and_down().1).into_iter().take(MOST_PANELS).filter_map(panel).collect()
+}
+
+/// A panel for each test and position of a summary by visit.
+pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
+    let (visit, others): (Vec<_>, Vec<_>) =
+        result.across_and_down().1.into_iter().partition(|group| group.purpose == Purpose::Visit);
+    let sage_plan::Measure::Summary { of, .. } = &result.reading.measure else { return Vec::new() };
+    let what = of.first().map(|target| Words::new(catalog).target(result.reading, target)).unwrap_or_default();
+    let panel = |(stratum, rows): (Vec<_>, Vec<&Row>)| {
+        let mut visits: Vec<_> = rows.chunk_by(|a, b| key(a, &visit) == key(b, &visit)).collect();
+        let size = |rows: &[&Row]| rows.iter().map(|row| count(row, "n")).sum::<u64>() as f64;
+        let (every, fullest) = (visits.len(), visits.iter().map(|rows| size(rows)).fold(0.0, f64::max));
+        visits.retain(|rows| size(rows) >= LEAST_VISIT_SHARE * fullest);
+        let mut series = Series::of(result, catalog);
+        let at_visits = visits.iter().enumerate().flat_map(|(place, rows)| rows.iter().map(move |row| (place, *row)));
+        let points = at_visits.filter_map(|(visit, row)| {
+            let interval = sample(row).and_then(mean_interval).map(|interval| scaled(interval, 1.0));
+            let (mean, n) = (number(row, "mean")?, count(row, "n"));
+            Some(TrendPoint {
+                series: series.place_of(result, row),
+                visit,
+                n,
+                mean,
+                interval,
+                opens: result.opens(row),
+            })
+        });
+        let points = points.collect();
+        let mut notes = vec!["Bars are 95% intervals of the unadjusted mean.".to_owned()];
+        notes.extend((visits.len() < every).then(|| "Visits with very few results are only in the table.".to_owned()));
+        let unit = result.binding.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
+        let name = if result.heading.is_empty() {
+            capitalised(&Words::new(catalog).measured(result.reading))
+        } else {
+            result.heading.to_owned()
+        };
+        let names = visits.iter().map(|rows| label(&key(rows[0], &visit)).trim().to_owned()).collect();
+        (visits.len() > 1).then(|| Figure {
+            title: titled(name, &stratum),
+            series: series.0,
+            plot: Plot::Trend { axis: format!("Mean {what}{unit}"), visits: names, points },
+            notes,
+        })
+    };
+    rows_by(result.rows(), &others).into_iter().take(MOST_PANELS).filter_map(panel).collect()
+}

@@ -1,0 +1,110 @@
+//! A plan's statistics, and the tables and figures of the safety review.
+//!
+//! Everything here is worked out from rows that the engine has already queried and verified. Nothing runs SQL.
+
+mod figures;
+mod inference;
+mod liver;
+mod numbers;
+mod profile;
+mod rows;
+mod sentence;
+mod tables;
+
+pub use inference::{Analysed, analyse, measure_label};
+pub use rows::{NUMBER, PART};
+use sage_api::{Exhibit, Row};
+use sage_catalog::Catalog;
+use sage_plan::algebra::Inference;
+use sage_plan::{Binding, Reading, Standard};
+pub use sentence::findings;
+
+/// One plan's result, ready to be set out.
+#[derive(Clone, Copy)]
+pub struct Computed<'a> {
+    /// Empty but for a section of a standard output.
+    pub title: &'a str,
+    pub heading: &'a str,
+    pub reading: &'a Reading,
+    pub binding: &'a Binding,
+    pub analysed: &'a Analysed,
+}
+
+impl<'a> Computed<'a> {
+    fn rows(&self) -> &'a [Row] {
+        &self.analysed.rows
+    }
+
+    fn inference(&self) -> Option<&'a Inference> {
+        self.binding.plan.statistics.as_ref().map(|statistics| &statistics.inference)
+    }
+
+    fn control(&self) -> Option<&'a str> {
+        self.binding.plan.statistics.as_ref()?.control.as_deref()
+    }
+}
+
+/// The table of an answer that has statistics, and its figure if one suits it.
+pub fn exhibits(result: Computed, catalog: &Catalog) -> Vec<Exhibit> {
+    if result.inference().is_none() || result.rows().is_empty() {
+        return Vec::new();
+    }
+    let figures = figures::of(result, catalog).into_iter().map(Exhibit::Figure);
+    figures.chain([Exhibit::Table(tables::of_statistics(result))]).collect()
+}
+
+/// A standard output's tables and figures. `whole` is its headline count, which gives each column's N.
+pub fn standard_exhibits(
+    standard: Standard,
+    whole: Computed,
+    sections: &[Computed],
+    left_out: &[String],
+    catalog: &Catalog,
+) -> Vec<Exhibit> {
+    let table = |grid| vec![Exhibit::Table(grid)];
+    let mut exhibits: Vec<_> = match standard {
+        Standard::Demographics
+        | Standard::Disposition
+        | Standard::Exposure
+        | Standard::EventOverview
+        | Standard::LabOutliers
+        | Standard::LabShifts => table(tables::of_sections(standard, whole, sections)),
+        Standard::EventTable => table(tables::of_events(whole, sections)),
+        Standard::Deaths | Standard::SeriousEvents => {
+            sections.iter().map(|section| Exhibit::Table(tables::listing(*section))).collect()
+        }
+        Standard::ChangeByVisit => sections
+            .chunk_by(|a, b| a.heading == b.heading)
+            .flat_map(|test| {
+                let figures = figures::trends(test[0], catalog).into_iter().map(Exhibit::Figure);
+                figures.chain([Exhibit::Table(tables::of_change(whole, test[0], test.get(1).copied()))])
+            })
+            .collect(),
+        Standard::Liver => liver::exhibits(whole, sections, catalog),
+        Standard::Profile => profile::exhibits(sections),
+    };
+    let first_notes = exhibits.iter_mut().find_map(|exhibit| match exhibit {
+        Exhibit::Table(grid) => Some(&mut grid.notes),
+        Exhibit::Figure(figure) => Some(&mut figure.notes),
+        Exhibit::Text { .. } => None,
+    });
+    first_notes.into_iter().for_each(|notes| notes.extend(left_out.iter().map(|lack| format!("Not shown. {lack}"))));
+    exhibits
+}
+
+/// The sentence of a standard output whose headline count would say too little.
+pub fn standard_sentence(standard: Standard, whole: Computed, sections: &[Computed]) -> Option<String> {
+    match standard {
+        Standard::Profile => profile::sentence(sections),
+        Standard::Liver => liver::sentence(whole, sections),
+        Standard::ChangeByVisit => {
+            let tests = sections.chunk_by(|a, b| a.heading == b.heading).map(|test| numbers::plain(test[0].heading));
+            let tests = sage_plan::english::listed(&tests.collect::<Vec<_>>(), "and");
+            Some(format!(
+                "Change from baseline at each visit, in the {}, for {tests}.",
+                whole.binding.population.title()
+            ))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! Reading the rows of a result.
+
+use sage_api::{Opens, Row};
+use sage_plan::algebra::Group;
+use serde_json::Value;
+
+use crate::Computed;
+
+/// The column that says which section of a standard output a row is from.
+pub const PART: &str = "part";
+
+/// The key in an [`Opens::Subjects`] that holds a [`sage_api::DrillPart`]. No column has a space in its name.
+pub const NUMBER: &str = "which number";
+
+pub fn number(row: &Row, name: &str) -> Option<f64> {
+    row.get(name)?.as_f64()
+}
+
+pub fn count(row: &Row, name: &str) -> u64 {
+    number(row, name).unwrap_or(0.0) as u64
+}
+
+pub fn text(row: &Row, name: &str) -> Option<String> {
+    match row.get(name)? {
+        Value::Null => None,
+        Value::String(text) => Some(text.clone()),
+        other => Some(other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string())),
+    }
+}
+
+/// A row's values of these groups.
+pub type Key = Vec<Option<String>>;
+
+pub fn key(row: &Row, groups: &[&Group]) -> Key {
+    groups.iter().map(|group| text(row, &group.name)).collect()
+}
+
+pub fn label(key: &[Option<String>]) -> String {
+    key.iter().map(|part| part.as_deref().unwrap_or("Missing")).collect::<Vec<_>>().join(" · ")
+}
+
+/// The places of the rows that agree in these groups, in the order in which they first come.
+pub fn places_by(rows: &[Row], groups: &[&Group]) -> Vec<(Key, Vec<usize>)> {
+    let (mut seen, mut sets) = (std::collections::HashMap::new(), Vec::<(Key, Vec<usize>)>::new());
+    for (place, row) in rows.iter().enumerate() {
+        let key = key(row, groups);
+        let set = *seen.entry(key.clone()).or_insert(sets.len());
+        if set == sets.len() {
+            sets.push((key, Vec::new()));
+        }
+        sets[set].1.push(place);
+    }
+    sets
+}
+
+pub fn rows_by<'a>(rows: &'a [Row], groups: &[&Group]) -> Vec<(Key, Vec<&'a Row>)> {
+    let gather = |(key, places): (Key, Vec<usize>)| (key, places.into_iter().map(|place| &rows[place]).collect());
+    places_by(rows, groups).into_iter().map(gather).collect()
+}
+
+impl<'a> Computed<'a> {
+    /// The groups that stand side by side, and those that make the lines.
+    pub(crate) fn across_and_down(&self) -> (Vec<&'a Group>, Vec<&'a Group>) {
+        let plan = &self.binding.plan;
+        let compared = plan.statistics.as_ref().and_then(|statistics| statistics.compared.as_ref());
+        plan.groups.iter().partition(|group| compared.map_or(group.splits_denominator, |name| group.name == *name))
+    }
+
+    /// What lists the subjects of a row, if it has any.
+    pub(crate) fn opens(&self, row: &Row) -> Option<Opens> {
+        let part = (!self.title.is_empty()).then(|| (PART.to_owned(), self.title.into()));
+        let keys = self
+            .binding
+            .plan
+            .groups
+            .iter()
+            .filter_map(|group| Some((group.name.clone(), row.get(&group.name)?.clone())));
+        (count(row, "subjects") > 0).then(|| Opens::Subjects(part.into_iter().chain(keys).collect()))
+    }
+}

@@ -1,0 +1,81 @@
+//! What an answer's statistics found, in a sentence or two.
+
+use sage_api::Row;
+use sage_plan::algebra::{Inference, Output};
+
+use crate::Computed;
+use crate::numbers::{decimals_for, fixed, p_phrase, plain, recorded};
+use crate::rows::{key, label, number, rows_by};
+
+const MOST_GROUPS_SAID: usize = 4;
+
+/// Nothing where the result has several strata or many groups, and only its table can say it.
+pub fn findings(result: Computed) -> Option<String> {
+    let inference = result.inference()?;
+    let (across, mut down) = result.across_and_down();
+    down.retain(|group| !matches!(inference, Inference::ChiSquare { categories: Some(name) } if *name == group.name));
+    let [(_, rows)] = <[_; 1]>::try_from(rows_by(result.rows(), &down)).ok()?;
+    let is_summary = matches!(result.binding.plan.output, Output::Summary { .. });
+    let decimals = if is_summary { decimals_for(result.rows()) } else { 1 };
+    let interval = |row: &Row, prefix: &str| {
+        let limit = |end| number(row, &format!("{prefix}ci_{end}")).map(|limit| fixed(limit, decimals));
+        Some(format!("95% CI {} to {}", limit("low")?, limit("high")?))
+    };
+    let each = |say: &dyn Fn(&Row) -> Option<String>| {
+        let named = |row: &&Row| Some(format!("{} {}", plain(&label(&key(row, &across))), say(row)?).trim().to_owned());
+        let said: Vec<_> = rows.iter().filter_map(named).collect();
+        (1..=MOST_GROUPS_SAID).contains(&said.len()).then(|| said.join("; "))
+    };
+    let differences = |what: &str, name: &str, unit: &str| {
+        let said = each(&|row| {
+            let difference = number(row, name)?;
+            let sign = if fixed(difference, decimals).starts_with('-') { "" } else { "+" };
+            let details: Vec<_> = interval(row, "").into_iter().chain(number(row, "p_value").map(p_phrase)).collect();
+            let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+            Some(format!("**{sign}{}{unit}**{details}", fixed(difference, decimals)))
+        })?;
+        Some(format!("{what} against {}: {said}.", plain(result.control()?)))
+    };
+    let overall = |test: &str, name: &str| {
+        let (statistic, df) = number(rows[0], "chi_square").zip(number(rows[0], "df"))?;
+        let p = p_phrase(number(rows[0], name)?);
+        Some(format!("{test} of all groups: **{p}** (chi-square {}, {df} df).", fixed(statistic, 2)))
+    };
+    let unit = result.binding.unit.as_ref().map(|unit| format!(" {}", plain(unit))).unwrap_or_default();
+    let said = match inference {
+        Inference::Interval => {
+            vec![each(&|row| Some(format!("**{}**", interval(row, "")?))).map(|said| format!("{said}."))]
+        }
+        Inference::RiskDifference => {
+            vec![differences("Risk difference and Fisher's exact test", "risk_difference", " points")]
+        }
+        Inference::ChiSquare { categories } => {
+            vec![overall("Chi-square test", if categories.is_some() { "p_value" } else { "overall_p_value" })]
+        }
+        Inference::Welch => vec![differences("Difference in means and Welch's t test", "estimate", &unit)],
+        Inference::Ancova(_) => vec![differences("ANCOVA difference", "estimate", &unit)],
+        Inference::Incidence { until, .. } => {
+            let rates =
+                each(&|row| Some(format!("**{}** ({})", fixed(number(row, "rate")?, 1), interval(row, "rate_")?)));
+            let what = if until.is_some() {
+                "Subjects with an event per 100 subject-years at risk"
+            } else {
+                "Events per 100 subject-years"
+            };
+            vec![rates.map(|rates| format!("{what}: {rates}."))]
+        }
+        Inference::KaplanMeier(_) if across.is_empty() => {
+            let limit = |end| number(rows[0], end).map_or_else(|| "not reached".to_owned(), recorded);
+            vec![
+                number(rows[0], "ci_low")
+                    .map(|_| format!("The 95% CI is {} to {}.", limit("ci_low"), limit("ci_high"))),
+            ]
+        }
+        Inference::KaplanMeier(_) => vec![overall("Log-rank test", "overall_p_value")],
+    };
+    let mut said: Vec<_> = said.into_iter().flatten().collect();
+    if said.iter().any(|sentence| ["p = ", "p < ", "p > "].iter().any(|p| sentence.contains(p))) {
+        said.push("P-values are exploratory and unadjusted.".to_owned());
+    }
+    (!said.is_empty()).then(|| said.join(" "))
+}

@@ -1,0 +1,12 @@
+//! Results as the tables of a safety review: arms side by side, and comparisons to their right.
+
+mod events;
+mod listing;
+mod sections;
+mod sheet;
+mod statistics;
+
+pub use events::of_events;
+pub use listing::{listing, listing_of};
+pub use sections::{of_change, of_sections};
+pub use statistics::of_statistics;

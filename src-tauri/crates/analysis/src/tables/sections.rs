@@ -1,0 +1,140 @@
+//! Tables that set several results one under another.
+
+use sage_api::Grid;
+use sage_plan::Standard;
+use sage_plan::algebra::{Key as GroupKey, Output, Purpose};
+
+use super::sheet::{Entries, Sheet, cell, entries, mean_sd_and_n, subjects};
+use super::statistics::{summary_lines, with_unit};
+use crate::Computed;
+use crate::numbers::{NONE, fixed};
+use crate::rows::{Key, count, label, number, rows_by};
+
+pub const PERCENT_OF_N: &str = "Cells are subjects, n (% of N).";
+const DAYS_A_YEAR: f64 = 365.25;
+
+/// The lines of results that share a heading: a section's own, each with its total beside it.
+fn lines<'a>(results: &[Computed<'a>]) -> Vec<(Key, Entries<'a>)> {
+    let mut lines: Vec<(Key, Entries)> = Vec::new();
+    for result in results {
+        for (key, rows) in rows_by(result.rows(), &result.across_and_down().1) {
+            match lines.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, line)) => line.extend(entries(*result, rows)),
+                None if result.title == results[0].title => lines.push((key, entries(*result, rows))),
+                None => {}
+            }
+        }
+    }
+    lines
+}
+
+pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -> Grid {
+    let has_total = sections.iter().any(|section| section.title != section.heading);
+    let mut sheet = Sheet::new("", whole, has_total).comparing(sections);
+    sheet.note(PERCENT_OF_N);
+    for results in sections.chunk_by(|a, b| a.heading == b.heading) {
+        let (section, mut lines) = (results[0], lines(results));
+        if section.binding.population != whole.binding.population {
+            let counts = lines.iter().map(|(key, line)| format!("{}: {}", label(key), count(line[0].1, "subjects")));
+            sheet.grid.notes.insert(0, format!("{}.", counts.collect::<Vec<_>>().join(". ")));
+            continue;
+        }
+        if matches!(section.binding.plan.output, Output::Summary { .. }) {
+            sheet.heading(0, &with_unit(section.heading, section));
+            lines.iter().for_each(|(_, line)| summary(&mut sheet, line));
+            continue;
+        }
+        if section.across_and_down().1.len() > 1 {
+            for test in lines.chunk_by(|a, b| a.0[0] == b.0[0]) {
+                sheet.heading(0, &label(&test[0].0[..1]));
+                for (key, line) in test {
+                    sheet.compared_line(1, &label(&key[1..]), line, subjects);
+                }
+            }
+            continue;
+        }
+        // A class that only accounts for the rest is no news when it is empty.
+        lines.retain(|(key, line)| {
+            !label(key).to_lowercase().ends_with("not recorded")
+                || line.iter().any(|(_, row)| count(row, "subjects") > 0)
+        });
+        if section
+            .across_and_down()
+            .1
+            .iter()
+            .all(|group| matches!(group.key, GroupKey::Value(_)) && group.purpose == Purpose::Other)
+        {
+            lines.sort_by_key(|(key, _)| band(key));
+        }
+        sheet.heading(0, section.heading);
+        if lines.is_empty() {
+            sheet.line(1, "None", &Vec::new(), subjects);
+        }
+        for (key, line) in &lines {
+            let is_bookkeeping = label(key).starts_with("Measured");
+            let write = if is_bookkeeping { Sheet::line } else { Sheet::compared_line };
+            write(&mut sheet, 1, &label(key), line, subjects);
+        }
+    }
+    notes(standard, sections).iter().for_each(|note| sheet.note(*note));
+    sheet.finish(sections)
+}
+
+/// Puts "<65" before "65-80" before ">80", and leaves other labels in their order.
+fn band(key: &Key) -> (bool, u32, bool) {
+    let text = key.first().and_then(Option::as_deref).unwrap_or_default().trim();
+    let digits: String =
+        text.chars().skip_while(|letter| !letter.is_ascii_digit()).take_while(char::is_ascii_digit).collect();
+    (text.is_empty(), digits.parse().unwrap_or(0), !text.starts_with(['<', '≤']))
+}
+
+fn summary(sheet: &mut Sheet, line: &Entries) {
+    summary_lines(sheet, 1, line);
+    if line.iter().any(|(_, row)| number(row, "sum").is_some()) {
+        sheet.line(1, "Total, subject-years", line, |_, row| {
+            cell(number(row, "sum").map_or_else(|| NONE.to_owned(), |days| fixed(days / DAYS_A_YEAR, 1)))
+        });
+    }
+}
+
+fn notes(standard: Standard, sections: &[Computed]) -> &'static [&'static str] {
+    match standard {
+        Standard::EventOverview => &["A subject is counted once on a line, however many such events they had."],
+        Standard::LabOutliers => &[
+            "A subject is counted under every limit that any post-baseline result passed, whatever their baseline.",
+            "The limits are SAGE's own. They are not toxicity grades, and may not be the protocol's.",
+        ],
+        Standard::LabShifts if sections.iter().any(|section| section.reading.records.is_some()) => &[
+            "High and low compare each result with the limits on its own record. A shift that no subject had has no line.",
+        ],
+        Standard::LabShifts => &[
+            "Lines go from the baseline result to the limits that any later result passed, so each subject is on one line.",
+            "High and low compare each result with the limits on its own record.",
+        ],
+        _ => &[],
+    }
+}
+
+/// One test's change at each visit, under its baseline, for each position in which it was measured.
+pub fn of_change(whole: Computed, change: Computed, baseline: Option<Computed>) -> Grid {
+    let mut sheet = Sheet::new("Visit", whole, false).comparing(&[change]);
+    sheet.grid.title = with_unit(change.heading, change);
+    sheet.note("Cells are mean (SD) [n]: of the value at baseline, and of the change from it at each later visit.");
+    let (visit, positions): (Vec<_>, Vec<_>) =
+        change.across_and_down().1.into_iter().partition(|group| group.purpose == Purpose::Visit);
+    let depth = u8::from(!positions.is_empty());
+    for (position, rows) in rows_by(change.rows(), &positions) {
+        if !positions.is_empty() {
+            sheet.heading(0, &label(&position));
+        }
+        if let Some(baseline) = baseline {
+            let at_position = baseline.rows().iter().filter(|row| crate::rows::key(row, &positions) == position);
+            sheet.line(depth, "Baseline value", &entries(baseline, at_position), mean_sd_and_n);
+        }
+        for at_visit in rows.chunk_by(|a, b| crate::rows::key(a, &visit) == crate::rows::key(b, &visit)) {
+            let name = label(&crate::rows::key(at_visit[0], &visit));
+            sheet.compared_line(depth, name.trim(), &entries(change, at_visit.iter().copied()), mean_sd_and_n);
+        }
+    }
+    sheet.finish(&[change])
+}

@@ -1,0 +1,210 @@
+//! A table with a column for each arm, then one for each comparison with the control.
+
+use sage_api::{DrillPart, Grid, GridCell, GridColumn, GridLine, Opens, Row};
+use sage_plan::algebra::{Group, Inference, Output};
+
+use crate::Computed;
+use crate::numbers::{NONE, decimals_for, measure, p_value, with_interval};
+use crate::rows::{Key, NUMBER, PART, count, key, label, number, rows_by};
+
+/// With more comparisons than this, each p-value shares its difference's cell.
+const MOST_P_COLUMNS: usize = 2;
+
+pub fn cell(text: impl Into<String>) -> GridCell {
+    GridCell { text: text.into(), opens: None }
+}
+
+pub fn column(heading: impl Into<String>, aside: Option<GridCell>) -> GridColumn {
+    GridColumn { heading: heading.into(), aside, is_numeric: true }
+}
+
+pub struct Sheet {
+    pub grid: Grid,
+    /// With an empty key for the column of all subjects.
+    arms: Vec<Key>,
+    compared: Vec<Key>,
+    has_overall_test: bool,
+}
+
+/// A line's row in each column, with the result that it is from.
+pub type Entries<'a> = Vec<(Computed<'a>, &'a Row)>;
+
+pub fn entries<'a>(result: Computed<'a>, rows: impl IntoIterator<Item = &'a Row>) -> Entries<'a> {
+    rows.into_iter().map(|row| (result, row)).collect()
+}
+
+fn column_of((result, row): &(Computed, &Row)) -> Key {
+    key(row, &result.across_and_down().0)
+}
+
+fn in_order(groups: &[&Group], key: &Key) -> Vec<usize> {
+    let place = |(group, value): (&&Group, &Option<String>)| {
+        group.order.iter().position(|known| Some(known) == value.as_ref()).unwrap_or(usize::MAX)
+    };
+    groups.iter().zip(key).map(place).collect()
+}
+
+impl Sheet {
+    /// A column for each group of `whole`, under its N where every line shares one.
+    pub fn new(corner: &str, whole: Computed, has_total: bool) -> Self {
+        let (across, down) = whole.across_and_down();
+        let mut arms = rows_by(whole.rows(), &across);
+        arms.sort_by_key(|(key, _)| in_order(&across, key));
+        let has_sizes = matches!(whole.binding.plan.output, Output::Count { .. })
+            && down.iter().all(|group| !group.splits_denominator);
+        let size = |key: &[Option<String>], size: u64| {
+            let groups = across.iter().zip(key).map(|(group, value)| (group.name.clone(), value.clone().into()));
+            let row = [
+                (PART.to_owned(), serde_json::Value::Null),
+                (NUMBER.to_owned(), serde_json::json!(DrillPart::Denominator)),
+            ]
+            .into_iter()
+            .chain(groups)
+            .collect();
+            has_sizes.then(|| GridCell { text: format!("N = {size}"), opens: Some(Opens::Subjects(row)) })
+        };
+        let heading = |key: &Key| if key.is_empty() { "All subjects".to_owned() } else { label(key) };
+        let mut columns = vec![GridColumn { heading: corner.to_owned(), ..GridColumn::default() }];
+        columns.extend(arms.iter().map(|(key, rows)| column(heading(key), size(key, count(rows[0], "denominator")))));
+        let total = arms.iter().map(|(_, rows)| count(rows[0], "denominator")).sum();
+        let mut arms: Vec<_> = arms.into_iter().map(|(key, _)| key).collect();
+        if has_total && arms.len() > 1 {
+            // Groups that are made of cases may overlap, and leave subjects out.
+            if across.iter().all(|group| matches!(group.key, sage_plan::algebra::Key::Value(_))) {
+                columns.push(column("Total", size(&[], total)));
+                arms.push(Vec::new());
+            }
+        }
+        Self { grid: Grid { columns, ..Grid::default() }, arms, compared: Vec::new(), has_overall_test: false }
+    }
+
+    /// Adds the columns for the comparisons that these results make.
+    pub fn comparing(mut self, results: &[Computed]) -> Self {
+        let is_compared = |row: &Row| number(row, "risk_difference").or(number(row, "estimate")).is_some();
+        let made =
+            results.iter().flat_map(|result| entries(*result, result.rows().iter().filter(|row| is_compared(row))));
+        let made: Vec<_> = made.collect();
+        self.compared =
+            self.arms.iter().filter(|arm| made.iter().any(|entry| column_of(entry) == **arm)).cloned().collect();
+        if let Some((result, _)) = made.first() {
+            let what = match result.inference() {
+                Some(Inference::RiskDifference | Inference::ChiSquare { .. }) => "Risk difference",
+                Some(Inference::Incidence { .. }) => "Rate difference",
+                _ => "Difference",
+            };
+            let has_p_columns = self.compared.len() <= MOST_P_COLUMNS;
+            for arm in &self.compared {
+                let heading = format!("{} vs {}", label(arm), result.control().unwrap_or_default());
+                let aside = format!("{what} (95% CI){}", if has_p_columns { "" } else { ", p" });
+                self.grid.columns.push(column(heading, Some(cell(aside))));
+                self.grid.columns.extend(has_p_columns.then(|| column("p", None)));
+            }
+        }
+        self.has_overall_test =
+            results.iter().any(|result| result.analysed.added.iter().any(|name| name == "overall_p_value"))
+                && self.compared.len() > 1;
+        self.grid.columns.extend(self.has_overall_test.then(|| column("p", Some(cell("All groups")))));
+        self
+    }
+
+    pub fn heading(&mut self, depth: u8, text: &str) {
+        self.grid.lines.push(GridLine { depth, is_heading: true, cells: vec![cell(text)] });
+    }
+
+    /// A line with one text for each arm, and no comparison.
+    pub fn line(
+        &mut self,
+        depth: u8,
+        text: &str,
+        entries: &Entries,
+        write: impl Fn(Computed, &Row) -> GridCell,
+    ) -> &mut GridLine {
+        let of_arm = |arm: &Key| {
+            entries
+                .iter()
+                .find(|entry| column_of(entry) == *arm)
+                .map_or_else(|| cell(NONE), |(result, row)| write(*result, row))
+        };
+        let mut cells: Vec<_> = [cell(text)].into_iter().chain(self.arms.iter().map(of_arm)).collect();
+        cells.resize(self.grid.columns.len(), cell(""));
+        self.grid.lines.push_mut(GridLine { depth, is_heading: false, cells })
+    }
+
+    /// The same, with each arm's comparison with the control.
+    pub fn compared_line(
+        &mut self,
+        depth: u8,
+        text: &str,
+        entries: &Entries,
+        write: impl Fn(Computed, &Row) -> GridCell,
+    ) -> &mut GridLine {
+        let mut comparisons = Vec::new();
+        for arm in &self.compared {
+            let entry = entries.iter().find(|entry| column_of(entry) == *arm && entry.0.control().is_some());
+            let (difference, p) =
+                entry.map(|(result, row)| (difference(*result, row), p_of(row, "p_value"))).unwrap_or_default();
+            if self.compared.len() <= MOST_P_COLUMNS {
+                comparisons.extend([cell(difference), cell(p)]);
+            } else {
+                comparisons.push(cell(if p.is_empty() || p == NONE {
+                    difference
+                } else {
+                    format!("{difference}, {p}")
+                }));
+            }
+        }
+        if self.has_overall_test {
+            comparisons.push(cell(entries.first().map(|(_, row)| p_of(row, "overall_p_value")).unwrap_or_default()));
+        }
+        let first = 1 + self.arms.len();
+        let line = self.line(depth, text, entries, write);
+        line.cells.splice(first.., comparisons);
+        line
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.grid.notes.contains(&note) {
+            self.grid.notes.push(note);
+        }
+    }
+
+    /// The table, with the methods of these results as its last notes.
+    pub fn finish(mut self, results: &[Computed]) -> Grid {
+        results.iter().flat_map(|result| &result.analysed.methods).for_each(|method| self.note(method));
+        self.grid
+    }
+}
+
+pub fn p_of(row: &Row, name: &str) -> String {
+    number(row, name).map_or_else(|| NONE.to_owned(), p_value)
+}
+
+pub fn difference(result: Computed, row: &Row) -> String {
+    match result.inference() {
+        Some(Inference::RiskDifference | Inference::ChiSquare { .. }) => with_interval(row, "risk_difference", "", 1),
+        Some(Inference::Incidence { .. }) => with_interval(row, "estimate", "", 1),
+        _ => with_interval(row, "estimate", "", decimals_for(result.rows())),
+    }
+}
+
+/// "12 (14.0)", or "12/86 (14.0)" where the lines do not share their denominators.
+pub fn subjects(result: Computed, row: &Row) -> GridCell {
+    let is_fraction = result.across_and_down().1.iter().any(|group| group.splits_denominator);
+    let of = if is_fraction { format!("/{}", count(row, "denominator")) } else { String::new() };
+    let text = match count(row, "subjects") {
+        0 => format!("0{of}"),
+        hits => format!("{hits}{of} ({})", measure(row, "percent", 1)),
+    };
+    GridCell { text, opens: result.opens(row) }
+}
+
+pub fn mean_and_sd(result: Computed, row: &Row) -> String {
+    let decimals = decimals_for(result.rows());
+    format!("{} ({})", measure(row, "mean", decimals), measure(row, "sd", decimals))
+}
+
+/// "2.50 (5.80) [79]".
+pub fn mean_sd_and_n(result: Computed, row: &Row) -> GridCell {
+    GridCell { text: format!("{} [{}]", mean_and_sd(result, row), count(row, "n")), opens: result.opens(row) }
+}

@@ -1,0 +1,116 @@
+//! The chips of statistics and standard outputs.
+
+use sage_api::ChipKind;
+use sage_plan::english::{capitalised, listed};
+use sage_plan::{Analysis, Binding, Field, Grouping, Measure, Method, Reading, Standard, Target, bind};
+
+use super::{Editor, Part, SUBJECT_GROUPS};
+use sage_catalog::Role;
+
+const METHODS: [Method; 6] = [
+    Method::RiskDifference,
+    Method::ChiSquare,
+    Method::Welch,
+    Method::Ancova,
+    Method::ExposureAdjusted,
+    Method::Interval,
+];
+
+fn analysis(reading: &mut Reading) -> &mut Analysis {
+    reading.analysis.get_or_insert_default()
+}
+
+impl Editor<'_> {
+    /// A standard output offers only the edits that leave it one.
+    pub(super) fn fit_to_standard(&self, standard: Standard, parts: &mut Vec<Part>) {
+        parts[0] = Part { kind: ChipKind::Measure, text: capitalised(standard.title()), edits: Vec::new() };
+        for part in parts.iter_mut() {
+            part.edits.retain(|(_, reading)| reading.standard == Some(standard) && standard != Standard::Profile);
+        }
+        parts.retain(|part| part.kind != ChipKind::Add || !part.edits.is_empty());
+    }
+
+    /// The method, the control and the covariates; or, where there is no method, an offer of one.
+    pub(super) fn statistics(&self, binding: &Binding) -> Vec<Part> {
+        if let Some(standard) = self.reading.standard {
+            let (_, compared) =
+                self.with("", |reading| reading.analysis = Some(self.reading.analysis.clone().unwrap_or_default()));
+            let has_arms = self.reading.groups.contains(&Grouping::By(Field::Arm)) || self.reading.analysis.is_some();
+            let binding = bind(&compared, self.catalog).ok().filter(|_| standard.compares() && has_arms);
+            return binding.and_then(|binding| self.control(&binding)).into_iter().collect();
+        }
+        let is_survival = matches!(self.reading.measure, Measure::Survival { .. });
+        let method = match &self.reading.analysis {
+            _ if is_survival => None,
+            Some(own) => {
+                let edits =
+                    [self.with("Remove", |reading| reading.analysis = None)].into_iter().chain(self.other_methods());
+                Some(Part { kind: ChipKind::Measure, text: capitalised(own.method.title()), edits: edits.collect() })
+            }
+            None => Some(Part { kind: ChipKind::Add, text: "Add a statistic".to_owned(), edits: self.other_methods() }),
+        };
+        let method = method.filter(|part| !part.edits.is_empty());
+        method.into_iter().chain(self.control(binding)).chain(self.covariates()).collect()
+    }
+
+    fn other_methods(&self) -> Vec<(String, Reading)> {
+        let own = self.reading.analysis.as_ref().map(|own| own.method);
+        let records = self.dataset().map(|dataset| dataset.structure());
+        let applies = |method: &Method| match method {
+            Method::ExposureAdjusted => records == Some(sage_catalog::Structure::Occurrence),
+            _ => true,
+        };
+        let others = METHODS
+            .into_iter()
+            .filter(|method| Some(*method) != own && method.suits(&self.reading.measure))
+            .filter(applies);
+        let edit = |method: Method| {
+            self.with(method.title(), |reading| {
+                if method.compares() && !reading.groups.iter().any(Grouping::splits_subjects) {
+                    reading.groups.push(Grouping::By(Field::Arm));
+                }
+                let control = analysis(reading).control.take();
+                reading.analysis = Some(Analysis { method, control, ..Analysis::default() });
+            })
+        };
+        let is_one_arm =
+            self.reading.facts().any(|fact| matches!(fact, sage_plan::Fact::Test(test) if test.field == Field::Arm))
+                && self.reading.groups.is_empty();
+        others.filter(|method| !(method.compares() && is_one_arm)).map(edit).collect()
+    }
+
+    fn control(&self, binding: &Binding) -> Option<Part> {
+        let control = binding.plan.statistics.as_ref()?.control.as_ref()?;
+        let edit = |other: &String| {
+            self.with(format!("Against {other}"), |reading| analysis(reading).control = Some(other.clone()))
+        };
+        let edits: Vec<_> = binding.other_controls.iter().take(super::MOST_VALUES).map(edit).collect();
+        (!edits.is_empty()).then(|| Part { kind: ChipKind::Grouping, text: format!("Against {control}"), edits })
+    }
+
+    fn covariates(&self) -> Option<Part> {
+        let own = self.reading.analysis.as_ref().filter(|own| own.method == Method::Ancova)?;
+        let baseline = self.reading.records.as_ref().map(|_| Target::Record(Field::Role(Role::Baseline)));
+        let used = if own.covariates.is_empty() { Vec::from_iter(baseline.clone()) } else { own.covariates.clone() };
+        let name = |target: &Target| self.words.target(self.reading, target);
+        let to = |text: String, covariates: Vec<Target>| {
+            self.with(text, |reading| analysis(reading).covariates = covariates)
+        };
+        let without = |target: &Target| {
+            to(format!("Without {}", name(target)), used.iter().filter(|other| *other != target).cloned().collect())
+        };
+        let has = |role: &Role| self.catalog.subject_table().is_some_and(|table| table.role(*role).is_some());
+        let others =
+            [Role::Age].into_iter().chain(SUBJECT_GROUPS).filter(has).map(|role| Target::Subject(Field::Role(role)));
+        let added = baseline.into_iter().chain(others).filter(|target| !used.contains(target));
+        let added = added.map(|target| to(format!("With {}", name(&target)), [used.clone(), vec![target]].concat()));
+        let edits = used.iter().filter(|_| used.len() > 1).map(without).chain(added).collect();
+        let names: Vec<_> = used.iter().map(name).collect();
+        let text = if names.is_empty() {
+            "No covariates".to_owned()
+        } else {
+            format!("Adjusting for {}", listed(&names, "and"))
+        };
+        Some(Part { kind: ChipKind::Condition, text, edits })
+    }
+}

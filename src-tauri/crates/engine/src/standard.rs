@@ -1,0 +1,231 @@
+//! A standard output: each of its plans goes through the pipeline, and their results are set out as one answer.
+
+use sage_analysis::{Computed, PART};
+use sage_api::{
+    Check, CheckOutcome, ColumnPurpose, ErrorCode, Part, Problem, Response, ResultColumn, Row, StandardOutput, Step,
+};
+use sage_plan::standard::{Contents, Section, contents, offered, profile_of};
+use sage_plan::{Binding, Reading, Standard};
+
+use crate::pipeline::{Context, Provenance, Run, Worked, explain, resolve};
+use crate::{Study, chips};
+
+impl Study {
+    /// The tables and figures of a safety review, with the reason for each that this study cannot give.
+    pub fn standard_outputs(&self) -> Vec<StandardOutput> {
+        let listed = offered(self.catalog()).into_iter().map(|output| StandardOutput {
+            lacking: output.lacking(self.catalog()).map(|lack| lack.to_string()),
+            id: output.id,
+            section: output.section.to_owned(),
+            title: output.title,
+        });
+        listed.collect()
+    }
+}
+
+/// The title and reading of a listed output.
+pub(crate) fn picked(study: &Study, id: &str) -> Result<(String, Result<Reading, Problem>), Problem> {
+    let output = offered(study.catalog()).into_iter().find(|output| output.id == id);
+    let output =
+        output.ok_or_else(|| Problem::new(ErrorCode::BadRequest, "This study has no standard output with that id."))?;
+    Ok((output.title, output.reading.map_err(resolve::problem)))
+}
+
+/// The title and reading of a subject's profile. An id that the study lacks is not repeated, since it could be any text.
+pub(crate) fn profile(study: &Study, id: &str) -> Result<(String, Reading), Problem> {
+    let reading = profile_of(id);
+    let found = study
+        .result_of(&reading, &Default::default())
+        .filter(|table| table.rows.first().is_some_and(|row| row[0] != 0));
+    found
+        .map(|_| (format!("Patient profile of {id}"), reading))
+        .ok_or_else(|| Problem::new(ErrorCode::NotInStudy, "This study has no such subject."))
+}
+
+fn sections(study: &Study, standard: Standard, reading: &Reading) -> Result<(Reading, Binding, Contents), Problem> {
+    let headline = reading.headline();
+    let whole = resolve::bound(study, &headline)?;
+    let contents = contents(standard, reading, &whole, study.catalog()).map_err(resolve::problem)?;
+    Ok((headline, whole, contents))
+}
+
+/// The ordinary reading behind a row of an answer. A row that names no section is from the first in `data`.
+pub(crate) fn behind(study: &Study, reading: &Reading, row: Option<&Row>) -> Result<Reading, Problem> {
+    let Some(standard) = reading.standard else { return Ok(reading.clone()) };
+    let (headline, whole, contents) = sections(study, standard, reading)?;
+    let wanted = |section: &Section| match row.and_then(|row| row.get(PART)) {
+        Some(title) => *title == *section.title,
+        None => !section.is_auxiliary,
+    };
+    if row.is_none_or(|row| row.get(PART).is_some_and(|title| title.is_null())) {
+        return Ok(Reading { standard: None, population: Some(whole.population), ..headline });
+    }
+    let section = contents.sections.into_iter().find(wanted);
+    section
+        .map(|section| section.reading)
+        .ok_or_else(|| Problem::new(ErrorCode::BadRequest, "That answer has no such part."))
+}
+
+/// The rows of several results under one set of columns, each led by its section's title.
+pub(crate) fn stacked(mut results: Vec<(&str, Vec<Row>)>) -> Vec<Row> {
+    if results.len() == 1 {
+        return results.remove(0).1;
+    }
+    let mut blank = Row::from_iter([(PART.to_owned(), serde_json::Value::Null)]);
+    let firsts = results.iter().filter_map(|(_, rows)| rows.first());
+    blank.extend(firsts.flat_map(Row::keys).map(|name| (name.clone(), serde_json::Value::Null)));
+    let filled = |title: &str, row: Row| {
+        let mut whole = blank.clone();
+        whole.extend([(PART.to_owned(), title.into())].into_iter().chain(row));
+        whole
+    };
+    results
+        .into_iter()
+        .flat_map(|(title, rows)| rows.into_iter().map(|row| filled(title, row)).collect::<Vec<_>>())
+        .collect()
+}
+
+fn stacked_columns(results: &[(&Section, &Worked)]) -> Vec<ResultColumn> {
+    let part =
+        ResultColumn { name: PART.to_owned(), label: "Section".to_owned(), purpose: ColumnPurpose::Group, unit: None };
+    let mut columns = Vec::from_iter((results.len() > 1).then_some(part));
+    for (section, worked) in results.iter().filter(|(_, worked)| results.len() == 1 || !worked.analysed.rows.is_empty())
+    {
+        for column in explain::columns(&section.binding, worked) {
+            match columns.iter_mut().find(|known| known.name == column.name) {
+                Some(known) => known.unit = known.unit.take().filter(|unit| Some(unit) == column.unit.as_ref()),
+                None => columns.push(column),
+            }
+        }
+    }
+    columns
+}
+
+/// Each check as the first section that failed it, or as the headline passed it.
+fn merged_checks(whole: &Worked, results: &[(&Section, &Worked)]) -> Vec<Check> {
+    let merged = |(place, own): (usize, &Check)| {
+        let failed = results.iter().find(|(_, worked)| worked.checks[place].outcome == CheckOutcome::Failed);
+        match failed {
+            Some((section, worked)) => Check {
+                details: format!("{}: {}", section.title, worked.checks[place].details),
+                ..worked.checks[place].clone()
+            },
+            None if own.outcome == CheckOutcome::Failed => own.clone(),
+            None => Check {
+                details: format!("{} This holds for all {} plans.", own.details, results.len() + 1),
+                ..own.clone()
+            },
+        }
+    };
+    whole.checks.iter().enumerate().map(merged).collect()
+}
+
+fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+pub(crate) fn answer(
+    standard: Standard,
+    reading: &Reading,
+    own: &Binding,
+    provenance: Provenance,
+    mut run: Run,
+) -> Result<Response, Problem> {
+    let study = run.study;
+    let (headline, binding, contents) = run.step(Step::Resolve, || sections(study, standard, reading))?;
+    let whole = run.work(&binding, true)?;
+    let worked =
+        contents.sections.iter().map(|section| run.work(&section.binding, false)).collect::<Result<Vec<_>, _>>()?;
+    let results: Vec<_> = contents.sections.iter().zip(&worked).collect();
+    let context = Context::of_plans(
+        results.iter().map(|(section, _)| &section.binding.plan).chain([&binding.plan]),
+        study.catalog(),
+    );
+    let checks = merged_checks(&whole, &results);
+    let seconds = worked.iter().map(|worked| worked.results.seconds).sum::<f64>() + whole.results.seconds;
+    // A standard table is shown whether or not anything happened.
+    let scored = run.score(&provenance, &context, &checks, &whole.results.main, seconds, true);
+    let response = run.step(Step::Explain, || {
+        let answer = explain::Answer {
+            study,
+            reading: &headline,
+            binding: &binding,
+            context: &context,
+            worked: &whole,
+            provenance,
+        };
+        let mut response = explain::response(answer);
+        let lead =
+            Computed { title: "", heading: "", reading: &headline, binding: &binding, analysed: &whole.analysed };
+        let computed = results.iter().map(|(section, worked)| Computed {
+            title: &section.title,
+            heading: &section.heading,
+            reading: &section.reading,
+            binding: &section.binding,
+            analysed: &worked.analysed,
+        });
+        let computed: Vec<_> = computed.collect();
+        response.exhibits =
+            sage_analysis::standard_exhibits(standard, lead, &computed, &contents.left_out, study.catalog());
+        response.answer = sage_analysis::standard_sentence(standard, lead, &computed).or(response.answer.take());
+        response.understood_as = chips::of(reading, own, study.catalog());
+        response.suggestions = Vec::new();
+        add_results(&mut response, &results);
+        add_methodology(&mut response, study, reading, (&binding, &whole), &results);
+        response
+    });
+    Ok(run.finish(response, scored, checks))
+}
+
+fn add_results(response: &mut Response, results: &[(&Section, &Worked)]) {
+    let in_data: Vec<_> = results.iter().copied().filter(|(section, _)| !section.is_auxiliary).collect();
+    response.data = Some(stacked(
+        in_data.iter().map(|(section, worked)| (&*section.title, worked.analysed.rows.clone())).collect(),
+    ));
+    (response.columns, response.totals) = (stacked_columns(&in_data), None);
+    for (section, worked) in results {
+        response.truncated |= worked.results.main.truncated && !section.is_auxiliary;
+        response.cached &= worked.results.is_cached;
+        let named = |warning: String| {
+            if warning == explain::CUT_SHORT { format!("{}: {warning}", section.title) } else { warning }
+        };
+        // The headline has already warned, with its own counts, of what its wording covers.
+        let lead = |warning: &str| warning.split(':').next().unwrap_or_default().to_owned();
+        let fresh: Vec<_> = explain::data_warnings(&section.binding, worked)
+            .into_iter()
+            .map(named)
+            .filter(|warning| response.warnings.iter().all(|given| lead(given) != lead(warning)))
+            .collect();
+        response.warnings.extend(fresh);
+    }
+}
+
+fn add_methodology(
+    response: &mut Response,
+    study: &Study,
+    reading: &Reading,
+    (binding, whole): (&Binding, &Worked),
+    results: &[(&Section, &Worked)],
+) {
+    let Some(how) = &mut response.methodology else { return };
+    let part = |title: &str, binding: &Binding, worked: &Worked, is_apart: bool| Part {
+        title: title.to_owned(),
+        sql: worked.sql.clone(),
+        plan: serde_json::json!(binding.plan),
+        rows: is_apart.then(|| worked.analysed.rows.clone()),
+    };
+    how.parts = vec![part("Headline count, and each column's N", binding, whole, true)];
+    for (section, worked) in results {
+        how.parts.push(part(&section.title, &section.binding, worked, section.is_auxiliary));
+        add_new(&mut how.defaults, section.binding.assumptions.iter().map(|assumption| assumption.text.clone()));
+        add_new(&mut how.methods, worked.analysed.methods.iter().cloned());
+    }
+    let statement = |part: &Part| format!("-- {}\n{};", part.title.replace(char::is_control, " "), part.sql);
+    how.sql = how.parts.iter().map(statement).collect::<Vec<_>>().join("\n\n");
+    how.restated = sage_plan::english::Words::new(study.catalog()).question(reading);
+    (how.plan, how.reading) = (None, serde_json::to_value(reading).ok());
+}

@@ -1,0 +1,325 @@
+//! The standard safety outputs, each as the ordinary readings that fill it.
+
+mod catalogue;
+mod events;
+mod known_tests;
+mod labs;
+mod profile;
+mod subjects;
+
+pub use catalogue::{Offered, offered};
+pub use known_tests::is_key_test;
+pub use labs::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
+use sage_catalog::{Catalog, Role, Topic};
+
+use crate::{
+    Analysis, Binding, Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading,
+    RecordSet, Standard, Status, Target, Test, Unbound, Unit, bind,
+};
+
+/// One plan of a standard output.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Section {
+    /// No two sections of an output share one.
+    pub title: String,
+    /// Sections that share a heading are set together.
+    pub heading: String,
+    pub reading: Reading,
+    pub binding: Binding,
+    /// Whether it only adds up, or stands behind, what another section shows.
+    pub is_auxiliary: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Contents {
+    pub sections: Vec<Section>,
+    /// What the output usually has and this study cannot give, with the reason.
+    pub left_out: Vec<String>,
+}
+
+/// The sections of a standard output, given the binding of its own reading.
+pub fn contents(
+    standard: Standard,
+    reading: &Reading,
+    whole: &Binding,
+    catalog: &Catalog,
+) -> Result<Contents, Unbound> {
+    if !standard.accepts(reading) {
+        return Err(Unbound::Incoherent(match standard {
+            Standard::Profile => "A patient profile is of one subject, named by their id.".to_owned(),
+            _ => format!("The {} cannot show that.", standard.title()),
+        }));
+    }
+    let columns = reading.groups.iter().filter(|group| group.splits_subjects()).cloned();
+    let base = Reading {
+        population: Some(whole.population),
+        arm_basis: reading.arm_basis,
+        cohort: reading.cohort.clone(),
+        groups: columns.collect(),
+        ..Reading::default()
+    };
+    let mut builder = Builder { catalog, asked: reading, base, contents: Contents::default(), first_lack: None };
+    match standard {
+        Standard::Demographics => builder.demographics(),
+        Standard::Disposition => builder.disposition(),
+        Standard::Exposure => builder.exposure(),
+        Standard::EventOverview => builder.event_overview(),
+        Standard::EventTable => builder.event_table()?,
+        Standard::Deaths => builder.deaths(),
+        Standard::SeriousEvents => builder.serious_events(),
+        Standard::LabShifts => builder.shifts()?,
+        Standard::LabOutliers => builder.outliers()?,
+        Standard::ChangeByVisit => builder.change_by_visit()?,
+        Standard::Liver => builder.liver()?,
+        Standard::Profile => builder.profile(),
+    }
+    if builder.contents.sections.iter().all(|section| section.is_auxiliary) {
+        let nothing = || Unbound::NotInStudy(format!("This study has nothing to put in the {}.", standard.title()));
+        return Err(builder.first_lack.unwrap_or_else(nothing));
+    }
+    Ok(builder.contents)
+}
+
+fn is_by(group: &Grouping, roles: &[Role]) -> bool {
+    matches!(group, Grouping::Across(Target::Record(Field::Role(role))) if roles.contains(role))
+}
+
+impl Standard {
+    /// Whether it sets each arm against the control.
+    pub fn compares(self) -> bool {
+        [Self::EventOverview, Self::EventTable, Self::Disposition, Self::LabOutliers, Self::ChangeByVisit]
+            .contains(&self)
+    }
+
+    /// Whether it can show all that a reading asks. If not, some words of the question would be dropped.
+    pub fn accepts(self, reading: &Reading) -> bool {
+        let mut others = reading.groups.iter().filter(|group| !group.splits_subjects());
+        let has_own_groups = others.all(|group| match self {
+            Self::EventTable => is_by(group, &[Role::Class, Role::Term]) || matches!(group, Grouping::Worst(_)),
+            _ => false,
+        });
+        let has_own_records = match (self, &reading.records) {
+            (Self::EventOverview | Self::EventTable, records) => records.is_some(),
+            (Self::SeriousEvents, records) => records.as_ref().is_some_and(|records| records.is(Quality::Serious)),
+            (Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit, Some(records)) => {
+                records.details().all(|detail| match detail {
+                    Detail::Parameters(_) | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment) => true,
+                    Detail::Quality(Quality::Observed) => self == Self::ChangeByVisit,
+                    Detail::Test(Test { field: Field::Role(Role::TimePoint | Role::Position), .. }) => {
+                        self == Self::ChangeByVisit
+                    }
+                    _ => false,
+                })
+            }
+            (Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit, None) => false,
+            (_, records) => records.is_none(),
+        };
+        let has_own_conditions = match self {
+            Self::Deaths => reading.conditions == [Logic::Is(Fact::Status(Status::Died))],
+            Self::Liver => labs::is_hys_law(&reading.conditions),
+            _ => reading.conditions.is_empty(),
+        };
+        has_own_groups
+            && has_own_records
+            && reading.measure == Measure::default()
+            && has_own_conditions
+            && reading.top.is_none()
+            && (reading.having.is_none() || self == Self::EventTable)
+            && (self != Self::Profile || profile::subject_of(reading).is_some())
+            && reading.analysis.as_ref().is_none_or(|analysis| {
+                self.compares() && analysis.method == crate::Method::Compare && analysis.covariates.is_empty()
+            })
+    }
+
+    /// The reading of this output over the subjects and records that `scope` names.
+    pub fn over(self, mut scope: Reading, catalog: &Catalog) -> Result<Reading, Unbound> {
+        let topic = match self {
+            Self::EventOverview | Self::EventTable | Self::SeriousEvents => Some((Topic::Events, "adverse events")),
+            Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit => Some((Topic::Labs, "lab results")),
+            _ => None,
+        };
+        let is_own = |records: &RecordSet| {
+            let structure = catalog.dataset(&records.dataset).map(|dataset| (dataset.topic(), dataset.structure()));
+            match (topic, structure) {
+                (Some((Topic::Labs, _)), Some((_, structure))) => structure == sage_catalog::Structure::Findings,
+                (Some((wanted, _)), Some((topic, _))) => wanted == topic,
+                _ => false,
+            }
+        };
+        let foreign = scope.records.take_if(|records| !is_own(records)).map(|records| Logic::Is(Fact::Has(records)));
+        scope.cohort.extend(scope.conditions.drain(..).chain(foreign));
+        if let Some((topic, noun)) = topic.filter(|_| scope.records.is_none()) {
+            let dataset =
+                catalog.preferred(topic).ok_or_else(|| Unbound::NotInStudy(format!("This study has no {noun}.")))?;
+            scope.records = Some(RecordSet { dataset: dataset.name.clone(), filters: Vec::new() });
+        }
+        let mut require = |wanted| {
+            let records = scope.records.iter_mut().filter(|records| !records.is(wanted));
+            records.for_each(|records| records.filters.push(quality(wanted)));
+        };
+        match self {
+            Self::SeriousEvents => require(Quality::Serious),
+            Self::LabShifts | Self::LabOutliers => require(Quality::PostBaseline),
+            Self::Deaths => scope.conditions.push(Logic::Is(Fact::Status(Status::Died))),
+            Self::Liver => scope.conditions.extend(labs::hys_law(catalog)?),
+            _ => {}
+        }
+        scope.cohort.retain(|criterion| !scope.conditions.contains(criterion));
+        if self == Self::Profile {
+            scope.groups.clear();
+        } else if !scope.groups.iter().any(Grouping::splits_subjects) && !crate::arms(catalog).is_empty() {
+            scope.groups.push(Grouping::By(Field::Arm));
+        }
+        scope.groups.retain(|group| !is_by(group, &[Role::Class, Role::Term]) || self != Self::EventTable);
+        Ok(Reading { standard: Some(self), measure: Measure::default(), ..scope })
+    }
+}
+
+/// The profile of the subject with this id.
+pub fn profile_of(subject: &str) -> Reading {
+    let is_subject = Test { field: Field::Role(Role::SubjectId), check: Check::OneOf(vec![subject.to_owned()]) };
+    Reading { standard: Some(Standard::Profile), cohort: vec![Logic::Is(Fact::Test(is_subject))], ..Reading::default() }
+}
+
+impl Reading {
+    /// The question whose answer leads a standard output.
+    pub fn headline(&self) -> Self {
+        let groups = self.groups.iter().filter(|group| group.splits_subjects()).cloned().collect();
+        Self { groups, having: None, analysis: None, ..self.clone() }
+    }
+}
+
+struct Builder<'a> {
+    catalog: &'a Catalog,
+    asked: &'a Reading,
+    /// The population, the cohort and the columns, which every section shares.
+    base: Reading,
+    contents: Contents,
+    first_lack: Option<Unbound>,
+}
+
+impl Builder<'_> {
+    fn section(&self, title: &str, reading: Reading) -> Result<Section, Unbound> {
+        let binding = bind(&reading, self.catalog)?;
+        Ok(Section { title: title.to_owned(), heading: title.to_owned(), reading, binding, is_auxiliary: false })
+    }
+
+    /// Adds a section, or says why it was left out.
+    fn add(&mut self, title: &str, reading: Reading) -> Option<&mut Section> {
+        match self.section(title, reading) {
+            Ok(section) => {
+                self.contents.sections.push(section);
+                self.contents.sections.last_mut()
+            }
+            Err(lack) => {
+                self.leave_out(title, lack);
+                None
+            }
+        }
+    }
+
+    fn add_auxiliary(&mut self, title: &str, heading: &str, reading: Reading) {
+        if let Some(section) = self.add(title, reading) {
+            (section.heading, section.is_auxiliary) = (heading.to_owned(), true);
+        }
+    }
+
+    /// Adds a section, and the same over all of its columns together.
+    fn add_with_total(&mut self, title: &str, reading: Reading) {
+        let mut total = Reading { analysis: None, ..reading.clone() };
+        total.groups.retain(|group| !group.splits_subjects());
+        if self.add(title, reading).is_some() && !self.base.groups.is_empty() {
+            self.add_auxiliary(&format!("{title}, all subjects"), title, total);
+        }
+    }
+
+    fn leave_out(&mut self, title: &str, lack: Unbound) {
+        self.contents.left_out.push(format!("{title}: {lack}"));
+        self.first_lack.get_or_insert(lack);
+    }
+
+    /// The comparison with the control, where the columns are one set of several groups.
+    fn comparison(&self) -> Option<Analysis> {
+        let is_comparable = match self.base.groups.as_slice() {
+            [Grouping::By(Field::Arm)] => {
+                crate::arms(self.catalog).len() > 1 && !self.base.subject_fields()[1..].contains(&&Field::Arm)
+            }
+            [_] => {
+                self.asked.analysis.is_some() || self.base.subject_fields().iter().all(|field| **field == Field::Arm)
+            }
+            _ => false,
+        };
+        is_comparable.then(|| self.asked.analysis.clone().unwrap_or_default())
+    }
+
+    fn grouped(&self, groups: impl IntoIterator<Item = Grouping>) -> Reading {
+        Reading { groups: groups.into_iter().chain(self.base.groups.iter().cloned()).collect(), ..self.base.clone() }
+    }
+
+    /// A count of the subjects in each class that the study can tell.
+    fn classes(&mut self, classes: Vec<(String, Criterion)>) -> Reading {
+        let mut told = Vec::new();
+        for (label, criterion) in classes {
+            match bind(&Reading { conditions: vec![criterion.clone()], ..self.base.clone() }, self.catalog) {
+                Ok(_) => told.push((label, criterion)),
+                Err(lack) => self.leave_out(&label, lack),
+            }
+        }
+        self.grouped([Grouping::SubjectClasses(told)])
+    }
+
+    fn summary(&self, of: Target) -> Reading {
+        Reading { measure: Measure::Summary { of: vec![of], statistics: Vec::new() }, ..self.base.clone() }
+    }
+
+    /// A listing of subjects, or of these records, with the columns that the study has.
+    fn listing(&self, records: Option<RecordSet>, shown: &[(&str, &str, Target)]) -> Reading {
+        let shown = shown.iter().map(|(name, label, target)| crate::Shown {
+            name: (*name).to_owned(),
+            label: (*label).to_owned(),
+            target: target.clone(),
+        });
+        let compared = self.base.groups.iter().filter_map(|group| match group {
+            Grouping::Cohorts(cohorts) => Some(Logic::any(cohorts.clone())),
+            _ => None,
+        });
+        Reading {
+            measure: Measure::List(if records.is_some() { Unit::Records } else { Unit::Subjects }),
+            records,
+            shown: shown.collect(),
+            cohort: self.base.cohort.iter().cloned().chain(compared).collect(),
+            groups: Vec::new(),
+            ..self.base.clone()
+        }
+    }
+}
+
+fn of_subject(role: Role) -> Target {
+    Target::Subject(Field::Role(role))
+}
+
+fn of_record(role: Role) -> Target {
+    Target::Record(Field::Role(role))
+}
+
+fn quality(quality: Quality) -> Filter {
+    Logic::Is(Detail::Quality(quality))
+}
+
+fn compare(field: Field, op: Op, number: f64) -> Test {
+    Test { field, check: Check::Compare(op, number) }
+}
+
+fn narrowed(records: &RecordSet, filters: impl IntoIterator<Item = Filter>) -> RecordSet {
+    let mut records = records.clone();
+    for filter in filters {
+        if !records.filters.contains(&filter) {
+            records.filters.push(filter);
+        }
+    }
+    records
+}
+
+fn has(records: &RecordSet, filters: impl IntoIterator<Item = Filter>) -> Criterion {
+    Logic::Is(Fact::Has(narrowed(records, filters)))
+}

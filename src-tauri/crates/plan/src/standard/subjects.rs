@@ -1,0 +1,127 @@
+//! Who was in the study, what became of them, and how long they were treated.
+
+use sage_catalog::{Role, Structure, Topic};
+
+use super::known_tests::{self, find};
+use super::{Builder, compare, of_subject, quality};
+use crate::english::capitalised;
+use crate::{
+    Check, Detail, Fact, Field, Grouping, Logic, Op, Pick, Population, Quality, Reading, RecordSet, Status, Target,
+    Test, bind, exits, populations,
+};
+
+const CATEGORIES: [Role; 6] = [Role::AgeGroup, Role::Sex, Role::Race, Role::Ethnicity, Role::Region, Role::Country];
+const EXPOSURE_WEEKS: [u32; 6] = [1, 4, 12, 24, 52, 104];
+
+impl Builder<'_> {
+    fn has_subject_column(&self, role: Role) -> bool {
+        self.catalog.subject_table().is_some_and(|table| table.role(role).is_some())
+    }
+
+    pub(super) fn demographics(&mut self) {
+        self.add_with_total("Age", self.summary(of_subject(Role::Age)));
+        for role in CATEGORIES {
+            let is_column = self.base.groups.contains(&Grouping::By(Field::Role(role)));
+            if !is_column && (self.has_subject_column(role) || [Role::Sex, Role::Race].contains(&role)) {
+                self.add_with_total(&capitalised(role.title()), self.grouped([Grouping::Across(of_subject(role))]));
+            }
+        }
+        let sizes = [
+            (Role::Weight, &known_tests::WEIGHT),
+            (Role::Height, &known_tests::HEIGHT),
+            (Role::Bmi, &known_tests::BMI),
+        ];
+        for (role, test) in sizes {
+            let measured = find(self.catalog, Topic::Vitals, test).filter(|_| !self.has_subject_column(role));
+            let field = measured.map_or(Field::Role(role), |(dataset, parameter)| {
+                let mut filters = vec![Logic::Is(Detail::Parameters(vec![parameter.code.clone()]))];
+                // Height is often measured once, at screening, and not flagged as a baseline.
+                let is_once = role == Role::Height && !parameter.repeats;
+                filters.push(quality(if is_once { Quality::AnyTime } else { Quality::Baseline }));
+                let records = RecordSet { dataset: dataset.name.clone(), filters };
+                Field::PerSubject { pick: Pick::Highest, field: Field::Role(Role::Value).into(), records }
+            });
+            self.add_with_total(&capitalised(role.title()), self.summary(Target::Subject(field)));
+        }
+    }
+
+    pub(super) fn disposition(&mut self) {
+        let status = |status| Logic::Is(Fact::Status(status));
+        if self.asked.population.is_none() && self.base.subject_fields() == [&Field::Arm] {
+            let screening = vec![
+                ("Screened".to_owned(), status(Status::In(Population::Screened))),
+                ("Screen failures".to_owned(), status(Status::ScreenFailure)),
+            ];
+            let everyone = Reading { population: Some(Population::Screened), ..Reading::default() };
+            self.add("Screening", Reading { groups: vec![Grouping::SubjectClasses(screening)], ..everyone });
+        }
+        let defined = populations(self.catalog).into_iter().filter(|population| *population != Population::Screened);
+        let defined = defined.map(|population| (population.title().to_owned(), status(Status::In(population))));
+        let reading = self.classes(defined.collect());
+        self.add_with_total("Populations", reading);
+
+        let recorded = Some(exits(self.catalog)).filter(|recorded| !recorded.is_empty());
+        for exit in recorded.unwrap_or_else(|| vec![crate::Exit::Study]).into_iter().rev() {
+            let name = exit.title();
+            let outcomes = [
+                ("Completed", Status::Completed(exit)),
+                ("Discontinued", Status::Discontinued(exit)),
+                ("Ongoing or not recorded", Status::Ongoing(exit)),
+            ];
+            let outcomes = outcomes.map(|(label, outcome)| (label.to_owned(), status(outcome)));
+            let reading = self.grouped([Grouping::SubjectClasses(outcomes.into())]);
+            self.add_with_total(&format!("End of {name}"), Reading { analysis: self.comparison(), ..reading });
+            let reasons = Reading {
+                conditions: vec![status(Status::Discontinued(exit))],
+                analysis: self.comparison(),
+                ..self.grouped([Grouping::Across(Target::Subject(Field::ExitReason(exit)))])
+            };
+            self.add_with_total(&format!("Reason for discontinuing the {name}"), reasons);
+        }
+    }
+
+    pub(super) fn exposure(&mut self) {
+        let days = Field::Role(Role::TreatmentDays);
+        let mut duration = self.summary(Target::Subject(days.clone()));
+        if let crate::Measure::Summary { statistics, .. } = &mut duration.measure {
+            statistics.push(crate::Statistic::Sum);
+        }
+        if self.section("", duration.clone()).is_ok() {
+            self.add_with_total("Treatment duration", duration);
+            let longest = self.catalog.subject_table().and_then(|table| table.role(Role::TreatmentDays)?.range);
+            let most_days = longest.map_or(400.0, |(_, most)| most);
+            let bands = EXPOSURE_WEEKS.into_iter().filter(|weeks| f64::from(7 * weeks) <= most_days).map(|weeks| {
+                let label = format!("At least {weeks} week{}", if weeks == 1 { "" } else { "s" });
+                (label, Logic::Is(Fact::Test(compare(days.clone(), Op::AtLeast, f64::from(7 * weeks)))))
+            });
+            let unknown = Logic::Is(Fact::Test(Test { field: days.clone(), check: Check::Missing }));
+            let reading = self.classes(bands.chain([("Duration not recorded".to_owned(), unknown)]).collect());
+            self.add_with_total("Subjects treated for", reading);
+        } else {
+            self.add("Treatment duration", duration);
+        }
+        let mut dose = self.summary(of_subject(Role::CumulativeDose));
+        if bind(&dose, self.catalog).is_err()
+            && let Some(total) = self.total_dose()
+        {
+            dose = self.summary(Target::Subject(total));
+        }
+        self.add("Cumulative dose", dose);
+    }
+
+    /// An exposure dataset's parameter for each subject's whole dose.
+    fn total_dose(&self) -> Option<Field> {
+        let exposure = self.catalog.about(Topic::Exposure);
+        exposure.into_iter().filter(|dataset| dataset.structure() == Structure::Findings).find_map(|dataset| {
+            let total = dataset.parameters.iter().find(|parameter| {
+                let name = parameter.name.to_lowercase();
+                !parameter.repeats
+                    && (name.starts_with("total dose") || name.starts_with("cumulative dose"))
+                    && !["planned", "first", "week", "cycle"].iter().any(|word| name.contains(word))
+            })?;
+            let filters = vec![Logic::Is(Detail::Parameters(vec![total.code.clone()]))];
+            let records = RecordSet { dataset: dataset.name.clone(), filters };
+            Some(Field::PerSubject { pick: Pick::Highest, field: Field::Role(Role::Value).into(), records })
+        })
+    }
+}
