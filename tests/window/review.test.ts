@@ -133,6 +133,13 @@ test('an earlier question is reached from the list of questions', async () => {
   await window.click('button.outline');
   await window.click('[role="menuitem"]', 'had headache, by arm');
   await window.find('article:focus h2', 'had headache, by arm');
+
+  await expect
+    .poll(() => window.driver.executeScript('return document.querySelector(".thread").scrollTop'))
+    .toBeLessThan(20);
+  await window.go('Study');
+  await window.go('Ask');
+  await window.find('article:focus h2', 'had headache, by arm');
 });
 
 test('a wrong answer is corrected', async () => {
@@ -207,6 +214,10 @@ test('conversations are renamed and searched', async () => {
 
   await window.type('[aria-label="Search conversations"]', 'those serious');
   await expect.poll(() => window.texts('.conversations .title')).toEqual(['How many subjects had headache?']);
+
+  await window.type('[aria-label="Search conversations"]', 'grade 3');
+  await window.click('.conversations .title', 'by arm');
+  await window.find('article:focus h2', 'grade 3');
 });
 
 test('a restart keeps the study, the settings and the history', async () => {

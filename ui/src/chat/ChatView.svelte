@@ -1,6 +1,6 @@
 <script lang="ts">
   import ListOrdered from '@lucide/svelte/icons/list-ordered';
-  import { tick } from 'svelte';
+  import { onMount, tick } from 'svelte';
   import type { StudySummary } from '../api';
   import Busy from '../kit/Busy.svelte';
   import Menu from '../kit/Menu.svelte';
@@ -47,6 +47,26 @@
     if (turn) toTop(turn);
   }
 
+  $effect(() => {
+    if (chat.wanted === undefined) return;
+    void goTo(chat.wanted);
+    chat.wanted = undefined;
+  });
+
+  // A look at the data or the settings comes back to the answer that was being read.
+  let reading: number | undefined;
+  onMount(() => {
+    const own = chat;
+    return () => (own.wanted = reading);
+  });
+
+  function onscroll() {
+    const edge = thread.getBoundingClientRect().top + height / 4;
+    const turns = [...thread.querySelectorAll('article')];
+    const place = turns.findIndex((turn) => turn.getBoundingClientRect().bottom > edge);
+    reading = place >= 0 && place < turns.length - 1 ? hidden + place : undefined;
+  }
+
   /** The question box keeps the focus, so the page keys scroll the conversation from there. */
   function onkeydown(event: KeyboardEvent) {
     const pages = { PageUp: -1, PageDown: 1 }[event.key];
@@ -64,7 +84,7 @@
       <Menu class="outline button quiet" items={outline}><ListOrdered />Go to a question ({outline.length})</Menu>
     {/if}
   </ConversationBar>
-  <div class="thread page" bind:this={thread} bind:clientHeight={height}>
+  <div class="thread page" bind:this={thread} bind:clientHeight={height} {onscroll}>
     {#if chat.turns.length === 0 && !chat.running}
       <Welcome {study} onask={(ask) => chat.send({ ask })} />
     {:else}

@@ -3,6 +3,7 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import { moveBetweenCells } from '../lib/grid';
   import {
+    type Behind,
     type Cell,
     type Label,
     type Line,
@@ -71,6 +72,9 @@
   const opensSpan = (column: number) => column > 0 && table.headings[column]?.over !== table.headings[column - 1]?.over;
   const headRows = $derived(spans.length > 1 ? 2 : 1);
 
+  /** A unit such as beats/min may break at its slash, and nowhere else, before it pushes a column out of view. */
+  const breakable = (aside: string) => aside.replaceAll(' ', '\u00a0').replace('/', '/\u200b');
+
   function sortBy(column: number) {
     const descending = table.headings[column]?.numeric ?? false;
     if (sort?.column !== column) sort = { column, descending };
@@ -94,22 +98,24 @@
   });
 </script>
 
+{#snippet opener(text: string | undefined, behind: Behind | undefined, isTabStop: boolean)}
+  {#if behind && onopen}
+    <button class="link" title={hintFor(behind)} tabindex={isTabStop ? 0 : -1} onclick={() => onopen(behind, rows)}>
+      {text}
+    </button>
+  {:else}{text}{/if}
+{/snippet}
+
 {#snippet cells(row: Cell[])}
   {#each row as cell, column (column)}
     {const { text, aside, behind } = $derived(cell)}
     {const size = $derived(sizes[column])}
     {const numeric = $derived(table.headings[column]?.numeric)}
     <td class={{ numeric, opens: opensSpan(column) }} title={numeric ? undefined : text}>
-      {#if behind && onopen}
-        <button
-          class="link"
-          title={hintFor(behind)}
-          tabindex={cell === tabStop ? 0 : -1}
-          onclick={() => onopen(behind, rows)}
-        >
-          {text}
-        </button>
-      {:else}{text}{/if}
+      {#if cell.behindDenominator && onopen}
+        {const [part, all] = $derived(text.split('/'))}
+        {@render opener(part, behind, cell === tabStop)}/{@render opener(all, cell.behindDenominator, false)}
+      {:else}{@render opener(text, behind, cell === tabStop)}{/if}
       {#if size?.aside}<span class="aside soft" style:min-width="{size.aside}ch">{aside}</span>{/if}
     </td>
   {/each}
@@ -174,7 +180,7 @@
             >
               <span class={{ whole: !room?.wraps }}>
                 {heading.label}
-                {#if heading.aside && !opens}<small>{heading.aside}</small>{/if}
+                {#if heading.aside && !opens}<small>{breakable(heading.aside)}</small>{/if}
               </span>
               {#if order === 'ascending'}<ArrowUp />{:else if order}<ArrowDown />{/if}
             </button>
@@ -311,6 +317,10 @@
     border-left: 1px solid var(--line);
   }
 
+  .sort small {
+    white-space: normal;
+  }
+
   .whole {
     white-space: nowrap;
   }
@@ -365,6 +375,10 @@
     min-width: 24px;
     height: 24px;
     font-weight: 520;
+  }
+
+  .link + .link {
+    text-align: left;
   }
 
   .aside {

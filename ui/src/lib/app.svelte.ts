@@ -53,9 +53,10 @@ class App {
     Object.assign(this, { study, studies, chat, view, dataset: undefined });
   }
 
-  openConversation = (id?: string) =>
+  openConversation = (id?: string, words = '') =>
     this.attempt(async () => {
       if (!id || id !== this.chat?.id) this.chat = await this.#chatFor(id);
+      if (words) this.chat?.seek(words);
       this.view = 'ask';
     });
 

@@ -35,6 +35,7 @@ const MOST_SERIES = 8;
 const MOST_PANELS = 6;
 const MOST_BARS = 36;
 const MOST_CATEGORIES = 15;
+const NAMES_A_QUANTITY = /^(variable|PARAM|PARAMCD|..TEST|..TESTCD)$/;
 const FIVE_NUMBERS = ['min', 'q1', 'median', 'q3', 'max'];
 
 /** A summary of one set of values, whose shape the engine can give as bins. */
@@ -108,6 +109,12 @@ export function chooseChart(result: Result, studyArms: string[]): Chart | undefi
 
   const median = measure('median');
   if (median && FIVE_NUMBERS.every((name) => measure(name))) {
+    // Quantities with no unit in common cannot share an axis.
+    const quantities = median.unit ? [] : rest.filter(({ name }) => NAMES_A_QUANTITY.test(name));
+    if (quantities.length > 0) {
+      const others = rest.filter((column) => !quantities.includes(column));
+      return chart('boxes', median, { category: others.length > 0 ? others : arms, series: arms, panel: quantities });
+    }
     return chart('boxes', median, { category: named, series: arms, panel: [] });
   }
   const value = average ?? amount;

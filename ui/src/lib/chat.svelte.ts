@@ -10,6 +10,7 @@ import type {
   StoredResponse,
 } from '../api';
 import * as backend from './backend';
+import { matches } from './format';
 
 export type Turn = Pick<StoredResponse, 'request' | 'response'>;
 
@@ -25,6 +26,8 @@ export class Chat {
   problem = $state.raw<Problem>();
   draft = $state('');
   sqlDraft = $state('');
+  /** The turn that the view is to go to, if not the last. */
+  wanted = $state<number>();
   /** What the last turn taught, which the reviewer may save for the study. */
   lesson = $state.raw<SavedPhrase | null>(null);
   /** Each answer’s review marks by its id, oldest first. */
@@ -48,6 +51,7 @@ export class Chat {
     try {
       const { conversation_id, response, lesson } = await task.result;
       [this.id, this.lesson] = [conversation_id, lesson];
+      this.wanted = undefined;
       this.turns = [...this.turns, { request, response }];
       // Text that was refused is not stored, so this is the only chance to mend it.
       if ('ask' in request && isWithheld(response)) this.draft ||= request.ask;
@@ -58,6 +62,12 @@ export class Chat {
     } finally {
       this.running = undefined;
     }
+  }
+
+  /** Goes to the last turn that holds these words. */
+  seek(words: string) {
+    const place = this.turns.findLastIndex(({ response }) => matches(`${response.query} ${response.answer}`, words));
+    if (place >= 0) this.wanted = place;
   }
 
   async mark(responseId: string, status: ReviewStatus, note: string) {

@@ -5,6 +5,7 @@ import type { Behind, Cell, Heading, Label, Table } from './table';
 
 /** Group names this long together crowd out the numbers, so the outer ones become titles. */
 const SECTIONS_FROM_LETTERS = 24;
+const WIDE_LISTING = 7;
 
 /** Lays a result out as a clinical table: counts as "n (%)", and arms as columns where it holds only counts. */
 export function layOut(result: Result, canDrill: boolean): Table {
@@ -99,9 +100,20 @@ function sectionsOf(rows: Row[], columns: ResultColumn[]): number[] {
   const outer = outers.find((candidate) => {
     const keys = rows.map((row) => groupKey(row, candidate));
     const runs = keys.filter((key, index) => key !== keys[index - 1]).length;
-    return runs === new Set(keys).size && runs <= rows.length / 2;
+    return runs === new Set(keys).size && runs <= rows.length * 0.8;
   });
   return outer?.map((group) => columns.indexOf(group)) ?? [];
+}
+
+/** The places of a wide listing's long texts that are the same in every row, such as the name of its one lab test. */
+function constantsOf(rows: Row[], columns: ResultColumn[]): number[] {
+  if (rows.length < 2 || columns.length < WIDE_LISTING) return [];
+  const isConstant = ({ name, purpose }: ResultColumn) => {
+    const text = rows[0]?.[name];
+    const isLong = typeof text === 'string' && text.length >= SECTIONS_FROM_LETTERS;
+    return purpose === 'detail' && isLong && rows.every((row) => row[name] === text);
+  };
+  return columns.flatMap((column, place) => (isConstant(column) ? [place] : [])).slice(0, 1);
 }
 
 function flat({ rows, totals, groups, numerator, sharesDenominator, cell, heading, size, ...parts }: Parts): Table {
@@ -116,7 +128,7 @@ function flat({ rows, totals, groups, numerator, sharesDenominator, cell, headin
       : { text: column === groups[0] ? 'Overall' : '', sortBy: null };
   return {
     headings: columns.map(sized),
-    sections: sectionsOf(rows, columns),
+    sections: groups.length > 0 ? sectionsOf(rows, columns) : constantsOf(rows, columns),
     rows: rows.map((row) => columns.map((column) => cell(column, row))),
     total: totals && groups.length && rows.length > 1 ? columns.map((column) => totalCell(totals, column)) : undefined,
   };
@@ -156,11 +168,20 @@ function byArm(parts: Parts): Table | undefined {
     if (!row) return { text: MISSING, sortBy: null };
     const plain = cell(value, row);
     if (oneSize || value !== numerator) return plain;
-    return { ...plain, text: `${plain.text}/${measure('denominator', row.denominator)}`, sortBy: row.percent ?? null };
+    return {
+      ...plain,
+      text: `${plain.text}/${measure('denominator', row.denominator)}`,
+      sortBy: row.percent ?? null,
+      behindDenominator: parts.size(row, groups).behind,
+    };
   }
 
   const label = (value: ResultColumn) =>
-    value !== numerator ? value.label : value.name === 'subjects' ? form : `${value.label}, ${form}`;
+    value !== numerator
+      ? value.label
+      : value.name === 'subjects' && value === values[0]
+        ? form
+        : `${value.label}, ${form}`;
   const lines = [...groupBy(rows, (row) => groupKey(row, others)).values()];
   return {
     sections: sectionsOf(

@@ -10,6 +10,8 @@ const PURPOSES: Record<string, ColumnPurpose> = {
   visit: 'visit',
   term: 'group',
   sex: 'group',
+  variable: 'group',
+  PARAM: 'detail',
   USUBJID: 'subject_id',
   AGE: 'detail',
 };
@@ -44,6 +46,11 @@ describe('the table', () => {
   test('gives each cell its own N where an arm has several', () => {
     const bySex = result('arm sex subjects denominator percent', ['A', 'F', 3, 6, 50], ['A', 'M', 1, 4, 25]);
     expect(lines(layOut(bySex, true))).toEqual(['sex | A, n/N (%)', 'F | 3/6 (50.0%)', 'M | 1/4 (25.0%)']);
+    expect(layOut(bySex, true).rows[1][1].behindDenominator).toEqual({
+      row: bySex.data?.[1],
+      about: 'A · M',
+      part: 'denominator',
+    });
   });
 
   test('drops no measure and no row to make arm columns', () => {
@@ -105,6 +112,13 @@ describe('the table', () => {
     expect(layOut(result('arm term max', rows[0], rows[3], rows[2], rows[1]), true).sections).toEqual([]);
   });
 
+  test('says a wide listing’s one parameter once', () => {
+    const listing = (...tests: string[]) =>
+      layOut(result('USUBJID PARAM a b c d e', ...tests.map((name) => ['1', name, 1, 2, 3, 4, 5])), true).sections;
+    const [alt, ast] = ['Alanine Aminotransferase (U/L)', 'Aspartate Aminotransferase (U/L)'];
+    expect([listing(alt, alt), listing(alt, ast)]).toEqual([[1], []]);
+  });
+
   test('sorts numbers by value, visits by time, and missing values last', () => {
     const { rows } = layOut(result('visit mean', ['Screening', 10], ['Baseline', null], ['Week 2', 9]), true);
     const visits = (column: number, descending: boolean) =>
@@ -143,6 +157,15 @@ describe('the chart', () => {
     expect(chooseChart(asked, [])?.value.name).toBe('events');
     const share = result('arm events denominator percent', ['A', 5, 10, 50], ['B', 9, 90, 10]);
     expect(chooseChart(share, [])?.value.name).toBe('percent');
+  });
+
+  test('gives quantities in different units an axis each', () => {
+    const rows = ['Age', 'Weight'].flatMap((variable) => ['A', 'B'].map((arm) => [arm, variable, 1, 2, 3, 4, 5]));
+    const chart = chooseChart(result('arm variable min q1 median q3 max', ...rows), []);
+    expect(chart?.panels.map(({ title, points }) => [title, points.length])).toEqual([
+      ['Age', 2],
+      ['Weight', 2],
+    ]);
   });
 
   test('is left out when every count is zero', () => {

@@ -5,7 +5,14 @@ import { groupBy } from './result';
 /** What a click on a cell opens: a group's subjects (`row: null` for every group's), or one subject's rows. */
 export type Behind = { row: Row | null; about: string; part?: DrillPart } | { subject: string };
 
-export type Cell = { text: string; aside?: string; sortBy: JsonValue; behind?: Behind };
+export type Cell = {
+  text: string;
+  aside?: string;
+  sortBy: JsonValue;
+  behind?: Behind;
+  /** Where `text` is "n/N", what a click on the N opens. */
+  behindDenominator?: Behind;
+};
 /** `behind` is what a click on `aside` opens. */
 export type Label = { label: string; aside?: string; behind?: Behind };
 /** Neighbours that share one `over` stand under it together. */

@@ -82,7 +82,12 @@
                 {@attach selectAll}
               />
             {:else}
-              <button class="title grow" {title} aria-current={current} onclick={() => app.openConversation(id)}>
+              <button
+                class="title grow"
+                {title}
+                aria-current={current}
+                onclick={() => app.openConversation(id, search.trim())}
+              >
                 <span class="two-lines">{title}</span>
               </button>
               <Menu

@@ -11,7 +11,7 @@ use crate::Study;
 const PAGE_ROWS: u64 = 500;
 const MOST_VALUES: usize = 200;
 /// What a reviewer reads a row for.
-const LEADING: [Role; 12] = [
+const LEADING: [Role; 15] = [
     Role::Term,
     Role::ParameterName,
     Role::Visit,
@@ -24,6 +24,9 @@ const LEADING: [Role; 12] = [
     Role::Serious,
     Role::Causality,
     Role::Outcome,
+    Role::ActualArm,
+    Role::Age,
+    Role::Sex,
 ];
 
 impl Study {
@@ -70,7 +73,7 @@ impl Study {
         let heading = |column: &Column| ResultColumn {
             name: column.name.clone(),
             label: column.title().to_owned(),
-            purpose: ColumnPurpose::Detail,
+            purpose: if subject == Some(&column.name) { ColumnPurpose::SubjectId } else { ColumnPurpose::Detail },
             unit: None,
         };
         Ok(RowsPage {
