@@ -7,6 +7,7 @@ mod metadata;
 mod phrases;
 mod print;
 mod records;
+mod review;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -62,6 +63,8 @@ enum Command {
     Claude(claude::Action),
     #[command(flatten)]
     Records(records::Action),
+    #[command(flatten)]
+    Review(review::Action),
     /// Work with the audit trail
     #[command(subcommand)]
     Audit(audit::Action),
@@ -154,6 +157,7 @@ fn run(command: Command) -> Outcome {
         Command::Metadata(action) => return metadata::run(&engine, action),
         Command::Claude(action) => return claude::run(&engine, action),
         Command::Records(action) => return records::run(&engine, action),
+        Command::Review(action) => return review::run(&engine, action),
         Command::Audit(action) => return audit::run(&engine, action),
     }
     Ok(ExitCode::SUCCESS)

@@ -44,7 +44,9 @@ fn lines(response: &Response) -> Vec<String> {
         lines.extend(response.suggestions.iter().map(|question| format!("  {question}")));
         return lines;
     };
-    lines.extend([String::new()].into_iter().chain(table(response)).chain([String::new()]));
+    let exhibits = response.exhibits.iter().map(sage_report::exhibit_text);
+    let shown = if response.exhibits.is_empty() { vec![table(response).join("\n")] } else { exhibits.collect() };
+    lines.push(format!("\n{}\n", shown.join("\n\n")));
     lines.extend(response.warnings.iter().map(|warning| format!("Warning: {warning}")));
     lines.push(format!("Confidence {}. {}", response.confidence_score, response.confidence_explanation));
     lines.extend((!methodology.restated.is_empty()).then(|| format!("Understood as: {}", methodology.restated)));

@@ -50,7 +50,7 @@ impl Engine {
         drafts.publish()
     }
 
-    fn stamp(&self) -> ExportStamp {
+    pub(super) fn stamp(&self) -> ExportStamp {
         ExportStamp { at: now(), os_user: self.store.os_user().into(), app_version: env!("CARGO_PKG_VERSION").into() }
     }
 

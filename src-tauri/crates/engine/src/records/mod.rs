@@ -2,6 +2,7 @@
 
 mod compare;
 mod export;
+mod pack;
 mod replay;
 mod rerun;
 mod save;

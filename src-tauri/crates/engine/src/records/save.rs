@@ -21,11 +21,23 @@ fn failed(path: &Path, cause: impl std::fmt::Display) -> Problem {
     Problem::new(ErrorCode::Storage, format!("SAGE could not write {}: {cause}.", path.display()))
 }
 
+/// Makes a folder, and sees that it takes a file, before long work is done to fill it.
+pub fn make_folder(folder: &Path) -> Result<(), Problem> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(failed(folder, "it is a file, not a folder"));
+    }
+    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    tried.map(drop).map_err(|cause| failed(folder, cause))
+}
+
 impl Drafts {
     pub fn write(out: &Path, Rendered { file, beside }: Rendered) -> Result<Self, Problem> {
         let beside = beside.map(|text| (out.with_extension("methodology.txt"), text.into_bytes()));
-        let files = [(out.to_owned(), file)].into_iter().chain(beside);
-        let drafts = files.map(|(path, bytes)| draft(&path, &bytes).map_err(|cause| failed(&path, cause)));
+        Self::of([(out.to_owned(), file)].into_iter().chain(beside))
+    }
+
+    pub fn of(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<Self, Problem> {
+        let drafts = files.into_iter().map(|(path, bytes)| draft(&path, &bytes).map_err(|cause| failed(&path, cause)));
         Ok(Self(drafts.collect::<Result<_, _>>()?))
     }
 
