@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -118,6 +119,9 @@ const TOPIC_MARKS: [(Topic, &str, &[&str]); 8] = [
     (Topic::Ecg, "EG", &["EGTESTCD", "EGSEQ", "QTCF"]),
 ];
 
+/// How the name of an SDTM dataset's topic variable ends.
+const TOPIC_SUFFIXES: [&str; 4] = ["TESTCD", "TERM", "TRT", "DECOD"];
+
 impl Dataset {
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
@@ -126,9 +130,9 @@ impl Dataset {
     /// The columns that play a role, in order of preference, empty ones included.
     pub fn candidates(&self, role: Role) -> impl Iterator<Item = &Column> {
         let assigned = self.columns.iter().filter(move |column| column.role == Some(role));
-        let domain = self.domain();
+        let domain = LazyCell::new(|| self.domain());
         let standard = role.standard_names().iter().filter_map(move |name| match name.strip_prefix("--") {
-            Some(suffix) => self.column(&format!("{}{suffix}", domain.as_deref()?)),
+            Some(suffix) => domain.and_then(|domain| self.domain_column(domain, suffix)),
             None => self.column(name),
         });
         assigned.chain(standard.filter(|column| column.role.is_none()))
@@ -152,17 +156,19 @@ impl Dataset {
         self.name.starts_with("AD") || self.column("PARAMCD").is_some()
     }
 
+    fn domain_column(&self, domain: &str, suffix: &str) -> Option<&Column> {
+        self.columns
+            .iter()
+            .find(|column| prefix_before(&column.name, suffix).is_some_and(|own| own.eq_ignore_ascii_case(domain)))
+    }
+
     /// The two letters that begin the dataset's SDTM variable names.
-    fn domain(&self) -> Option<String> {
-        let prefix = |suffix: &str| {
-            self.columns.iter().find_map(|column| {
-                let (prefix, rest) = column.name.split_at_checked(2)?;
-                rest.eq_ignore_ascii_case(suffix).then(|| prefix.to_ascii_uppercase())
-            })
-        };
-        let from_name = || self.name.strip_prefix("AD").unwrap_or(&self.name).get(..2).map(str::to_owned);
-        let own = from_name().filter(|code| self.columns.iter().any(|column| is_topic_variable(&column.name, code)));
-        own.or_else(|| ["TESTCD", "TERM", "TRT", "DECOD"].into_iter().find_map(prefix)).or_else(from_name)
+    fn domain(&self) -> Option<&str> {
+        let from_name = self.name.strip_prefix("AD").unwrap_or(&self.name).get(..2);
+        let own =
+            from_name.filter(|code| TOPIC_SUFFIXES.iter().any(|suffix| self.domain_column(code, suffix).is_some()));
+        let prefix = |suffix| self.columns.iter().find_map(|column| prefix_before(&column.name, suffix));
+        own.or_else(|| TOPIC_SUFFIXES.into_iter().find_map(prefix)).or(from_name)
     }
 
     pub fn structure(&self) -> Structure {
@@ -210,8 +216,8 @@ impl Dataset {
     }
 }
 
-fn is_topic_variable(name: &str, domain: &str) -> bool {
-    name.to_ascii_uppercase()
-        .strip_prefix(domain)
-        .is_some_and(|rest| ["TESTCD", "TERM", "TRT", "DECOD"].contains(&rest))
+/// The two letters of a name that come before this suffix.
+fn prefix_before<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
+    let (prefix, rest) = name.split_at_checked(2).filter(|_| name.len() == 2 + suffix.len())?;
+    rest.eq_ignore_ascii_case(suffix).then_some(prefix)
 }

@@ -222,8 +222,10 @@ pub fn without_brackets(name: &str) -> &str {
 
 /// Whether `whole` has the words of `part`, together and in order.
 pub fn contains_phrase(whole: &str, part: &str) -> bool {
-    whole.match_indices(part).any(|(start, _)| {
-        let (before, after) = (&whole[..start], &whole[start + part.len()..]);
-        (before.is_empty() || before.ends_with(' ')) && (after.is_empty() || after.starts_with(' '))
-    })
+    // `contains` is much quicker to start than `match_indices`, and nearly every search fails.
+    whole.contains(part)
+        && whole.match_indices(part).any(|(start, _)| {
+            let (before, after) = (&whole[..start], &whole[start + part.len()..]);
+            (before.is_empty() || before.ends_with(' ')) && (after.is_empty() || after.starts_with(' '))
+        })
 }
