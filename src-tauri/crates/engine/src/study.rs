@@ -21,6 +21,7 @@ pub struct Study {
     reader: OnceLock<Reader>,
     /// Results by their SQL, newest first. A plan always gives the same SQL, and a cut never changes.
     cache: Mutex<VecDeque<(String, Arc<Table>)>>,
+    most_cached: usize,
 }
 
 impl Study {
@@ -32,6 +33,7 @@ impl Study {
             database,
             reader: OnceLock::new(),
             cache: Mutex::default(),
+            most_cached: if std::env::var_os("SAGE_NO_CACHE").is_some() { 0 } else { MOST_CACHED },
         })
     }
 
@@ -61,7 +63,7 @@ impl Study {
         let table = Arc::new(self.database.run(sql, cancel)?);
         let mut cache = cache();
         cache.push_front((sql.text().to_owned(), Arc::clone(&table)));
-        while cache.len() > MOST_CACHED
+        while cache.len() > self.most_cached
             || cache.iter().map(|(_, table)| table.rows.len() * table.columns.len()).sum::<usize>() > CACHED_CELLS
         {
             cache.pop_back();

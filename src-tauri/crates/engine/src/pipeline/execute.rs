@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::time::Instant;
+use std::{panic, thread};
 
 use sage_api::{ErrorCode, Problem, Row};
 use sage_sql::{Cancel, RunError, Table, ValidatedSql};
@@ -29,13 +30,26 @@ pub fn problem(error: RunError) -> Problem {
 
 pub fn queries(study: &Study, queries: &Queries<ValidatedSql>, cancel: &Cancel) -> Result<Results, Problem> {
     let started = Instant::now();
+    let mut outcomes = side_by_side(study, queries.iter(), cancel).into_iter();
     let mut is_cached = true;
-    let Queries { main, recount, totals, probes } = queries.try_map(|sql| {
-        let (table, was_cached) = study.run(sql, cancel).map_err(problem)?;
+    let Queries { main, recount, totals, probes } = queries.try_map(|_| {
+        let (table, was_cached) = outcomes.next().expect("an outcome for each query").map_err(problem)?;
         is_cached &= was_cached;
         Ok::<_, Problem>(table)
     })?;
     Ok(Results { main, recount, totals, probes, is_cached, seconds: started.elapsed().as_secs_f64() })
+}
+
+/// DuckDB plans a query on one core, and planning is most of a small query's time.
+fn side_by_side<'a>(
+    study: &Study,
+    queries: impl Iterator<Item = &'a ValidatedSql>,
+    cancel: &Cancel,
+) -> Vec<Result<(Arc<Table>, bool), RunError>> {
+    thread::scope(|scope| {
+        let running: Vec<_> = queries.map(|sql| scope.spawn(|| study.run(sql, cancel))).collect();
+        running.into_iter().map(|query| query.join().unwrap_or_else(|fault| panic::resume_unwind(fault))).collect()
+    })
 }
 
 pub fn rows(table: &Table) -> Vec<Row> {

@@ -16,6 +16,11 @@ pub struct Queries<T> {
 }
 
 impl<T> Queries<T> {
+    /// In the order that [`Self::try_map`] takes them.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        [&self.main, &self.recount].into_iter().chain(&self.totals).chain(&self.probes)
+    }
+
     pub fn try_map<U, E>(&self, mut convert: impl FnMut(&T) -> Result<U, E>) -> Result<Queries<U>, E> {
         Ok(Queries {
             main: convert(&self.main)?,
