@@ -68,8 +68,8 @@ impl<'a> Progress<'a> {
         let (titles, weights): (Vec<_>, Vec<_>) = items.iter().map(describe).unzip();
         let mut order: Vec<_> = (0..items.len()).collect();
         order.sort_by_key(|index| Reverse(weights[*index]));
-        let workers = workers().min(items.len());
-        let connections = (0..workers).map(|_| db.try_clone()).collect::<Result<Vec<_>, _>>()?;
+        set_threads(db, threads_beside(&weights, workers()))?;
+        let connections = (0..workers().min(items.len())).map(|_| db.try_clone()).collect::<Result<Vec<_>, _>>()?;
         let interrupts: Vec<_> = connections.iter().map(Connection::interrupt_handle).collect();
         let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = |db: Connection, sender: Sender<Message<R>>| {
@@ -114,6 +114,32 @@ impl<'a> Progress<'a> {
                 }
             }
         });
-        failure.map_or_else(|| Ok(results.into_iter().flatten().collect()), Err)
+        failure.map_or(Ok(()), Err)?;
+        set_threads(db, workers())?;
+        Ok(results.into_iter().flatten().collect())
+    }
+}
+
+fn set_threads(db: &Connection, threads: usize) -> duckdb::Result<()> {
+    db.execute_batch(&format!("SET threads = {threads}"))
+}
+
+/// DuckDB's threads: the heaviest job's share of the cores. A worker spins while it waits for one of them, so where the
+/// jobs alone fill the cores, each does best to run its own queries.
+fn threads_beside(weights: &[u64], cores: usize) -> usize {
+    let (heaviest, total) = (weights.iter().max().unwrap_or(&0), weights.iter().sum::<u64>());
+    (heaviest * cores as u64).div_ceil(total.max(1)).max(1) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::threads_beside;
+
+    #[test]
+    fn only_a_job_that_would_finish_last_gets_more_threads() {
+        assert_eq!(threads_beside(&[10, 10, 10, 10], 4), 1);
+        assert_eq!(threads_beside(&[20, 10, 5, 5], 4), 2);
+        assert_eq!(threads_beside(&[97, 1, 1, 1], 4), 4);
+        assert_eq!(threads_beside(&[], 4), 1);
     }
 }

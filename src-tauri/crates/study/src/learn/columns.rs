@@ -20,18 +20,15 @@ pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -
         Kind::Number => MOST_NUMBER_VALUES,
         _ => 0,
     };
+    // One more group for the nulls, and one to show that a column has too many.
+    let most_groups = |column: &Column| most_values(column).max(MOST_TEXT_VALUES) + 2;
     for columns in dataset.columns.chunks_mut(COLUMNS_AT_ONCE) {
-        let branches =
-            columns.iter().enumerate().map(|(index, column)| summary(&table, index, column, most_values(column)));
-        let mut statement = db.prepare(&branches.collect::<Vec<_>>().join(" UNION ALL "))?;
-        let mut summaries = statement.query([])?;
-        while let Some(row) = summaries.next()? {
-            let (index, filled, distinct, low, high, value, rows): (usize, _, _, Option<f64>, Option<f64>, _, _) =
-                row.try_into()?;
-            let column = &mut columns[index];
-            (column.filled, column.distinct, column.range) = (filled, distinct, low.zip(high));
-            if distinct <= most_values(column) {
-                column.values.push(ValueCount { value, rows });
+        let groups = groups(db, &table, columns, most_groups)?;
+        for (column, groups) in columns.iter_mut().zip(groups) {
+            if groups.len() as u64 == most_groups(column) {
+                count_in_database(db, &table, column)?;
+            } else {
+                count(column, groups, most_values(column));
             }
         }
     }
@@ -44,22 +41,63 @@ pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -
     Ok(())
 }
 
-/// A row for each of a column's values, up to a limit, each with the totals of the whole column.
-fn summary(table: &str, index: usize, column: &Column, most_values: u64) -> String {
-    let name = sql::name(&column.name);
-    let value = Column { name: "value".into(), kind: column.kind, ..Column::default() };
+/// The rows that share one value of a column, or that have none.
+#[derive(Clone)]
+struct Group {
+    text: Option<String>,
+    number: Option<f64>,
+    rows: u64,
+}
+
+/// A plain grouping, since DuckDB takes longer to plan window functions for each column than to run all the rest.
+fn groups(
+    db: &Connection,
+    table: &str,
+    columns: &[Column],
+    most_groups: impl Fn(&Column) -> u64,
+) -> duckdb::Result<Vec<Vec<Group>>> {
+    let branches = columns.iter().enumerate().map(|(index, column)| {
+        let (name, number, limit) = (sql::name(&column.name), as_number(column), most_groups(column));
+        format!("(SELECT {index}, {name}::VARCHAR, {number}, count(*) FROM {table} GROUP BY {name} LIMIT {limit})")
+    });
+    let mut groups = vec![Vec::new(); columns.len()];
+    let query = branches.collect::<Vec<_>>().join(" UNION ALL ");
+    for (index, text, number, rows) in sql::rows(db, &query, |row| <(usize, _, _, _)>::try_from(row))? {
+        groups[index].push(Group { text, number, rows });
+    }
+    Ok(groups)
+}
+
+fn count(column: &mut Column, mut groups: Vec<Group>, most_values: u64) {
+    groups.retain(|group| group.text.is_some());
     // JSON cannot hold an infinity.
-    let finite = if column.kind == Kind::Number {
-        "CASE WHEN isfinite(value::DOUBLE) THEN value::DOUBLE END"
-    } else {
-        "NULL::DOUBLE"
-    };
-    format!(
-        "(SELECT {index}, (sum(n) OVER ())::BIGINT, count(*) OVER (), min({finite}) OVER (), max({finite}) OVER (), {}, n
-        FROM (SELECT {name} AS value, count(*) AS n FROM {table} GROUP BY 1) WHERE value IS NOT NULL LIMIT {})",
-        sql::as_text(&value),
-        most_values.max(1)
-    )
+    let numbers = || groups.iter().filter_map(|group| group.number).filter(|number| number.is_finite());
+    column.range = numbers().reduce(f64::min).zip(numbers().reduce(f64::max));
+    (column.filled, column.distinct) = (groups.iter().map(|group| group.rows).sum(), groups.len() as u64);
+    if column.distinct <= most_values {
+        let value = |Group { text, rows, .. }| {
+            let text: String = text?;
+            let whole = text.strip_suffix(".0").filter(|_| column.kind == Kind::Number);
+            Some(ValueCount { value: whole.unwrap_or(&text).to_owned(), rows })
+        };
+        column.values = groups.into_iter().filter_map(value).collect();
+    }
+}
+
+/// For a column with too many values to fetch.
+fn count_in_database(db: &Connection, table: &str, column: &mut Column) -> duckdb::Result<()> {
+    let (name, number) = (sql::name(&column.name), as_number(column));
+    let query = format!(
+        "SELECT sum(n)::BIGINT, count(*), min(x) FILTER (isfinite(x)), max(x) FILTER (isfinite(x))
+        FROM (SELECT {number} AS x, count(*) AS n FROM {table} WHERE {name} IS NOT NULL GROUP BY {name})"
+    );
+    let (filled, distinct, low, high): (_, _, Option<f64>, _) = db.query_row(&query, [], |row| row.try_into())?;
+    (column.filled, column.distinct, column.range) = (filled, distinct, low.zip(high));
+    Ok(())
+}
+
+fn as_number(column: &Column) -> String {
+    if column.kind == Kind::Number { format!("{}::DOUBLE", sql::name(&column.name)) } else { "NULL::DOUBLE".into() }
 }
 
 pub fn is_subject_id(column: &Column) -> bool {

@@ -17,6 +17,8 @@ const COLUMNS_AT_ONCE: usize = 12;
 
 /// Fills in a catalog that so far has only names, labels and row counts.
 pub fn catalog(db: &Connection, outline: Catalog, progress: &mut Progress) -> Result<Catalog, ImportError> {
+    // The tables are all made, and keeping order would run a statement's columns one after another.
+    db.execute_batch("SET preserve_insertion_order = false")?;
     let subject_table = outline.subject_table().map(|dataset| dataset.name.as_str());
     let describe =
         |dataset: &Dataset| (format!("Learning {}", dataset.name), dataset.rows * dataset.columns.len() as u64);

@@ -28,6 +28,21 @@ fn columns_list_their_values_but_not_dates_or_other_tables_subjects() {
 }
 
 #[test]
+fn columns_with_too_many_values_to_list_are_still_counted() {
+    let row = |row: u32| format!("\n{row},t{},t{},{}", row % 30_000, row % 30_001, f64::from(row) - 0.5);
+    let table = format!("USUBJID,FITS,OVER,AVAL\nlast,,,{}", (0..31_000).map(row).collect::<String>());
+    let study = import_tables(&[("adsl", &table)]);
+    let measured = |name| {
+        let column = study.dataset("ADSL").column(name).unwrap();
+        (column.values.len(), column.distinct, column.filled, column.range)
+    };
+    assert_eq!(measured("USUBJID"), (31_001, 31_001, 31_001, None));
+    assert_eq!(measured("FITS"), (30_000, 30_000, 31_000, None));
+    assert_eq!(measured("OVER"), (0, 30_001, 31_000, None));
+    assert_eq!(measured("AVAL"), (0, 31_000, 31_000, Some((-0.5, 30_998.5))));
+}
+
+#[test]
 fn findings_learn_their_parameters_and_visits() {
     let study = import_tables(&[(
         "advs",
