@@ -13,6 +13,10 @@ mod studies;
 
 fn main() -> tauri::Result<()> {
     sage_engine::serve_if_worker();
+    // The window reports a missing home, when its first command opens the engine.
+    if let Ok(home) = sage_engine::Engine::default_home() {
+        sage_engine::start_log(&home, "sage-desktop");
+    }
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(desk::Desk::default())

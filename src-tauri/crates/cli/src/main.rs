@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
 use sage_api::{ReaderChoice, Request, ResponseType};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 
@@ -68,6 +68,8 @@ enum Command {
     /// Work with the audit trail
     #[command(subcommand)]
     Audit(audit::Action),
+    /// Print the script that completes sage-cli's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -119,12 +121,6 @@ impl Asking {
 fn main() -> ExitCode {
     sage_engine::serve_if_worker();
     let command = Command::parse();
-    if std::env::var_os("SAGE_TRACE").is_some() {
-        tracing_subscriber::fmt()
-            .with_span_events(tracing_subscriber::fmt::format::FmtSpan::CLOSE)
-            .with_writer(std::io::stderr)
-            .init();
-    }
     run(command).unwrap_or_else(|error| {
         eprintln!("sage-cli: {}", print::printable(&error.to_string()));
         ExitCode::FAILURE
@@ -132,8 +128,17 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Outcome {
-    let engine = Engine::open(&Engine::default_home()?)?;
     let out = &mut std::io::stdout();
+    // This runs where packages are built, so it must not create a home.
+    if let Command::Completions { shell } = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Command::command(), "sage-cli", &mut script);
+        out.write_all(&script)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let home = Engine::default_home()?;
+    sage_engine::start_log(&home, "sage-cli");
+    let engine = Engine::open(&home)?;
     match command {
         Command::Import { paths, study } => {
             print::import(out, engine.import(&study, &paths, &mut |_| {}, &Cancel::default())?.as_ref())?
@@ -159,6 +164,7 @@ fn run(command: Command) -> Outcome {
         Command::Records(action) => return records::run(&engine, action),
         Command::Review(action) => return review::run(&engine, action),
         Command::Audit(action) => return audit::run(&engine, action),
+        Command::Completions { .. } => {}
     }
     Ok(ExitCode::SUCCESS)
 }

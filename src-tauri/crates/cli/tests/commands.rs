@@ -82,6 +82,18 @@ fn kinds(responses: &[Value]) -> Vec<&str> {
 }
 
 #[test]
+fn completions_and_the_version_need_no_home() {
+    let desk = Desk::empty();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = desk.run(&["completions", shell]).unwrap();
+        assert!(["sage-cli", "import", "study"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+    assert!(desk.run(&["completions", "csh"]).unwrap_err().contains("bash"));
+    assert_eq!(desk.run(&["--version"]).unwrap().trim(), concat!("sage-cli ", env!("CARGO_PKG_VERSION")));
+    assert!(!desk.folder.path().join("home").exists());
+}
+
+#[test]
 fn ask_answers_from_the_demo_with_nothing_imported() {
     let desk = Desk::empty();
     let said = desk.run(&["ask", "--reader", "built-in", "How many subjects had headache?"]).unwrap();

@@ -6,6 +6,7 @@ mod claude;
 mod conversation;
 mod drill;
 mod lessons;
+mod log;
 mod metadata;
 mod own_sql;
 mod pipeline;
@@ -19,8 +20,10 @@ mod workbench;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use conversation::Conversation;
+pub use log::start_log;
 pub use respond::refusal;
 use sage_api::{ErrorCode, ImportProgress, Problem, ReaderChoice, Step, TrailKind};
 pub use sage_sql::{Cancel, serve_if_worker};
@@ -98,12 +101,15 @@ impl Engine {
             progress(ImportProgress { doing: doing.to_owned(), done });
             if cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let cut = self.library.import(name, paths, options, &mut report).map_err(|error| {
+        let started = Instant::now();
+        let imported = self.library.import(name, paths, options, &mut report).map_err(|error| {
             Problem::new(
                 if matches!(error, ImportError::Cancelled) { ErrorCode::Cancelled } else { ErrorCode::ImportFailed },
                 error,
             )
-        })?;
+        });
+        log::import(&imported, started.elapsed());
+        let cut = imported?;
         let details = serde_json::json!({ "sources": cut.info.sources, "synthetic": cut.info.synthetic });
         self.store.append(TrailKind::Import, cut.info.study.as_str(), cut.info.id.as_str(), &details)?;
         self.store.set_last_study(&cut.info.study)?;

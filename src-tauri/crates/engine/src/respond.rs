@@ -70,13 +70,15 @@ impl Engine {
             WITHHELD.clone_into(text);
         }
         let response = stamped(Response { execution_time_ms: started.elapsed().as_secs_f64() * 1000.0, ..response });
-        match self.record(conversation, &request, &response) {
+        let response = match self.record(conversation, &request, &response) {
             Ok(()) => response,
             Err(problem) => {
                 conversation.state = before;
                 Response { query: response.query, ..refusal(problem) }
             }
-        }
+        };
+        crate::log::turn(&response, started.elapsed());
+        response
     }
 
     fn record(&self, conversation: &Conversation, request: &Request, response: &Response) -> Result<(), Problem> {
