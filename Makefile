@@ -7,23 +7,43 @@ export PATH := $(PATH):$(TARGET)/tools/bin
 
 CLI_PACKAGES := build-essential pkg-config
 APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
-TEST_PACKAGES := $(APP_PACKAGES) webkit2gtk-driver xvfb xauth fonts-dejavu-core python3 dbus gnome-keyring
+WINDOW_PACKAGES := webkit2gtk-driver xvfb xauth fonts-dejavu-core
+TEST_PACKAGES := $(APP_PACKAGES) $(WINDOW_PACKAGES) python3 dbus gnome-keyring
+BENCH_PACKAGES := $(WINDOW_PACKAGES) python3 python3-venv
 
 # `make run PROFILE=dev` builds several times faster, and runs slower.
 PROFILE ?= release
+# Where `make install` puts SAGE.
+PREFIX ?= $(HOME)/.local
+# The rows that `make bench` measures: all, or some of those in bench/run.py.
+ROWS ?=
 
 NODE_MODULES := node_modules/.package-lock.json
 UI := ui/dist/index.html
+VENV := $(TARGET)/bench/venv
 
 .NOTPARALLEL:
-.PHONY: run cli test lint test-rust test-ui test-window test-cases types format
-.PHONY: debug-build duckdb cli-tools app-tools test-tools
+.PHONY: run cli package install uninstall bench test lint test-rust test-ui test-window test-cases types format
+.PHONY: debug-build release-build duckdb cli-tools app-tools test-tools
 
 run: app-tools $(UI)
 	cargo run --locked --profile $(PROFILE) -p sage-desktop
 
 cli: cli-tools
 	cargo build --locked --release -p sage-cli
+
+package: release-build
+	scripts/build-deb.sh $(TARGET)
+
+install: release-build
+	scripts/install-files.sh $(TARGET) $(PREFIX)
+
+uninstall:
+	scripts/install-files.sh --remove $(PREFIX)
+
+bench: release-build $(VENV)/installed
+	xvfb-run -a -s '-screen 0 1600x1000x24' $(VENV)/bin/python -B bench/run.py \
+		--programs $(TARGET)/release --shared ../shared --keep $(TARGET)/bench $(ROWS)
 
 test: lint test-rust test-ui test-window test-cases
 
@@ -55,6 +75,15 @@ format: $(NODE_MODULES)
 
 debug-build: test-tools $(UI)
 	cargo build --locked --workspace
+
+release-build: app-tools $(UI)
+	cargo build --locked --release -p sage-desktop -p sage-cli
+
+$(VENV)/installed: bench/requirements.txt
+	@scripts/install-debian.sh $(BENCH_PACKAGES)
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet -r $<
+	@touch $@
 
 $(UI): $(NODE_MODULES) icons/icon.svg $(shell find ui -path ui/dist -prune -o -name node_modules -prune -o -type f -print)
 	npm run --silent build

@@ -5,7 +5,7 @@ fn link_duckdb_by_rpath() {
         Ok("macos") => "@executable_path",
         _ => return,
     };
-    for folder in ["../duckdb", "../lib/SAGE"] {
+    for folder in ["../lib/SAGE", "../duckdb"] {
         println!("cargo::rustc-link-arg-bins=-Wl,-rpath,{origin}/{folder}");
     }
 }
