@@ -16,6 +16,7 @@ afterAll(() => window.close());
 
 test('the first launch offers the demo and your own study', async () => {
   await window.find('.switcher', 'Synthetic');
+  await window.find('.brand .version', /^\d+\.\d+\.\d+/);
   await window.find('.welcome button', 'Explore the demo study');
   await window.click('.welcome button', 'Open your study');
   await window.find('dialog', 'Choose a folder');

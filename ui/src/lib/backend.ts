@@ -2,6 +2,8 @@ import { Channel, invoke } from '@tauri-apps/api/core';
 import { getCurrentWebview } from '@tauri-apps/api/webview';
 import type * as api from '../api';
 
+export { getVersion as version } from '@tauri-apps/api/app';
+
 /** Every command rejects with a `Problem`. Anything else is a fault in the window, and is shown as one. */
 export function asProblem(error: unknown): api.Problem {
   const isProblem = typeof error === 'object' && error !== null && 'code' in error && 'message' in error;

@@ -20,6 +20,7 @@
   import type { StudySummary } from '../api';
   import Menu from '../kit/Menu.svelte';
   import { app } from '../lib/app.svelte';
+  import { version } from '../lib/backend';
   import { moment } from '../lib/format';
   import { MODIFIER } from '../lib/keys';
   import Conversations from './Conversations.svelte';
@@ -33,7 +34,10 @@
 </script>
 
 <aside>
-  <div class="brand row"><img src={icon} alt="" width="22" height="22" />SAGE</div>
+  <div class="brand row">
+    <img src={icon} alt="" width="22" height="22" />SAGE
+    {#await version() then number}<span class="version small soft" title="Version">{number}</span>{/await}
+  </div>
   <Menu class="switcher row" title="Switch study" {items}>
     <span class="grow">
       <span class="row">
@@ -75,6 +79,12 @@
     font-size: 14px;
     font-weight: 650;
     letter-spacing: 0.07em;
+  }
+
+  .version {
+    margin-left: auto;
+    font-weight: 400;
+    letter-spacing: 0;
   }
 
   aside > :global(.switcher) {
