@@ -56,10 +56,11 @@ fn library_problem(error: LibraryError) -> Problem {
 }
 
 impl Engine {
-    /// `SAGE_HOME`, else SAGE's folder among the system's application data.
+    /// `SAGE_HOME`, else SAGE's folder among the system's local application data. Windows copies the roaming
+    /// kind to a server, and subject data must stay on this computer.
     pub fn default_home() -> Result<PathBuf, Problem> {
         let named = std::env::var_os("SAGE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        let home = named.or_else(|| Some(dirs::data_dir()?.join("sage")));
+        let home = named.or_else(|| Some(dirs::data_local_dir()?.join("sage")));
         home.ok_or_else(|| {
             Problem::new(ErrorCode::Storage, "There is no folder for application data. Set SAGE_HOME to one.")
         })
