@@ -17,7 +17,7 @@ use sage_api::{Exhibit, Row};
 use sage_catalog::Catalog;
 use sage_plan::algebra::Inference;
 use sage_plan::{Binding, Reading, Standard};
-pub use sentence::findings;
+pub use sentence::{findings, of_standard as standard_sentence};
 
 /// One plan's result, ready to be set out.
 #[derive(Clone, Copy)]
@@ -49,8 +49,10 @@ pub fn exhibits(result: Computed, catalog: &Catalog) -> Vec<Exhibit> {
     if result.inference().is_none() || result.rows().is_empty() {
         return Vec::new();
     }
-    let figures = figures::of(result, catalog).into_iter().map(Exhibit::Figure);
-    figures.chain([Exhibit::Table(tables::of_statistics(result))]).collect()
+    let mut exhibits: Vec<_> = figures::of(result, catalog).into_iter().map(Exhibit::Figure).collect();
+    let is_one_line = result.across_and_down().1.is_empty() && result.analysed.curves.is_empty();
+    exhibits.insert(if is_one_line { 0 } else { exhibits.len() }, Exhibit::Table(tables::of_statistics(result)));
+    exhibits
 }
 
 /// A standard output's tables and figures. `whole` is its headline count, which gives each column's N.
@@ -90,21 +92,4 @@ pub fn standard_exhibits(
     });
     first_notes.into_iter().for_each(|notes| notes.extend(left_out.iter().map(|lack| format!("Not shown. {lack}"))));
     exhibits
-}
-
-/// The sentence of a standard output whose headline count would say too little.
-pub fn standard_sentence(standard: Standard, whole: Computed, sections: &[Computed]) -> Option<String> {
-    match standard {
-        Standard::Profile => profile::sentence(sections),
-        Standard::Liver => liver::sentence(whole, sections),
-        Standard::ChangeByVisit => {
-            let tests = sections.chunk_by(|a, b| a.heading == b.heading).map(|test| numbers::plain(test[0].heading));
-            let tests = sage_plan::english::listed(&tests.collect::<Vec<_>>(), "and");
-            Some(format!(
-                "Change from baseline at each visit, in the {}, for {tests}.",
-                whole.binding.population.title()
-            ))
-        }
-        _ => None,
-    }
 }

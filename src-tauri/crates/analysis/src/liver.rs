@@ -6,12 +6,11 @@ use sage_plan::Standard;
 use sage_plan::standard::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
 
 use crate::figures::Series;
-use crate::rows::{count, number, text};
+use crate::rows::{number, text};
 use crate::{Computed, tables};
 
-pub fn sentence(whole: Computed, sections: &[Computed]) -> Option<String> {
+pub fn sentence(whole: Computed, sections: &[Computed], everyone: u64) -> Option<String> {
     let cases = sections.first()?.rows().len();
-    let everyone: u64 = whole.rows().iter().map(|row| count(row, "denominator")).sum();
     Some(format!(
         "**{cases} potential Hy's law case{}** among {everyone} subjects in the {}: ALT or AST at least {ENZYME_LIMIT} × \
          ULN and bilirubin at least {BILIRUBIN_LIMIT} × ULN, each at any time after baseline.",

@@ -1,11 +1,13 @@
-//! What an answer's statistics found, in a sentence or two.
+//! What statistics found, or what a standard output is of, in a sentence or two.
 
 use sage_api::Row;
+use sage_plan::Standard;
 use sage_plan::algebra::{Inference, Output};
+use sage_plan::english::{Words, capitalised, listed};
 
-use crate::Computed;
 use crate::numbers::{decimals_for, fixed, p_phrase, plain, recorded};
 use crate::rows::{key, label, number, rows_by};
+use crate::{Computed, liver, profile};
 
 const MOST_GROUPS_SAID: usize = 4;
 
@@ -78,4 +80,39 @@ pub fn findings(result: Computed) -> Option<String> {
         said.push("P-values are exploratory and unadjusted.".to_owned());
     }
     (!said.is_empty()).then(|| said.join(" "))
+}
+
+/// The sentence of a standard output whose headline count would say too little. `subjects` is how many it covers.
+pub fn of_standard(
+    standard: Standard,
+    whole: Computed,
+    sections: &[Computed],
+    subjects: u64,
+    words: Words,
+) -> Option<String> {
+    let what = match standard {
+        Standard::Profile => return profile::sentence(sections),
+        Standard::Liver => return liver::sentence(whole, sections, subjects),
+        Standard::EventOverview | Standard::EventTable | Standard::Deaths | Standard::SeriousEvents => return None,
+        Standard::Demographics => "demographics and baseline characteristics".to_owned(),
+        Standard::Disposition => "populations and disposition".to_owned(),
+        Standard::Exposure => "exposure to treatment".to_owned(),
+        Standard::LabShifts => format!("shifts from baseline in {}", tests(whole, sections, words)),
+        Standard::LabOutliers => format!("post-baseline outliers in {}", tests(whole, sections, words)),
+        Standard::ChangeByVisit => format!("change from baseline at each visit in {}", tests(whole, sections, words)),
+    };
+    let cohort = &whole.reading.cohort;
+    let who = if cohort.is_empty() { String::new() } else { format!(" who {}", words.criteria(cohort)) };
+    let population = whole.binding.population.title();
+    Some(format!("{}, for the **{subjects} subjects** in the {population}{}.", capitalised(&plain(&what)), plain(&who)))
+}
+
+fn tests(whole: Computed, sections: &[Computed], words: Words) -> String {
+    let names: Vec<_> = sections.chunk_by(|a, b| a.heading == b.heading).map(|test| test[0].heading).collect();
+    match &whole.reading.records {
+        Some(records) if records.parameters().is_empty() || records.parameters().len() != names.len() => {
+            words.records(&sage_plan::RecordSet { dataset: records.dataset.clone(), filters: Vec::new() })
+        }
+        _ => listed(&names, "and"),
+    }
 }

@@ -126,7 +126,9 @@ impl Engine {
             }
             Request::Profile(id) => {
                 let (query, reading) = standard::profile(&study, id)?;
-                Ok(Response { query, ..answer_as_given(conversation, Asked::default(), reading, run)? })
+                // Like a drill-down, it leaves the conversation where it was.
+                let binding = run.step(Step::Resolve, || resolve::bound(&study, &reading))?;
+                Ok(Response { query, ..run.answer(&reading, &binding, Provenance::default())? })
             }
             Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
         }
@@ -187,12 +189,13 @@ impl Engine {
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
         let is_new = matches!(&outcome, Outcome::Read(understood) if understood.mode == Mode::New);
         let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
+        let is_review = matches!(&outcome, Outcome::Read(read) if read.reading.analysis.is_some() || read.reading.standard.is_some());
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));
         // While a new question waits on its clarification, "of those" must not reach past it to an older answer.
         if is_new && matches!(resolved, Resolved::Unsure(..)) {
             conversation.state.last = None;
         }
-        self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, memory }, run)
+        self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, is_review, memory }, run)
     }
 
     pub(crate) fn answer_built_in(

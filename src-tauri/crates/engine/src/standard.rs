@@ -4,6 +4,7 @@ use sage_analysis::{Computed, PART};
 use sage_api::{
     Check, CheckOutcome, ColumnPurpose, ErrorCode, Part, Problem, Response, ResultColumn, Row, StandardOutput, Step,
 };
+use sage_plan::english::Words;
 use sage_plan::standard::{Contents, Section, contents, offered, profile_of};
 use sage_plan::{Binding, Reading, Standard};
 
@@ -171,9 +172,13 @@ pub(crate) fn answer(
         let computed: Vec<_> = computed.collect();
         response.exhibits =
             sage_analysis::standard_exhibits(standard, lead, &computed, &contents.left_out, study.catalog());
-        response.answer = sage_analysis::standard_sentence(standard, lead, &computed).or(response.answer.take());
+        let everyone =
+            response.totals.as_ref().or(whole.analysed.rows.first()).and_then(|row| row.get("denominator")?.as_u64());
+        let words = Words::new(study.catalog());
+        response.answer = sage_analysis::standard_sentence(standard, lead, &computed, everyone.unwrap_or(0), words)
+            .or(response.answer.take());
         response.understood_as = chips::of(reading, own, study.catalog());
-        response.suggestions = Vec::new();
+        response.suggestions.retain(|question| question.ends_with("by arm") && standard != Standard::Profile);
         add_results(&mut response, &results);
         add_methodology(&mut response, study, reading, (&binding, &whole), &results);
         response
@@ -226,6 +231,6 @@ fn add_methodology(
     }
     let statement = |part: &Part| format!("-- {}\n{};", part.title.replace(char::is_control, " "), part.sql);
     how.sql = how.parts.iter().map(statement).collect::<Vec<_>>().join("\n\n");
-    how.restated = sage_plan::english::Words::new(study.catalog()).question(reading);
+    how.restated = Words::new(study.catalog()).question(reading);
     (how.plan, how.reading) = (None, serde_json::to_value(reading).ok());
 }

@@ -28,6 +28,7 @@ pub struct Clinical {
     units: Vec<String>,
     plain_units: String,
     pub doses: String,
+    pub groups: String,
     topics: BTreeMap<Topic, String>,
     populations: BTreeMap<Population, String>,
     qualities: BTreeMap<Quality, String>,

@@ -1,6 +1,6 @@
 //! What reading a question comes to, with every word accounted for.
 
-use sage_plan::Reading;
+use sage_plan::{Detail, Reading};
 use strsim::jaro_winkler;
 
 use crate::follow::Mode;
@@ -182,6 +182,12 @@ pub fn of_candidate(
         .iter()
         .filter(|link| link.meaning.method == Method::Saved)
         .filter_map(|link| Some((question.quote(&link.span), describe(question, &link.meaning.sense)?)));
+    let details = composed.reading.record_sets().into_iter().flat_map(|records| records.details());
+    let counted: Vec<_> = details
+        .filter_map(|detail| if let Detail::Terms(terms) = detail { Some(terms) } else { None })
+        .flatten()
+        .collect();
+    composed.neighbours.retain(|term| !counted.contains(&term));
     composed.neighbours.sort();
     composed.neighbours.dedup();
     let Doubts { open: earlier, settled } = std::mem::take(doubts);

@@ -1,7 +1,7 @@
 //! Starter questions, next questions and completions, made from the catalog. Each is read before it is offered.
 
 use sage_catalog::{Dataset, Role, Structure, Topic};
-use sage_plan::{Field, Grouping, Measure, Reading, Unit, bind};
+use sage_plan::{Field, Grouping, Measure, Method, Reading, Unit, bind};
 
 use crate::text::without_brackets;
 use crate::{Memory, Outcome, Reader};
@@ -80,7 +80,18 @@ impl Reader {
         let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));
         let is_events = is_count && dataset.is_some_and(|dataset| dataset.topic() == Topic::Events);
         let is_listing = matches!(reading.measure, Measure::List(_));
+        let is_by_arm = reading
+            .groups
+            .iter()
+            .any(|group| matches!(group, Grouping::Cohorts(_)) || *group == Grouping::By(Field::Arm));
+        let has_outcome = reading.records.is_some()
+            || !reading.conditions.is_empty()
+            || matches!(reading.measure, Measure::Summary { .. });
+        let is_untested = reading.analysis.is_none()
+            && !matches!(reading.measure, Measure::Survival { .. })
+            && Method::Compare.suits(&reading.measure);
         let offers = [
+            (is_by_arm && has_outcome && is_untested, "Is that difference statistically significant?"),
             (!is_listing && !reading.subject_fields().contains(&&Field::Arm), "Break that down by arm"),
             (is_count && (dataset.is_some() || !reading.conditions.is_empty()), "Which subjects are they?"),
             (

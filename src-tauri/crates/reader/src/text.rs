@@ -188,7 +188,12 @@ pub fn is_minor(key: &str) -> bool {
 
 /// The key of a clinical name, whose words may come in any order.
 pub fn bag_of(tokens: &[Token]) -> String {
-    let mut keys: Vec<_> = tokens.iter().map(|token| token.key.as_str()).filter(|key| !is_minor(key)).collect();
+    // "A" is an article in "time to a flare", and a name in "hepatitis A".
+    let is_article = |place: usize| {
+        tokens[place].typed == "a" && (1..tokens.len() - 1).contains(&place) && is_minor(&tokens[place - 1].key)
+    };
+    let telling = (0..tokens.len()).filter(|place| !is_minor(&tokens[*place].key) && !is_article(*place));
+    let mut keys: Vec<_> = telling.map(|place| tokens[place].key.as_str()).collect();
     if tokens.iter().all(|token| token.number.is_none()) {
         keys.sort_unstable();
     }

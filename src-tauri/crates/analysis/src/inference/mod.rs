@@ -23,6 +23,8 @@ pub struct Analysed {
     pub curves: Vec<KaplanMeier>,
     pub methods: Vec<String>,
     pub warnings: Vec<String>,
+    /// Whether a comparison was asked for, and none could be made.
+    pub is_uncompared: bool,
     /// Where the statistics contradict themselves or the SQL's own figures.
     pub fault: Option<String>,
 }
@@ -80,6 +82,11 @@ pub fn analyse(plan: &Plan, rows: Vec<Row>, values: &[Row], overlap: bool) -> An
     }
     if analysed.rows.iter().any(|row| number(row, "p_value").or(number(row, "overall_p_value")).is_some()) {
         analysed.methods.push(EXPLORATORY.to_owned());
+    } else {
+        analysed.is_uncompared = !matches!(
+            statistics.inference,
+            Inference::Interval | Inference::Incidence { .. } | Inference::KaplanMeier(_)
+        );
     }
     analysed.fault = analysed.fault.take().or_else(|| out_of_bounds(&analysed.rows));
     analysed

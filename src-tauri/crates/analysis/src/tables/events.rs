@@ -40,7 +40,7 @@ impl<'a> Level<'a> {
             _ if is_heading => {
                 sheet.heading(depth, text);
                 for (worst, rows) in split {
-                    let text = format!("Any term · {}", label(worst));
+                    let text = if key.is_empty() { label(worst) } else { format!("Any term · {}", label(worst)) };
                     sheet.compared_line(depth + 1, &text, &entries(self.result, rows.iter().copied()), subjects);
                 }
             }

@@ -35,8 +35,7 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
     for results in sections.chunk_by(|a, b| a.heading == b.heading) {
         let (section, mut lines) = (results[0], lines(results));
         if section.binding.population != whole.binding.population {
-            let counts = lines.iter().map(|(key, line)| format!("{}: {}", label(key), count(line[0].1, "subjects")));
-            sheet.grid.notes.insert(0, format!("{}.", counts.collect::<Vec<_>>().join(". ")));
+            sheet.grid.notes.insert(0, screening(&lines));
             continue;
         }
         if matches!(section.binding.plan.output, Output::Summary { .. }) {
@@ -78,6 +77,15 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
     }
     notes(standard, sections).iter().for_each(|note| sheet.note(*note));
     sheet.finish(sections)
+}
+
+/// A subject table with no screen failures was usually made without them, and says nothing of who was screened.
+fn screening(lines: &[(Key, Entries)]) -> String {
+    let counts: Vec<_> = lines.iter().map(|(_, line)| count(line[0].1, "subjects")).collect();
+    match counts.as_slice() {
+        [screened, failed] if *failed > 0 => format!("Of {screened} subjects screened, {failed} were screen failures."),
+        _ => "The subject table holds no screen failures, so the number screened is not known.".to_owned(),
+    }
 }
 
 /// Puts "<65" before "65-80" before ">80", and leaves other labels in their order.

@@ -28,6 +28,16 @@ fn claude_reads_even_an_easy_question_but_never_a_blocked_or_empty_one() {
 }
 
 #[test]
+fn statistics_and_standard_outputs_are_never_left_to_claude() {
+    let sage = Sage::new();
+    let mut chat = sage.chat("claude");
+    for question in ["Risk difference for nausea", "Overview of adverse events"] {
+        assert_eq!(chat.ask(question)["methodology"]["reader"], "built-in");
+    }
+    assert!(sage.api.requests().is_empty());
+}
+
+#[test]
 fn a_question_that_was_read_gives_the_same_plan_without_a_call() {
     let sage = Sage::new();
     let first = sage.given([headache()]);

@@ -25,8 +25,9 @@ impl Editor<'_> {
     pub(super) fn fit_to_standard(&self, standard: Standard, parts: &mut Vec<Part>) {
         parts[0] = Part { kind: ChipKind::Measure, text: capitalised(standard.title()), edits: Vec::new() };
         for part in parts.iter_mut() {
-            part.edits.retain(|(_, reading)| reading.standard == Some(standard) && standard != Standard::Profile);
+            part.edits.retain(|(_, reading)| reading.standard == Some(standard));
         }
+        parts.truncate(if standard == Standard::Profile { 1 } else { parts.len() });
         parts.retain(|part| part.kind != ChipKind::Add || !part.edits.is_empty());
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct FirstReading {
     pub resolved: Resolved,
     /// Whether it has words that it could not place.
     pub is_partial: bool,
+    /// Whether it asks for a statistic or a standard output, which Claude's reply has no way to name.
+    pub is_review: bool,
     pub memory: Memory,
 }
 
@@ -95,7 +97,7 @@ impl Engine {
         // The built-in reader cannot follow up an answer that had no reading.
         let follows_sql = matches!(conversation.state.earlier.last(), Some(Earlier::Unplanned { .. })) && refers_back();
         let is_wanted = match reader {
-            _ if first.is_small_talk() || !asked.question.contains(char::is_alphanumeric) => false,
+            _ if first.is_small_talk() || first.is_review || !asked.question.contains(char::is_alphanumeric) => false,
             ReaderChoice::BuiltIn => false,
             ReaderChoice::Auto => follows_sql || !asked.chosen.is_empty() || first.is_unsure(study),
             ReaderChoice::Claude => true,

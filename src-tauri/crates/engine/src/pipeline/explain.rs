@@ -158,7 +158,13 @@ pub fn measure_column(name: &str, unit: Option<&String>) -> Option<ResultColumn>
 }
 
 pub fn columns(binding: &Binding, worked: &Worked) -> Vec<ResultColumn> {
-    worked.results.main.columns.iter().chain(&worked.analysed.added).map(|name| column(name, binding)).collect()
+    let names = worked.results.main.columns.iter().chain(&worked.analysed.added);
+    let mut columns: Vec<_> = names.map(|name| column(name, binding)).collect();
+    if binding.plan.groups.iter().any(|group| group.label.starts_with("Worst ")) {
+        let records = columns.iter_mut().filter(|column| column.name == binding.plan.records_name);
+        records.for_each(|column| column.label += " at that level");
+    }
+    columns
 }
 
 fn column(name: &str, binding: &Binding) -> ResultColumn {

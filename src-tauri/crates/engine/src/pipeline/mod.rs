@@ -27,6 +27,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Control, Study};
 
+/// A test that gives no p-value was probably read wrongly.
+const UNCOMPARED_UNDERSTANDING: u8 = 70;
+
 /// One request's way through the steps.
 pub struct Run<'a> {
     pub study: &'a Study,
@@ -121,13 +124,22 @@ impl<'a> Run<'a> {
         done
     }
 
-    pub fn answer(mut self, reading: &Reading, binding: &Binding, provenance: Provenance) -> Result<Response, Problem> {
+    pub fn answer(
+        mut self,
+        reading: &Reading,
+        binding: &Binding,
+        mut provenance: Provenance,
+    ) -> Result<Response, Problem> {
         if let Some(standard) = reading.standard {
             return crate::standard::answer(standard, reading, binding, provenance, self);
         }
         let study = self.study;
         let context = self.step(Step::Context, || Context::of_plans([&binding.plan], study.catalog()));
         let worked = self.work(binding, true)?;
+        if worked.analysed.is_uncompared {
+            provenance.understanding = provenance.understanding.min(UNCOMPARED_UNDERSTANDING);
+            provenance.warnings.push("The comparison that was asked for could not be made.".to_owned());
+        }
         let checks = verify::with_second_derivation(worked.checks.clone(), provenance.second_derivation.as_ref());
         let is_expected_empty =
             binding.caveats.iter().any(|caveat| caveat.probe.is_none() && caveat.text.contains("never recorded"));

@@ -65,13 +65,20 @@ impl Facts<'_> {
             Measure::Share(_) => self.share(),
             _ => self.count(),
         };
-        format!("{main}.{}{table}", self.leading_groups().unwrap_or_default())
+        // Differences of means say more than the means, and the table has both.
+        let is_difference = self.rows.iter().any(|row| row.contains_key("se"));
+        match self.leading_groups() {
+            Some(_) if is_difference && self.rows.len() <= MOST_GROUPS_SAID => format!("{main}."),
+            Some(groups) if self.rows.len() <= MOST_GROUPS_SAID && limits.is_empty() => format!("{main}.{groups}"),
+            groups => format!("{main}.{}{table}", groups.unwrap_or_default()),
+        }
     }
 
     /// The first few groups and their main figure, where one column tells them apart.
     fn leading_groups(&self) -> Option<String> {
         let [group] = self.binding.plan.groups.as_slice() else { return None };
         let is_ranked = self.reading.top.is_some() || group.purpose == Purpose::Frequency;
+        let is_everyone = group.splits_denominator && self.words.predicate(self.reading).is_empty();
         let figure = |row: &Row| {
             let of = |measure: &str| row.get(measure)?.as_f64();
             match &self.reading.measure {
@@ -90,6 +97,7 @@ impl Facts<'_> {
                 Measure::Count(Unit::Records) => {
                     Some(counted(of(&self.binding.plan.records_name)?, &self.binding.plan.records_name))
                 }
+                Measure::Count(Unit::Subjects) if is_everyone => Some(of("subjects")?.to_string()),
                 Measure::Count(Unit::Subjects) => {
                     Some(format!("{} of {} ({:.1}%)", of("subjects")?, of("denominator")?, of("percent")?))
                 }
@@ -108,7 +116,14 @@ impl Facts<'_> {
                 Some(format!("{} **{}**", plain(&key), figure(row)?))
             });
         let said = said.collect::<Option<Vec<_>>>().filter(|said| !said.is_empty())?;
-        Some(format!(" {}{}.", if said.len() < self.rows.len() { "Leading: " } else { "" }, said.join("; ")))
+        let lead = match &self.reading.measure {
+            _ if said.len() < self.rows.len() => "Leading: ".to_owned(),
+            Measure::Summary { statistics, .. } if statistics.len() != 1 => {
+                format!("{}: ", capitalised(statistics.first().unwrap_or(&Statistic::Mean).title()))
+            }
+            _ => String::new(),
+        };
+        Some(format!(" {lead}{}.", said.join("; ")))
     }
 
     fn count(&self) -> String {
@@ -116,10 +131,15 @@ impl Facts<'_> {
         let of_whom = format!("of {denominator} ({:.1}%) {}", self.of("percent").unwrap_or(0.0), self.among());
         let predicate = plain(&self.words.predicate(self.reading));
         let records_name = &self.binding.plan.records_name;
-        let records = self.of(records_name).map(|records| counted(records, records_name));
+        // A result by worst severity holds only each subject's worst records.
+        let is_of_worst = self.reading.groups.iter().any(|group| matches!(group, Grouping::Worst(_)));
+        let records = self.of(records_name).filter(|_| !is_of_worst).map(|records| counted(records, records_name));
         let in_whom = format!("{} {of_whom} {predicate}", counted(subjects, "subjects"));
         let is_ranked_listing = matches!(self.reading.measure, Measure::List(_)) && self.reading.top.is_some();
         match (&self.reading.measure, records) {
+            _ if denominator == 0.0 && !self.reading.cohort.is_empty() => {
+                format!("There are **0 subjects** {}", self.among())
+            }
             _ if is_ranked_listing => format!(
                 "**{}** {} {}",
                 counted(self.rows.len() as f64, "subjects"),
@@ -138,7 +158,12 @@ impl Facts<'_> {
                     }
                 )
             }
-            _ if predicate.is_empty() => format!("There are **{}** {}", counted(subjects, "subjects"), self.among()),
+            _ if predicate.is_empty() => format!(
+                "There {} **{}** {}",
+                if subjects == 1.0 { "is" } else { "are" },
+                counted(subjects, "subjects"),
+                self.among()
+            ),
             (Measure::Count(Unit::Records) | Measure::List(Unit::Records), Some(records)) => {
                 format!("**{records}**: {in_whom}")
             }

@@ -6,6 +6,7 @@ mod offers;
 mod plans;
 mod random;
 mod renaming;
+mod review;
 mod rounds;
 mod rules;
 mod support;

@@ -4,7 +4,7 @@ use sage_catalog::{Role, Structure, Topic, is_uncoded};
 
 use super::records::is_set;
 use super::{Binder, Bound, Caveat, Source};
-use crate::algebra::{Condition, Output, Plan, Records};
+use crate::algebra::{Condition, Inference, Output, Plan, Records};
 use crate::english::records_noun;
 use crate::{Detail, Field, Filter, Grouping, Logic, Quality, RecordSet, Target};
 
@@ -40,12 +40,19 @@ impl Binder<'_> {
             }
         }
         let mut caveats: Vec<_> = self.cautions.iter().map(|text| Caveat { text: text.clone(), probe: None }).collect();
-        for (text, records) in probes {
+        let is_of_incidence =
+            plan.statistics.as_ref().is_some_and(|own| matches!(own.inference, Inference::Incidence { .. }));
+        let since_day_one = is_of_incidence.then(|| self.since_day_one().ok()).flatten();
+        // Compared groups may leave some of the cohort out.
+        let cohort = plan.ungrouped().cohort;
+        for (text, mut records) in probes {
+            records.filter.extend(since_day_one.clone().filter(|_| self.reading.record_sets().len() == 1));
             let output = Output::Count { distinct: None };
             let probe = Plan {
                 records: Some(records),
                 records_name: "records".to_owned(),
                 output,
+                cohort: cohort.clone(),
                 groups: Vec::new(),
                 having: None,
                 top: None,
@@ -87,15 +94,13 @@ impl Binder<'_> {
         }
         if dataset.misdated_rows > 0 && set.details().any(Detail::is_timing) {
             let uses_dates = set.details().any(|detail| matches!(detail, Detail::Test(test) if matches!(test.field, Field::Role(Role::StartDate) | Field::Days { .. })));
-            let which = if uses_dates {
-                "This answer uses the dates, so check it."
+            let (name, rows) = (&dataset.name, dataset.misdated_rows);
+            let fact = format!("In {name}, {rows} rows have a date that disagrees with their study day.");
+            if uses_dates {
+                self.caution(format!("{fact} This answer uses the dates, so check it."));
             } else {
-                "This answer does not use the dates."
-            };
-            self.caution(format!(
-                "In {}, {} rows have a date that disagrees with their study day. {which}",
-                dataset.name, dataset.misdated_rows
-            ));
+                self.assume(format!("{fact} This answer does not use the dates."));
+            }
         }
         if dataset.topic() == Topic::Events
             && !mentions(set, &[Quality::Emergent])

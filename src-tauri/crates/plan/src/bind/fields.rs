@@ -226,7 +226,11 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn unit(&self, source: Source, field: &Field) -> Option<String> {
-        let in_label = |column: &Column| Some(column.title().strip_suffix(')')?.rsplit_once('(')?.1.to_owned());
+        // Several words in brackets are a remark, such as "as planned".
+        let is_unit = |text: &&str| !text.contains(' ') || text.contains(['/', '^']) || text.starts_with("mm ");
+        let in_label = |column: &Column| {
+            Some(column.title().strip_suffix(')')?.rsplit_once('(')?.1).filter(is_unit).map(str::to_owned)
+        };
         let days = || Some(TimeUnit::Days.name().to_owned());
         match field {
             Field::Role(Role::Value | Role::Change | Role::Baseline) | Field::ChangeFrom { percent: false, .. } => {

@@ -6,7 +6,7 @@ use super::groups::require;
 use super::{Alternative, Binder, Bound, Unbound, arms, canonical, is_control};
 use crate::algebra::{Condition, Covariate, Group, Inference, Key, Output, Plan, Purpose, Statistics, Value};
 use crate::english::Words;
-use crate::{Analysis, Field, Grouping, Measure, Method, Op, Reading, Target, Unit};
+use crate::{Analysis, Field, Grouping, Measure, Method, Op, Reading, Statistic, Target, Unit};
 
 /// The arm that the others are compared with unless the question names one: placebo before any other control.
 pub fn control_arm(catalog: &sage_catalog::Catalog) -> Option<String> {
@@ -57,6 +57,12 @@ impl Binder<'_> {
             (Method::ChiSquare, _) => Inference::ChiSquare { categories: None },
             _ => Inference::RiskDifference,
         };
+        if matches!(&self.reading.measure, Measure::Summary { statistics, .. } if !statistics.is_empty() && !statistics.contains(&Statistic::Mean))
+        {
+            self.caution(
+                "The intervals and tests are of the mean. SAGE has none for a median or an extreme.".to_owned(),
+            );
+        }
         let has_no_control = matches!(inference, Inference::Interval | Inference::ChiSquare { categories: Some(_) });
         let compared = compared.filter(|_| inference != Inference::Interval);
         let control = match compared.as_ref().filter(|_| !has_no_control) {
@@ -165,6 +171,12 @@ impl Binder<'_> {
         Ok(covariates)
     }
 
+    /// True of an event with no start day too.
+    pub(super) fn since_day_one(&mut self) -> Bound<Condition> {
+        let onset = self.role_number(self.focus_source()?, Role::StartDay)?;
+        Ok(Condition::Compare(onset, Op::Less, Value::Number(1.0)).negated())
+    }
+
     fn exposure_adjusted(&mut self, plan: &mut Plan) -> Bound<Inference> {
         let source = match self.focus_source() {
             Ok(source) if source.dataset.structure() == Structure::Occurrence => source,
@@ -174,7 +186,7 @@ impl Binder<'_> {
         let onset = self.role_number(source, Role::StartDay)?;
         plan.cohort.push(Condition::Compare(exposure.clone(), Op::Greater, Value::Number(0.0)));
         plan.cohort = canonical(std::mem::take(&mut plan.cohort));
-        require(plan, Condition::Compare(onset.clone(), Op::Less, Value::Number(1.0)).negated());
+        require(plan, self.since_day_one()?);
         self.assume("Subjects with no treatment duration, and events that began before day 1, are left out.");
         let counts_events = self.reading.measure == Measure::Count(Unit::Records);
         let (this, that, unit) = if counts_events {

@@ -33,6 +33,9 @@ impl Tally {
 
 impl Words<'_> {
     pub fn question(self, reading: &Reading) -> String {
+        if let (Some(Standard::Profile), Some(subject)) = (reading.standard, crate::standard::subject_of(reading)) {
+            return format!("Patient profile of {subject}");
+        }
         let mut parts = Vec::new();
         if !reading.cohort.is_empty() {
             parts.push(format!("among subjects who {}", self.criteria(&reading.cohort)));
@@ -47,7 +50,11 @@ impl Words<'_> {
                 format!("using {} treatment", if basis == ArmBasis::Actual { "actual" } else { "planned" })
             }),
         );
-        format!("{}{}", capitalised(&parts.join(", ")), if reading.standard.is_some() { "" } else { "?" })
+        format!(
+            "{}{}",
+            capitalised(&parts.join(", ")),
+            if reading.standard.is_some() || reading.measure == Measure::List(Unit::Records) { "" } else { "?" }
+        )
     }
 
     fn standard(self, standard: Standard, reading: &Reading) -> String {

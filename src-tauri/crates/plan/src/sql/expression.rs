@@ -1,6 +1,6 @@
 //! Values and conditions as SQL. The subject is `s`; records are `r`, and `r2`, `r3` inside subqueries.
 
-use crate::algebra::{Condition, Records, Value};
+use crate::algebra::{Condition, Key, Plan, Records, Value};
 use crate::{Op, Pick};
 
 pub fn text(value: &str) -> String {
@@ -47,6 +47,8 @@ pub fn source(records: &Records) -> String {
 pub struct Scope<'a> {
     pub subject_id: &'a str,
     pub depth: usize,
+    /// Tests of a subject that are already columns of `s`. See [`repeated_tests`].
+    pub tested: &'a [&'a Records],
 }
 
 impl Scope<'_> {
@@ -56,6 +58,20 @@ impl Scope<'_> {
 
     fn inner(self) -> Self {
         Self { depth: self.depth + 1, ..self }
+    }
+
+    fn place_of(self, records: &Records) -> Option<usize> {
+        self.tested.iter().position(|tested| self.depth == 0 && *tested == records)
+    }
+
+    /// The subject table, with a column for each repeated test.
+    pub fn subjects(self, relation: &str) -> String {
+        let plain = format!("{} AS s", quoted(relation));
+        let afresh = Self { tested: &[], depth: 0, ..self };
+        let column =
+            |(place, records)| format!(",\n    EXISTS {} AS {}", afresh.subquery("1", records), test_name(place));
+        let columns: String = self.tested.iter().copied().enumerate().map(column).collect();
+        if columns.is_empty() { plain } else { format!("(SELECT s.*{columns}\n    FROM {plain}) AS s") }
     }
 
     fn subquery(self, select: &str, records: &Records) -> String {
@@ -92,6 +108,7 @@ impl Scope<'_> {
                 format!("({} IS NOT DISTINCT FROM {})", self.value(left), self.value(right))
             }
             Condition::Missing(value) => format!("{} IS NULL", self.value(value)),
+            Condition::Has(records) if let Some(place) = self.place_of(records) => format!("s.{}", test_name(place)),
             Condition::Has(records) => format!("EXISTS {}", self.subquery("1", records)),
         }
     }
@@ -144,6 +161,31 @@ impl Scope<'_> {
             }
         }
     }
+}
+
+fn test_name(place: usize) -> String {
+    format!("has_{}", place + 1)
+}
+
+/// The sets of records that several of a plan's classes of subject test for. DuckDB would plan and run each mention
+/// apart, which for a shift table takes seconds.
+pub fn repeated_tests(plan: &Plan) -> Vec<&Records> {
+    fn gather<'a>(condition: &'a Condition, found: &mut Vec<&'a Records>) {
+        match condition {
+            Condition::All(parts) | Condition::Any(parts) => parts.iter().for_each(|part| gather(part, found)),
+            Condition::Not(inner) => gather(inner, found),
+            Condition::Has(records) => found.push(records),
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    for group in plan.groups.iter().filter(|group| plan.records.is_none() && !group.splits_denominator) {
+        if let Key::Cases(cases) = &group.key {
+            cases.iter().for_each(|(_, condition)| gather(condition, &mut found));
+        }
+    }
+    let is_second = |place: &usize| found[..*place].iter().filter(|earlier| **earlier == found[*place]).count() == 1;
+    (0..found.len()).filter(is_second).map(|place| found[place]).collect()
 }
 
 /// The alias of the list of labels that a group of cases is joined to.

@@ -3,7 +3,7 @@
 mod expression;
 mod rows;
 
-use expression::{Scope, column, operator, quoted, source, text, text_list};
+use expression::{Scope, column, operator, quoted, repeated_tests, source, text, text_list};
 use rows::{Rows, same_subject};
 
 use crate::Tally;
@@ -11,7 +11,8 @@ use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, Purp
 
 /// The query that answers a plan.
 pub fn query(plan: &Plan) -> String {
-    let hits = Rows::hits(plan);
+    let tested = repeated_tests(plan);
+    let hits = Rows::hits(plan, &tested);
     let scope = hits.scope;
     let steps = match &plan.output {
         Output::Subjects(columns) => return listing(plan, hits, columns, "DISTINCT "),
@@ -38,7 +39,7 @@ pub fn query(plan: &Plan) -> String {
 /// The subjects' own values, for statistics that cannot be worked out from the result: the group columns, `subject`,
 /// `value`, and then `is_event` or each covariate.
 pub fn values(plan: &Plan) -> Option<String> {
-    let mut hits = Rows::hits(plan);
+    let mut hits = Rows::hits(plan, &[]);
     let scope = hits.scope;
     match (&plan.statistics.as_ref()?.inference, &plan.output) {
         (Inference::KaplanMeier(_), Output::Survival { time, event, .. }) => {
@@ -60,11 +61,12 @@ pub fn values(plan: &Plan) -> Option<String> {
 /// It gives the group columns, then `subjects`, `entries` (the rows that they contribute), `unknown` (subjects
 /// missing from the subject table) and `repeated` (subjects that it holds more than once).
 pub fn recount(plan: &Plan) -> String {
-    let scope = Scope { subject_id: &plan.subject_id, depth: usize::from(plan.records.is_some()) };
+    let tested = repeated_tests(plan);
+    let scope = Scope { subject_id: &plan.subject_id, depth: usize::from(plan.records.is_some()), tested: &tested };
     let id = |alias| column(alias, &plan.subject_id);
     let of_subject = [&plan.population].into_iter().chain(&plan.cohort).chain(&plan.conditions).cloned().collect();
     let qualifies = scope.condition(&Condition::All(of_subject));
-    let subjects = format!("{} AS s", quoted(&plan.subjects));
+    let subjects = scope.subjects(&plan.subjects);
     let mut rows = match &plan.records {
         None => Rows {
             scope,

@@ -1,7 +1,7 @@
 //! The rows that a plan's output is computed from.
 
 use super::expression::{Scope, case_alias, case_label, column, quoted, source, text};
-use crate::algebra::{Group, Key, Plan};
+use crate::algebra::{Group, Key, Plan, Records};
 
 /// One SELECT over the subject table, joined to records or not.
 pub struct Rows<'a> {
@@ -14,14 +14,14 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// One row for each subject in the denominator, in each of their groups.
     pub fn cohort(plan: &'a Plan) -> Self {
-        let mut rows = Self::subjects(plan, 0);
+        let mut rows = Self::subjects(plan, 0, &[]);
         plan.groups.iter().filter(|group| group.splits_denominator).for_each(|group| rows.add_group(group));
         rows
     }
 
     /// One row for each qualifying record, or for each qualifying subject where the plan has no records.
-    pub fn hits(plan: &'a Plan) -> Self {
-        let mut rows = Self::subjects(plan, usize::from(plan.records.is_some()));
+    pub fn hits(plan: &'a Plan, tested: &'a [&'a Records]) -> Self {
+        let mut rows = Self::subjects(plan, usize::from(plan.records.is_some()), tested);
         let scope = rows.scope;
         rows.filter.extend(plan.conditions.iter().map(|condition| scope.condition(condition)));
         if let Some(records) = &plan.records {
@@ -32,12 +32,12 @@ impl<'a> Rows<'a> {
         rows
     }
 
-    fn subjects(plan: &'a Plan, depth: usize) -> Self {
-        let scope = Scope { subject_id: &plan.subject_id, depth };
+    fn subjects(plan: &'a Plan, depth: usize, tested: &'a [&'a Records]) -> Self {
+        let scope = Scope { subject_id: &plan.subject_id, depth, tested };
         Self {
             scope,
             select: vec![format!("{} AS subject", column("s", &plan.subject_id))],
-            from: vec![format!("{} AS s", quoted(&plan.subjects))],
+            from: vec![scope.subjects(&plan.subjects)],
             filter: [&plan.population].into_iter().chain(&plan.cohort).map(|one| scope.condition(one)).collect(),
         }
     }

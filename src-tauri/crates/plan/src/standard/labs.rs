@@ -213,14 +213,11 @@ impl<'a> Builder<'a> {
         }
         for measured @ (dataset, parameter) in tests {
             let results = self.results(measured);
-            // A value that was carried forward keeps the day on which it was taken.
-            let later = if dataset.topic() == Topic::Efficacy {
-                quality(Quality::Baseline).negated()
-            } else {
-                quality(Quality::PostBaseline)
-            };
             let change = Reading {
-                records: Some(narrowed(&results, [later])),
+                records: Some(narrowed(
+                    &results,
+                    (dataset.topic() == Topic::Efficacy).then(|| quality(Quality::Baseline).negated()),
+                )),
                 groups: self.grouped([Grouping::Across(of_record(Role::Visit))]).groups,
                 analysis: self.comparison(),
                 ..self.summary(of_record(Role::Change))

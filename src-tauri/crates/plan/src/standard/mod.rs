@@ -10,6 +10,7 @@ mod subjects;
 pub use catalogue::{Offered, offered};
 pub use known_tests::is_key_test;
 pub use labs::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
+pub(crate) use profile::subject_of;
 use sage_catalog::{Catalog, Role, Topic};
 
 use crate::{
@@ -104,7 +105,7 @@ impl Standard {
             (Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit, Some(records)) => {
                 records.details().all(|detail| match detail {
                     Detail::Parameters(_) | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment) => true,
-                    Detail::Quality(Quality::Observed) => self == Self::ChangeByVisit,
+                    Detail::Quality(Quality::Observed | Quality::AnyTime) => self == Self::ChangeByVisit,
                     Detail::Test(Test { field: Field::Role(Role::TimePoint | Role::Position), .. }) => {
                         self == Self::ChangeByVisit
                     }
@@ -125,13 +126,14 @@ impl Standard {
             && has_own_conditions
             && reading.top.is_none()
             && (reading.having.is_none() || self == Self::EventTable)
-            && (self != Self::Profile || profile::subject_of(reading).is_some())
+            && (self != Self::Profile || subject_of(reading).is_some())
             && reading.analysis.as_ref().is_none_or(|analysis| {
                 self.compares() && analysis.method == crate::Method::Compare && analysis.covariates.is_empty()
             })
     }
 
-    /// The reading of this output over the subjects and records that `scope` names.
+    /// The reading of this output over the subjects and records that `scope` names. It is by arm unless `scope` has
+    /// other columns, or is already a standard output.
     pub fn over(self, mut scope: Reading, catalog: &Catalog) -> Result<Reading, Unbound> {
         let topic = match self {
             Self::EventOverview | Self::EventTable | Self::SeriousEvents => Some((Topic::Events, "adverse events")),
@@ -153,13 +155,17 @@ impl Standard {
                 catalog.preferred(topic).ok_or_else(|| Unbound::NotInStudy(format!("This study has no {noun}.")))?;
             scope.records = Some(RecordSet { dataset: dataset.name.clone(), filters: Vec::new() });
         }
+        // An efficacy value that was carried forward keeps the day on which it was taken, which may be day 1.
+        let dataset = scope.records.as_ref().and_then(|records| catalog.dataset(&records.dataset));
+        let is_of_efficacy = dataset.is_some_and(|dataset| dataset.topic() == Topic::Efficacy);
         let mut require = |wanted| {
             let records = scope.records.iter_mut().filter(|records| !records.is(wanted));
             records.for_each(|records| records.filters.push(quality(wanted)));
         };
         match self {
             Self::SeriousEvents => require(Quality::Serious),
-            Self::LabShifts | Self::LabOutliers => require(Quality::PostBaseline),
+            Self::ChangeByVisit if is_of_efficacy => require(Quality::AnyTime),
+            Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit => require(Quality::PostBaseline),
             Self::Deaths => scope.conditions.push(Logic::Is(Fact::Status(Status::Died))),
             Self::Liver => scope.conditions.extend(labs::hys_law(catalog)?),
             _ => {}
@@ -167,7 +173,10 @@ impl Standard {
         scope.cohort.retain(|criterion| !scope.conditions.contains(criterion));
         if self == Self::Profile {
             scope.groups.clear();
-        } else if !scope.groups.iter().any(Grouping::splits_subjects) && !crate::arms(catalog).is_empty() {
+        } else if scope.standard.is_none()
+            && !scope.groups.iter().any(Grouping::splits_subjects)
+            && !crate::arms(catalog).is_empty()
+        {
             scope.groups.push(Grouping::By(Field::Arm));
         }
         scope.groups.retain(|group| !is_by(group, &[Role::Class, Role::Term]) || self != Self::EventTable);

@@ -6,7 +6,7 @@ use super::events::event_columns;
 use super::{Builder, of_record, of_subject};
 use crate::{Check, Detail, Exit, Fact, Field, Logic, Reading, RecordSet, Target, Test, exits};
 
-pub(super) fn subject_of(reading: &Reading) -> Option<&String> {
+pub(crate) fn subject_of(reading: &Reading) -> Option<&String> {
     match reading.cohort.as_slice() {
         [Logic::Is(Fact::Test(Test { field: Field::Role(Role::SubjectId), check: Check::OneOf(ids) }))] => {
             ids.first().filter(|_| ids.len() == 1 && reading.groups.is_empty())

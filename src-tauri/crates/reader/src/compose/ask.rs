@@ -65,6 +65,14 @@ impl Composer<'_> {
             None => self.count_or_list(grouped, tally),
         }
         self.complete_groups();
+        let distributions =
+            self.draft.reading.groups.iter().filter(|group| matches!(group, Grouping::Across(Target::Subject(_))));
+        if distributions.count() > 1 && self.has(&[Word::And]) && !self.question.text.to_lowercase().contains("cross") {
+            self.out.guesses += 1;
+            self.out.notes.push(
+                "These are crossed with each other. For each on its own, ask for the demographics table.".to_owned(),
+            );
+        }
         let reading = &mut self.draft.reading;
         if self.draft.implies_safety
             && reading.population.is_none()
@@ -244,12 +252,13 @@ impl Composer<'_> {
                 .iter()
                 .all(|group| self.has(&[Word::List]) && *group == Grouping::By(Field::Arm))
             && (self.has(&[Word::List, Word::Which])
+                || self.asks_when()
                 || asked == Asked::Subjects
                     && (0..self.items.len()).any(|place| self.is(place, &[Word::Who]) && !self.is_relative(place))
                 || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
         let mut lists_records = false;
         if is_listing && !matches!(asked, Asked::Values(_)) {
-            lists_records = self.take_listed_fields();
+            lists_records = self.take_listed_fields() || self.asks_when();
             self.draft.reading.groups.clear();
         }
         grouped = self
@@ -334,6 +343,11 @@ impl Composer<'_> {
         })
     }
 
+    /// "When did it start" is answered by the records, which have their days.
+    fn asks_when(&self) -> bool {
+        matches!(self.question.tokens, [first, second, ..] if first.key == "when" && ["did", "was", "were", "do"].contains(&second.typed.to_lowercase().as_str()))
+    }
+
     fn is_percent_of(&self, noun: Option<usize>) -> bool {
         noun.is_some_and(|noun| self.follows(noun, &[Word::Of, Word::All, Word::Those], &[Word::Percent]))
     }
@@ -367,7 +381,7 @@ impl Composer<'_> {
                 .is_some_and(|field| matches!(field.field, Field::Arm | Field::Role(_) | Field::ExitReason(_)))
                 && !self.plays(place, Role::UpperLimit)
                 && !self.plays(place, Role::LowerLimit)
-                && self.follows(place, &[Word::Those], &[Word::With, Word::And, Word::Comma])
+                && self.follows(place, &[Word::Those, Word::Be, Word::Which], &[Word::With, Word::And, Word::Comma])
             {
                 self.mark_used(place);
             }

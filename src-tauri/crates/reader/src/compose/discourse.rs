@@ -1,5 +1,8 @@
 //! Whether a question stands alone, edits the last one, or corrects itself.
 
+use sage_catalog::Role;
+use sage_plan::Field;
+
 use super::Composer;
 use super::parts::Part;
 use crate::follow::Mode;
@@ -9,7 +12,7 @@ impl Composer<'_> {
     /// "Regardless of severity" and "forget the age limit" lift whatever the last question said of a field.
     pub(super) fn release(&mut self, place: usize) -> Option<usize> {
         if self.is(place, &[Word::Overall]) {
-            self.draft.released.push(sage_plan::Field::Arm);
+            self.draft.released.push(Field::Arm);
         }
         let named = self.skip(place + 1, &[Word::Those, Word::That, Word::Of]);
         let field = self.field(named).filter(|_| self.is(place, &[Word::Regardless]))?.field.clone();
@@ -82,16 +85,23 @@ impl Composer<'_> {
                 self.is(earlier, &[Word::Subjects, Word::Who, Word::Exists, Word::Comma, Word::Stop, Word::And])
             })
         };
-        let is_plural_pronoun = |place: &usize| {
-            ["they", "them", "those", "these"].contains(&self.typed(*place).to_lowercase().as_str())
+        let was_of_one =
+            self.previous.is_some_and(|last| last.subject_fields().contains(&&Field::Role(Role::SubjectId)));
+        let is_pronoun = |place: &usize| {
+            let typed = self.typed(*place).to_lowercase();
+            (["they", "them", "those", "these"].contains(&typed.as_str())
+                || was_of_one && ["he", "she", "his", "her"].contains(&typed.as_str()))
                 && !self.is_content(place + 1)
                 && !self.is(
                     self.skip(place + 1, &[Word::Subjects]),
                     &[Word::That, Word::Who, Word::With, Word::On, Word::In, Word::Took],
                 )
         };
-        let refers_back =
-            refers_back || self.previous.is_some() && (0..self.items.len()).filter(is_plural_pronoun).any(names_no_one);
+        let is_which_ones = self.is(opening, &[Word::Who])
+            && self.question.quote(&self.items[opening].span).to_lowercase().ends_with("ones");
+        let refers_back = refers_back
+            || is_which_ones
+            || self.previous.is_some() && (0..self.items.len()).filter(is_pronoun).any(names_no_one);
         let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content)
             || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
         self.draft.mode = if is_correction {
@@ -113,10 +123,11 @@ impl Composer<'_> {
             Mode::New
         };
         self.draft.refers_back = refers_back;
-        self.draft.points_at_subjects = refers_back
-            && (0..first_content)
-                .take_while(|place| !self.is(*place, &[Word::Subjects]))
-                .any(|place| ["those", "them", "these", "they"].contains(&self.typed(place).to_lowercase().as_str()));
+        self.draft.points_at_subjects = is_which_ones
+            || refers_back
+                && (0..first_content).take_while(|place| !self.is(*place, &[Word::Subjects])).any(|place| {
+                    ["those", "them", "these", "they"].contains(&self.typed(place).to_lowercase().as_str())
+                });
         self.draft.is_terse =
             self.items.iter().filter(|item| item.part != Part::Sense(Sense::Word(Word::Stop))).count() <= 2
                 && self.question.tokens.len() <= 4;

@@ -7,8 +7,8 @@ use std::mem::discriminant;
 
 use sage_catalog::{Catalog, Role};
 use sage_plan::{
-    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Rank, Reading, Tally, Target,
-    Test, TimeUnit, Unit,
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Rank, Reading, Standard, Tally,
+    Target, Test, TimeUnit, Unit,
 };
 
 use crate::compose::Amount;
@@ -158,7 +158,7 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     let is_narrowing = mode == Mode::Narrow;
     let asks_of_those = is_narrowing
         && draft.refers_back
-        && draft.says_measure
+        && (draft.says_measure || previous.records.is_none() && said.records.is_some() && !said.groups.is_empty())
         && (!said.conditions.is_empty() || said.records.is_some() && !draft.focus_is_implied);
     if asks_of_those && reading.measure != Measure::Count(Unit::Records) {
         into_cohort(&mut reading);
@@ -171,8 +171,12 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
         merge_criterion(&mut reading, criterion.clone(), mode, asks_of_those && said.conditions.contains(criterion));
     }
     merge_groups(&mut reading, &draft, mode);
-    if draft.says_measure && mode == Mode::Narrow {
-        reading.standard = None;
+    // "Only the completers" narrows a standard output, and "how many of those" leaves it for a question of its own.
+    if let Some(standard) = reading.standard.filter(|_| mode == Mode::Narrow) {
+        let asks_anew =
+            draft.says_measure || standard == Standard::Profile || !said.groups.iter().all(Grouping::splits_subjects);
+        let narrowed = standard.over(reading.clone(), catalog).ok().filter(|_| !asks_anew);
+        reading = narrowed.unwrap_or(Reading { standard: None, ..reading });
     }
     reading.drop_unfitting();
     (mode, reading)

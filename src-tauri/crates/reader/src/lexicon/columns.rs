@@ -9,7 +9,7 @@ use super::Lexicon;
 use crate::language::{LANGUAGE, StandardValue, ValueRole};
 use crate::sense::{Meaning, Method, Place, Sense};
 use crate::text::{bag, key, without_brackets};
-use crate::thesaurus::{Kind as ConceptKind, THESAURUS};
+use crate::thesaurus::{Kind as ConceptKind, THESAURUS, phrases};
 use crate::weights;
 
 /// A column with more values than this holds free text or identifiers, not categories.
@@ -132,6 +132,7 @@ impl Lexicon {
     pub(super) fn add_columns(&mut self, catalog: &Catalog, datasets: &[&Dataset]) {
         let Some(subjects) = catalog.subject_table() else { return };
         self.add_roles(catalog, subjects, datasets);
+        self.add_grouped_roles(subjects);
         self.add_arms(catalog);
         self.add_reasons(catalog, subjects);
         for standard in &LANGUAGE.values.value {
@@ -180,6 +181,38 @@ impl Lexicon {
                 words,
                 &Meaning::new(place_of(datasets, *role).map_or_else(absent, Sense::Field), Method::Language, cost),
             );
+        }
+    }
+
+    /// ADaM names a variable's grouping after it, as `BMIBLGR1` groups `BMIBL` and `SITEGR1` groups `SITEID`.
+    fn add_grouped_roles(&mut self, subjects: &Dataset) {
+        for role in [Role::Site, Role::Race, Role::Weight, Role::Height, Role::Bmi] {
+            let groups = |column: &&Column| {
+                let stem = column.name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix("GR");
+                let stem = stem.filter(|stem| stem.len() > 2 && !column.is_empty());
+                stem.is_some_and(|stem| role.standard_names().iter().any(|name| name.starts_with(stem)))
+            };
+            let meaning = match subjects.columns.iter().find(groups) {
+                Some(column) => Meaning::new(
+                    Sense::Field(Place::subject(Field::Column(column.name.clone()))),
+                    Method::Synonym,
+                    weights::SYNONYM,
+                ),
+                None if role == Role::Race => continue,
+                None => {
+                    let lack = format!("This study does not put {} into groups.", role.title());
+                    Meaning::new(Sense::Absent(lack), Method::Language, weights::ABSENT)
+                }
+            };
+            let names = LANGUAGE.clinical.roles.get(&role).into_iter().flat_map(|list| phrases(list));
+            for name in names.filter(|name| !name.ends_with('?')) {
+                for group in phrases(&LANGUAGE.clinical.groups) {
+                    self.phrases.add_list(&format!("{name} {group} | pooled {name} {group}"), &meaning);
+                }
+                if role == Role::Site && meaning.method == Method::Synonym {
+                    self.phrases.add_list(&format!("pooled {name}"), &meaning);
+                }
+            }
         }
     }
 

@@ -73,6 +73,7 @@ impl Question<'_> {
         weigh_abnormal_results(&mut links);
         self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
+        self.keep_doses_whole(&mut links);
         links.extend(self.values_beside_names(&links));
         links.extend(self.terms_containing(&links));
         // A word with a part to play is never ignored as ordinary English.

@@ -58,6 +58,14 @@ impl Question<'_> {
         let has_open = span.clone().any(|place| {
             self.tokens[place].is_word() && self.tokens[place].key.len() > 1 && !is_busy(place) && !is_filler(place)
         });
+        // "Discontinued due" takes half of "due to".
+        let splits_a_phrase = phrases
+            .iter()
+            .filter(has_job)
+            .any(|link| link.span.start < span.end && span.end < link.span.end && span.start < link.span.start);
+        if splits_a_phrase && !has_open {
+            return Vec::new();
+        }
         let taken_in = phrases.iter().filter(has_job).filter(|link| {
             link.span.start >= span.start
                 && link.span.end <= span.end
@@ -105,6 +113,16 @@ impl Question<'_> {
                 link.meaning.cost += weights::SPONSOR;
             }
         }
+    }
+
+    /// In "high dose arm" and "high and low doses", "high" names an arm and says nothing of a result.
+    pub(super) fn keep_doses_whole(&self, links: &mut Vec<Link>) {
+        let is_dose = |place: usize| self.tokens.get(place).is_some_and(|token| token.key == "dose");
+        let arms = links.iter().filter(|link| is_arm(&link.meaning.sense)).map(|link| &link.span);
+        let doses =
+            arms.filter(|span| span.len() > 1 && is_dose(span.end - 1) || span.len() == 1 && is_dose(span.start + 3));
+        let starts: Vec<_> = doses.map(|span| span.start).collect();
+        links.retain(|link| !(matches!(link.meaning.sense, Sense::Side(_)) && starts.contains(&link.span.start)));
     }
 
     /// In "low vs high dose" and "10 or 20 mg", one word names an arm because another arm follows it.

@@ -20,6 +20,10 @@ pub struct NamedArms {
     /// Each is one arm, or several that are pooled.
     others: Vec<Vec<String>>,
     control: Option<Vec<String>>,
+    /// Whether pooled arms are to be taken one by one after all.
+    pub are_apart: bool,
+    /// Whether the control was called that, and did not merely come after "versus".
+    is_control_marked: bool,
 }
 
 fn arms_of(link: &Link) -> Option<&Vec<String>> {
@@ -48,6 +52,17 @@ fn is_of_arms(group: &Grouping) -> bool {
 }
 
 impl<'a> Lifting<'a> {
+    /// In a comparison, "each dose" is each arm, and not the dose on a record.
+    pub(super) fn take_each_dose(&mut self) -> bool {
+        let found = self.take(|_, found| found.cue == Cue::EachArm);
+        for cue in &found {
+            if let Some(lead) = self.before(cue.span.start).filter(|lead| is_word(lead, TIES)) {
+                self.lift(&lead.span);
+            }
+        }
+        !found.is_empty()
+    }
+
     /// Lifts each arm that is not being left out, with the words that tie it in.
     pub(super) fn take_arms(&mut self) -> NamedArms {
         let mut named = NamedArms::default();
@@ -58,11 +73,17 @@ impl<'a> Lifting<'a> {
             let lead = self.left().filter(is_earlier).rfind(|other| {
                 !is_word(other, &[Word::In, Word::On, Word::Subjects, Word::Those, Word::Took, Word::With])
             });
-            let is_excluded = lead.is_some_and(|lead| is_word(lead, &[Word::Except, Word::Not, Word::No]));
+            // In a comparison, "A minus B" is a difference.
+            let is_versus = |lead: &&Link| {
+                is_word(lead, &[Word::Versus]) || self.question.quote(&lead.span).eq_ignore_ascii_case("minus")
+            };
+            let versus = lead.filter(is_versus);
+            let is_excluded =
+                versus.is_none() && lead.is_some_and(|lead| is_word(lead, &[Word::Except, Word::Not, Word::No]));
             if is_excluded || !self.is_free(&link.span) {
                 continue;
             }
-            is_after_versus |= lead.is_some_and(|lead| is_word(lead, &[Word::Versus]));
+            is_after_versus |= versus.is_some();
             let mut span = link.span.clone();
             while let Some(next) = self
                 .after(span.end)
@@ -80,11 +101,12 @@ impl<'a> Lifting<'a> {
             while let Some(tie) = self.before(span.start).filter(|tie| is_word(tie, TIES) && self.is_free(&tie.span)) {
                 span.start = tie.span.start;
             }
-            if is_after_versus && let Some(lead) = lead.filter(|lead| is_word(lead, &[Word::Versus])) {
+            if let Some(lead) = versus {
                 span.start = span.start.min(lead.span.start);
             }
             self.lift(&span);
             self.matched(&link.span, format!("arm: {}", arms.join(" or ")));
+            named.is_control_marked |= is_marked;
             if is_marked || is_after_versus {
                 named.others.extend(named.control.replace(arms.clone()));
             } else {
@@ -121,6 +143,7 @@ impl NamedArms {
     /// With `whole`, single arms are shown among all the others, as a model is fitted to all of them.
     pub fn apply(mut self, reading: &mut Reading, whole: bool, catalog: &Catalog) -> Option<String> {
         let usual = control_arm(catalog).map(|arm| vec![arm]);
+        let was_follow_up = self.others.is_empty();
         // A follow-up may test an answer that was about one arm, or change the control of a comparison of some.
         if self.others.is_empty() {
             let narrowing = reading.cohort.iter().position(|criterion| named_by(criterion).is_some());
@@ -139,7 +162,9 @@ impl NamedArms {
         // "Placebo versus high dose" is still a comparison with placebo.
         if self.others.len() == 1
             && self.others.first() == usual.as_ref()
-            && self.control.as_ref().is_some_and(|arms| arms.len() > 1)
+            && self.control.is_some()
+            && !self.is_control_marked
+            && !was_follow_up
         {
             self.others = Vec::from_iter(self.control.take());
         }
@@ -150,6 +175,9 @@ impl NamedArms {
         let control =
             self.control.or_else(|| usual.clone().filter(|_| self.others.len() != 2).or(last.cloned()).or(usual));
         let mut others = self.others;
+        if self.are_apart {
+            others = others.concat().into_iter().map(|arm| vec![arm]).collect();
+        }
         others.retain(|arms| Some(arms) != control.as_ref());
         for arms in &mut others {
             arms.retain(|arm| control.iter().flatten().all(|control| control != arm));

@@ -65,7 +65,8 @@ impl<'a> Lifting<'a> {
         let is_field = |link: &Link| matches!(&link.meaning.sense, Sense::Field(home) if home.is_subject());
         let is_parameter = |link: &Link| matches!(link.meaning.sense, Sense::Parameter { .. });
         let joins = |link: &Link| {
-            is_word(link, &[Word::And, Word::Comma]) || link.meaning.sense == Sense::Filler && link.span.len() == 1
+            is_word(link, &[Word::And, Word::Comma, Word::Dash])
+                || link.meaning.sense == Sense::Filler && link.span.len() == 1
         };
         while let Some(link) = self.longest(place, |link| {
             is_field(link)
@@ -126,10 +127,21 @@ impl<'a> Lifting<'a> {
                 let has_own_baseline = list.items.iter().any(|(item, ..)| *item == Covariate::Baseline(None));
                 list.names_treatment || has_own_baseline || list.items.len() > 1
             };
+            let opened = openers()
+                .map(|opener| (opener.span.start, self.list_from(opener.span.end)))
+                .filter(|(_, list)| is_whole(list));
+            // A formula has no opening word: "change ~ treatment + baseline".
+            let formula = self
+                .question
+                .text
+                .find('~')
+                .and_then(|sign| self.question.tokens.iter().position(|token| token.source.start > sign));
             lists.extend(
-                openers()
-                    .map(|opener| (opener.span.start, self.list_from(opener.span.end)))
-                    .find(|(_, list)| !list.items.is_empty() && is_whole(list)),
+                formula
+                    .map(|start| (start, self.list_from(start)))
+                    .into_iter()
+                    .chain(opened)
+                    .find(|(_, list)| !list.items.is_empty()),
             );
         }
         lists.sort_by_key(|(_, list)| list.items.first().map(|item| item.1.start));

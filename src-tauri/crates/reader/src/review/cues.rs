@@ -23,8 +23,11 @@ pub enum Cue {
     AsCovariates,
     AsControl,
     ControlIs,
+    EachArm,
     Common,
+    Commoner,
     Incidental,
+    Plot,
     Overview,
     Table,
     #[serde(skip)]

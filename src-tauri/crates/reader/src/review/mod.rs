@@ -54,7 +54,7 @@ struct Lifting<'a> {
 /// The outcome of a question that asks for a statistic or a standard output.
 pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Option<Outcome> {
     let mut cues = cues::find(question.tokens);
-    let is_idle = |found: &Found| matches!(found.cue, Cue::Covered(_) | Cue::Incidental | Cue::Common);
+    let is_idle = |found: &Found| matches!(found.cue, Cue::Covered(_) | Cue::Incidental | Cue::Common | Cue::Plot);
     let may_be_an_id = question.tokens.len() < 14 && question.tokens.iter().any(|token| token.number.is_some());
     let has_control = previous.is_some_and(|last| last.analysis.is_some() || last.standard.is_some());
     if cues.iter().all(is_idle) && !has_control && !(may_be_an_id && question.names_a_subject()) {

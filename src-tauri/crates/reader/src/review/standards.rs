@@ -10,6 +10,7 @@ use crate::follow::Mode;
 use crate::link::Link;
 use crate::outcome::Outcome;
 use crate::sense::{Sense, Word};
+use crate::text::{Token, tokenize};
 
 fn is_by(reading: &Reading, role: Role) -> bool {
     reading.groups.contains(&Grouping::Across(Target::Record(Field::Role(role))))
@@ -24,11 +25,10 @@ pub fn recognised(reading: &Reading, catalog: &Catalog) -> Option<Reading> {
     let is_plain = reading.standard.is_none() && reading.conditions.is_empty() && reading.top.is_none();
     let (standard, scope) = match (&reading.measure, topic_of(reading, catalog).filter(|_| is_plain)?) {
         (Measure::Count(Unit::Subjects), Topic::Events)
-            if is_by(reading, Role::Class)
-                && is_by(reading, Role::Term)
-                && reading.groups.contains(&Grouping::By(Field::Arm)) =>
+            if is_by(reading, Role::Class) && is_by(reading, Role::Term) =>
         {
-            let mut scope = reading.clone();
+            // Its columns are those that it asked for, or none.
+            let mut scope = Reading { standard: Some(Standard::EventTable), ..reading.clone() };
             scope
                 .analysis
                 .iter_mut()
@@ -77,6 +77,7 @@ impl<'a> Lifting<'a> {
         let arms = if has_control { self.take_arms() } else { Default::default() };
         self.take_covered(standard);
         self.take(|_, found| found.cue == Cue::Incidental && !found.is_weak);
+        let is_of_common = self.cues.iter().any(|found| found.cue == Cue::Common);
         let common = self.take_common();
         // A result's own threshold or visit makes it a question of its own, which the standard output would ignore.
         let is_about_tests = matches!(standard, Standard::Liver | Standard::LabShifts | Standard::LabOutliers);
@@ -93,7 +94,20 @@ impl<'a> Lifting<'a> {
             self.understood(Reading::default(), Mode::New)
         } else {
             let previous = self.previous.filter(|_| self.says(&[Word::Those]));
-            match read(self.rest(cue.span.start, "how many subjects"), previous) {
+            let is_count = |outcome: &Outcome| matches!(outcome, Outcome::Read(read) if matches!(read.reading.measure, Measure::Count(_)) && !read.is_partial);
+            let in_place = read(self.rest(cue.span.start, "how many subjects"), previous);
+            let mut leading = self.rest(cue.span.start, "");
+            let source = self.question.tokens[cue.span.start].source.clone();
+            leading.splice(
+                ..0,
+                tokenize("how many subjects with").into_iter().map(|token| Token {
+                    source: source.clone(),
+                    depth: 1,
+                    ..token
+                }),
+            );
+            let leading = (!is_count(&in_place)).then(|| read(leading, previous)).filter(is_count);
+            match leading.unwrap_or(in_place) {
                 Outcome::Read(understood) => understood,
                 refusal @ (Outcome::NotInStudy(_) | Outcome::NoAntecedent | Outcome::Unsupported(_)) => {
                     return Some(refusal);
@@ -103,6 +117,23 @@ impl<'a> Lifting<'a> {
         };
         let mut scope = Reading { standard: None, analysis: None, ..understood.reading.clone() };
         matches!(scope.measure, Measure::Count(_) | Measure::Exists | Measure::List(_)).then_some(())?;
+        for group in &mut scope.groups {
+            if let Grouping::Across(Target::Subject(
+                field @ (Field::Column(_)
+                | Field::Role(
+                    Role::Sex
+                    | Role::Race
+                    | Role::AgeGroup
+                    | Role::Site
+                    | Role::Country
+                    | Role::Region
+                    | Role::Ethnicity,
+                )),
+            )) = group.clone()
+            {
+                *group = Grouping::By(field);
+            }
+        }
         let names_terms =
             scope.records.iter().flat_map(|records| records.details()).any(|detail| matches!(detail, Detail::Terms(_)));
         let is_by_hierarchy = is_by(&scope, Role::Class) && is_by(&scope, Role::Term);
@@ -110,7 +141,8 @@ impl<'a> Lifting<'a> {
             if is_by_hierarchy && standard == Standard::EventOverview { Standard::EventTable } else { standard };
         // "Table" and "summary" ask for a standard output only of adverse events in general.
         if matches!(cue.cue, Cue::Table | Cue::Overview) {
-            let is_other_table = is_by(&scope, Role::Class) != is_by(&scope, Role::Term);
+            let is_other_table =
+                !is_by_hierarchy && !is_of_common && scope.groups.iter().any(|group| !group.splits_subjects());
             (topic_of(&scope, catalog) == Some(Topic::Events) && !names_terms && !is_other_table).then_some(())?;
         }
         scope.having = scope.having.or(common);
@@ -133,10 +165,16 @@ impl<'a> Lifting<'a> {
         let counts = self.says(&[Word::HowMany, Word::Which, Word::Percent]) && self.says(&[Word::Subjects])
             || self.says(&[Word::Who]);
         let has_sides = self.left().any(|link| matches!(link.meaning.sense, Sense::Side(_) | Sense::Number(_)));
+        let is_plot = self.cues.iter().any(|found| found.cue == Cue::Plot);
+        let lists = self.says(&[Word::List, Word::Show, Word::Who, Word::Which])
+            && !self.says(&[Word::HowMany, Word::Percent, Word::Rate]);
         let named = |found: &'a Found| match found.cue {
             Cue::Standard(Standard::LabShifts) if found.is_weak => {
                 (!counts && !has_sides && !self.says(&[Word::HowMany])).then_some((Standard::LabShifts, found))
             }
+            Cue::Standard(Standard::Liver) if found.is_weak => (is_plot
+                || lists && !has_sides && self.question.quote(&found.span).to_lowercase().contains("law"))
+            .then_some((Standard::Liver, found)),
             Cue::Standard(standard) if !found.is_weak => Some((standard, found)),
             _ => None,
         };
@@ -155,6 +193,9 @@ impl<'a> Lifting<'a> {
             .or_else(|| general(Cue::Overview, Standard::EventOverview))
             .or_else(|| general(Cue::Table, Standard::EventTable))?;
         self.lift(&found.span);
+        // "Line listing of deaths" names the listing with one more word.
+        let begun = self.left().find(|link| link.span.end == found.span.start + 1 && is_word(link, &[Word::List]));
+        begun.into_iter().for_each(|link| self.lift(&link.span));
         Some((standard, found))
     }
 
@@ -182,11 +223,24 @@ impl<'a> Lifting<'a> {
         let [link] = named.as_slice() else { return None };
         self.lift(&link.span);
         let cues = self.take(|_, found| found.cue == Cue::Standard(Standard::Profile));
-        if cues.iter().any(|found| !found.is_weak || self.question.quote(&found.span).eq_ignore_ascii_case("profile")) {
+        // What comes before the cue is asked for in its own right: "events of 0101, for the narrative".
+        let is_named =
+            |found: &&Found| !found.is_weak || self.question.quote(&found.span).eq_ignore_ascii_case("profile");
+        let first_topic = self.left().find(|link| matches!(link.meaning.sense, Sense::Topic(_)));
+        if cues
+            .iter()
+            .copied()
+            .filter(is_named)
+            .any(|found| first_topic.is_none_or(|topic| topic.span.start > found.span.start))
+        {
             self.take_covered(Standard::Profile);
         }
-        let is_follow_up = cues.is_empty()
-            && self.previous.is_some_and(|last| last.subject_fields().contains(&&Field::Role(Role::SubjectId)));
+        let follows = |last: &Reading| {
+            last.standard != Some(Standard::Profile)
+                && (self.says(&[Word::WhatAbout, Word::Instead, Word::For])
+                    || last.subject_fields().contains(&&Field::Role(Role::SubjectId)))
+        };
+        let is_follow_up = cues.is_empty() && self.previous.is_some_and(follows);
         let is_idle = |link: &Link| {
             is_word(link, EMPTY)
                 && !is_word(link, &[Word::Had, Word::Took, Word::Records, Word::Treatment, Word::Exists])

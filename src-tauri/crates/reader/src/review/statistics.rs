@@ -1,6 +1,7 @@
 //! A question that asks for a test, an interval, a model or a curve.
 
-use sage_catalog::{Role, Structure, Topic};
+use sage_catalog::{Dataset, Parameter, Role, Structure, Topic};
+use sage_plan::english::listed;
 use sage_plan::{
     Analysis, Detail, Field, Grouping, Logic, Measure, Method, Quality, Reading, RecordSet, Target, Unit, bind,
 };
@@ -95,17 +96,20 @@ impl<'a> Lifting<'a> {
     fn take_asked(&mut self) -> Result<Asked, Outcome> {
         let (forest, curves) = (self.take_cue(Cue::Forest), self.take_cue(Cue::Curves));
         let event_rate = self.take_cue(Cue::EventRate);
-        let found = self.take_methods()?;
+        // "Adjusted for exposure" names no covariate, and "age-adjusted difference" does.
+        let mut found = self.take(|_, found| found.cue == Cue::Method(Method::ExposureAdjusted));
+        let covariates = self.take_covariates(self.cues.iter().any(|found| found.cue == Cue::Method(Method::Ancova)));
+        found.extend(self.take_methods()?);
         let says = |method| found.iter().find(|found| found.cue == Cue::Method(method)).copied();
         let is_timed = curves.is_some() || says(Method::LogRank).is_some() || self.names_time_to_event();
         let at_risk = self.take(|_, found| found.cue == Cue::AtRisk && (!found.is_weak || is_timed)).first().copied();
-        let covariates = self.take_covariates(says(Method::Ancova).is_some());
+        let asks_which = self.asks_which_are_commoner();
         let implied = [
-            (&covariates.is_some(), Method::Ancova),
-            (&event_rate.is_some(), Method::ExposureAdjusted),
-            (&forest.is_some(), Method::RiskDifference),
+            (covariates.is_some(), Method::Ancova),
+            (event_rate.is_some(), Method::ExposureAdjusted),
+            (forest.is_some() || asks_which, Method::RiskDifference),
         ];
-        let is_asked = |method: &Method| says(*method).is_some() || implied.contains(&(&true, *method));
+        let is_asked = |method: &Method| says(*method).is_some() || implied.contains(&(true, *method));
         let mut method = PRECEDENCE.into_iter().find(is_asked);
         if method == Some(Method::Interval) && self.says(&[Word::Versus, Word::Compare]) {
             method = Some(Method::Compare);
@@ -131,8 +135,30 @@ impl<'a> Lifting<'a> {
             cues.map(|found| found.span.start).min().or_else(|| self.is_lifted.iter().position(|is_lifted| *is_lifted));
         let times = if at_risk.is_some() { self.take_times() } else { Vec::new() };
         let is_survival = curves.or(at_risk).is_some() || method == Some(Method::LogRank);
-        let (is_forest, has_curves) = (forest.is_some(), curves.is_some());
+        let (is_forest, has_curves) = (forest.is_some() || asks_which, curves.or(at_risk).is_some());
         Ok(Asked { method, at: at.unwrap_or(0), covariates, counts_events, is_forest, is_survival, has_curves, times })
+    }
+
+    /// "Which events were more common on A than B" is answered by every common term's difference.
+    fn asks_which_are_commoner(&mut self) -> bool {
+        let is_events = |link: &Link| {
+            matches!(link.meaning.sense, Sense::Topic(Topic::Events))
+                || self.question.tokens[link.span.start].key == "teae"
+        };
+        let opens_so = self
+            .after(0)
+            .is_some_and(|first| is_events(first) || is_word(first, &[Word::Which, Word::List, Word::Show]));
+        let asks = opens_so
+            && self.cues.iter().any(|found| found.cue == Cue::Commoner)
+            && self.says(&[Word::Versus])
+            && self.left().any(is_events)
+            && !self.left().any(|link| matches!(link.meaning.sense, Sense::Term(_)));
+        self.notes.extend(
+            asks.then(|| {
+                "Terms are shown whichever way they differ. The plot ranks them by their difference.".to_owned()
+            }),
+        );
+        asks
     }
 
     /// "Events per 100 patient-years" counts events, and "incidence per 100 patient-years" subjects.
@@ -153,15 +179,8 @@ impl<'a> Lifting<'a> {
     }
 
     fn names_time_to_event(&self) -> bool {
-        let is_timed = |name: &str| {
-            self.question.catalog.dataset(name).is_some_and(|dataset| dataset.structure() == Structure::TimeToEvent)
-        };
         let was_timed = self.previous.is_some_and(|last| matches!(last.measure, Measure::Survival { .. }));
-        was_timed
-            || self.says(&[Word::Survival])
-            || self
-                .left()
-                .any(|link| matches!(&link.meaning.sense, Sense::Parameter { dataset, .. } if is_timed(dataset)))
+        was_timed || self.says(&[Word::Survival]) || self.left().any(|link| self.is_endpoint(link))
     }
 
     pub(super) fn statistics(mut self, read: Read) -> Option<Outcome> {
@@ -172,11 +191,17 @@ impl<'a> Lifting<'a> {
         let is_cued = asked.method.is_some() || asked.is_survival;
         if is_cued {
             self.take(|_, found| found.cue == Cue::Incidental && !found.is_weak);
+            // "Is there a difference" does not ask whether anyone had anything.
+            if let Some(opening) = self.after(0).filter(|opening| is_word(opening, &[Word::Exists])) {
+                self.lift(&opening.span);
+            }
         }
         let compares = asked.method.is_some_and(Method::compares)
             || self.says(&[Word::Versus])
             || self.cues.iter().any(|found| matches!(found.cue, Cue::AsControl | Cue::ControlIs));
-        let arms = if compares { self.take_arms() } else { arms::NamedArms::default() };
+        let is_each = compares && self.take_each_dose();
+        let mut arms = if compares { self.take_arms() } else { arms::NamedArms::default() };
+        arms.are_apart |= is_each;
         // With no cue, this can only be a change of the last answer's control.
         let had_control = self.previous.is_some_and(|last| {
             last.analysis.is_some() || last.standard.is_some() || matches!(last.measure, Measure::Survival { .. })
@@ -209,15 +234,33 @@ impl<'a> Lifting<'a> {
         if method == Method::ExposureAdjusted {
             self.focus_on_events(reading);
         }
+        let is_usually_by_arm = asked.has_curves || method == Method::ExposureAdjusted;
         let control = if method.compares() || !arms.is_empty() {
             arms.apply(reading, method == Method::Ancova, self.question.catalog)
         } else {
             None
         };
         if method.compares()
-            || asked.has_curves && !self.says(&[Word::Overall]) && !reading.subject_fields().contains(&&Field::Arm)
+            || is_usually_by_arm && !self.says(&[Word::Overall]) && !reading.subject_fields().contains(&&Field::Arm)
         {
             arms::ensure(reading, method == Method::RiskDifference && self.says_risk_difference());
+        }
+        // With nothing else counted, "sex by arm" is the make-up of each arm.
+        if method.compares()
+            && reading.measure == Measure::default()
+            && reading.records.is_none()
+            && reading.conditions.is_empty()
+            && reading.standard.is_none()
+            && reading.groups.len() == 2
+            && reading.groups.iter().all(Grouping::splits_subjects)
+        {
+            let crossed =
+                reading.groups.iter_mut().find(|group| matches!(group, Grouping::By(field) if *field != Field::Arm));
+            if let Some(group) = crossed
+                && let Grouping::By(field) = group.clone()
+            {
+                *group = Grouping::Across(Target::Subject(field));
+            }
         }
         let mut covariates = if method == Method::Ancova { earlier.covariates } else { Vec::new() };
         if let Some(named) = asked.covariates {
@@ -278,8 +321,13 @@ impl<'a> Lifting<'a> {
             let measure = &understood.reading.measure;
             let is_count = matches!(measure, Measure::Count(_) | Measure::Exists)
                 && !matches!(asked.method, Some(Method::Welch | Method::Ancova));
+            let counts_the_measured =
+                is_count && !self.says(&[Word::HowMany, Word::Percent]) && self.is_untested(&understood.reading);
             let suits = is_count || asked.method.is_none_or(|method| method.suits(measure));
-            suits && !understood.is_partial && bind(&understood.reading, self.question.catalog).is_ok()
+            suits
+                && !counts_the_measured
+                && !understood.is_partial
+                && bind(&understood.reading, self.question.catalog).is_ok()
         };
         let mut outcomes = Vec::new();
         for seed in seeds {
@@ -298,15 +346,50 @@ impl<'a> Lifting<'a> {
         {
             return self.any_time_to_event(scope);
         }
-        outcomes.swap_remove(0)
+        if asked.is_survival && !self.left().any(|link| self.is_endpoint(link)) && !was_survival {
+            let names: Vec<_> = self.endpoints().into_iter().map(|(_, parameter)| &parameter.name).collect();
+            let own = if names.is_empty() { "none".to_owned() } else { listed(&names, "and") };
+            return Outcome::NotInStudy(format!(
+                "Kaplan-Meier needs an endpoint from a time-to-event dataset. This study has {own}."
+            ));
+        }
+        // The last stand-in is the likeliest to say truly what is wrong with a measurement.
+        let is_measured = matches!(&outcomes[0], Outcome::Read(understood) if self.is_untested(&understood.reading));
+        outcomes.swap_remove(if is_measured { outcomes.len() - 1 } else { 0 })
+    }
+
+    /// Whether a count is only of who had a measurement made.
+    fn is_untested(&self, reading: &Reading) -> bool {
+        let is_findings = |records: &&RecordSet| {
+            self.question
+                .catalog
+                .dataset(&records.dataset)
+                .is_some_and(|dataset| dataset.structure() == Structure::Findings)
+        };
+        let is_bare = |records: &RecordSet| {
+            records.details().all(|detail| matches!(detail, Detail::Parameters(_)) || detail.is_timing())
+        };
+        let has_kinds = reading.groups.iter().any(|group| !group.splits_subjects());
+        matches!(reading.measure, Measure::Count(_) | Measure::Exists)
+            && !has_kinds
+            && reading.records.as_ref().filter(is_findings).is_some_and(is_bare)
+    }
+
+    fn endpoints(&self) -> Vec<(&'a Dataset, &'a Parameter)> {
+        let timed =
+            self.question.catalog.datasets.iter().filter(|dataset| dataset.structure() == Structure::TimeToEvent);
+        timed.flat_map(|dataset| dataset.parameters.iter().map(move |parameter| (dataset, parameter))).collect()
+    }
+
+    fn is_endpoint(&self, link: &Link) -> bool {
+        let is_timed = |name: &str| self.endpoints().iter().any(|(dataset, _)| dataset.name == name);
+        matches!(&link.meaning.sense, Sense::Parameter { dataset, .. } if is_timed(dataset))
     }
 
     /// Curves that name no endpoint are of the study's only one, or of the one that the reviewer then picks.
     fn any_time_to_event(&self, mut scope: Box<Understood>) -> Outcome {
-        let timed =
-            self.question.catalog.datasets.iter().filter(|dataset| dataset.structure() == Structure::TimeToEvent);
-        let endpoints: Vec<_> =
-            timed.flat_map(|dataset| dataset.parameters.iter().map(move |parameter| (dataset, parameter))).collect();
+        let endpoints = self.endpoints();
+
         let mut doubts = Doubts::default();
         let choices = endpoints.iter().map(|(_, parameter)| (&parameter.code, &parameter.name));
         let doubt = Doubt::new("time to event".to_owned(), choices).asking("Which time to event?".to_owned());
