@@ -133,10 +133,12 @@ pub fn accounting(stored: &StoredResponse) -> Vec<Block> {
 }
 
 fn sql(how: &Methodology) -> Vec<Block> {
-    let parts =
-        how.parts.iter().flat_map(|part| [Block::Subheading(part.title.clone()), Block::Code(part.sql.clone())]);
+    let parts = how.parts.iter().map(|part| (part.title.as_str(), &part.sql));
+    let values = how.values_sql.iter().map(|sql| ("Each subject's values, for the statistics", sql));
+    let titled =
+        parts.chain(values).flat_map(|(title, sql)| [Block::Subheading(title.into()), Block::Code(sql.clone())]);
     let whole = how.parts.is_empty().then(|| Block::Code(how.sql.clone()));
-    [Block::Heading("SQL".into())].into_iter().chain(parts).chain(whole).collect()
+    [Block::Heading("SQL".into())].into_iter().chain(whole).chain(titled).collect()
 }
 
 fn method(response: &Response, how: &Methodology) -> Vec<Block> {

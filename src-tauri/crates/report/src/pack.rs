@@ -48,7 +48,7 @@ impl Pack {
         blocks.push(facts([
             ("Study", study.clone()),
             ("Data cut", id.clone()),
-            ("Outputs", format!("{}, with {left_out}", self.outputs.len())),
+            ("Outputs", format!("{} included; {left_out}", self.outputs.len())),
             ("Conversation", self.conversation_id.clone()),
             ("Exported (UTC)", format!("{at} by {os_user} with SAGE {app_version}")),
         ]));

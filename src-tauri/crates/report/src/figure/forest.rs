@@ -21,7 +21,7 @@ pub fn draw(names: Names, caption: &str, lines: &[ForestLine], room: Room) -> Ve
     let estimates_end = room.width - PADDING;
     let counts_end = estimates_end - column(ESTIMATE, |mark| &mark.text) - GAP;
     let right = counts_end - column(COUNTS, |mark| &mark.counts) - GAP - 4.0;
-    let label_room = (widest(LABEL, lines.iter().map(|line| line.label.as_str())) + 0.5).min(right * 0.45);
+    let label_room = (widest(LABEL, lines.iter().map(|line| line.label.as_str())) + 0.5).min(right * 0.38);
     let left = PADDING + label_room + GAP;
     let ends = marks().flat_map(|mark| [mark.interval.low, mark.estimate, mark.interval.high]);
     let (low, high) = ends.fold((0.0, 0.0), |(low, high), end| (end.min(low), end.max(high)));

@@ -10,7 +10,7 @@ use crate::numbers::{fixed, tidy};
 
 const ENZYME: &str = "Peak ALT or AST (× ULN)";
 const BILIRUBIN: &str = "Peak total bilirubin (× ULN)";
-const PLOT_HEIGHT: f32 = 290.0;
+const PLOT_HEIGHT: f32 = 265.0;
 const RADIUS: f32 = 2.3;
 const MOST_NAMED_IN_TIP: usize = 6;
 

@@ -17,6 +17,10 @@ const LEAST_OF_A_FIGURE: f32 = 200.0;
 pub fn lay_out(blocks: &[Block]) -> Pages {
     let mut pages = Pages::default();
     for (place, block) in blocks.iter().enumerate() {
+        pages.reserved = match blocks.get(place + 1) {
+            Some(Block::SmallPrint(facts)) => BETWEEN + table::small_print_height(&pages, facts) + 0.1,
+            _ => 0.0,
+        };
         match block {
             Block::Title(text) => title(&mut pages, text, &blocks[place + 1..]),
             Block::Cover { title, subtitle } => cover(&mut pages, title, subtitle),
@@ -32,7 +36,7 @@ pub fn lay_out(blocks: &[Block]) -> Pages {
                 pages.paragraph(text, TITLE, Tone::Ink);
                 pages.y -= 5.0;
             }
-            Block::Sentence(text) => pages.mixed(&emphasis(text), 10.5),
+            Block::Sentence(text) => pages.mixed(&emphasis(text), 10.0),
             Block::Note(text) => pages.paragraph(text, BODY, Tone::Soft),
             Block::Warning(text) => pages.paragraph(text, BODY, Tone::Caution),
             Block::Code(text) => pages.paragraph(text, Style::new(Typeface::Mono, 7.0), Tone::Ink),
@@ -67,7 +71,7 @@ fn title(pages: &mut Pages, text: &str, after: &[Block]) {
     );
     pages.start(pages.is_part_landscape);
     pages.titles.push((text.to_owned(), pages.pages.len() - 1));
-    pages.paragraph(text, Style::new(Typeface::Bold, 14.0), Tone::Ink);
+    pages.paragraph(text, Style::new(Typeface::Bold, 13.0), Tone::Ink);
 }
 
 fn cover(pages: &mut Pages, title: &str, subtitle: &str) {
@@ -121,7 +125,7 @@ fn plot(pages: &mut Pages, figure: &Figure) {
     let title = table::title_height(pages, &figure.title, width);
     let (notes, page) = (table::notes_height(&figure.notes, width), text_height(pages.is_part_landscape));
     // Each page keeps room for the notes, so that they are never alone on the last.
-    let around = (title + notes).min(page / 2.0);
+    let around = (title + notes + pages.reserved).min(page / 2.0);
     let fresh = Room { width, first: page - around, later: page - around };
     pages.need(around + LEAST_OF_A_FIGURE);
     let mut drawings = figure::pages(figure, Room { first: pages.room() - around, ..fresh });

@@ -18,14 +18,16 @@ pub struct Setting {
     pub size: f32,
     /// Text wider than this wraps rather than take the next setting: in the first column, and in the others.
     comfortable: (f32, f32),
+    /// The share of the page beyond which the columns would look crowded.
+    fullest: f32,
 }
 
 /// From the most wanted.
 const SETTINGS: [Setting; 4] = [
-    Setting { is_landscape: false, size: 8.0, comfortable: (150.0, 90.0) },
-    Setting { is_landscape: false, size: 7.0, comfortable: (125.0, 80.0) },
-    Setting { is_landscape: true, size: 8.0, comfortable: (150.0, 90.0) },
-    Setting { is_landscape: true, size: 7.0, comfortable: (110.0, 40.0) },
+    Setting { is_landscape: false, size: 8.0, comfortable: (150.0, 90.0), fullest: 0.93 },
+    Setting { is_landscape: false, size: 7.0, comfortable: (110.0, 70.0), fullest: 1.0 },
+    Setting { is_landscape: true, size: 8.0, comfortable: (150.0, 90.0), fullest: 0.93 },
+    Setting { is_landscape: true, size: 7.0, comfortable: (110.0, 40.0), fullest: 1.0 },
 ];
 
 impl Setting {
@@ -89,7 +91,7 @@ pub fn choose(table: &Table, is_page_landscape: bool) -> (Setting, Vec<Measured<
     let [others @ .., last] = SETTINGS;
     let mut tried = others.into_iter().filter(|setting| setting.is_landscape || !is_page_landscape).map(measured);
     tried
-        .find(|(setting, columns)| least(columns) <= text_width(setting.is_landscape))
+        .find(|(setting, columns)| least(columns) <= text_width(setting.is_landscape) * setting.fullest)
         .unwrap_or_else(|| measured(last))
 }
 

@@ -44,6 +44,8 @@ pub struct Pages {
     pub is_part_landscape: bool,
     /// How far down the last page is filled.
     pub y: f32,
+    /// Room that the block being set should leave on its last page, for one that must not stand alone.
+    pub reserved: f32,
 }
 
 fn size(is_landscape: bool) -> (f32, f32) {

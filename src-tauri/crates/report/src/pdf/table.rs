@@ -18,6 +18,7 @@ pub const NOTE: Style = Style::new(Typeface::Regular, 7.0);
 const FACT: Style = Style::new(Typeface::Regular, 8.0);
 /// Above and below a cell's text.
 const DOWN: f32 = 2.0;
+const SMALL_NAME: f32 = 52.0;
 const AROUND_TEXT: f32 = 4.0;
 /// A row with more lines than this may run on to the next page.
 const KEPT_TOGETHER: usize = 15;
@@ -155,15 +156,16 @@ fn part(
         headings.set_whole(pages);
         pages.rule(0.5, Tone::Soft);
     };
-    let kept = kept_heights(table, &rows, notes_height(notes, width), page / 2.0);
+    let foot = notes_height(notes, width) + pages.reserved;
+    let kept = kept_heights(table, &rows, foot, page / 2.0);
     let top = title_height(pages, &table.title, width) + headings.height() + caption.map_or(0.0, |_| 15.0);
-    let all = rows.iter().map(Row::height).sum::<f32>() + notes_height(notes, width);
+    let all = rows.iter().map(Row::height).sum::<f32>() + foot;
     let opening = rows
         .iter()
         .zip(&kept)
         .take(FEWEST_ROWS)
         .scan(0.0, |above, (row, kept)| Some(std::mem::replace(above, *above + row.height()) + kept));
-    pages.need_turned(top + if all < page / 4.0 { all } else { opening.fold(0.0, f32::max) }, setting.is_landscape);
+    pages.need_turned(top + if all < page * 0.4 { all } else { opening.fold(0.0, f32::max) }, setting.is_landscape);
     head(pages, false);
     for (place, row) in rows.iter().enumerate() {
         let go_on = |pages: &mut Pages| {
@@ -181,11 +183,25 @@ fn part(
     set_notes(pages, notes);
 }
 
+/// In lines of about one length, so that arms with like names break alike.
+fn balanced(text: &str, style: Style, room: f32) -> String {
+    let unbroken = text.replace("% CI", "%\u{a0}CI");
+    let whole = if style.width(text) > room { unbroken.replace(" vs ", "\nvs ") } else { unbroken };
+    let lines = whole.lines().flat_map(|line| {
+        let (fewest, least) = (style.wrap(line, room).len(), widest(style, line.split(' ')));
+        let narrower = (0..=20_u8).rev().map(|step| room * (1.0 - f32::from(step) / 40.0)).filter(|room| *room > least);
+        let found = narrower.map(|room| style.wrap(line, room)).find(|lines| lines.len() == fewest);
+        found.unwrap_or_else(|| vec![line.to_owned()])
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// Set on their last lines, so that each arm's N stands level with the others'.
 fn headings(placed: &[(&Measured, (f32, f32))], setting: Setting) -> Row {
     let style = setting.style(true);
     let cells = placed.iter().map(|(Measured { column, .. }, room)| {
-        Cell::new(&column.heading.replace("% CI", "%\u{a0}CI"), style, *room, column.is_numeric)
+        let lines: Vec<_> = column.heading.lines().map(|line| balanced(line, style, room.1 - 2.0 * ACROSS)).collect();
+        Cell::new(&lines.join("\n"), style, *room, column.is_numeric)
     });
     let mut row = Row { cells: cells.collect(), style, is_shaded: false };
     let count = row.line_count();
@@ -195,11 +211,16 @@ fn headings(placed: &[(&Measured, (f32, f32))], setting: Setting) -> Row {
     row
 }
 
-/// The room that each row needs, with what must follow it: a heading's first row, and the table's last rows and notes.
+/// The room that each row needs, with what must follow it. A heading is not left without two of its rows, nor the last
+/// of them without the one before, nor the notes without the table's last rows.
 fn kept_heights(table: &Table, rows: &[Row], notes: f32, most: f32) -> Vec<f32> {
     let (mut kept, mut below) = (vec![0.0; rows.len()], notes);
     for (place, row) in rows.iter().enumerate().rev() {
-        let is_tied = table.level(place).is_heading || place + FEWEST_ROWS >= rows.len();
+        let depth = |place: usize| table.level(place).depth;
+        let goes_on = depth(place) > 0 && depth(place + 1) == depth(place);
+        let is_at_an_end =
+            goes_on && (place == 0 || depth(place - 1) < depth(place) || depth(place + 2) < depth(place));
+        let is_tied = table.level(place).is_heading || is_at_an_end || place + FEWEST_ROWS >= rows.len();
         kept[place] = if is_tied && row.height() + below <= most { row.height() + below } else { row.height() };
         below = kept[place];
     }
@@ -254,11 +275,14 @@ pub fn facts(pages: &mut Pages, facts: &[(String, String)]) {
     }
 }
 
+pub fn small_print_height(pages: &Pages, facts: &[(String, String)]) -> f32 {
+    fact_rows(facts, NOTE, SMALL_NAME, pages.width()).iter().map(Row::height).sum()
+}
+
 /// Kept on one page, in a shaded box.
 pub fn small_print(pages: &mut Pages, facts: &[(String, String)]) {
-    let rows = fact_rows(facts, NOTE, 62.0, pages.width());
-    pages.need(rows.iter().map(Row::height).sum());
-    for row in rows {
+    pages.need(small_print_height(pages, facts));
+    for row in fact_rows(facts, NOTE, SMALL_NAME, pages.width()) {
         Row { is_shaded: true, ..row }.set(pages, &|_| {});
     }
 }
