@@ -8,6 +8,7 @@ mod claude;
 mod desk;
 mod metadata;
 mod records;
+mod review;
 mod settings;
 mod studies;
 
@@ -54,6 +55,9 @@ fn main() -> tauri::Result<()> {
             records::rerun,
             records::trail,
             records::verify_trail,
+            review::draw_figure,
+            review::review_pack,
+            review::standard_outputs,
             settings::phrases,
             settings::remove_phrase,
             settings::save_phrase,

@@ -8,52 +8,39 @@ const window = new Window();
 beforeAll(() => window.open());
 afterAll(() => window.close());
 
-async function inspect(screen: string) {
-  await expect.poll(() => window.count('.busy')).toBe(0);
-  for (const theme of ['dark', 'light']) {
-    await window.driver.executeScript('document.documentElement.dataset.theme = arguments[0]', theme);
-    expect(await window.accessibilityFaults(), `${screen}, ${theme}`).toEqual([]);
-    await window.photograph(`${screen} ${theme}`);
-  }
-  const overflowing = await window.driver.executeScript(
-    'return [...document.querySelectorAll("body, main, .page, dialog")].some((box) => box.scrollWidth > box.clientWidth)',
-  );
-  expect(overflowing, `${screen} is wider than the window`).toBe(false);
-}
-
 async function closeDialog() {
   await window.click('dialog [aria-label="Close"]');
   await expect.poll(() => window.count('dialog')).toBe(0);
 }
 
 test('the start and the study report', async () => {
-  await inspect('welcome');
+  await window.inspect('welcome');
   await window.click('.welcome button', 'Open your study');
-  await inspect('import');
+  await window.inspect('import');
   await closeDialog();
   await window.go('Study');
-  await inspect('study');
+  await window.inspect('study');
 });
 
 test('an answer with every part open', async () => {
   await window.go('Ask');
   await window.type('[aria-label="Question"]', 'How many subjects had heada');
   await window.find('[role="option"]', /headache/i);
-  await inspect('completions');
+  await window.inspect('completions');
   await window.turn(() => window.press(Key.TAB, 'by arm', Key.ENTER));
   await window.find(`${LAST} figure rect`);
   await window.click(`${LAST} button`, 'Methodology');
-  await inspect('methodology');
+  await window.inspect('methodology');
   await window.click(`${LAST} .badge`);
   await window.click(`${LAST} .chip.add`);
-  await inspect('confidence');
+  await window.inspect('confidence');
   await window.press(Key.ESCAPE);
   await window.click(`${LAST} td button`);
   await window.find('dialog td button');
-  await inspect('drill-down');
+  await window.inspect('drill-down');
   await closeDialog();
   await window.click(`${LAST} button`, 'Expand table');
-  await inspect('expanded table');
+  await window.inspect('expanded table');
   await closeDialog();
 });
 
@@ -74,7 +61,7 @@ test('each kind of chart', async () => {
     await window.ask(question);
     await window.find(`${LAST} figcaption`, chart);
     await window.find(`${LAST} figure :is(rect, circle)`);
-    await inspect(`chart ${chart}`);
+    await window.inspect(`chart ${chart}`);
   }
 });
 
@@ -82,13 +69,13 @@ test('a clarification and a refusal', async () => {
   await window.newConversation();
   await window.ask('How many bad adverse events were there?');
   await window.find('.choice');
-  await inspect('clarification');
+  await window.inspect('clarification');
   await window.click('.composer button', 'SQL');
   await window.type('textarea', 'drop table adsl');
   await window.turn(() => window.press(Key.CONTROL, Key.ENTER, Key.NULL));
   expect(await window.count('dialog')).toBe(0);
   await window.find(`${LAST} h3`, 'was not run');
-  await inspect('refusal');
+  await window.inspect('refusal');
 });
 
 test('a slow question names its step and can be stopped', async () => {
@@ -117,15 +104,15 @@ test('a table of 10,000 rows draws only those in view, and sorts them all', asyn
 test('the data browser and the settings', async () => {
   await window.go('Data');
   await window.find('.value');
-  await inspect('variables');
+  await window.inspect('variables');
   await window.click('[aria-label="Show"] button', 'Rows');
   await window.find('td');
-  await inspect('rows');
+  await window.inspect('rows');
   await window.go('Settings');
-  await inspect('settings');
+  await window.inspect('settings');
   await window.click('button', 'Add a term group');
   await window.find('dialog [type="checkbox"]');
-  await inspect('term group');
+  await window.inspect('term group');
   await closeDialog();
 });
 
@@ -134,7 +121,7 @@ test('the trail', async () => {
   await window.click('.trail button', 'Verify');
   await window.find('.verdict', 'Intact');
   await window.click('.trail .line', 'Import');
-  await inspect('trail');
+  await window.inspect('trail');
 });
 
 test('the page can run no inline script and has no file or window powers', async () => {

@@ -129,7 +129,7 @@ export class Window {
     return this.turn(() => this.type('[aria-label="Question"]', question, Key.ENTER));
   }
 
-  go(view: 'Ask' | 'Study' | 'Data' | 'Audit trail' | 'Settings') {
+  go(view: 'Ask' | 'Safety review' | 'Study' | 'Data' | 'Audit trail' | 'Settings') {
     return this.click('[aria-label="Views"] button', view);
   }
 
@@ -142,6 +142,20 @@ export class Window {
   async photograph(name: string) {
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${name}.png`), await this.driver.takeScreenshot(), 'base64');
+  }
+
+  /** Checks and photographs the window in both themes. */
+  async inspect(screen: string) {
+    await expect.poll(() => this.count('.busy')).toBe(0);
+    for (const theme of ['dark', 'light']) {
+      await this.driver.executeScript('document.documentElement.dataset.theme = arguments[0]', theme);
+      expect(await this.accessibilityFaults(), `${screen}, ${theme}`).toEqual([]);
+      await this.photograph(`${screen} ${theme}`);
+    }
+    const overflowing = await this.driver.executeScript(
+      'return [...document.querySelectorAll("body, main, .page, dialog")].some((box) => box.scrollWidth > box.clientWidth)',
+    );
+    expect(overflowing, `${screen} is wider than the window`).toBe(false);
   }
 
   /** What axe finds serious or critical in the window as it stands. */

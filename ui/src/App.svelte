@@ -10,6 +10,8 @@
   import { watchDrops } from './lib/backend';
   import { isCovered, withModifier } from './lib/keys';
   import TrailView from './records/TrailView.svelte';
+  import Profile from './safety/Profile.svelte';
+  import SafetyReview from './safety/SafetyReview.svelte';
   import SettingsView from './settings/SettingsView.svelte';
   import Sidebar, { VIEWS } from './shell/Sidebar.svelte';
   import ImportDialog from './study/ImportDialog.svelte';
@@ -63,6 +65,8 @@
         {#key app.chat}
           {#if app.view === 'ask'}
             <ChatView study={app.study} chat={app.chat} />
+          {:else if app.view === 'review'}
+            <SafetyReview study={app.study} chat={app.chat} />
           {:else if app.view === 'study'}
             <StudyReport study={app.study} />
           {:else if app.view === 'data'}
@@ -95,6 +99,7 @@
   </main>
 {/if}
 
+{#if app.profile && app.chat}<Profile chat={app.chat} {...app.profile} />{/if}
 {#if app.importing}<ImportDialog paths={app.importing} onclose={() => (app.importing = undefined)} />{/if}
 {#if dropping}<div class="drop row"><FolderDown />Drop to open as a study</div>{/if}
 

@@ -360,6 +360,10 @@ reading: JsonValue | null,
  */
 parts?: Array<Part>, 
 /**
+ * The query for each subject's own values, where the statistics were worked out from those.
+ */
+values_sql?: string, 
+/**
  * Each statistical method that was applied to what the SQL gives.
  */
 methods?: Array<string>, steps: Array<StepTime>, 

@@ -4,6 +4,7 @@
   import ListTree from '@lucide/svelte/icons/list-tree';
   import Maximize2 from '@lucide/svelte/icons/maximize-2';
   import type { ChipAction, Response } from '../api';
+  import Exhibits from '../exhibit/Exhibits.svelte';
   import CopyButton from '../kit/CopyButton.svelte';
   import DataTable from '../kit/DataTable.svelte';
   import Dialog from '../kit/Dialog.svelte';
@@ -11,6 +12,7 @@
   import { app } from '../lib/app.svelte';
   import { exportAnswers } from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
+  import type { OnBehind } from '../lib/exhibit';
   import { counted } from '../lib/format';
   import { layOut } from '../lib/layout';
   import { MARKS } from '../lib/names';
@@ -29,7 +31,8 @@
   import Sentence from './Sentence.svelte';
   import TableReader from './TableReader.svelte';
 
-  let { chat, response }: { chat: Chat; response: Response } = $props();
+  /** An answer `aside` is read beside the conversation, so there is no question to change. */
+  let { chat, response, aside = false }: { chat: Chat; response: Response; aside?: boolean } = $props();
 
   type Panel = 'methodology' | 'review' | 'correction';
   let panel = $state<Panel>();
@@ -40,12 +43,15 @@
   const methodology = $derived(response.methodology);
   const mark = $derived(chat.marks[response.response_id]?.at(-1));
   const planned = $derived(Boolean(methodology?.plan));
-  const table = $derived(layOut(response, planned));
+  const isLaidOut = $derived(Boolean(response.exhibits?.length));
+  const table = $derived(layOut(isLaidOut ? { columns: [], data: [], totals: null } : response, planned));
   const figures = $derived(
     response.data?.length === 1 && response.columns.every(({ purpose }) => purpose === 'measure') && table.rows[0],
   );
 
-  const onopen: OnOpen = (behind, rows) => (opened = { behind, among: subjectsIn(rows) });
+  const open: OnBehind = (behind, among) =>
+    'profile' in behind ? app.showProfile(behind.profile, among) : (opened = { behind, among });
+  const onopen: OnOpen = (behind, rows) => open(behind, subjectsIn(rows));
   const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
   const edit = ({ id, text }: ChipAction) =>
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
@@ -72,14 +78,22 @@
     {/if}
     <Caveats {response} />
     {#if showsConfidence}<Confidence {response} />{/if}
-    {#if response.understood_as.length > 0}<Chips chips={response.understood_as} onedit={edit} onfollow={follow} />{/if}
-    <Chart {response} onopen={planned ? onopen : undefined}>
-      {#if figures}
-        <Figures headings={table.headings} cells={figures} {onopen} />
-      {:else if table.rows.length > 0}
-        <DataTable {table} label="Result" {onopen} />
-      {/if}
-    </Chart>
+    {#if response.understood_as.length > 0 && !aside}<Chips
+        chips={response.understood_as}
+        onedit={edit}
+        onfollow={follow}
+      />{/if}
+    {#if isLaidOut}
+      <Exhibits {response} onopen={open} />
+    {:else}
+      <Chart {response} onopen={planned ? onopen : undefined}>
+        {#if figures}
+          <Figures headings={table.headings} cells={figures} {onopen} />
+        {:else if table.rows.length > 0}
+          <DataTable {table} label="Result" {onopen} />
+        {/if}
+      </Chart>
+    {/if}
   </div>
 
   <div class="actions row">
@@ -101,7 +115,7 @@
       <ClipboardCheck />
       {#if mark}<span class="tag" data-tone={MARKS[mark.status].tone}>{MARKS[mark.status].name}</span>{:else}Review{/if}
     </button>
-    {#if planned}
+    {#if (planned || isLaidOut) && !aside}
       <button class="button quiet" aria-expanded={panel === 'correction'} onclick={() => toggle('correction')}>
         <Flag />This is wrong
       </button>

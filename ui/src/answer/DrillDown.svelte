@@ -3,6 +3,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import UserRound from '@lucide/svelte/icons/user-round';
   import type { DrillPart, Response } from '../api';
   import Rows from '../browser/Rows.svelte';
   import Busy from '../kit/Busy.svelte';
@@ -86,6 +87,10 @@
       Show <Menu class="source button" items={sources}>
         {sources.find(({ current }) => current)?.text}<ChevronDown />
       </Menu>
+      <span class="grow"></span>
+      <button class="button primary" onclick={() => subject && app.showProfile(subject, order)}>
+        <UserRound />Open the profile
+      </button>
     </div>
   {/if}
   {#if subject && dataset && identifier}
@@ -105,7 +110,7 @@
       <TableReader
         table={layOut(list.value, true)}
         label={name}
-        hint="Click a subject for the source rows."
+        hint="Click a subject for the source rows and profile."
         onopen={(next, rows) => 'subject' in next && ([subject, order] = [next.subject, subjectsIn(rows)])}
       />
     </div>

@@ -21,6 +21,7 @@
       Population: [methodology.population],
       Filters: methodology.filters_applied,
       Assumed: methodology.defaults,
+      Statistics: methodology.methods ?? [],
       'Your corrections': methodology.corrections_applied,
       'Words not used': [methodology.ignored_words.join(', ')],
       'Read by': [READERS[methodology.reader] ?? methodology.reader],
@@ -28,6 +29,14 @@
       Answered: [`${moment(answered)}, in ${duration(ms)}`],
     }).filter(([, lines]) => lines.some(Boolean)),
   );
+
+  const parts = $derived([
+    ...(methodology.parts ?? []),
+    ...(methodology.values_sql
+      ? [{ title: 'Each subject’s values, for the statistics', sql: methodology.values_sql }]
+      : []),
+  ]);
+  const unfolded = $state<Record<number, boolean>>({});
 </script>
 
 <div class="methodology stack">
@@ -50,7 +59,18 @@
     </dd>
   </dl>
   {#if methodology.claude}<SentToClaude used={methodology.claude} />{/if}
-  {#if methodology.sql}<Sql sql={methodology.sql} {onrun} />{/if}
+  {#if methodology.sql && !methodology.parts}<Sql sql={methodology.sql} {onrun} />{/if}
+  {#if parts.length > 0}
+    <div class="parts">
+      <p class="caption">{methodology.parts ? 'The SQL of each part' : 'Further SQL'}</p>
+      {#each parts as { title, sql }, index (index)}
+        <details bind:open={unfolded[index]}>
+          <summary>{title}</summary>
+          {#if unfolded[index]}<div class="stack"><Sql {sql} {onrun} /></div>{/if}
+        </details>
+      {/each}
+    </div>
+  {/if}
 </div>
 
 <style>
@@ -65,6 +85,16 @@
   dd {
     grid-column: 2;
     overflow-wrap: anywhere;
+  }
+
+  summary {
+    padding-block: 3px;
+    font-size: 13px;
+    cursor: pointer;
+  }
+
+  details .stack {
+    margin-bottom: 8px;
   }
 
   .steps {

@@ -9,11 +9,12 @@
   import Menu from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
   import Search from '../kit/Search.svelte';
+  import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
   import { layOut } from '../lib/layout';
-  import type { Sort } from '../lib/table';
+  import { type OnOpen, type Sort, subjectsIn } from '../lib/table';
 
   /** `within` is a filter that cannot be removed, and whose column is not shown. */
   type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter };
@@ -50,6 +51,8 @@
     const { headings, ...rest } = layOut({ columns, data: found.value.rows, totals: null }, false);
     return { ...rest, headings: headings.map((heading, index) => ({ ...heading, aside: columns[index]?.name })) };
   });
+
+  const onopen: OnOpen = (behind, rows) => 'profile' in behind && app.showProfile(behind.profile, subjectsIn(rows));
 
   function onsort(sort: Sort | null) {
     const variable = sort && columns[sort.column]?.name;
@@ -101,7 +104,7 @@
 {:else if !table}
   <Busy>Reading the rows</Busy>
 {:else}
-  {#key forward}<DataTable fills {table} label="Rows of {dataset}" {sort} {onsort} />{/key}
+  {#key forward}<DataTable fills {table} label="Rows of {dataset}" {sort} {onsort} {onopen} />{/key}
   {#if table.rows.length === 0}
     <p class="soft">
       {search || filters.length > 0

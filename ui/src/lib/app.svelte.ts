@@ -2,7 +2,7 @@ import type { Problem, Settings, StudySummary } from '../api';
 import * as backend from './backend';
 import { Chat } from './chat.svelte';
 
-export type View = 'ask' | 'study' | 'data' | 'trail' | 'settings';
+export type View = 'ask' | 'review' | 'study' | 'data' | 'trail' | 'settings';
 
 /** What the whole window shares. */
 class App {
@@ -17,6 +17,8 @@ class App {
   dataset = $state<string>();
   /** The paths that the import dialog starts with, while it is open. */
   importing = $state.raw<string[]>();
+  /** The subject whose profile is open, and those to step through from there. */
+  profile = $state.raw<{ subject: string; among: string[] }>();
   /** Rises whenever the list of conversations may have changed. */
   conversationsRevision = $state(0);
   problem = $state.raw<Problem>();
@@ -50,7 +52,7 @@ class App {
 
   async show(study: StudySummary, view: View, conversation?: string) {
     const [studies, chat] = await Promise.all([backend.studies(), this.#chatFor(conversation)]);
-    Object.assign(this, { study, studies, chat, view, dataset: undefined });
+    Object.assign(this, { study, studies, chat, view, dataset: undefined, profile: undefined });
   }
 
   openConversation = (id?: string, words = '') =>
@@ -63,6 +65,10 @@ class App {
   async askAfresh(question: string) {
     await this.openConversation();
     await this.chat?.send({ ask: question });
+  }
+
+  showProfile(subject: string, among: string[] = []) {
+    this.profile = { subject, among };
   }
 
   browse(dataset: string) {

@@ -51,6 +51,12 @@ export const verifyTrail = () => invoke<api.TrailVerdict>('verify_trail');
 export const exportTrail = (filter: api.TrailFilter, format: api.ExportFormat) =>
   invoke<string[]>('export_trail', { filter, format });
 
+export const standardOutputs = () => invoke<api.StandardOutput[]>('standard_outputs');
+export const drawFigure = (figure: api.Figure, width: number) =>
+  invoke<api.DrawnFigure>('draw_figure', { figure, width });
+export const reviewPack = (onProgress: (progress: api.ImportProgress) => void) =>
+  start<string[], api.ImportProgress>('review_pack', {}, onProgress);
+
 export const keyStatus = () => invoke<api.KeyStatus>('key_status');
 export const saveKey = (key: string) => invoke<api.KeyStatus>('save_key', { key });
 export const removeKey = () => invoke<api.KeyStatus>('remove_key');

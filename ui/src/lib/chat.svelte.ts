@@ -34,10 +34,15 @@ export class Chat {
   marks = $state<Record<string, ReviewMark[]>>({});
 
   readonly #onSaved: () => void;
+  /** Holds the profiles that are read before the first question, which would otherwise give this one its title. */
+  #beforehand: string | null = null;
 
   constructor(id: string | null, turns: StoredResponse[], onSaved: () => void) {
     this.id = id;
-    this.turns = turns.filter(({ request }) => !('drill' in request));
+    // Profiles are read beside a conversation, so they are its turns only where nothing else was asked.
+    const shown = turns.filter(({ request }) => !('drill' in request));
+    const asked = shown.filter(({ request }) => !('profile' in request));
+    this.turns = asked.length > 0 ? asked : shown;
     this.marks = Object.fromEntries(turns.map(({ response, reviews }) => [response.response_id, reviews]));
     this.#onSaved = onSaved;
   }
@@ -73,6 +78,13 @@ export class Chat {
   async mark(responseId: string, status: ReviewStatus, note: string) {
     const mark = await backend.mark(responseId, status, note);
     this.marks[responseId] = [...(this.marks[responseId] ?? []), mark];
+  }
+
+  async profile(subject: string): Promise<Response> {
+    const exchange = await backend.respond(this.id ?? this.#beforehand, { profile: subject }, () => {}).result;
+    this.#beforehand = exchange.conversation_id;
+    this.#onSaved();
+    return exchange.response;
   }
 
   /** A look behind a number, which is shown beside the conversation and not in it. */

@@ -68,8 +68,9 @@ function partsOf(result: Result, canDrill: boolean) {
       return { text, sortBy: column.purpose === 'visit' ? visits.indexOf(text) : value };
     }
     if (column.purpose !== 'measure') {
-      const opens = column.purpose === 'subject_id' && canDrill && value !== null;
-      return { text: recorded(value), sortBy: value, behind: opens ? { subject: recorded(value) } : undefined };
+      const opens = column.purpose === 'subject_id' && value !== null;
+      const text = recorded(value);
+      return { text, sortBy: value, behind: opens ? (canDrill ? { subject: text } : { profile: text }) : undefined };
     }
     if (isSurvival && column.name === 'median' && value === null && row.subjects)
       return { text: 'Not reached', sortBy: Infinity };

@@ -2,8 +2,8 @@ import type { DrillPart, JsonValue, Row } from '../api';
 import { matches } from './format';
 import { groupBy } from './result';
 
-/** What a click on a cell opens: a group's subjects (`row: null` for every group's), or one subject's rows. */
-export type Behind = { row: Row | null; about: string; part?: DrillPart } | { subject: string };
+/** What a click on a cell opens: a group's subjects (`row: null` for every group's), or a subject's rows or profile. */
+export type Behind = { row: Row | null; about: string; part?: DrillPart } | { subject: string } | { profile: string };
 
 export type Cell = {
   text: string;
@@ -31,7 +31,8 @@ export type Line = Cell[] | { title: string };
 export type Sort = { column: number; descending: boolean };
 
 export function hintFor(behind: Behind): string {
-  if ('subject' in behind) return 'Show this subject’s source rows';
+  if ('profile' in behind) return 'Open this subject’s profile';
+  if ('subject' in behind) return 'Show this subject’s source rows and profile';
   if (behind.part === 'denominator') return 'Show what the percent is of';
   return behind.part === 'records' ? 'Show these records' : 'Show these subjects';
 }
@@ -107,6 +108,8 @@ export const subjectsIn = (rows: Line[] = []) => [
   ...new Set(
     rows
       .flatMap((line) => ('title' in line ? [] : line))
-      .flatMap(({ behind }) => (behind && 'subject' in behind ? [behind.subject] : [])),
+      .flatMap(({ behind }) =>
+        !behind || 'row' in behind ? [] : ['subject' in behind ? behind.subject : behind.profile],
+      ),
   ),
 ];

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { SubjectChanges } from '../api';
+  import { app } from '../lib/app.svelte';
   import { count } from '../lib/format';
 
   let { subjects }: { subjects: SubjectChanges } = $props();
@@ -12,7 +13,9 @@
   {#if ids.length > 0}
     <p class="moved small">
       <span class="caption">{verb} ({count(ids.length)})</span>
-      {(whole ? ids : ids.slice(0, FIRST)).join(', ')}
+      {#each whole ? ids : ids.slice(0, FIRST) as id, index (id)}
+        <button class="link" onclick={() => app.showProfile(id, ids)}>{id}</button>{index + 1 < ids.length ? ', ' : ''}
+      {/each}
       {#if !whole && ids.length > FIRST}<button class="link" onclick={() => (whole = true)}>Show all</button>{/if}
     </p>
   {/if}

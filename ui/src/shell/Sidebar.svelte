@@ -3,10 +3,12 @@
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Settings2 from '@lucide/svelte/icons/settings-2';
+  import ShieldPlus from '@lucide/svelte/icons/shield-plus';
   import Table2 from '@lucide/svelte/icons/table-2';
 
   export const VIEWS = [
     { view: 'ask', name: 'Ask', icon: MessageSquareText },
+    { view: 'review', name: 'Safety review', icon: ShieldPlus },
     { view: 'study', name: 'Study', icon: BookOpenText },
     { view: 'data', name: 'Data', icon: Table2 },
     { view: 'trail', name: 'Audit trail', icon: ScrollText },

@@ -1,0 +1,63 @@
+<!-- A subject's profile, over whatever led to it. -->
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Answer from '../answer/Answer.svelte';
+  import Busy from '../kit/Busy.svelte';
+  import Dialog from '../kit/Dialog.svelte';
+  import Notice from '../kit/Notice.svelte';
+  import { app } from '../lib/app.svelte';
+  import type { Chat } from '../lib/chat.svelte';
+  import { count } from '../lib/format';
+  import { loaded } from '../lib/loaded.svelte';
+
+  let { chat, subject, among }: { chat: Chat; subject: string; among: string[] } = $props();
+
+  const profile = loaded(() => chat.profile(subject));
+  const problem = $derived(profile.problem ?? profile.value?.error);
+  const place = $derived(among.indexOf(subject));
+
+  const close = () => (app.profile = undefined);
+  const step = (by: number) => app.showProfile(among.at((place + by) % among.length) ?? subject, among);
+
+  // What is asked from here, such as a part's SQL, is answered in the conversation.
+  // svelte-ignore state_referenced_locally
+  const alreadyRunning = chat.running;
+  $effect(() => {
+    if (chat.running && chat.running !== alreadyRunning) [app.profile, app.view] = [undefined, 'ask'];
+  });
+</script>
+
+<Dialog drawer title="Profile of {subject}" onclose={close}>
+  {#snippet tools()}
+    {#if place >= 0 && among.length > 1}
+      <span class="soft small figures">{count(place + 1)} of {count(among.length)}</span>
+      <button class="button quiet" aria-label="Previous profile" onclick={() => step(-1)}><ChevronLeft /></button>
+      <button class="button quiet" aria-label="Next profile" onclick={() => step(1)}><ChevronRight /></button>
+    {/if}
+  {/snippet}
+  {#if profile.busy}
+    <Busy>Reading the subject’s records</Busy>
+  {:else if problem}
+    <Notice kind="error">{problem.message}</Notice>
+  {:else if profile.value}
+    <div class="profile"><Answer aside {chat} response={profile.value} /></div>
+  {/if}
+</Dialog>
+
+<style>
+  .profile {
+    --page-end: 0px;
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    margin: -4px -22px -20px;
+    overflow-y: auto;
+  }
+
+  .profile > :global(.answer) {
+    border-width: 1px 0 0;
+    border-radius: 0;
+    box-shadow: none;
+  }
+</style>
