@@ -4,6 +4,7 @@ mod cuts;
 mod exports;
 mod fixtures;
 mod kills;
+mod pack;
 mod replay;
 
 use std::fs;

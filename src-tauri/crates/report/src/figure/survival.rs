@@ -8,6 +8,8 @@ use crate::numbers::{MISSING, fixed, tidy};
 
 const EVENT_FREE: &str = "Event-free (%)";
 const PLOT_HEIGHT: f32 = 210.0;
+/// Curves of a rare event would lie on top of each other on a scale from zero.
+const MAGNIFIED_ABOVE: f64 = 70.0;
 const BAND_OPACITY: f32 = 0.11;
 
 pub fn draw(names: Names, caption: &str, times: &[f64], curves: &[Curve], width: f32) -> Canvas {
@@ -19,9 +21,13 @@ pub fn draw(names: Names, caption: &str, times: &[f64], curves: &[Curve], width:
     let last_steps = curves.iter().filter_map(|curve| Some(curve.steps.last()?.time));
     let mut across = Axis::tight(last_steps.chain(times.iter().copied()).chain([0.0]), false, (left, right));
     across.ticks = times.to_vec();
-    let up = Axis::over([0.0, 100.0], true, (bottom, top));
+    let steps = curves.iter().flat_map(|curve| &curve.steps);
+    let lowest = steps.map(|step| step.interval.map_or(step.percent, |within| within.low)).fold(100.0, f64::min);
+    let floor = if lowest > MAGNIFIED_ABOVE { ((lowest / 10.0).floor() * 10.0).min(90.0) } else { 0.0 };
+    let up = Axis::over([floor, 100.0], true, (bottom, top));
+    let from = if floor > 0.0 { format!(", axis from {floor}") } else { String::new() };
     canvas.rules_across(&up, (left, right), "");
-    canvas.side_caption(EVENT_FREE, left - 5.0 - up.label_width(), (top, bottom));
+    canvas.side_caption(&format!("{EVENT_FREE}{from}"), left - 5.0 - up.label_width(), (top, bottom));
     canvas.line(&[(left, top), (left, bottom), (right, bottom)], 0.6, Tone::Soft);
 
     for curve in curves {

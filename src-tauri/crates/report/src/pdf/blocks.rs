@@ -2,6 +2,7 @@
 
 use sage_api::{Anchor, Bounds, Exhibit, Figure, Shape, Tone};
 
+use super::columns::{self, Setting};
 use super::font::{Style, Typeface};
 use super::pages::{MARGIN, Mark, Page, Pages, text_height};
 use super::table::{self, NOTE, TITLE};
@@ -17,10 +18,7 @@ const LEAST_OF_A_FIGURE: f32 = 200.0;
 pub fn lay_out(blocks: &[Block]) -> Pages {
     let mut pages = Pages::default();
     for (place, block) in blocks.iter().enumerate() {
-        pages.reserved = match blocks.get(place + 1) {
-            Some(Block::SmallPrint(facts)) => BETWEEN + table::small_print_height(&pages, facts) + 0.1,
-            _ => 0.0,
-        };
+        pages.reserved = reserved(&pages, block, &blocks[place + 1..]);
         match block {
             Block::Title(text) => title(&mut pages, text, &blocks[place + 1..]),
             Block::Cover { title, subtitle } => cover(&mut pages, title, subtitle),
@@ -63,13 +61,29 @@ pub fn lay_out(blocks: &[Block]) -> Pages {
     pages
 }
 
-/// A part with a wide exhibit is turned from its first page, so that its title is not left on a page of its own.
+/// A short method stays with what it follows, and a figure with a short table of the same title.
+fn reserved(pages: &Pages, block: &Block, after: &[Block]) -> f32 {
+    match (block, after) {
+        (_, [Block::SmallPrint(facts), ..]) => BETWEEN + table::small_print_height(pages, facts) + 0.1,
+        (Block::Exhibit(Exhibit::Figure(figure)), [Block::Exhibit(Exhibit::Table(grid)), ..])
+            if figure.title == grid.title =>
+        {
+            let height = BETWEEN + table::rough_height(pages, &grid.into());
+            if height < text_height(pages.setting.is_landscape) * 0.4 { height } else { 0.0 }
+        }
+        _ => 0.0,
+    }
+}
+
+/// A part's exhibits are all set as its widest must be, so that its title is not left on an upright page of its own.
 fn title(pages: &mut Pages, text: &str, after: &[Block]) {
-    let mut part = after.iter().take_while(|block| !matches!(block, Block::Title(_)));
-    pages.is_part_landscape = part.any(
-        |block| matches!(block, Block::Exhibit(Exhibit::Table(grid)) if table::needs_landscape(&Table::from(grid))),
-    );
-    pages.start(pages.is_part_landscape);
+    pages.setting = Setting::default();
+    for block in after.iter().take_while(|block| !matches!(block, Block::Title(_))) {
+        if let Block::Exhibit(Exhibit::Table(grid)) = block {
+            pages.setting = columns::choose(&Table::from(grid), pages.setting).0;
+        }
+    }
+    pages.start(pages.setting.is_landscape);
     pages.titles.push((text.to_owned(), pages.pages.len() - 1));
     pages.paragraph(text, Style::new(Typeface::Bold, 13.0), Tone::Ink);
 }
@@ -123,7 +137,7 @@ pub fn page_numbers<'a>(all: &'a Pages, page: &'a Page) -> impl Iterator<Item = 
 fn plot(pages: &mut Pages, figure: &Figure) {
     let width = pages.width();
     let title = table::title_height(pages, &figure.title, width);
-    let (notes, page) = (table::notes_height(&figure.notes, width), text_height(pages.is_part_landscape));
+    let (notes, page) = (table::notes_height(&figure.notes, width), text_height(pages.setting.is_landscape));
     // Each page keeps room for the notes, so that they are never alone on the last.
     let around = (title + notes + pages.reserved).min(page / 2.0);
     let fresh = Room { width, first: page - around, later: page - around };

@@ -30,7 +30,18 @@ const SETTINGS: [Setting; 4] = [
     Setting { is_landscape: true, size: 7.0, comfortable: (110.0, 40.0), fullest: 1.0 },
 ];
 
+impl Default for Setting {
+    fn default() -> Self {
+        SETTINGS[0]
+    }
+}
+
 impl Setting {
+    /// Rises through [`SETTINGS`].
+    pub fn rank(self) -> (bool, bool) {
+        (self.is_landscape, self.size < SETTINGS[0].size)
+    }
+
     pub fn style(self, is_bold: bool) -> Style {
         Style::new(if is_bold { Typeface::Bold } else { Typeface::Regular }, self.size)
     }
@@ -80,8 +91,8 @@ pub fn least(columns: &[Measured]) -> f32 {
     columns.iter().map(|column| column.least).sum()
 }
 
-/// The first setting that the table fits, or else the last.
-pub fn choose(table: &Table, is_page_landscape: bool) -> (Setting, Vec<Measured<'_>>) {
+/// The first setting from `best` on that the table fits, or else the last.
+pub fn choose(table: &Table, best: Setting) -> (Setting, Vec<Measured<'_>>) {
     let measured = |setting: Setting| {
         let columns = table.columns.iter().enumerate().map(|(place, column)| {
             measure(table, column, table.rows.iter().map(|row| row[place].as_str()).collect(), place == 0, setting)
@@ -89,7 +100,7 @@ pub fn choose(table: &Table, is_page_landscape: bool) -> (Setting, Vec<Measured<
         (setting, columns.collect::<Vec<_>>())
     };
     let [others @ .., last] = SETTINGS;
-    let mut tried = others.into_iter().filter(|setting| setting.is_landscape || !is_page_landscape).map(measured);
+    let mut tried = others.into_iter().filter(|setting| setting.rank() >= best.rank()).map(measured);
     tried
         .find(|(setting, columns)| least(columns) <= text_width(setting.is_landscape) * setting.fullest)
         .unwrap_or_else(|| measured(last))

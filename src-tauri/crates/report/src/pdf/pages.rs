@@ -2,6 +2,7 @@
 
 use sage_api::{Anchor, Bounds, Drawing, Shape, Tone};
 
+use super::columns::Setting;
 use super::font::{Style, Typeface};
 use crate::canvas::{LABEL, STRONG};
 
@@ -40,8 +41,8 @@ pub struct Pages {
     pub titles: Vec<(String, usize)>,
     /// How the last page is turned.
     pub is_landscape: bool,
-    /// How this part's pages are turned, unless a table needs them otherwise.
-    pub is_part_landscape: bool,
+    /// How this part's pages are turned and its tables set, unless one needs more room.
+    pub setting: Setting,
     /// How far down the last page is filled.
     pub y: f32,
     /// Room that the block being set should leave on its last page, for one that must not stand alone.
@@ -68,7 +69,7 @@ impl Pages {
     }
 
     pub fn width(&self) -> f32 {
-        text_width(self.is_part_landscape)
+        text_width(self.setting.is_landscape)
     }
 
     pub fn room(&self) -> f32 {
@@ -83,7 +84,7 @@ impl Pages {
     }
 
     pub fn need(&mut self, height: f32) {
-        self.need_turned(height, self.is_part_landscape);
+        self.need_turned(height, self.setting.is_landscape);
     }
 
     pub fn shape(&mut self, shape: Shape) {

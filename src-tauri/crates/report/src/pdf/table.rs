@@ -94,12 +94,16 @@ impl Row {
     }
 }
 
-pub fn needs_landscape(table: &Table) -> bool {
-    columns::choose(table, false).0.is_landscape
+/// Of the whole table, if none of its cells wraps.
+pub fn rough_height(pages: &Pages, table: &Table) -> f32 {
+    const HEADING_LINES: f32 = 4.0;
+    let (line, width) = (pages.setting.style(false).line_height(), pages.width());
+    let rows = (table.rows.len() + 1) as f32 * (line + 2.0 * DOWN) + (HEADING_LINES - 1.0) * line;
+    title_height(pages, &table.title, width) + rows + notes_height(&table.notes, width)
 }
 
 pub fn table(pages: &mut Pages, table: &Table) {
-    let (setting, measured) = columns::choose(table, pages.is_part_landscape);
+    let (setting, measured) = columns::choose(table, pages.setting);
     if columns::least(&measured) <= text_width(setting.is_landscape) {
         return part(pages, table, &measured, setting, None, &table.notes);
     }
