@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use sage_api::{ErrorCode, Problem, StudySummary};
 use sage_engine::{Cancel, Conversation, Engine, Study};
@@ -15,11 +16,28 @@ pub struct Desk {
     engine: Mutex<Option<Arc<Engine>>>,
     /// The data cut in view. It stays put even if `sage-cli` imports a newer one meanwhile.
     study: Mutex<Option<Arc<Study>>>,
+    /// The study last used, which opens while the window does.
+    first_study: Mutex<Option<JoinHandle<Reply<Arc<Study>>>>>,
     conversation: Mutex<Option<Conversation>>,
     tasks: Mutex<HashMap<u32, Cancel>>,
 }
 
 impl Desk {
+    pub fn opening_last_study() -> Self {
+        let opening = thread::spawn(|| {
+            let study = Engine::open(&Engine::default_home()?)?.open_study(None)?;
+            // This builds the reader, and leaves the study's counts in its cache.
+            study.summary();
+            Ok(study)
+        });
+        Self { first_study: Mutex::new(Some(opening)), ..Self::default() }
+    }
+
+    /// Given once. `None` also after a failure, which opening the study again will report.
+    pub fn take_first_study(&self) -> Option<Arc<Study>> {
+        lock(&self.first_study).take()?.join().ok()?.ok()
+    }
+
     fn engine(&self) -> Reply<Arc<Engine>> {
         let mut slot = lock(&self.engine);
         match &*slot {

@@ -20,7 +20,7 @@ fn main() -> tauri::Result<()> {
     }
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .manage(desk::Desk::default())
+        .manage(desk::Desk::opening_last_study())
         .invoke_handler(tauri::generate_handler![
             browser::frequencies,
             browser::rows,

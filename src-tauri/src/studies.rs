@@ -24,8 +24,9 @@ pub async fn studies(app: AppHandle) -> Reply<Vec<String>> {
 #[tauri::command]
 pub async fn open_study(app: AppHandle, name: Option<String>, cut: Option<String>) -> Reply<StudySummary> {
     work(app, move |engine, desk| {
-        let study = match (&name, &cut) {
-            (Some(name), Some(cut)) => engine.open_cut(name, Some(cut))?,
+        let study = match (&name, &cut, desk.take_first_study()) {
+            (None, _, Some(first)) => first,
+            (Some(name), Some(cut), _) => engine.open_cut(name, Some(cut))?,
             _ => engine.open_study(name.as_deref())?,
         };
         engine.store().set_last_study(&study.info().study)?;
