@@ -82,7 +82,7 @@ fn forest(result: Computed, catalog: &Catalog) -> Option<Figure> {
         let label = if down.is_empty() { "All subjects".to_owned() } else { label(&stratum) };
         lines.extend((!marks.is_empty()).then_some(ForestLine { label, marks }));
     }
-    let mut notes = vec![format!("Right of the line at zero, it was commoner than on {control}.")];
+    let mut notes = vec![format!("A point to the right of zero means more than on {control}.")];
     if lines.len() > MOST_FOREST_LINES {
         notes.push(format!("Only the table's first {MOST_FOREST_LINES} of {} lines are drawn.", lines.len()));
         lines.truncate(MOST_FOREST_LINES);

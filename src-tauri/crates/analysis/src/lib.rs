@@ -13,7 +13,7 @@ mod tables;
 
 pub use inference::{Analysed, analyse, measure_label};
 pub use rows::{NUMBER, PART};
-use sage_api::{Exhibit, Row};
+use sage_api::{Exhibit, Grid, Row};
 use sage_catalog::Catalog;
 use sage_plan::algebra::Inference;
 use sage_plan::{Binding, Reading, Standard};
@@ -51,7 +51,8 @@ pub fn exhibits(result: Computed, catalog: &Catalog) -> Vec<Exhibit> {
     }
     let mut exhibits: Vec<_> = figures::of(result, catalog).into_iter().map(Exhibit::Figure).collect();
     let is_one_line = result.across_and_down().1.is_empty() && result.analysed.curves.is_empty();
-    exhibits.insert(if is_one_line { 0 } else { exhibits.len() }, Exhibit::Table(tables::of_statistics(result)));
+    let leads = is_one_line || matches!(result.inference(), Some(Inference::Incidence { .. }));
+    exhibits.insert(if leads { 0 } else { exhibits.len() }, Exhibit::Table(tables::of_statistics(result)));
     exhibits
 }
 
@@ -73,7 +74,11 @@ pub fn standard_exhibits(
         | Standard::LabShifts => table(tables::of_sections(standard, whole, sections)),
         Standard::EventTable => table(tables::of_events(whole, sections)),
         Standard::Deaths | Standard::SeriousEvents => {
-            sections.iter().map(|section| Exhibit::Table(tables::listing(*section))).collect()
+            let (further, empty): (Vec<_>, Vec<_>) =
+                sections[1..].iter().copied().partition(|section: &Computed| !section.rows().is_empty());
+            let notes = empty.iter().map(|section| format!("{}: none.", section.title)).collect();
+            let first = Grid { notes, ..tables::listing(sections[0]) };
+            [first].into_iter().chain(further.into_iter().map(tables::listing)).map(Exhibit::Table).collect()
         }
         Standard::ChangeByVisit => sections
             .chunk_by(|a, b| a.heading == b.heading)

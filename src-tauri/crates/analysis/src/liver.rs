@@ -6,6 +6,7 @@ use sage_plan::Standard;
 use sage_plan::standard::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
 
 use crate::figures::Series;
+use crate::numbers::fixed;
 use crate::rows::{number, text};
 use crate::{Computed, tables};
 
@@ -42,7 +43,7 @@ pub fn exhibits(whole: Computed, sections: &[Computed], catalog: &Catalog) -> Ve
         plot: Plot::Liver { enzyme_limit: ENZYME_LIMIT, bilirubin_limit: BILIRUBIN_LIMIT, points },
         notes: vec!["Each point is one subject. Their two peaks need not be from the same day.".to_owned()],
     };
-    let mut listed = tables::listing(*cases);
+    let mut listed = tables::listing_of(*cases, cases.rows().iter(), |_| true, |multiple| fixed(multiple, 2));
     listed.notes = vec![
         "Results are multiples of the upper limit of normal (ULN).".to_owned(),
         "This is a screen. A raised baseline, or alkaline phosphatase (ALP) of 2 × ULN or more, points to another cause \
@@ -50,5 +51,5 @@ pub fn exhibits(whole: Computed, sections: &[Computed], catalog: &Catalog) -> Ve
             .to_owned(),
     ];
     let counted = tables::of_sections(Standard::Liver, whole, &[*quadrants]);
-    vec![Exhibit::Figure(figure), Exhibit::Table(listed), Exhibit::Table(counted)]
+    vec![Exhibit::Figure(figure), Exhibit::Table(counted), Exhibit::Table(listed)]
 }

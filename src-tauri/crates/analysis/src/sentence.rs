@@ -2,7 +2,7 @@
 
 use sage_api::Row;
 use sage_plan::Standard;
-use sage_plan::algebra::{Inference, Output};
+use sage_plan::algebra::{Inference, Output, Purpose};
 use sage_plan::english::{Words, capitalised, listed};
 
 use crate::numbers::{decimals_for, fixed, p_phrase, plain, recorded};
@@ -11,12 +11,12 @@ use crate::{Computed, liver, profile};
 
 const MOST_GROUPS_SAID: usize = 4;
 
-/// Nothing where the result has several strata or many groups, and only its table can say it.
+/// Nothing where only the table can say it.
 pub fn findings(result: Computed) -> Option<String> {
     let inference = result.inference()?;
     let (across, mut down) = result.across_and_down();
     down.retain(|group| !matches!(inference, Inference::ChiSquare { categories: Some(name) } if *name == group.name));
-    let [(_, rows)] = <[_; 1]>::try_from(rows_by(result.rows(), &down)).ok()?;
+    let Ok([(_, rows)]) = <[_; 1]>::try_from(rows_by(result.rows(), &down)) else { return largest_difference(result) };
     let is_summary = matches!(result.binding.plan.output, Output::Summary { .. });
     let decimals = if is_summary { decimals_for(result.rows()) } else { 1 };
     let interval = |row: &Row, prefix: &str| {
@@ -82,18 +82,39 @@ pub fn findings(result: Computed) -> Option<String> {
     (!said.is_empty()).then(|| said.join(" "))
 }
 
-/// The sentence of a standard output whose headline count would say too little. `subjects` is how many it covers.
+/// The line of a table of terms that a reviewer would look at first.
+fn largest_difference(result: Computed) -> Option<String> {
+    let (across, down) = result.across_and_down();
+    let term = down.last().filter(|group| group.purpose == Purpose::Frequency)?;
+    let (name, unit) = match result.inference()? {
+        Inference::RiskDifference => ("risk_difference", "points"),
+        Inference::Incidence { .. } => ("estimate", "per 100 subject-years"),
+        _ => return None,
+    };
+    let differences = result.rows().iter().filter_map(|row| Some((number(row, name)?, row)));
+    let (excess, row) = differences.filter(|(excess, _)| *excess > 0.0).reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+    let [low, high] = [number(row, "ci_low")?, number(row, "ci_high")?].map(|limit| fixed(limit, 1));
+    let [control, what, arm] =
+        [result.control()?.to_owned(), label(&key(row, &[term])), label(&key(row, &across))].map(|text| plain(&text));
+    Some(format!(
+        "The largest excess over {control} is of {what} on {arm}: **+{} {unit}** (95% CI {low} to {high}).",
+        fixed(excess, 1)
+    ))
+}
+
+/// `counted` is the sentence of the headline count, which says too little of most outputs, and `subjects` its denominator.
 pub fn of_standard(
     standard: Standard,
     whole: Computed,
     sections: &[Computed],
-    subjects: u64,
+    (counted, subjects): (&str, u64),
     words: Words,
 ) -> Option<String> {
     let what = match standard {
         Standard::Profile => return profile::sentence(sections),
         Standard::Liver => return liver::sentence(whole, sections, subjects),
-        Standard::EventOverview | Standard::EventTable | Standard::Deaths | Standard::SeriousEvents => return None,
+        Standard::EventTable => return Some(format!("{counted} {}", largest_difference(*sections.last()?)?)),
+        Standard::EventOverview | Standard::Deaths | Standard::SeriousEvents => return None,
         Standard::Demographics => "demographics and baseline characteristics".to_owned(),
         Standard::Disposition => "populations and disposition".to_owned(),
         Standard::Exposure => "exposure to treatment".to_owned(),

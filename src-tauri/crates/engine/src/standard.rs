@@ -175,8 +175,14 @@ pub(crate) fn answer(
         let everyone =
             response.totals.as_ref().or(whole.analysed.rows.first()).and_then(|row| row.get("denominator")?.as_u64());
         let words = Words::new(study.catalog());
-        response.answer = sage_analysis::standard_sentence(standard, lead, &computed, everyone.unwrap_or(0), words)
-            .or(response.answer.take());
+        response.answer = sage_analysis::standard_sentence(
+            standard,
+            lead,
+            &computed,
+            (response.answer.as_deref().unwrap_or_default(), everyone.unwrap_or(0)),
+            words,
+        )
+        .or(response.answer.take());
         response.understood_as = chips::of(reading, own, study.catalog());
         response.suggestions.retain(|question| question.ends_with("by arm") && standard != Standard::Profile);
         add_results(&mut response, &results);

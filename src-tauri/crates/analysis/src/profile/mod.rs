@@ -5,7 +5,7 @@ mod timeline;
 
 use sage_api::{Exhibit, Row};
 
-use crate::numbers::plain;
+use crate::numbers::{plain, recorded};
 use crate::rows::{number, text};
 use crate::{Computed, tables};
 
@@ -119,7 +119,7 @@ pub fn exhibits(sections: &[Computed]) -> Vec<Exhibit> {
                 && name != "test_code"
                 && !(name == "reported" && repeats_term)
         };
-        let grid = tables::listing_of(section, rows.iter().copied(), is_shown);
+        let grid = tables::listing_of(section, rows.iter().copied(), is_shown, recorded);
         Some(Exhibit::Table(sage_api::Grid { title: title.to_owned(), ..grid }))
     };
     let narrative = Exhibit::Text { title: "Narrative".to_owned(), paragraphs: narrative::paragraphs(&profile) };

@@ -8,11 +8,13 @@ use super::sheet::{Sheet, entries, subjects};
 use crate::Computed;
 use crate::rows::{Key, label, rows_by};
 
+/// A class's or term's rows at each worst severity, or under an empty key if there is no such split.
+type Split<'a> = Vec<(Key, Vec<&'a Row>)>;
+
 /// One level of the table: all events, classes or terms.
 struct Level<'a> {
     result: Computed<'a>,
-    /// Each class or term, with its rows at each worst severity, or under an empty key if there is no such split.
-    items: Vec<(Key, Vec<(Key, Vec<&'a Row>)>)>,
+    items: Vec<(Key, Split<'a>)>,
 }
 
 impl<'a> Level<'a> {

@@ -9,11 +9,16 @@ use crate::numbers::recorded;
 use crate::rows::{number, text};
 
 pub fn listing(result: Computed) -> Grid {
-    listing_of(result, result.rows().iter(), |_| true)
+    listing_of(result, result.rows().iter(), |_| true, recorded)
 }
 
 /// These rows in the chosen columns, less any column that is empty in all of them.
-pub fn listing_of<'a>(result: Computed, rows: impl Iterator<Item = &'a Row>, is_shown: impl Fn(&str) -> bool) -> Grid {
+pub fn listing_of<'a>(
+    result: Computed,
+    rows: impl Iterator<Item = &'a Row>,
+    is_shown: impl Fn(&str) -> bool,
+    write_number: fn(f64) -> String,
+) -> Grid {
     let plan = &result.binding.plan;
     let (Output::Subjects(listed) | Output::Records(listed)) = &plan.output else { return Grid::default() };
     let rows: Vec<_> = rows.collect();
@@ -41,7 +46,7 @@ pub fn listing_of<'a>(result: Computed, rows: impl Iterator<Item = &'a Row>, is_
     };
     let line = |row: &&Row| {
         let write = |named: &&Named| GridCell {
-            text: number(row, &named.name).map(recorded).or_else(|| text(row, &named.name)).unwrap_or_default(),
+            text: number(row, &named.name).map(write_number).or_else(|| text(row, &named.name)).unwrap_or_default(),
             opens: text(row, &named.name).filter(|_| named.name == plan.subject_id).map(Opens::Profile),
         };
         GridLine { cells: shown.iter().map(write).collect(), ..GridLine::default() }

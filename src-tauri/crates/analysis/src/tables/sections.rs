@@ -10,7 +10,7 @@ use crate::Computed;
 use crate::numbers::{NONE, fixed};
 use crate::rows::{Key, count, label, number, rows_by};
 
-pub const PERCENT_OF_N: &str = "Cells are subjects, n (% of N).";
+pub const PERCENT_OF_N: &str = "Counts are of subjects, with their percent of the column's N.";
 const DAYS_A_YEAR: f64 = 365.25;
 
 /// The lines of results that share a heading: a section's own, each with its total beside it.
@@ -65,14 +65,18 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
         {
             lines.sort_by_key(|(key, _)| band(key));
         }
-        sheet.heading(0, section.heading);
+        if standard == Standard::Liver {
+            section.heading.clone_into(&mut sheet.grid.title);
+        } else {
+            sheet.heading(0, section.heading);
+        }
         if lines.is_empty() {
             sheet.line(1, "None", &Vec::new(), subjects);
         }
         for (key, line) in &lines {
             let is_bookkeeping = label(key).starts_with("Measured");
             let write = if is_bookkeeping { Sheet::line } else { Sheet::compared_line };
-            write(&mut sheet, 1, &label(key), line, subjects);
+            write(&mut sheet, u8::from(standard != Standard::Liver), &label(key), line, subjects);
         }
     }
     notes(standard, sections).iter().for_each(|note| sheet.note(*note));

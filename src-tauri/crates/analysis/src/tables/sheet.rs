@@ -139,8 +139,11 @@ impl Sheet {
         write: impl Fn(Computed, &Row) -> GridCell,
     ) -> &mut GridLine {
         let mut comparisons = Vec::new();
+        // Differences between zeros would only bury those that matter.
+        let has_anyone = entries.iter().any(|(_, row)| count(row, "subjects") > 0);
         for arm in &self.compared {
-            let entry = entries.iter().find(|entry| column_of(entry) == *arm && entry.0.control().is_some());
+            let entry =
+                entries.iter().find(|entry| has_anyone && column_of(entry) == *arm && entry.0.control().is_some());
             let (difference, p) =
                 entry.map(|(result, row)| (difference(*result, row), p_of(row, "p_value"))).unwrap_or_default();
             if self.compared.len() <= MOST_P_COLUMNS {

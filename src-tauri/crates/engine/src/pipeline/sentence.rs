@@ -53,7 +53,12 @@ impl Facts<'_> {
     pub fn sentence(&self) -> String {
         let groups: Vec<_> = self.binding.plan.groups.iter().map(|group| group.label.to_lowercase()).collect();
         let limits = self.words.limits(self.reading);
-        let limits = if limits.is_empty() { String::new() } else { format!(" ({})", limits.join("; ")) };
+        let is_arm_by_arm = self.reading.having.is_some()
+            && self.reading.top.is_none()
+            && groups.len() > 1
+            && self.binding.plan.groups.iter().any(|group| group.purpose == Purpose::Arm);
+        let in_any = if is_arm_by_arm { " in any arm" } else { "" };
+        let limits = if limits.is_empty() { String::new() } else { format!(" ({}{in_any})", limits.join("; ")) };
         let table = match groups.as_slice() {
             [] if limits.is_empty() => String::new(),
             [] => format!(" The table has the {}.", plain(limits.trim_matches([' ', '(', ')']))),
@@ -92,7 +97,7 @@ impl Facts<'_> {
                 })
                 .map(rounded),
                 Measure::Survival { at: None, .. } => {
-                    Some(of("median").map_or_else(|| "not reached".to_owned(), rounded))
+                    Some(of("median").map_or_else(|| "not reached".to_owned(), |median| rounded(median) + &self.unit()))
                 }
                 Measure::Count(Unit::Records) => {
                     Some(counted(of(&self.binding.plan.records_name)?, &self.binding.plan.records_name))
@@ -199,7 +204,9 @@ impl Facts<'_> {
     }
 
     fn unit(&self) -> String {
-        self.binding.unit.as_ref().map(|unit| format!(" {}", plain(unit))).unwrap_or_default()
+        let is_timed = matches!(self.reading.measure, Measure::Survival { .. });
+        let written = |unit: &String| format!(" {}", plain(&if is_timed { unit.to_lowercase() } else { unit.clone() }));
+        self.binding.unit.as_ref().map(written).unwrap_or_default()
     }
 
     fn summary(&self, statistics: &[Statistic]) -> String {

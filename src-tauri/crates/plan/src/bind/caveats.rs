@@ -98,6 +98,9 @@ impl Binder<'_> {
             let fact = format!("In {name}, {rows} rows have a date that disagrees with their study day.");
             if uses_dates {
                 self.caution(format!("{fact} This answer uses the dates, so check it."));
+            } else if set.details().any(|detail| is_window(detail) && *detail != Detail::Quality(Quality::PostBaseline))
+            {
+                self.caution(format!("{fact} This answer does not use the dates."));
             } else {
                 self.assume(format!("{fact} This answer does not use the dates."));
             }

@@ -4,7 +4,7 @@ use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
 
 use super::{Binder, Bound, lacks};
 use crate::algebra::{Condition, Value};
-use crate::{ArmBasis, Fact, Field, Grouping, Method, Population, Reading, Standard, Status};
+use crate::{ArmBasis, Fact, Field, Grouping, Method, Population, Reading, RecordSet, Standard, Status};
 
 /// Safety for any question that involves events, labs, vitals, medications, history, exposure or deaths; efficacy
 /// for efficacy parameters; otherwise intent-to-treat. Screen failures are counted only when asked for.
@@ -36,6 +36,7 @@ pub(super) fn default_for(reading: &Reading, catalog: &Catalog) -> Population {
         || is_exposure_adjusted
         || reading.standard == Some(Standard::Exposure)
         || datasets.iter().any(|dataset| is_safety(dataset))
+        || reading.record_sets().into_iter().any(|records| times_an_adverse_event(records, catalog))
         || reading.subject_fields().into_iter().any(is_safety_field)
     {
         Population::Safety
@@ -50,6 +51,22 @@ fn is_about_dosing_or_death(column: &Column) -> bool {
     let label = column.title().to_lowercase();
     ["dose", "exposure", "death", "compliance", "cycles"].iter().any(|word| label.contains(word))
         && !["prior", "baseline", "background", "previous"].iter().any(|word| label.contains(word))
+}
+
+/// A time-to-event dataset may hold efficacy and safety endpoints together.
+fn times_an_adverse_event(records: &RecordSet, catalog: &Catalog) -> bool {
+    let Some(dataset) = catalog.dataset(&records.dataset).filter(|own| own.structure() == Structure::TimeToEvent)
+    else {
+        return false;
+    };
+    records.parameters().into_iter().filter_map(|code| dataset.parameter(code)).any(|parameter| {
+        let sources = dataset.column("SRCDOM").map_or(&[][..], |column| parameter.values_of(column));
+        let name = parameter.name.to_lowercase();
+        let mut words = name.split(|letter: char| !letter.is_alphabetic());
+        sources.iter().any(|source| source.ends_with("AE"))
+            || name.contains("adverse event")
+            || words.any(|word| ["ae", "sae", "teae", "aesi", "toxicity"].contains(&word))
+    })
 }
 
 fn is_safety(dataset: &Dataset) -> bool {

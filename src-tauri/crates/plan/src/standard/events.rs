@@ -25,6 +25,10 @@ fn is_set(role: Role) -> Filter {
     Logic::Is(Detail::Test(Test { field: Field::Role(role), check: Check::Yes }))
 }
 
+fn criterion_name(flag: Role) -> String {
+    capitalised(&flag.title().trim_end_matches(" flag").replace("-in-", " in "))
+}
+
 fn action(events: &Dataset, stems: &[&str]) -> Filter {
     let recorded = events.role(Role::Action).into_iter().flat_map(|column| column.texts());
     let fits = |action: &&str| stems.iter().any(|stem| action.to_lowercase().contains(stem));
@@ -50,7 +54,7 @@ pub(super) fn intensity(events: &Dataset) -> Role {
     }
 }
 
-pub(super) fn event_columns() -> Vec<(&'static str, &'static str, Target)> {
+pub(super) fn event_columns<'a>() -> Vec<(&'a str, &'a str, Target)> {
     vec![
         ("day", "Start day", of_record(Role::StartDay)),
         ("end_day", "End day", of_record(Role::EndDay)),
@@ -108,9 +112,7 @@ impl<'a> Builder<'a> {
         self.add("Subjects with an event", Reading { analysis: self.comparison(), ..reading });
 
         let criteria = SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
-        let criteria = criteria.map(|role| {
-            (capitalised(&role.title().trim_end_matches(" flag").replace("-in-", " in ")), has(records, [is_set(role)]))
-        });
+        let criteria = criteria.map(|role| (criterion_name(role), has(records, [is_set(role)])));
         let criteria: Vec<_> = criteria.collect();
         if !criteria.is_empty() {
             let reading = self.classes(criteria);
@@ -186,7 +188,13 @@ impl<'a> Builder<'a> {
             others.filters.retain(|filter| *filter != quality(Quality::Serious));
             let others = narrowed(&others, [Logic::any(met), quality(Quality::Serious).negated()]);
             let title = "Events that meet a seriousness criterion but are not flagged serious";
-            self.add_auxiliary(title, title, self.event_listing(others));
+            let criteria = SERIOUSNESS_CRITERIA.map(|role| (criterion_name(role), of_record(role)));
+            let mut shown: Vec<_> = event_columns()
+                .into_iter()
+                .filter(|(name, ..)| ["day", "term", "severity", "outcome"].contains(name))
+                .collect();
+            shown.extend(criteria.iter().map(|(label, target)| ("", label.as_str(), target.clone())));
+            self.add_auxiliary(title, title, self.listing(Some(others), &shown));
         }
     }
 

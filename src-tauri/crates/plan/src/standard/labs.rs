@@ -301,7 +301,7 @@ fn outlier_classes(test: &KnownTest, measured: Measured) -> Vec<(String, Filter)
                 (Field::Times(role), format!("× {}", limit_name(role)))
             }
             Scale::In(units) if units.contains(&unit.to_lowercase().as_str()) => {
-                (Field::Role(Role::Value), unit.clone())
+                (Field::Role(Role::Value), if unit.starts_with("10") { format!("× {unit}") } else { unit.clone() })
             }
             _ => continue,
         };

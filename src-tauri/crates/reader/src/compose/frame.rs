@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sage_catalog::{Dataset, Role, Structure, Topic};
+use sage_catalog::{Dataset, Role, Topic};
 use sage_plan::{Check, Criterion, Detail, Fact, Field, Filter, Logic, Op, Pick, Quality, RecordSet, Side, Test};
 
 use super::Composer;
@@ -117,7 +117,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn is_findings(&self) -> bool {
-        matches!(self.dataset.structure(), Structure::Findings | Structure::TimeToEvent)
+        super::attach::is_findings(self.dataset)
     }
 
     /// Whether it is a bare noun, with nothing said of it.
@@ -305,7 +305,7 @@ impl Composer<'_> {
                     frame.kinds.push(filter);
                 }
                 Some(last) if joined_by == Some(Word::Or) || is_alternative => frame.filters.push(match last {
-                    Logic::Not(first) if !matches!(filter, Logic::Not(_)) && is_values(&first) => {
+                    Logic::Not(first) if !matches!(filter, Logic::Not(_)) && values_of(&first).is_some() => {
                         either(vec![*first, filter]).negated()
                     }
                     Logic::Any(parts) => either([parts, vec![filter]].concat()),
@@ -377,10 +377,6 @@ fn threshold_of(filter: &Filter) -> Option<(&Field, bool)> {
         }
         _ => None,
     }
-}
-
-fn is_values(filter: &Filter) -> bool {
-    values_of(filter).is_some()
 }
 
 /// "At least one" says no more than "any".

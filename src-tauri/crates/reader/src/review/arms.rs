@@ -21,7 +21,7 @@ pub struct NamedArms {
     others: Vec<Vec<String>>,
     control: Option<Vec<String>>,
     /// Whether pooled arms are to be taken one by one after all.
-    pub are_apart: bool,
+    are_apart: bool,
     /// Whether the control was called that, and did not merely come after "versus".
     is_control_marked: bool,
 }
@@ -52,8 +52,13 @@ fn is_of_arms(group: &Grouping) -> bool {
 }
 
 impl<'a> Lifting<'a> {
+    /// Whether the question sets something against something else.
+    pub(super) fn sets_against(&self) -> bool {
+        self.says(&[Word::Versus]) || self.cues.iter().any(|found| matches!(found.cue, Cue::AsControl | Cue::ControlIs))
+    }
+
     /// In a comparison, "each dose" is each arm, and not the dose on a record.
-    pub(super) fn take_each_dose(&mut self) -> bool {
+    fn take_each_dose(&mut self) -> bool {
         let found = self.take(|_, found| found.cue == Cue::EachArm);
         for cue in &found {
             if let Some(lead) = self.before(cue.span.start).filter(|lead| is_word(lead, TIES)) {
@@ -65,7 +70,7 @@ impl<'a> Lifting<'a> {
 
     /// Lifts each arm that is not being left out, with the words that tie it in.
     pub(super) fn take_arms(&mut self) -> NamedArms {
-        let mut named = NamedArms::default();
+        let mut named = NamedArms { are_apart: self.take_each_dose(), ..NamedArms::default() };
         let links: Vec<(&'a Link, _)> = self.left().filter_map(|link| Some((link, arms_of(link)?))).collect();
         let mut is_after_versus = false;
         for (link, arms) in links {

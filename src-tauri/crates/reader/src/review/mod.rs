@@ -4,6 +4,8 @@
 mod arms;
 mod covariates;
 mod cues;
+mod matter;
+mod methods;
 mod standards;
 mod statistics;
 
@@ -11,7 +13,7 @@ use std::ops::Range;
 
 pub use cues::words;
 use cues::{Cue, Found};
-use sage_plan::{Field, Having, Op, Reading, Tally};
+use sage_plan::{Field, Having, Measure, Op, Reading, Tally};
 pub use standards::recognised;
 
 use crate::follow::Mode;
@@ -56,8 +58,7 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
     let mut cues = cues::find(question.tokens);
     let is_idle = |found: &Found| matches!(found.cue, Cue::Covered(_) | Cue::Incidental | Cue::Common | Cue::Plot);
     let may_be_an_id = question.tokens.len() < 14 && question.tokens.iter().any(|token| token.number.is_some());
-    let has_control = previous.is_some_and(|last| last.analysis.is_some() || last.standard.is_some());
-    if cues.iter().all(is_idle) && !has_control && !(may_be_an_id && question.names_a_subject()) {
+    if cues.iter().all(is_idle) && !previous.is_some_and(has_control) && !(may_be_an_id && question.names_a_subject()) {
         return None;
     }
     let lattice = question.links();
@@ -79,6 +80,10 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
     let lifting =
         Lifting { question, previous, lattice: &lattice, path: &path, cues: &cues, is_lifted, matches, notes };
     lifting.clone().standard(read).or_else(|| lifting.statistics(read))
+}
+
+fn has_control(reading: &Reading) -> bool {
+    reading.analysis.is_some() || reading.standard.is_some() || matches!(reading.measure, Measure::Survival { .. })
 }
 
 fn is_word(link: &Link, words: &[Word]) -> bool {

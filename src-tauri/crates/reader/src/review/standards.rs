@@ -72,9 +72,7 @@ impl<'a> Lifting<'a> {
             matches!(found.cue, Cue::Method(Method::Compare | Method::Interval | Method::RiskDifference))
         };
         (methods.iter().all(is_usual) && self.take_cue(Cue::Forest).is_none()).then_some(())?;
-        let has_control = self.left().any(|link| is_word(link, &[Word::Versus]))
-            || self.cues.iter().any(|found| found.cue == Cue::AsControl);
-        let arms = if has_control { self.take_arms() } else { Default::default() };
+        let arms = if self.sets_against() { self.take_arms() } else { Default::default() };
         self.take_covered(standard);
         self.take(|_, found| found.cue == Cue::Incidental && !found.is_weak);
         let is_of_common = self.cues.iter().any(|found| found.cue == Cue::Common);

@@ -20,7 +20,7 @@ fn a_risk_difference_is_against_placebo_unless_another_control_is_named() {
             ("Risk difference for rash, placebo vs 20 mg", "Placebo -/-/-/-, Zorvex 20 mg 75/8.52/95.44/0.14"),
             (
                 "Risk difference for rash, active vs placebo",
-                "Placebo -/-/-/-, Zorvex 20 mg + Zorvex 5 mg 50/-6.39/77.14/0.22",
+                "Placebo -/-/-/-, Zorvex 5 mg + Zorvex 20 mg 50/-6.39/77.14/0.22",
             ),
         ],
     );
@@ -83,7 +83,7 @@ fn means_are_compared_by_welch_or_by_a_model_of_the_named_covariates() {
     );
     let on_baseline = "Placebo -/-/-, Zorvex 20 mg 39.71/18.2/0.06, Zorvex 5 mg 4.82/18.18/0.8";
     // The sites are numbered, and are still a factor.
-    let on_site_and_age = "Placebo -/-/-, Zorvex 20 mg 34.73/17.19/0.08, Zorvex 5 mg 6.45/16.78/0.71";
+    let on_site_and_age = "Placebo -/-/-, Zorvex 20 mg 34.73/17.19/0.08, Zorvex 5 mg 6.44/16.78/0.71";
     STUDY.gives(
         "estimate/se/p_value",
         &[
