@@ -140,6 +140,10 @@ export class Window {
 
   /** Saves a screenshot under the target folder, for a person to look at. */
   async photograph(name: string) {
+    // Panes that scroll are painted a few frames after the rest.
+    await this.driver.executeScript(
+      'return (async () => { for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame) })()',
+    );
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${name}.png`), await this.driver.takeScreenshot(), 'base64');
   }

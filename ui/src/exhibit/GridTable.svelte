@@ -19,6 +19,7 @@
   let body: HTMLElement;
   let headHeight = $state(0);
   let width = $state(0);
+  let isWide = $state(false);
   let moreToRight = $state(false);
   let batches = $derived(grid && 1);
   /** The headings of the line at the top, once they have scrolled out of sight. */
@@ -46,6 +47,7 @@
 
   function measure() {
     const { scrollTop, scrollLeft, scrollWidth, clientHeight } = scroller;
+    isWide = width + 1 < scrollWidth;
     moreToRight = scrollLeft + width + 1 < scrollWidth;
     batches = Math.max(batches, Math.ceil((scrollTop + 2 * clientHeight) / LINE_HEIGHT / BATCH));
     const rows = [...body.children] as HTMLElement[];
@@ -79,7 +81,7 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (a region that scrolls must be reachable by keyboard) -->
 <div
-  class={['scroller', { moreToRight, whole: fills || lines.length <= SHORT_TABLE }]}
+  class={['scroller', { isWide, moreToRight, whole: fills || lines.length <= SHORT_TABLE }]}
   role="group"
   aria-label={label}
   tabindex="0"
@@ -131,11 +133,12 @@
     scroll-padding-block: calc(var(--head) + var(--line-height)) var(--line-height);
     isolation: isolate;
     border: 1px solid var(--line);
-    border-radius: 8px;
     background: var(--card);
   }
 
+  /* Round corners on a pane that scrolls cost more to paint than all of its lines. */
   .whole {
+    border-radius: 8px;
     min-height: 0;
     max-height: none;
   }
@@ -165,6 +168,7 @@
     font-size: 12px;
     font-weight: 580;
     text-align: left;
+    text-wrap: balance;
     vertical-align: bottom;
   }
 
@@ -210,13 +214,13 @@
     padding-left: calc(10px + 13px * var(--depth, 0));
   }
 
-  :is(td, th):first-child:not(.banner),
-  .banner span {
+  .isWide :is(td, th):first-child:not(.banner),
+  .isWide .banner span {
     position: sticky;
     left: 0;
   }
 
-  .banner span {
+  .isWide .banner span {
     left: 10px;
   }
 

@@ -10,7 +10,7 @@ const READING: &str = "Each table and figure is a stored answer, recorded in the
                        follows it, and can be replayed from there. P-values are exploratory, and are not adjusted for \
                        the number of comparisons. Listings hold subject data.";
 const NO_SQL: &str = "This PDF holds no SQL. The workbook that was written with it holds each output's SQL, checks and \
-                      unrounded numbers.";
+                      unrounded rows.";
 /// Excel's limit.
 const LONGEST_SHEET_NAME: usize = 31;
 
@@ -106,7 +106,7 @@ pub fn workbook(pack: &Pack) -> Document {
     let (mut record, mut views, mut sheets, mut contents) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (number, title, output, stored) in pack.numbered() {
         let response = &stored.response;
-        let view = answers::view(response, sheet_name(number, &output.title), &title);
+        let view = answers::view(response, sheet_name(number, &output.id), &title);
         let data = answers::sheet(response, None).map(|sheet| Sheet { name: format!("{number} data"), ..sheet });
         let names = [view.as_ref().map(|view| &view.name), data.as_ref().map(|sheet| &sheet.name)];
         let [shown, unrounded] = names.map(|name| name.cloned().unwrap_or_default());
@@ -124,15 +124,8 @@ pub fn workbook(pack: &Pack) -> Document {
     Document { front, views, sheets, ..pack.document(record) }
 }
 
-/// Whole words of the title, in the characters that Excel allows.
-fn sheet_name(number: usize, title: &str) -> String {
-    let words = title.split(|letter: char| !letter.is_alphanumeric() && !"'-%".contains(letter));
-    let mut name = number.to_string();
-    for word in words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty()) {
-        if name.chars().count() + 1 + word.chars().count() > LONGEST_SHEET_NAME {
-            break;
-        }
-        name = format!("{name} {word}");
-    }
-    name
+/// From the id, since titles are too long and begin alike.
+fn sheet_name(number: usize, id: &str) -> String {
+    let words: Vec<_> = id.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    format!("{number} {}", words.join(" ")).chars().take(LONGEST_SHEET_NAME).collect()
 }

@@ -9,8 +9,8 @@ use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, STRONG, around, folde
 
 const COUNTS: &str = "Arm vs control";
 const ESTIMATE: &str = "Difference (95% CI)";
-const MARK_HEIGHT: f32 = 10.0;
-const PADDING: f32 = 2.5;
+const MARK_HEIGHT: f32 = 9.0;
+const PADDING: f32 = 2.0;
 const GAP: f32 = 10.0;
 
 pub fn draw(names: Names, caption: &str, lines: &[ForestLine], room: Room) -> Vec<Canvas> {

@@ -8,8 +8,8 @@ use crate::numbers::{decimals_for, fixed};
 
 const PLOT_HEIGHT: f32 = 150.0;
 /// The interval of fewer subjects than this can be so wide as to flatten the rest, so it may run off the scale.
-const FEWEST_TO_SCALE: u64 = 5;
-const LONGEST_SLANT: f32 = 80.0;
+const FEWEST_TO_SCALE: u64 = 10;
+const LONGEST_SLANT: f32 = 92.0;
 
 pub fn draw(names: Names, caption: &str, visits: &[String], points: &[TrendPoint], width: f32) -> Canvas {
     let mut canvas = Canvas::new(width);

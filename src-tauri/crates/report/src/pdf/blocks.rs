@@ -66,7 +66,7 @@ fn reserved(pages: &Pages, block: &Block, after: &[Block]) -> f32 {
     match (block, after) {
         (_, [Block::SmallPrint(facts), ..]) => BETWEEN + table::small_print_height(pages, facts) + 0.1,
         (Block::Exhibit(Exhibit::Figure(figure)), [Block::Exhibit(Exhibit::Table(grid)), ..])
-            if figure.title == grid.title =>
+            if grid.title.starts_with(&figure.title) =>
         {
             let height = BETWEEN + table::rough_height(pages, &grid.into());
             if height < text_height(pages.setting.is_landscape) * 0.4 { height } else { 0.0 }

@@ -135,7 +135,9 @@ impl Pages {
         for (text, is_bold) in parts {
             let style = Style::new(if *is_bold { Typeface::Bold } else { Typeface::Regular }, size);
             for word in text.split_inclusive([' ', '\n']).flat_map(|word| style.wrap(word, width)) {
-                if used + style.width(word.trim_end()) > width {
+                // A stop after a bold part stays on its line.
+                let is_stop = matches!(word.trim_end(), "." | "," | ";" | ":");
+                if used + style.width(word.trim_end()) > width && !is_stop {
                     (used, self.y) = (0.0, self.y + height);
                     self.need(height);
                 }

@@ -92,6 +92,17 @@ fn a_survival_curve_falls_in_steps_with_a_tick_for_each_censoring() {
 }
 
 #[test]
+fn only_a_rare_event_s_curves_are_magnified_and_the_axis_says_so() {
+    let from_80 = |low: f64| {
+        let step = json!({"time": 9, "percent": 95, "interval": {"low": low, "high": 99}, "censored": 0});
+        let curves = json!([{"series": 0, "steps": [step], "at_risk": []}]);
+        let drawing = drawn(&figure("", json!({"kind": "survival", "axis": "", "times": [], "curves": curves})));
+        (places(&drawing, "Event-free (%), axis from 80").len(), places(&drawing, "0").len())
+    };
+    assert_eq!([from_80(84.0), from_80(65.0)], [(1, 0), (0, 1)]);
+}
+
+#[test]
 fn a_trend_s_series_stand_apart_and_two_subjects_do_not_flatten_it() {
     let drawing = drawn(&trend());
     let [placebo, low, high] = ARMS.map(|arm| spot(&drawing, &format!("{arm} · Week 12")));
@@ -125,6 +136,8 @@ fn a_timeline_stacks_what_overlaps_and_flags_only_results_beyond_their_limits() 
     let (mild, serious) = (spot(&drawing, "RASH\nDays 20 to 60"), spot(&drawing, "RASH\nFrom day 30, no end"));
     assert!((mild.1 - serious.1).abs() >= 10.0);
     assert_near(spot(&drawing, "FALL").0, places(&drawing, "50")[0].0 * 0.2 + places(&drawing, "100")[0].0 * 0.8);
+    assert!(spot(&drawing, "STATIN\nDays -3000 to -900").0 < spot(&drawing, "Test00.\nDay -7").0);
+    assert!(places(&drawing, "1")[0].0 < drawing.width / 3.0, "old medications leave the study its room");
     let is_flagged = |day: &str| {
         let (x, y) = spot(&drawing, &format!("Test00.\nDay {day}:"));
         let is_here = |points: &[(f32, f32)]| (points[0].0 - x).abs() < 0.1 && (points[0].1 - y).abs() < 4.0;

@@ -52,7 +52,7 @@ fn the_workbook_has_each_output_laid_out_and_unrounded_with_its_sql() {
     assert!(bytes.windows(19).any(|name| name == b"xl/media/image1.png"));
     let sheets = sheets(bytes);
     let names: Vec<_> = sheets.iter().map(|(name, _)| name).collect();
-    let views = ["1 Events by class term all with", "2 Deaths listed", "3 The liver"];
+    let views = ["1 events by class term all with", "2 deaths listed", "3 the liver"];
     assert_eq!(names, [&["Contents"][..], &views, &["1 data", "2 data", "3 data", "Record"]].concat());
     let text = |sheet: usize| sheets[sheet].1.concat().iter().map(|cell| format!("{cell} ")).collect::<String>();
     assert!(text(0).contains("This study has no vital signs.") && text(0).contains(SOURCE_HASH));

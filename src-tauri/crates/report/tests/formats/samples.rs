@@ -107,6 +107,7 @@ pub fn timeline(tests: usize) -> Figure {
         lane("Dosing", "Examplimab", json!([span(Some(1), Some(14), "10 mg"), span(Some(15), Some(180), "20 mg")])),
         lane("Adverse events", "RASH", json!([span(Some(20), Some(60), "mild"), span(Some(30), None, "serious")])),
         lane("Adverse events", "FALL", json!([{"kind": "moment", "day": 90, "text": "moderate", "is_alert": false}])),
+        lane("Medications", "STATIN", json!([span(Some(-3000), Some(-900), "10 mg"), span(Some(-800), Some(40), "")])),
         lane("Medications", "ASPIRIN", json!([span(None, None, "81 mg")])),
     ];
     let results = || Value::from_iter([(-7, 20), (14, 40), (56, 95), (112, 10), (182, 4)].map(result));

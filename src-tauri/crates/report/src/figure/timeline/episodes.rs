@@ -16,19 +16,24 @@ const MOST_ROWS: usize = 12;
 pub const SIGNS: [Sign; 2] = [
     Sign {
         name: "Began earlier",
-        is_for: |mark| matches!(mark, LaneMark::Span { from: None, .. }),
+        is_for: began_earlier,
         draw: |canvas, (x, y)| canvas.arrowhead((x + 2.0, y), (ARROW, 0.0), Tone::Soft),
     },
     Sign {
         name: "No end recorded",
-        is_for: |mark| matches!(mark, LaneMark::Span { to: None, .. }),
+        is_for: |mark, _| matches!(mark, LaneMark::Span { to: None, .. }),
         draw: |canvas, (x, y)| canvas.arrowhead((x + 2.0 + ARROW, y), (-ARROW, 0.0), Tone::Soft),
     },
 ];
 
+fn began_earlier(mark: &LaneMark, axis: &Axis) -> bool {
+    matches!(mark, LaneMark::Span { from, .. } if from.is_none_or(|day| !axis.holds(day)))
+}
+
 struct Episode<'a> {
     mark: &'a LaneMark,
     is_alert: bool,
+    began_earlier: bool,
     bar: Extent,
     words: String,
     words_start: f32,
@@ -44,10 +49,11 @@ pub struct Episodes<'a> {
 
 impl<'a> Episode<'a> {
     fn of(mark: &'a LaneMark, axis: &Axis, (left, right): Extent) -> Option<Self> {
+        let began_earlier = began_earlier(mark, axis);
         let (bar, text, is_alert) = match mark {
             LaneMark::Span { from, to, text, is_alert } => {
-                let start = from.map_or(left, |day| axis.at(day));
-                let end = to.map_or(right, |day| axis.at(day));
+                let start = from.filter(|_| !began_earlier).map_or(left, |day| axis.at(day));
+                let end = to.map_or(right, |day| if axis.holds(day) { axis.at(day) } else { left + ARROW });
                 // A span of one day still shows.
                 ((start.min(end), end.max(start).max(start.min(end) + 2.0)), text, *is_alert)
             }
@@ -60,7 +66,7 @@ impl<'a> Episode<'a> {
         let beside = [bar.1 + GAP, bar.0 - GAP - width].into_iter().find(|x| *x >= left && x + width <= right);
         let words_start = beside.unwrap_or((bar.0 + ARROW).min(right - width));
         let are_words_above = beside.is_none() && !words.is_empty();
-        Some(Self { mark, is_alert, bar, words, words_start, are_words_above, row: 0 })
+        Some(Self { mark, is_alert, began_earlier, bar, words, words_start, are_words_above, row: 0 })
     }
 
     fn reach(&self) -> Extent {
@@ -73,13 +79,14 @@ impl<'a> Episode<'a> {
 
     fn draw(&self, canvas: &mut Canvas, label: &str, y: f32) {
         let (tone, (start, end)) = (if self.is_alert { Tone::Alert } else { Tone::Series(0) }, self.bar);
-        if let LaneMark::Span { from, to, .. } = self.mark {
-            let solid = (start + from.map_or(ARROW, |_| 0.0), end - to.map_or(ARROW, |_| 0.0));
+        if let LaneMark::Span { to, .. } = self.mark {
+            let solid = (start + if self.began_earlier { ARROW } else { 0.0 }, end - to.map_or(ARROW, |_| 0.0));
             // With no end recorded, how long it lasted is not known.
             canvas.fill(solid, around(y, HALF_BAR), tone, if to.is_some() { 0.9 } else { 0.4 });
-            match from {
-                Some(_) => canvas.fill((start, start + 2.0), around(y, HALF_BAR + 0.8), tone, 1.0),
-                None => canvas.arrowhead((start, y), (ARROW, 0.0), tone),
+            if self.began_earlier {
+                canvas.arrowhead((start, y), (ARROW, 0.0), tone);
+            } else {
+                canvas.fill((start, start + 2.0), around(y, HALF_BAR + 0.8), tone, 1.0);
             }
             if to.is_none() {
                 canvas.arrowhead((end, y), (-ARROW, 0.0), tone);

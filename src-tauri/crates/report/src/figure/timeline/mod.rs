@@ -18,6 +18,9 @@ const PADDING: f32 = 2.0;
 /// On either side of the days, for the arrowheads of spans that have no start or no end.
 const OVERHANG: f32 = 10.0;
 
+/// The days before dosing in which a span always starts where it should.
+const LEAST_RUN_IN: f64 = 30.0;
+
 struct LaidLane<'a> {
     lane: &'a Lane,
     label: Vec<String>,
@@ -31,11 +34,18 @@ impl LaidLane<'_> {
     }
 }
 
-fn days(mark: &LaneMark) -> [Option<f64>; 2] {
-    match mark {
-        LaneMark::Span { from, to, .. } => [*from, *to],
-        LaneMark::Moment { day, .. } | LaneMark::Result { day, .. } => [Some(*day), None],
+/// The days that the axis must hold. A medication begun years before would otherwise squeeze the study into a corner.
+fn days<'a>(marks: impl Iterator<Item = &'a LaneMark>) -> Vec<f64> {
+    let (mut days, mut ends) = (vec![1.0], Vec::new());
+    for mark in marks {
+        match mark {
+            LaneMark::Span { from, to, .. } => ends.extend(from.iter().chain(to)),
+            LaneMark::Moment { day, .. } | LaneMark::Result { day, .. } => days.push(*day),
+        }
     }
+    let last = days.iter().chain(&ends).copied().fold(1.0, f64::max);
+    days.extend(ends.into_iter().filter(|day: &f64| *day >= -(last / 4.0).max(LEAST_RUN_IN)));
+    days
 }
 
 pub fn draw(lanes: &[Lane], room: Room) -> Vec<Canvas> {
@@ -44,7 +54,7 @@ pub fn draw(lanes: &[Lane], room: Room) -> Vec<Canvas> {
     let label_room = label_room.min(room.width * 0.28);
     let (left, right) = (PADDING + label_room + 6.0 + OVERHANG, room.width - OVERHANG);
     let marks = || lanes.iter().flat_map(|lane| &lane.marks);
-    let mut axis = Axis::tight(marks().flat_map(days).flatten().chain([1.0]), true, (left, right));
+    let mut axis = Axis::tight(days(marks()), true, (left, right));
     // There is no study day 0.
     axis.ticks.iter_mut().filter(|tick| **tick == 0.0).for_each(|tick| *tick = 1.0);
     axis.ticks.dedup();
@@ -65,7 +75,7 @@ pub fn draw(lanes: &[Lane], room: Room) -> Vec<Canvas> {
 
     paged(lanes.len(), room, height, |rows| {
         let mut canvas = Canvas::new(room.width);
-        legend(&mut canvas, &marks().collect::<Vec<_>>());
+        legend(&mut canvas, &marks().collect::<Vec<_>>(), &axis);
         for place in rows.clone() {
             let LaidLane { lane, label, episodes, results } = &laid[place];
             if is_headed(place, &rows) {
@@ -101,16 +111,16 @@ fn heading(canvas: &mut Canvas, section: &str, is_continued: bool, axis: &Axis) 
 }
 
 /// Only the signs that this timeline uses.
-fn legend(canvas: &mut Canvas, marks: &[&LaneMark]) {
+fn legend(canvas: &mut Canvas, marks: &[&LaneMark], axis: &Axis) {
     let signs = episodes::SIGNS.iter().chain(&results::SIGNS);
-    let signs: Vec<_> = signs.filter(|sign| marks.iter().any(|mark| (sign.is_for)(mark))).collect();
+    let signs: Vec<_> = signs.filter(|sign| marks.iter().any(|mark| (sign.is_for)(mark, axis))).collect();
     let names: Vec<_> = signs.iter().map(|sign| sign.name).collect();
     canvas.legend_of(&names, 8.0, |canvas, place, at| (signs[place].draw)(canvas, at));
 }
 
 struct Sign {
     name: &'static str,
-    is_for: fn(&LaneMark) -> bool,
+    is_for: fn(&LaneMark, &Axis) -> bool,
     draw: fn(&mut Canvas, (f32, f32)),
 }
 

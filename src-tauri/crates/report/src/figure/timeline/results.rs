@@ -6,25 +6,25 @@ use super::Sign;
 use crate::canvas::{Axis, Canvas, Extent, LABEL, Point, around};
 use crate::numbers::{fixed, tidy};
 
-const HEIGHT: f32 = 28.0;
+const HEIGHT: f32 = 30.0;
 /// Above and below the trace, for its markers and their values.
-const INSET: f32 = 4.0;
+const INSET: f32 = 5.5;
 const BAND_OPACITY: f32 = 0.16;
 
 pub const SIGNS: [Sign; 3] = [
     Sign {
         name: "Normal range",
-        is_for: |mark| Reading::of(mark).is_some_and(|reading| reading.low.or(reading.high).is_some()),
+        is_for: |mark, _| Reading::of(mark).is_some_and(|reading| reading.low.or(reading.high).is_some()),
         draw: |canvas, (x, y)| canvas.fill((x, x + 8.0), around(y, 3.5), Tone::Soft, BAND_OPACITY),
     },
     Sign {
         name: "Above it",
-        is_for: |mark| Reading::of(mark).is_some_and(|reading| reading.is_high()),
+        is_for: |mark, _| Reading::of(mark).is_some_and(|reading| reading.is_high()),
         draw: |canvas, (x, y)| flag(canvas, (x + 4.0, y), true),
     },
     Sign {
         name: "Below it",
-        is_for: |mark| Reading::of(mark).is_some_and(|reading| reading.is_low()),
+        is_for: |mark, _| Reading::of(mark).is_some_and(|reading| reading.is_low()),
         draw: |canvas, (x, y)| flag(canvas, (x + 4.0, y), false),
     },
 ];
@@ -118,7 +118,7 @@ impl Results {
             let tip = format!("{label}\n{}\n{}", reading.described(), reading.range());
             canvas.spot(around(x, 3.5), around(y, 5.0), tip, None);
         }
-        self.name_worst(canvas, &points, edges, top);
+        self.name_worst(canvas, &points, edges);
     }
 
     /// Each record's own range holds until halfway to the next record.
@@ -137,7 +137,7 @@ impl Results {
     }
 
     /// The highest result above the range and the lowest below it have their values written beside them.
-    fn name_worst(&self, canvas: &mut Canvas, points: &[Point], (left, right): Extent, top: f32) {
+    fn name_worst(&self, canvas: &mut Canvas, points: &[Point], (left, right): Extent) {
         for is_outside in [Reading::is_high, Reading::is_low] {
             let outside = self.0.iter().zip(points).filter(|(reading, _)| is_outside(reading));
             let Some((worst, (x, y))) = outside.max_by(|a, b| a.0.excess().total_cmp(&b.0.excess())) else { continue };
@@ -149,8 +149,8 @@ impl Results {
                 points.iter().filter(near).count()
             };
             let starts =
-                [x + 5.0, x - 5.0 - width].into_iter().filter(|start| *start >= left && start + width <= right);
-            let middle = if worst.is_high() { (y - 2.0).max(top + 2.0) } else { (y + 2.0).min(top + HEIGHT - 2.0) };
+                [x + 4.0, x - 4.0 - width].into_iter().filter(|start| *start >= left && start + width <= right);
+            let middle = if worst.is_high() { y - 4.2 } else { y + 4.2 };
             if let Some(start) = starts.min_by_key(crowding) {
                 canvas.text((start, middle), &text, Anchor::Start, Tone::Alert);
             }
