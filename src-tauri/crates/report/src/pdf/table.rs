@@ -169,7 +169,8 @@ fn part(
         .zip(&kept)
         .take(FEWEST_ROWS)
         .scan(0.0, |above, (row, kept)| Some(std::mem::replace(above, *above + row.height()) + kept));
-    pages.need_turned(top + if all < page * 0.4 { all } else { opening.fold(0.0, f32::max) }, setting.is_landscape);
+    let is_kept_whole = all < page * 0.4 || (top + all < page && pages.room() < page / 4.0);
+    pages.need_turned(top + if is_kept_whole { all } else { opening.fold(0.0, f32::max) }, setting.is_landscape);
     head(pages, false);
     for (place, row) in rows.iter().enumerate() {
         let go_on = |pages: &mut Pages| {
