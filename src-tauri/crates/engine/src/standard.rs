@@ -7,9 +7,13 @@ use sage_api::{
 use sage_plan::english::Words;
 use sage_plan::standard::{Contents, Section, contents, offered, profile_of};
 use sage_plan::{Binding, Reading, Standard};
+use sage_reader::{Memory, Outcome};
+use sage_sql::Cancel;
 
 use crate::pipeline::{Context, Provenance, Run, Worked, explain, resolve};
 use crate::{Study, chips};
+
+const LONGEST_ID: usize = 200;
 
 impl Study {
     /// The tables and figures of a safety review, with the reason for each that this study cannot give.
@@ -34,13 +38,23 @@ pub(crate) fn picked(study: &Study, id: &str) -> Result<(String, Result<Reading,
 
 /// The title and reading of a subject's profile. An id that the study lacks is not repeated, since it could be any text.
 pub(crate) fn profile(study: &Study, id: &str) -> Result<(String, Reading), Problem> {
-    let reading = profile_of(id);
-    let found = study
-        .result_of(&reading, &Default::default())
-        .filter(|table| table.rows.first().is_some_and(|row| row[0] != 0));
-    found
-        .map(|_| (format!("Patient profile of {id}"), reading))
-        .ok_or_else(|| Problem::new(ErrorCode::NotInStudy, "This study has no such subject."))
+    let is_known = |reading: &Reading| {
+        study
+            .result_of(reading, &Cancel::default())
+            .is_some_and(|table| table.rows.first().is_some_and(|row| row[0] != 0))
+    };
+    // The reader knows an id in another letter case, and by its last part.
+    let as_typed = || match study.reader().read(&format!("Profile of subject {id}"), None, &Memory::default()) {
+        Outcome::Read(read) if read.ignored.is_empty() && read.reading.standard == Some(Standard::Profile) => {
+            Some(read.reading)
+        }
+        _ => None,
+    };
+    let id_fits = id.len() <= LONGEST_ID;
+    let found =
+        id_fits.then(|| Some(profile_of(id)).filter(is_known).or_else(|| as_typed().filter(is_known))).flatten();
+    let reading = found.ok_or_else(|| Problem::new(ErrorCode::NotInStudy, "This study has no such subject."))?;
+    Ok((Words::new(study.catalog()).question(&reading), reading))
 }
 
 fn sections(study: &Study, standard: Standard, reading: &Reading) -> Result<(Reading, Binding, Contents), Problem> {

@@ -86,6 +86,11 @@ impl Study {
                 rows(Reading { population: Some(population), ..Reading::default() }).first()?.first()?.as_u64()?;
             Some(NamedCount { name: population.title().to_owned(), subjects })
         };
+        let mut populations: Vec<_> = sage_plan::populations(&self.catalog).into_iter().filter_map(size).collect();
+        // A subject table that holds only those who were randomised does not say how many were screened.
+        if matches!(populations.as_slice(), [screened, intended, ..] if screened.subjects == intended.subjects) {
+            populations.remove(0);
+        }
         let arms = rows(Reading { groups: vec![Grouping::By(Field::Arm)], ..Reading::default() });
         let arms = arms.iter().filter_map(|row| {
             Some(NamedCount { name: row.first()?.as_str()?.to_owned(), subjects: row.get(1)?.as_u64()? })
@@ -105,7 +110,7 @@ impl Study {
             synthetic: self.info.synthetic,
             subjects: self.catalog.subject_table().map_or(0, |table| table.subjects),
             datasets: self.catalog.datasets.iter().map(describe).collect(),
-            populations: sage_plan::populations(&self.catalog).into_iter().filter_map(size).collect(),
+            populations,
             arms: arms.collect(),
             metadata_coverage: (100 * documented / columns().count().max(1)) as u8,
             warnings: self.info.warnings.clone(),

@@ -73,13 +73,16 @@ fn dosing(profile: &Profile) -> String {
     };
     let mut doses: Vec<_> =
         profile.doses.iter().filter_map(|row| Some((format!("{} {}", name_of(row), dose_of(row)?), *row))).collect();
+    // Each drug of a combination is told by itself, and only where its dose changed.
+    doses.sort_by_key(|(_, row)| name_of(row));
     doses.dedup_by(|later, earlier| later.0 == earlier.0);
+
     let doses: Vec<_> = doses
         .iter()
         .map(|(dose, row)| number(row, "day").map_or(dose.clone(), |day| format!("{dose} from day {day}")))
         .collect();
     let doses =
-        if doses.is_empty() { String::new() } else { format!(" The dosing records give {}.", doses.join(", then ")) };
+        if doses.is_empty() { String::new() } else { format!(" The dosing records give {}.", doses.join("; ")) };
     format!("The first dose was on {first} (day 1), and {last}.{doses}")
 }
 
@@ -138,7 +141,7 @@ fn labs(profile: &Profile) -> String {
             let figure = |name| number(row, name).map(recorded).unwrap_or_default();
             let details = [
                 Some(format!("limit {}", figure(limit))),
-                before.map(|before| format!("{} up to day 1", recorded(before))),
+                before.map(|before| format!("baseline {}", recorded(before))),
             ];
             let unit = text(row, "unit")
                 .filter(|unit| !test_name(row).contains(unit))
@@ -154,7 +157,10 @@ fn labs(profile: &Profile) -> String {
         }
     }
     if !said.is_empty() {
-        format!("Lab results outside their range after day 1, each at its furthest: {}", said.join(" "))
+        format!(
+            "Lab results outside their range after day 1, each at its furthest, with the last result up to day 1 as baseline: {}",
+            said.join(" ")
+        )
     } else if profile.labs.iter().any(|row| is_later(row) && number(row, "upper_limit").is_some()) {
         "No lab result after day 1 was outside its range.".to_owned()
     } else {

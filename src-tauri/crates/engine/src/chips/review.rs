@@ -28,7 +28,8 @@ impl Editor<'_> {
             part.edits.retain(|(_, reading)| reading.standard == Some(standard));
         }
         parts.truncate(if standard == Standard::Profile { 1 } else { parts.len() });
-        parts.retain(|part| part.kind != ChipKind::Add || !part.edits.is_empty());
+        // The sentence already gives an output's own criteria, which cannot be changed.
+        parts.retain(|part| !part.edits.is_empty() || part.kind != ChipKind::Add && !part.text.starts_with("Who "));
     }
 
     /// The method, the control and the covariates; or, where there is no method, an offer of one.

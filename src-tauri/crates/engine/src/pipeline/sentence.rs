@@ -118,6 +118,8 @@ impl Facts<'_> {
                     || "missing".to_owned(),
                     |key| key.as_str().map_or_else(|| key.to_string(), str::to_owned),
                 );
+                // A number would run into the figure beside it.
+                let key = if key.parse::<f64>().is_ok() { format!("{} {key}:", group.label) } else { key };
                 Some(format!("{} **{}**", plain(&key), figure(row)?))
             });
         let said = said.collect::<Option<Vec<_>>>().filter(|said| !said.is_empty())?;

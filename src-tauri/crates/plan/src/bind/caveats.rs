@@ -158,7 +158,7 @@ impl Binder<'_> {
         }
         let earlier = self.quality(source, Quality::Emergent)?.negated();
         Ok(Some((
-            "Included events that were not treatment-emergent: {records}, in {subjects}.",
+            "Events counted here that were not treatment-emergent: {records}, in {subjects}.",
             self.instead(set, |_| false, earlier)?,
         )))
     }
@@ -184,7 +184,7 @@ impl Binder<'_> {
         }
         let imputed = self.filter(source, &Logic::Is(Detail::Quality(Quality::Observed)).negated())?;
         Ok(Some((
-            "Included records that were imputed, not observed: {records}, in {subjects}.",
+            "Records counted here that were imputed, not observed: {records}, in {subjects}.",
             self.instead(set, |_| false, imputed)?,
         )))
     }

@@ -316,6 +316,10 @@ impl<'a> Composer<'a> {
             self.out
                 .neighbours
                 .extend(containing.iter().chain(&term.neighbours).filter(|other| !own.contains(other)).cloned());
+            // In the plural, "injection site reactions" may well name the whole family and not its one general term.
+            let last = &self.question.tokens[self.items[place].span.end - 1];
+            let is_family = last.key == "reaction" && last.is_plural() && term.neighbours.len() > 2;
+            self.out.guesses += u8::from(is_family && own.len() == 1);
             return filter.clone();
         }
         let never = if term.is_class {

@@ -108,8 +108,11 @@ impl<'a> Lifting<'a> {
 
     /// `is_model` says that the question names an ANCOVA, so that a bare "with" or "on" may open the list.
     pub(super) fn take_covariates(&mut self, is_model: bool) -> Option<Vec<Covariate>> {
-        let openers =
-            || self.left().filter(|link| is_word(link, &[Word::With, Word::On, Word::Took, Word::Comma, Word::Stop]));
+        // The cheapest path would take the "on treatment" of "on treatment and baseline" for a time.
+        let is_opener = |link: &&Link| {
+            is_word(link, &[Word::With, Word::On, Word::Took, Word::Comma, Word::Stop]) && self.is_free(&link.span)
+        };
+        let openers = || self.lattice.iter().filter(is_opener);
         let free =
             |cue| self.cues.iter().filter(move |found| found.cue == cue).filter(|found| self.is_free(&found.span));
         let mut lists: Vec<_> =

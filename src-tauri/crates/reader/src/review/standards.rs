@@ -61,7 +61,7 @@ fn subject_named(link: &Link) -> Option<&String> {
 
 impl<'a> Lifting<'a> {
     pub(super) fn standard(mut self, read: Read) -> Option<Outcome> {
-        if self.left().any(|link| subject_named(link).is_some()) {
+        if self.lattice.iter().any(|link| subject_named(link).is_some()) {
             return self.profile();
         }
         let catalog = self.question.catalog;
@@ -217,7 +217,7 @@ impl<'a> Lifting<'a> {
 
     /// One subject's id, with nothing else but words that ask for all there is.
     fn profile(mut self) -> Option<Outcome> {
-        let named: Vec<_> = self.left().filter(|link| subject_named(link).is_some()).collect();
+        let named: Vec<_> = self.lattice.iter().filter(|link| subject_named(link).is_some()).collect();
         let [link] = named.as_slice() else { return None };
         self.lift(&link.span);
         let cues = self.take(|_, found| found.cue == Cue::Standard(Standard::Profile));

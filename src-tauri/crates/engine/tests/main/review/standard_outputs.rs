@@ -95,7 +95,7 @@ fn a_profile_tells_one_subjects_records_and_no_others() {
         "the last on 2024-04-09 (day 100)",
         "There are 2 adverse event records, 1 flagged serious.",
         "HEPATIC FAILURE from day 98 to day 101 (severe; serious; causality: possible; outcome: fatal).",
-        "high, at 150 on day 29 (limit 40; 38 up to day 1)",
+        "high, at 150 on day 29 (limit 40; baseline 38)",
         "The subject died.",
     ] {
         assert!(narrative.contains(fact), "{fact} is not in: {narrative}");
@@ -107,7 +107,7 @@ fn a_profile_tells_one_subjects_records_and_no_others() {
 
     // A look at a profile is no part of the conversation, and an id that is not the study's is not kept.
     chat.ask("How many subjects had nausea?");
-    assert_eq!(chat.send(Request::Profile("S-11".into())).exhibits, response.exhibits);
+    assert_eq!(chat.send(Request::Profile("s-11".into())).exhibits, response.exhibits);
     assert_eq!(chat.who("Which subjects are they?"), "S-01, S-02, S-03");
     let stranger = chat.send(Request::Profile("Mrs Ormerod".into()));
     assert_eq!(gist(&stranger, ""), "not_in_study");

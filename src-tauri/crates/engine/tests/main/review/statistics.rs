@@ -91,6 +91,7 @@ fn means_are_compared_by_welch_or_by_a_model_of_the_named_covariates() {
             ("ANCOVA of change in ALT at Week 4, 20 mg vs placebo", on_baseline),
             ("Mean change in ALT at Week 4, adjusting for site and age", on_site_and_age),
             ("LS mean change in ALT at Week 4 with age and site as covariates", on_site_and_age),
+            ("ANCOVA of ALT change at Week 4 on treatment, site and age", on_site_and_age),
             ("ANCOVA: ALT change at Week 4 ~ treatment + site + age", on_site_and_age),
         ],
     );
