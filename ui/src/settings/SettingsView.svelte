@@ -15,7 +15,7 @@
     [`${MODIFIER} N`, 'New conversation'],
     [`${MODIFIER} K`, 'Search conversations'],
     [`${MODIFIER} O`, 'Open a study'],
-    [`${MODIFIER} 1–5`, 'Switch view'],
+    [`${MODIFIER} 1–6`, 'Switch view'],
     ['PgUp', 'Scroll the conversation'],
     ['1–9', 'Pick a choice'],
     ['Tab', 'Accept a completion'],

@@ -1,8 +1,11 @@
 //! The statistics and standard outputs that a question can ask for, beyond its counts and summaries.
 
+use sage_catalog::Role;
 use serde::{Deserialize, Serialize};
 
-use crate::{Grouping, Measure, Reading, Target, TimeUnit};
+use crate::{Field, Grouping, Measure, Reading, Target, TimeUnit};
+
+const ARMS: [Field; 3] = [Field::Arm, Field::Role(Role::ActualArm), Field::Role(Role::PlannedArm)];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -118,5 +121,31 @@ impl Reading {
         let fits =
             |analysis: &Analysis| analysis.method.suits(&self.measure) && (has_groups || !analysis.method.compares());
         self.analysis = self.analysis.take().filter(fits);
+        if self.analysis.as_ref().is_some_and(|analysis| analysis.method.compares()) {
+            self.cross_with_arms();
+        }
+    }
+
+    /// Whether it counts every subject of each group, so that there is no outcome to compare.
+    pub(crate) fn counts_everyone(&self) -> bool {
+        self.measure == Measure::default()
+            && self.records.is_none()
+            && self.conditions.is_empty()
+            && self.standard.is_none()
+            && self.groups.iter().all(Grouping::splits_subjects)
+    }
+
+    /// With nothing else to compare, "by sex and arm" is the make-up of each arm.
+    pub fn cross_with_arms(&mut self) {
+        let is_idle = self.counts_everyone() && self.groups.len() == 2;
+        let crossed = self
+            .groups
+            .iter_mut()
+            .find(|group| is_idle && matches!(group, Grouping::By(field) if !ARMS.contains(field)));
+        if let Some(group) = crossed
+            && let Grouping::By(field) = group.clone()
+        {
+            *group = Grouping::Across(Target::Subject(field));
+        }
     }
 }

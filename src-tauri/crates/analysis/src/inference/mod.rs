@@ -83,10 +83,11 @@ pub fn analyse(plan: &Plan, rows: Vec<Row>, values: &[Row], overlap: bool) -> An
     if analysed.rows.iter().any(|row| number(row, "p_value").or(number(row, "overall_p_value")).is_some()) {
         analysed.methods.push(EXPLORATORY.to_owned());
     } else {
-        analysed.is_uncompared = !matches!(
-            statistics.inference,
-            Inference::Interval | Inference::Incidence { .. } | Inference::KaplanMeier(_)
-        );
+        analysed.is_uncompared = !analysed.rows.is_empty()
+            && !matches!(
+                statistics.inference,
+                Inference::Interval | Inference::Incidence { .. } | Inference::KaplanMeier(_)
+            );
     }
     analysed.fault = analysed.fault.take().or_else(|| out_of_bounds(&analysed.rows));
     analysed

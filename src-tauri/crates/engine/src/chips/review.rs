@@ -78,7 +78,11 @@ impl Editor<'_> {
         let is_one_arm =
             self.reading.facts().any(|fact| matches!(fact, sage_plan::Fact::Test(test) if test.field == Field::Arm))
                 && self.reading.groups.is_empty();
-        others.filter(|method| !(method.compares() && is_one_arm)).map(edit).collect()
+        let has_outcome = self.reading.records.is_some()
+            || !self.reading.conditions.is_empty()
+            || self.reading.measure != Measure::default()
+            || !self.reading.groups.iter().all(Grouping::splits_subjects);
+        others.filter(|method| has_outcome && !(method.compares() && is_one_arm)).map(edit).collect()
     }
 
     fn control(&self, binding: &Binding) -> Option<Part> {

@@ -30,8 +30,14 @@ pub fn changes<'a>(before: &'a Response, after: &'a Response) -> Vec<(RowChange,
     let described = || before.columns.iter().chain(&after.columns);
     let mut seen = HashSet::new();
     let every_row = [before, after].into_iter().flat_map(|side| rows(side).iter().chain(&side.totals));
-    let names: Vec<&str> =
+    let mut names: Vec<&str> =
         every_row.flat_map(Row::keys).map(String::as_str).filter(|name| seen.insert(*name)).collect();
+    // A measure that a later version adds to a result is no change in the data.
+    let is_added = |name: &str| {
+        let is_measure = |column: &ResultColumn| column.name == name && column.purpose == ColumnPurpose::Measure;
+        after.columns.iter().any(is_measure) && rows(before).first().is_some_and(|row| !row.contains_key(name))
+    };
+    names.retain(|name| !is_added(name));
     let column = |name: &str| described().find(|column| column.name == name);
     let identifies = |column: &ResultColumn| !matches!(column.purpose, ColumnPurpose::Measure | ColumnPurpose::Detail);
     let mut keys: Vec<_> = names.iter().copied().filter(|name| column(name).is_some_and(identifies)).collect();

@@ -45,6 +45,9 @@ impl Binder<'_> {
         if method.compares() && compared.is_none() {
             return incoherent(format!("A {} needs groups to compare.", method.title()));
         }
+        if self.reading.counts_everyone() {
+            return incoherent(format!("The question does not say what the {} is of.", method.title()));
+        }
         let inference = match (method, &plan.output) {
             _ if is_survival => Inference::KaplanMeier(self.times_at_risk(&analysis)?),
             (Method::Interval, _) => Inference::Interval,

@@ -1,13 +1,16 @@
 //! DuckDB SQL from a plan.
 
 mod expression;
+mod ranking;
+mod recount;
 mod rows;
 
-use expression::{Scope, column, operator, quoted, repeated_tests, source, text, text_list};
-use rows::{Rows, same_subject};
+use expression::{quoted, repeated_tests, text};
+use ranking::{direction, group_order, kept_groups};
+pub use recount::recount;
+use rows::Rows;
 
-use crate::Tally;
-use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, Purpose, RankBy, Value};
+use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, RankBy, Value};
 
 /// The query that answers a plan.
 pub fn query(plan: &Plan) -> String {
@@ -54,62 +57,6 @@ pub fn values(plan: &Plan) -> Option<String> {
         _ => return None,
     }
     Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(&[("hits", hits.sql())])))
-}
-
-/// A second derivation of a plan's counts, which starts from the records and goes subject by subject.
-///
-/// It gives the group columns, then `subjects`, `entries` (the rows that they contribute), `unknown` (subjects
-/// missing from the subject table) and `repeated` (subjects that it holds more than once).
-pub fn recount(plan: &Plan) -> String {
-    let tested = repeated_tests(plan);
-    let scope = Scope { subject_id: &plan.subject_id, depth: usize::from(plan.records.is_some()), tested: &tested };
-    let id = |alias| column(alias, &plan.subject_id);
-    let of_subject = [&plan.population].into_iter().chain(&plan.cohort).chain(&plan.conditions).cloned().collect();
-    let qualifies = scope.condition(&Condition::All(of_subject));
-    let subjects = scope.subjects(&plan.subjects);
-    let mut rows = match &plan.records {
-        None => Rows {
-            scope,
-            select: vec![format!("{} AS subject", id("s"))],
-            from: vec![subjects],
-            filter: vec![qualifies],
-        },
-        Some(records) => {
-            let mut filter: Vec<_> = records.filter.iter().map(|condition| scope.condition(condition)).collect();
-            filter.push(format!("({} IS NULL OR {qualifies})", id("s")));
-            let from =
-                vec![format!("{} AS r", source(records)), format!("LEFT JOIN {subjects} ON {}", same_subject(plan))];
-            Rows { scope, select: vec![format!("{} AS subject", id("r"))], from, filter }
-        }
-    };
-    match &plan.output {
-        Output::Summary { value, .. } | Output::Survival { time: value, .. } => {
-            rows.filter.push(scope.condition(&Condition::present(value.clone())));
-        }
-        Output::Share(part) => rows.filter.push(scope.condition(part)),
-        _ => {}
-    }
-    plan.groups.iter().for_each(|group| rows.add_group(group));
-    let keys = leading(&plan.groups, "");
-    let steps = [
-        ("drilled", rows.sql()),
-        ("each_subject", format!("SELECT {keys}subject, count(*) AS entries FROM drilled GROUP BY ALL")),
-        (
-            "known",
-            format!(
-                "SELECT {} AS subject, count(*) AS times FROM {} AS s GROUP BY ALL",
-                id("s"),
-                quoted(&plan.subjects)
-            ),
-        ),
-    ];
-    format!(
-        "{}\nSELECT {keys}count(times) AS subjects, coalesce(sum(entries) FILTER (WHERE times IS NOT NULL), 0) AS entries,\n  \
-         count(*) - count(times) AS \"unknown\", count(*) FILTER (WHERE times > 1) AS repeated\n\
-         FROM each_subject LEFT JOIN known USING (subject){}",
-        with(&steps),
-        group_by(&plan.groups)
-    )
 }
 
 type Step = (&'static str, String);
@@ -292,87 +239,6 @@ fn listing(plan: &Plan, mut hits: Rows, columns: &[Named], distinct: &str) -> St
         }
         _ => format!("{listed}\nORDER BY ALL"),
     }
-}
-
-fn direction(lowest: bool) -> &'static str {
-    if lowest { "ASC" } else { "DESC" }
-}
-
-fn tally_name(plan: &Plan, tally: Tally) -> &str {
-    match (tally, &plan.output) {
-        (Tally::Records, Output::Summary { .. }) => "n",
-        (Tally::Records, _) | (Tally::Subjects, Output::Share(_)) if plan.records.is_some() => &plan.records_name,
-        (Tally::Subjects | Tally::Records, _) => "subjects",
-        (Tally::Percent, _) => "\"percent\"",
-        (Tally::Mean, _) => "mean",
-        (Tally::Median, _) => "median",
-    }
-}
-
-/// The groups that are ranked or filtered, and those that are shown side by side for each of them.
-fn ranked_and_beside(plan: &Plan) -> (Vec<&Group>, Vec<&Group>) {
-    match split(plan) {
-        (outer, inner) if inner.is_empty() => (outer, Vec::new()),
-        (outer, inner) => (inner, outer),
-    }
-}
-
-/// A ranked group stays or goes as a whole, so that a term is shown for every arm or for none.
-fn kept_groups(plan: &Plan) -> Vec<String> {
-    let (ranked, beside) = ranked_and_beside(plan);
-    let mut kept = Vec::new();
-    if let Some(having) = plan.having {
-        let passes = format!("{} {} {}", tally_name(plan, having.tally), operator(having.op), having.value);
-        kept.push(format!("bool_or({passes}) OVER ({})", partition(ranked.clone())));
-    }
-    if let Some((top, RankBy::Tally(tally))) = plan.top.as_ref().map(|top| (top, &top.by)) {
-        let (tally, direction) = (tally_name(plan, *tally), direction(top.lowest));
-        kept.push(if beside.is_empty() {
-            format!("rank() OVER (ORDER BY {tally} {direction}) <= {}", top.n)
-        } else if top.per_group {
-            format!("{tally} > 0 AND rank() OVER ({} ORDER BY {tally} {direction}) <= {}", partition(beside), top.n)
-        } else {
-            let total = format!("SELECT sum({tally}) AS total FROM result{}", group_by(ranked.clone()));
-            let (last, passes) = if top.lowest { ("max", "<=") } else { ("min", ">=") };
-            let cut =
-                format!("SELECT {last}(total) FROM ({total} ORDER BY total {direction} LIMIT {}) AS leaders", top.n);
-            format!("sum({tally}) OVER ({}) {passes} ({cut})", partition(ranked))
-        });
-    }
-    kept.iter()
-        .enumerate()
-        .map(|(place, test)| format!("{} {test}", if place == 0 { "QUALIFY" } else { "  AND" }))
-        .collect()
-}
-
-fn group_order(plan: &Plan) -> Vec<String> {
-    let (ranked, beside) = ranked_and_beside(plan);
-    let (tally, lowest) = match &plan.top {
-        Some(top) if let RankBy::Tally(tally) = top.by => (tally, top.lowest),
-        _ => (Tally::Subjects, false),
-    };
-    let per_group = plan.top.as_ref().is_some_and(|top| top.per_group);
-    let (first, second) = if per_group { (beside, ranked.clone()) } else { (ranked.clone(), beside) };
-    let mut order = Vec::new();
-    let mut so_far = Vec::new();
-    for group in first.into_iter().chain(second) {
-        so_far.push(group);
-        let is_ranked = plan.top.is_some() && ranked.contains(&group);
-        if is_ranked
-            || group.purpose == Purpose::Frequency && matches!(plan.output, Output::Count { .. } | Output::Share(_))
-        {
-            order.push(format!(
-                "sum({}) OVER ({}) {}",
-                tally_name(plan, tally),
-                partition(so_far.clone()),
-                direction(lowest)
-            ));
-        } else if !group.order.is_empty() {
-            order.push(format!("list_position([{}], {})", text_list(&group.order), quoted(&group.name)));
-        }
-        order.push(quoted(&group.name));
-    }
-    order
 }
 
 /// The plan that lists the subjects whom a plan counts.

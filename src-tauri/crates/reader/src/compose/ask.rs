@@ -295,7 +295,9 @@ impl Composer<'_> {
         let is_of_kinds =
             self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Record(_))))
                 && !self.has(&[Word::HowMany]);
-        let unit = if is_records && !is_of_kinds && tally != Some(Tally::Subjects)
+        // A rate is a percent of subjects, whatever it is the rate of.
+        let is_rate = self.has(&[Word::Rate]) && !self.has(&[Word::HowMany]);
+        let unit = if is_records && !is_of_kinds && !is_rate && tally != Some(Tally::Subjects)
             || tally == Some(Tally::Records) && focus.is_some()
         {
             Unit::Records

@@ -1,9 +1,9 @@
-//! The words for a study's columns, their values and its arms.
+//! The words for a study's columns and their values.
 
 use std::collections::BTreeSet;
 
 use sage_catalog::{Catalog, Column, Dataset, Kind, Role, Structure, Topic};
-use sage_plan::{Exit, Field, arms, is_control};
+use sage_plan::{Exit, Field};
 
 use super::Lexicon;
 use crate::language::{LANGUAGE, StandardValue, ValueRole};
@@ -233,44 +233,6 @@ impl Lexicon {
         let cost = if values.is_some() { 0 } else { weights::UNLIKELY };
         let sense = Sense::Value(place, values.unwrap_or_else(|| vec![standard.name()]));
         self.phrases.add_list(&standard.words, &Meaning::new(sense, Method::Synonym, cost));
-    }
-
-    fn add_arms(&mut self, catalog: &Catalog) {
-        let words = &LANGUAGE.clinical.arms;
-        let named = |arms: Vec<String>, method, cost| {
-            Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), method, cost)
-        };
-        self.phrases
-            .add_list(&words.name, &Meaning::new(Sense::Field(Place::subject(Field::Arm)), Method::Language, 0));
-        let arms = arms(catalog);
-        for arm in &arms {
-            self.add_name(arm, named(vec![arm.clone()], Method::Exact, 0));
-        }
-        // "Placebo + drug B" is a control, and so is a comparator that shares no name with the dosed arms.
-        let (controls, others): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_control(arm));
-        let drug = |arm: &String| key(arm).split(' ').next().map(str::to_owned);
-        let doses: Vec<_> = others
-            .iter()
-            .filter(|arm| others.iter().filter(|other| drug(other) == drug(arm)).count() > 1)
-            .cloned()
-            .collect();
-        for pooled in [&others, &doses].into_iter().filter(|pooled| !pooled.is_empty() && !controls.is_empty()) {
-            self.phrases.add_list(&words.active, &named(pooled.clone(), Method::Synonym, weights::SYNONYM));
-        }
-        for (list, arm) in [(&words.highest, doses.last()), (&words.lowest, doses.first())] {
-            arm.into_iter().for_each(|arm| {
-                self.phrases.add_list(list, &named(vec![arm.clone()], Method::Synonym, weights::SPONSOR))
-            });
-        }
-        let control = match controls.as_slice() {
-            [] => Meaning::new(
-                Sense::Absent("This study has no placebo or control arm by that name.".to_owned()),
-                Method::Language,
-                weights::ABSENT,
-            ),
-            _ => named(controls, Method::Synonym, weights::SYNONYM),
-        };
-        self.phrases.add_list(&words.control, &control);
     }
 
     /// One reason may be spelled differently for the study, the treatment and the disposition records.

@@ -1,5 +1,6 @@
 //! One study's own words: its columns, values, arms, visits, parameters and terms.
 
+mod arms;
 mod columns;
 mod parameters;
 mod terms;

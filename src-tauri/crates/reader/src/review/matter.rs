@@ -2,7 +2,7 @@
 
 use sage_catalog::{Dataset, Parameter, Structure};
 use sage_plan::english::listed;
-use sage_plan::{Detail, Logic, Measure, Method, Reading, RecordSet, bind};
+use sage_plan::{Detail, Grouping, Logic, Measure, Method, Reading, RecordSet, bind};
 
 use super::methods::Asked;
 use super::{Lifting, Read};
@@ -17,8 +17,14 @@ impl<'a> Lifting<'a> {
     pub(super) fn subject_matter(&self, asked: &Asked, read: Read) -> Outcome {
         let was_survival = self.previous.is_some_and(|last| matches!(last.measure, Measure::Survival { .. }));
         if self.is_bare() {
-            let is_new =
-                asked.is_survival && !was_survival || asked.is_forest && !self.says(&[Word::Those, Word::WhatAbout]);
+            let had_lines = self.previous.is_some_and(|last| {
+                last.standard.is_none()
+                    && last.measure == Measure::default()
+                    && last.records.is_some()
+                    && !last.groups.iter().all(Grouping::splits_subjects)
+            });
+            let is_new = asked.is_survival && !was_survival
+                || asked.is_forest && !self.says(&[Word::Those, Word::That, Word::WhatAbout]) && !had_lines;
             return match self.previous.filter(|_| !is_new) {
                 Some(last) => Outcome::Read(self.understood(last.clone(), Mode::Swap)),
                 None if asked.is_survival => self.any_time_to_event(self.understood(Reading::default(), Mode::New)),

@@ -1,7 +1,7 @@
 //! The words that name a test, an interval, a model or a curve.
 
 use sage_catalog::Topic;
-use sage_plan::{Measure, Method, TimeUnit};
+use sage_plan::{Field, Measure, Method, TimeUnit};
 
 use super::covariates::Covariate;
 use super::cues::{Cue, Found};
@@ -56,7 +56,21 @@ impl<'a> Lifting<'a> {
         });
         let has_comparison = self.says(&[Word::Compare, Word::Versus, Word::Those, Word::Differs])
             || self.left().any(|link| matches!(link.meaning.sense, Sense::Op(_)));
+        // "The mean difference from baseline" is a change, where no arm is named to differ from.
+        let names_arms = self.left().any(|link| matches!(&link.meaning.sense, Sense::Value(place, _) | Sense::Field(place) if place.field == Field::Arm));
+        let is_baseline = |link: &Link| {
+            link.span.start + 1 >= found.span.end && self.question.tokens[link.span.end - 1].key == "baselin"
+        };
+        let is_from_baseline = self.left().filter(|link| is_baseline(link)).any(|link| {
+            link.span.start < found.span.end
+                || self.before(link.span.start).is_some_and(|lead| is_word(lead, &[Word::And, Word::Between]))
+        });
         match found.cue {
+            Cue::Method(Method::Welch | Method::RiskDifference)
+                if is_from_baseline && !names_arms && self.question.tokens[found.span.end - 1].key == "differenc" =>
+            {
+                false
+            }
             Cue::Method(_) if !found.is_weak || has_strong && describes_nothing => true,
             Cue::Method(Method::Interval) => self.level_before(found.span.start).is_some(),
             Cue::Method(_) => {

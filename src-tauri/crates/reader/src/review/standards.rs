@@ -150,8 +150,15 @@ impl<'a> Lifting<'a> {
             Err(Unbound::NotInStudy(reason)) => return Some(Outcome::NotInStudy(reason)),
             Err(Unbound::Incoherent(_)) => return None,
         };
-        reading.analysis = (control.is_some() && standard.compares() || !methods.is_empty())
-            .then(|| Analysis { control, ..Analysis::default() });
+        let is_compared = control.is_some() || !methods.is_empty();
+        reading.analysis = (is_compared && standard.compares()).then(|| Analysis { control, ..Analysis::default() });
+        if !methods.is_empty() && !standard.compares() {
+            self.notes.push(format!(
+                "The {} has no tests or intervals. Ask for one variable's, such as \"t test of age\".",
+                standard.title()
+            ));
+            understood.understanding = understood.understanding.saturating_sub(crate::weights::DOUBT_PER_GUESS);
+        }
         (standard.accepts(&reading) || standard == Standard::Profile).then_some(())?;
         self.matched(&cue.span, format!("the standard {}", standard.title()));
         understood.reading = reading;
@@ -163,6 +170,7 @@ impl<'a> Lifting<'a> {
         let counts = self.says(&[Word::HowMany, Word::Which, Word::Percent]) && self.says(&[Word::Subjects])
             || self.says(&[Word::Who]);
         let has_sides = self.left().any(|link| matches!(link.meaning.sense, Sense::Side(_) | Sense::Number(_)));
+        let asks_who = self.says(&[Word::Who]) || self.says(&[Word::Which, Word::List]) && self.says(&[Word::Subjects]);
         let is_plot = self.cues.iter().any(|found| found.cue == Cue::Plot);
         let lists = self.says(&[Word::List, Word::Show, Word::Who, Word::Which])
             && !self.says(&[Word::HowMany, Word::Percent, Word::Rate]);
@@ -173,6 +181,7 @@ impl<'a> Lifting<'a> {
             Cue::Standard(Standard::Liver) if found.is_weak => (is_plot
                 || lists && !has_sides && self.question.quote(&found.span).to_lowercase().contains("law"))
             .then_some((Standard::Liver, found)),
+            Cue::Standard(Standard::LabOutliers) if asks_who => None,
             Cue::Standard(standard) if !found.is_weak => Some((standard, found)),
             _ => None,
         };

@@ -86,7 +86,7 @@ impl Lifting<'_> {
             arms::ensure(reading, method == Method::RiskDifference && self.says_risk_difference());
         }
         if method.compares() {
-            cross_with_arms(reading);
+            reading.cross_with_arms();
         }
         control
     }
@@ -145,22 +145,5 @@ impl Lifting<'_> {
 fn focus_on_events(reading: &mut Reading) {
     if let (None, [Logic::Is(Fact::Has(records))]) = (&reading.records, reading.conditions.as_slice()) {
         (reading.records, reading.conditions) = (Some(records.clone()), Vec::new());
-    }
-}
-
-/// With nothing else counted, "sex by arm" is the make-up of each arm.
-fn cross_with_arms(reading: &mut Reading) {
-    let counts_everyone = reading.measure == Measure::default()
-        && reading.records.is_none()
-        && reading.conditions.is_empty()
-        && reading.standard.is_none();
-    if !counts_everyone || reading.groups.len() != 2 || !reading.groups.iter().all(Grouping::splits_subjects) {
-        return;
-    }
-    let crossed = reading.groups.iter_mut().find(|group| matches!(group, Grouping::By(field) if *field != Field::Arm));
-    if let Some(group) = crossed
-        && let Grouping::By(field) = group.clone()
-    {
-        *group = Grouping::Across(Target::Subject(field));
     }
 }

@@ -1,7 +1,13 @@
 //! What a question said, in clinical concepts. It holds no default: those come from binding.
 
+mod logic;
+mod parts;
+mod time;
+
+pub use logic::Logic;
 use sage_catalog::Role;
 use serde::{Deserialize, Serialize};
+pub use time::TimeUnit;
 
 use crate::{Analysis, Standard};
 
@@ -118,48 +124,6 @@ pub enum Population {
 pub enum ArmBasis {
     Actual,
     Planned,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Logic<T> {
-    Is(T),
-    Not(Box<Logic<T>>),
-    Any(Vec<Logic<T>>),
-    All(Vec<Logic<T>>),
-}
-
-impl<T> Logic<T> {
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Not(inner) => *inner,
-            other => Self::Not(Box::new(other)),
-        }
-    }
-
-    pub fn any(mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 { parts.remove(0) } else { Self::Any(parts) }
-    }
-
-    pub fn all(mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 { parts.remove(0) } else { Self::All(parts) }
-    }
-
-    pub fn leaves(&self) -> Vec<&T> {
-        match self {
-            Self::Is(leaf) => vec![leaf],
-            Self::Not(inner) => inner.leaves(),
-            Self::Any(parts) | Self::All(parts) => parts.iter().flat_map(Self::leaves).collect(),
-        }
-    }
-
-    pub fn leaves_mut(&mut self) -> Vec<&mut T> {
-        match self {
-            Self::Is(leaf) => vec![leaf],
-            Self::Not(inner) => inner.leaves_mut(),
-            Self::Any(parts) | Self::All(parts) => parts.iter_mut().flat_map(Self::leaves_mut).collect(),
-        }
-    }
 }
 
 /// True or false of a subject.
@@ -392,46 +356,6 @@ pub enum Pick {
     Distinct,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TimeUnit {
-    Days,
-    Weeks,
-    Months,
-    Years,
-}
-
-impl TimeUnit {
-    pub const ALL: [Self; 4] = [Self::Days, Self::Weeks, Self::Months, Self::Years];
-
-    pub fn days(self) -> f64 {
-        match self {
-            Self::Days => 1.0,
-            Self::Weeks => 7.0,
-            Self::Months => 365.25 / 12.0,
-            Self::Years => 365.25,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Days => "days",
-            Self::Weeks => "weeks",
-            Self::Months => "months",
-            Self::Years => "years",
-        }
-    }
-
-    /// The unit that a label or unit names, as "Duration of disease (months)" does.
-    pub fn named_in(text: &str) -> Option<Self> {
-        let text = text.to_lowercase();
-        let mut words = text.rsplit(|letter: char| !letter.is_alphabetic());
-        words.find_map(|word| {
-            Self::ALL.into_iter().find(|unit| [unit.name(), unit.name().trim_end_matches('s')].contains(&word))
-        })
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grouping {
@@ -484,62 +408,4 @@ pub struct Top {
 pub enum Rank {
     Tally(Tally),
     Value(Target),
-}
-
-impl Reading {
-    /// Every set of records that the reading looks at.
-    pub fn record_sets(&self) -> Vec<&RecordSet> {
-        let mut sets: Vec<&RecordSet> = self.records.iter().collect();
-        sets.extend(self.facts().filter_map(|fact| match fact {
-            Fact::Has(records) | Fact::HasOnly { records, .. } => Some(records),
-            _ => None,
-        }));
-        sets.extend(self.subject_fields().into_iter().filter_map(|field| match field {
-            Field::PerSubject { records, .. } => Some(records),
-            _ => None,
-        }));
-        let others = sets.iter().flat_map(|records| records.details()).filter_map(|detail| match detail {
-            Detail::Relative { other, .. } => Some(other),
-            _ => None,
-        });
-        let others: Vec<_> = others.collect();
-        sets.extend(others);
-        sets
-    }
-
-    /// Everything that the reading asks of a subject.
-    pub fn facts(&self) -> impl Iterator<Item = &Fact> {
-        let compared = self.groups.iter().flat_map(|group| match group {
-            Grouping::Cohorts(cohorts) => cohorts.iter().collect(),
-            Grouping::SubjectClasses(classes) => classes.iter().map(|(_, criterion)| criterion).collect(),
-            _ => Vec::new(),
-        });
-        self.cohort.iter().chain(&self.conditions).chain(compared).flat_map(Logic::leaves)
-    }
-
-    /// Every subject-level field that is tested, grouped by, summarised or ranked.
-    pub fn subject_fields(&self) -> Vec<&Field> {
-        let mut targets: Vec<&Target> = match &self.measure {
-            Measure::Summary { of, .. } => of.iter().collect(),
-            Measure::Distinct(target) => vec![target],
-            _ => Vec::new(),
-        };
-        let mut fields = Vec::new();
-        for group in &self.groups {
-            match group {
-                Grouping::By(field) => fields.push(field),
-                Grouping::Across(target) => targets.push(target),
-                _ => {}
-            }
-        }
-        if let Some(Top { by: Rank::Value(target), .. }) = &self.top {
-            targets.push(target);
-        }
-        fields.extend(targets.into_iter().filter(|target| matches!(target, Target::Subject(_))).map(Target::field));
-        fields.extend(self.facts().filter_map(|fact| match fact {
-            Fact::Test(test) => Some(&test.field),
-            _ => None,
-        }));
-        fields.into_iter().map(|field| if let Field::In(inner, _) = field { inner } else { field }).collect()
-    }
 }
