@@ -112,9 +112,8 @@ impl Reader {
             let Some(cheapest) = paths.first() else { break };
 
             let asides = if round == 0 { asides::find(question, &cheapest.links) } else { Vec::new() };
-            if let Some(outcome) =
-                asides.is_empty().then(|| outcome::conversational(question, &cheapest.links)).flatten()
-            {
+            let spoken = || asides.is_empty().then(|| outcome::conversational(question, &cheapest.links)).flatten();
+            if let Some(outcome) = outcome::unsupported(question, &cheapest.links).or_else(spoken) {
                 return outcome;
             }
             set_aside.extend(asides.iter().map(|aside| (question.quote(&aside.span), aside.names_something)));

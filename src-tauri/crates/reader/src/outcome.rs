@@ -64,6 +64,12 @@ pub struct Match {
     pub is_term: bool,
 }
 
+/// A method that SAGE lacks is refused wherever it is named, so that it is never set aside as a remark.
+pub fn unsupported(question: Question, links: &[&Link]) -> Option<Outcome> {
+    let beyond = links.iter().find(|link| link.meaning.sense == Sense::Word(Word::Beyond))?;
+    Some(Outcome::Unsupported(question.quote(&beyond.span)))
+}
+
 /// The outcome of words that are not a question about the data.
 pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
     let says = |word| links.iter().any(|link| link.meaning.sense == Sense::Word(word));
@@ -97,9 +103,7 @@ pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
         Sense::Topic(topic) => Some(question.catalog.preferred(*topic)?.name.clone()),
         _ => None,
     });
-    let beyond = links.iter().find(|link| link.meaning.sense == Sense::Word(Word::Beyond));
     match () {
-        () if let Some(link) = beyond => Some(Outcome::Unsupported(question.quote(&link.span))),
         () if says(Word::Judgement) => Some(Outcome::Judgement),
         () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => {
             Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect()))

@@ -94,8 +94,9 @@ fn dose_of(row: &Row) -> Option<String> {
 pub fn sentence(sections: &[Computed]) -> Option<String> {
     let profile = Profile::new(sections)?;
     let events = profile.section("Adverse events").map(|_| format!(" {}", narrative::event_count(&profile)));
+    let death = if profile.died() { " The subject died." } else { "" };
     Some(format!(
-        "Subject **{}**{}{}",
+        "Subject **{}**{}{}{death}",
         plain(&profile.id),
         plain(&narrative::who(&profile)),
         events.unwrap_or_default()

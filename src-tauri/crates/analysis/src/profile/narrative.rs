@@ -54,11 +54,10 @@ pub(super) fn event_count(profile: &Profile) -> String {
         (true, 0) => ", none flagged serious".to_owned(),
         (true, serious) => format!(", {serious} flagged serious"),
     };
-    let death = if profile.died() { " The subject died." } else { "" };
     match profile.events.len() {
-        0 => format!("No adverse event was recorded.{death}"),
-        1 => format!("There is 1 adverse event record{}.{death}", flagged.replace("none", "not")),
-        events => format!("There are {events} adverse event records{flagged}.{death}"),
+        0 => "No adverse event was recorded.".to_owned(),
+        1 => format!("There is 1 adverse event record{}.", flagged.replace("none", "not")),
+        events => format!("There are {events} adverse event records{flagged}."),
     }
 }
 
@@ -199,9 +198,9 @@ fn ending(profile: &Profile) -> String {
 pub(super) fn paragraphs(profile: &Profile) -> Vec<String> {
     let has = |title| profile.section(title).is_some();
     let history = (!profile.history.is_empty()).then(|| format!(" Medical history: {}.", names(&profile.history)));
-    let events = [event_count(profile).replace(" The subject died.", "")]
-        .into_iter()
-        .chain(profile.events.iter().map(|row| event(row)));
+    let mut told: Vec<_> = profile.events.iter().map(|row| event(row)).collect();
+    told.dedup();
+    let events = [event_count(profile)].into_iter().chain(told);
     let paragraphs = [
         Some(format!("Subject {}{} {}{}", profile.id, who(profile), dosing(profile), history.unwrap_or_default())),
         has("Adverse events").then(|| events.collect::<Vec<_>>().join(" ")),

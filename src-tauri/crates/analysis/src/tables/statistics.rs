@@ -10,7 +10,7 @@ use crate::numbers::{NONE, decimals_for, fixed, measure, recorded, trimmed, with
 use crate::rows::{NUMBER, count, key, label, number, rows_by};
 
 pub fn with_unit(text: &str, result: Computed) -> String {
-    let unit = result.binding.unit.as_ref().filter(|unit| !text.contains(&format!("({unit})")));
+    let unit = result.binding.unit.as_ref().filter(|_| !text.ends_with(')'));
     unit.map_or_else(|| text.to_owned(), |unit| format!("{text} ({unit})"))
 }
 

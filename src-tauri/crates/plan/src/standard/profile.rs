@@ -81,6 +81,8 @@ impl Builder<'_> {
         for (title, topic, shown) in topics {
             match self.records_about(topic) {
                 Some(records) => drop(self.add(title, self.listing(Some(records), &shown))),
+                // The first and last dose stand in for dosing records.
+                None if topic == Topic::Exposure => {}
                 None => self.contents.left_out.push(format!("{title}: This study has no such dataset.")),
             }
         }

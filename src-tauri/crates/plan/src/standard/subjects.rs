@@ -11,6 +11,7 @@ use crate::{
 };
 
 const CATEGORIES: [Role; 6] = [Role::AgeGroup, Role::Sex, Role::Race, Role::Ethnicity, Role::Region, Role::Country];
+const WHOLE_DOSE: [&str; 7] = ["total", "cumulative", "dose", "administered", "received", "taken", "actual"];
 const EXPOSURE_WEEKS: [u32; 6] = [1, 4, 12, 24, 52, 104];
 
 impl Builder<'_> {
@@ -115,9 +116,10 @@ impl Builder<'_> {
         exposure.into_iter().filter(|dataset| dataset.structure() == Structure::Findings).find_map(|dataset| {
             let total = dataset.parameters.iter().find(|parameter| {
                 let name = parameter.name.to_lowercase();
-                !parameter.repeats
-                    && (name.starts_with("total dose") || name.starts_with("cumulative dose"))
-                    && !["planned", "first", "week", "cycle"].iter().any(|word| name.contains(word))
+                let words: Vec<_> = name.split('(').next().unwrap_or_default().split_whitespace().collect();
+                // Any further word, as in "total dose in period 1", makes it the total of something less.
+                let is_whole = words.iter().all(|word| WHOLE_DOSE.contains(word));
+                !parameter.repeats && is_whole && words.contains(&"dose") && WHOLE_DOSE[..2].contains(&words[0])
             })?;
             let filters = vec![Logic::Is(Detail::Parameters(vec![total.code.clone()]))];
             let records = RecordSet { dataset: dataset.name.clone(), filters };

@@ -70,7 +70,8 @@ impl<'a> Lifting<'a> {
 
     /// Lifts each arm that is not being left out, with the words that tie it in.
     pub(super) fn take_arms(&mut self) -> NamedArms {
-        let mut named = NamedArms { are_apart: self.take_each_dose(), ..NamedArms::default() };
+        let is_pooled = !self.take(|_, found| found.cue == Cue::Pooled).is_empty();
+        let mut named = NamedArms { are_apart: self.take_each_dose() && !is_pooled, ..NamedArms::default() };
         let links: Vec<(&'a Link, _)> = self.left().filter_map(|link| Some((link, arms_of(link)?))).collect();
         let mut is_after_versus = false;
         for (link, arms) in links {
@@ -80,20 +81,31 @@ impl<'a> Lifting<'a> {
             });
             // In a comparison, "A minus B" is a difference.
             let is_versus = |lead: &&Link| {
-                is_word(lead, &[Word::Versus]) || self.question.quote(&lead.span).eq_ignore_ascii_case("minus")
+                is_word(lead, &[Word::Versus])
+                    || ["minus", "over"].contains(&self.question.quote(&lead.span).to_lowercase().as_str())
             };
             let versus = lead.filter(is_versus);
             let is_excluded =
                 versus.is_none() && lead.is_some_and(|lead| is_word(lead, &[Word::Except, Word::Not, Word::No]));
+            // In "B as the control instead of A", A stays in the table.
+            if let Some(lead) = lead.filter(|lead| {
+                is_excluded
+                    && lead.span.len() == 2
+                    && ["instead", "rather"].contains(&self.question.tokens[lead.span.start].key.as_str())
+            }) {
+                self.lift(&(lead.span.start..link.span.end));
+            }
             if is_excluded || !self.is_free(&link.span) {
                 continue;
             }
             is_after_versus |= versus.is_some();
             let mut span = link.span.clone();
-            while let Some(next) = self
-                .after(span.end)
-                .filter(|next| next.span.start == span.end && (is_arm_field(next) || is_word(next, &[Word::Subjects])))
-            {
+            while let Some(next) = self.after(span.end).filter(|next| {
+                next.span.start == span.end
+                    && (is_arm_field(next)
+                        || is_word(next, &[Word::Subjects])
+                        || self.question.tokens[next.span.start].key == "dose")
+            }) {
                 span.end = next.span.end;
             }
             let is_marked = !self
@@ -118,6 +130,17 @@ impl<'a> Lifting<'a> {
                 named.others.push(arms.clone());
             }
         }
+        if is_pooled {
+            let control = named
+                .control
+                .clone()
+                .or_else(|| control_arm(self.question.catalog).map(|arm| vec![arm]))
+                .unwrap_or_default();
+            let mut pool =
+                if named.others.is_empty() { sage_plan::arms(self.question.catalog) } else { named.others.concat() };
+            pool.retain(|arm| !control.contains(arm));
+            named.others = vec![pool];
+        }
         if !named.is_empty() {
             let comparing: Vec<_> = self
                 .left()
@@ -140,7 +163,7 @@ impl NamedArms {
     }
 
     pub fn names_a_control(&self) -> bool {
-        self.control.is_some()
+        self.control.is_some() || self.others.len() > 1
     }
 
     /// Groups a reading by these arms, and gives the label of the control if the question settled it.

@@ -27,6 +27,7 @@ pub(super) struct Asked {
     pub is_forest: bool,
     pub is_survival: bool,
     pub has_curves: bool,
+    pub landmark: Option<(f64, TimeUnit)>,
     pub times: Vec<(f64, TimeUnit)>,
 }
 
@@ -44,6 +45,7 @@ impl<'a> Lifting<'a> {
                 &[
                     Word::Stop,
                     Word::Comma,
+                    Word::And,
                     Word::Versus,
                     Word::Compare,
                     Word::Between,
@@ -98,7 +100,11 @@ impl<'a> Lifting<'a> {
     }
 
     pub(super) fn take_asked(&mut self) -> Result<Asked, Outcome> {
-        let (forest, curves) = (self.take_cue(Cue::Forest), self.take_cue(Cue::Curves));
+        let forest = self.take_cue(Cue::Forest);
+        let curves = self
+            .take(|lifting, found| found.cue == Cue::Curves && (!found.is_weak || lifting.names_time_to_event()))
+            .first()
+            .copied();
         let event_rate = self.take_cue(Cue::EventRate);
         // "Adjusted for exposure" names no covariate, and "age-adjusted difference" does.
         let mut found = self.take(|_, found| found.cue == Cue::Method(Method::ExposureAdjusted));
@@ -137,10 +143,29 @@ impl<'a> Lifting<'a> {
         let cues = found.iter().copied().chain(forest).chain(curves).chain(event_rate).chain(at_risk);
         let at =
             cues.map(|found| found.span.start).min().or_else(|| self.is_lifted.iter().position(|is_lifted| *is_lifted));
-        let times = if at_risk.is_some() { self.take_times() } else { Vec::new() };
-        let is_survival = curves.or(at_risk).is_some() || method == Some(Method::LogRank);
+        let event_free = self.take(|_, found| is_timed && found.cue == Cue::EventFree).first().copied();
+        self.take(|_, found| {
+            is_timed && found.cue == Cue::EventCounts && (curves.is_some() || method == Some(Method::LogRank))
+        });
+        let mut times = if at_risk.or(event_free).is_some() { self.take_times() } else { Vec::new() };
+        let landmark = times.first().copied().filter(|_| event_free.is_some() && times.len() == 1);
+        if at_risk.is_none() && landmark.is_none() && !times.is_empty() {
+            return Err(Outcome::Unsupported("the percent event-free at several times".to_owned()));
+        }
+        times.retain(|_| at_risk.is_some());
+        let is_survival = curves.or(at_risk).is_some() || landmark.is_some() || method == Some(Method::LogRank);
         let (is_forest, has_curves) = (forest.is_some() || asks_which, curves.or(at_risk).is_some());
-        Ok(Asked { method, at: at.unwrap_or(0), covariates, counts_events, is_forest, is_survival, has_curves, times })
+        Ok(Asked {
+            method,
+            at: at.unwrap_or(0),
+            covariates,
+            counts_events,
+            is_forest,
+            is_survival,
+            has_curves,
+            times,
+            landmark,
+        })
     }
 
     /// "Which events were more common on A than B" is answered by every common term's difference.

@@ -21,8 +21,9 @@ use crate::link::{Link, Question};
 use crate::outcome::{Match, Outcome, Understood};
 use crate::sense::{Method, Sense, Word};
 use crate::text::Token;
-use crate::{rewrite, search};
+use crate::{rewrite, search, weights};
 
+const LONGEST_SURE: usize = 22;
 const COMMON: Having = Having { tally: Tally::Percent, op: Op::AtLeast, value: 5.0 };
 const COMMON_MEANS: &str = "Common was taken as 5% or more of the subjects in any arm.";
 
@@ -56,7 +57,12 @@ struct Lifting<'a> {
 /// The outcome of a question that asks for a statistic or a standard output.
 pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Option<Outcome> {
     let mut cues = cues::find(question.tokens);
-    let is_idle = |found: &Found| matches!(found.cue, Cue::Covered(_) | Cue::Incidental | Cue::Common | Cue::Plot);
+    let is_idle = |found: &Found| {
+        matches!(
+            found.cue,
+            Cue::Covered(_) | Cue::Incidental | Cue::Common | Cue::Plot | Cue::Pooled | Cue::EventCounts
+        )
+    };
     let may_be_an_id = question.tokens.len() < 14 && question.tokens.iter().any(|token| token.number.is_some());
     if cues.iter().all(is_idle) && !previous.is_some_and(has_control) && !(may_be_an_id && question.names_a_subject()) {
         return None;
@@ -140,7 +146,10 @@ impl<'a> Lifting<'a> {
     /// Whether what is left names nothing.
     fn is_bare(&self) -> bool {
         self.left().all(|link| {
-            is_word(link, EMPTY) || is_arm_field(link) || matches!(link.meaning.sense, Sense::Filler | Sense::English)
+            is_word(link, EMPTY)
+                || link.span.start == 0 && is_word(link, &[Word::Actual])
+                || is_arm_field(link)
+                || matches!(link.meaning.sense, Sense::Filler | Sense::English)
         })
     }
 
@@ -172,8 +181,7 @@ impl<'a> Lifting<'a> {
             doubts: Vec::new(),
             remembered: Vec::new(),
             matches: Vec::new(),
-            understanding: 100usize.saturating_sub(usize::from(crate::weights::DOUBT_PER_IGNORED_WORD) * ignored.len())
-                as u8,
+            understanding: 100usize.saturating_sub(usize::from(weights::DOUBT_PER_IGNORED_WORD) * ignored.len()) as u8,
             ignored,
             courtesies: Vec::new(),
             is_partial: false,
@@ -186,6 +194,11 @@ impl<'a> Lifting<'a> {
     fn finish(self, mut understood: Box<Understood>) -> Outcome {
         understood.matches.extend(self.matches);
         understood.notes.extend(self.notes);
+        // Lifting leaves the words of a long question out of their order, and most misreadings are of long ones.
+        if self.question.tokens.iter().filter(|token| token.is_word()).count() > LONGEST_SURE {
+            understood.understanding = understood.understanding.min(100 - weights::DOUBT_PER_GUESS);
+            understood.notes.push("That was a long question, so check that each part was understood.".to_owned());
+        }
         Outcome::Read(understood)
     }
 

@@ -2,7 +2,9 @@
 
 use sage_catalog::{Catalog, Role, Topic};
 use sage_plan::standard::profile_of;
-use sage_plan::{Analysis, Detail, Field, Grouping, Measure, Method, Reading, Standard, Target, Unbound, Unit};
+use sage_plan::{
+    Analysis, Detail, Field, Grouping, Measure, Method, Quality, Reading, Standard, Target, Unbound, Unit,
+};
 
 use super::cues::{Cue, Found};
 use super::{EMPTY, Lifting, Read, is_word};
@@ -74,6 +76,9 @@ impl<'a> Lifting<'a> {
         (methods.iter().all(is_usual) && self.take_cue(Cue::Forest).is_none()).then_some(())?;
         let arms = if self.sets_against() { self.take_arms() } else { Default::default() };
         self.take_covered(standard);
+        if standard == Standard::EventOverview {
+            self.take_listed_lines(cue.span.end);
+        }
         self.take(|_, found| found.cue == Cue::Incidental && !found.is_weak);
         let is_of_common = self.cues.iter().any(|found| found.cue == Cue::Common);
         let common = self.take_common();
@@ -224,6 +229,21 @@ impl<'a> Lifting<'a> {
         });
     }
 
+    /// In "the overview, with serious, related and fatal events", these are its lines and not one kind of event.
+    fn take_listed_lines(&mut self, after: usize) {
+        let is_line = |link: &&Link| match &link.meaning.sense {
+            Sense::Quality(quality) => [Quality::Serious, Quality::Related, Quality::Fatal].contains(quality),
+            Sense::Value(place, _) => place.plays(Role::Severity),
+            Sense::Word(word) => [Word::Died, Word::Discontinued].contains(word),
+            _ => false,
+        };
+        let lines: Vec<_> = self.left().filter(|link| link.span.start >= after).filter(is_line).collect();
+        let has_comma = |link: &&Link| self.after(link.span.end).is_some_and(|next| is_word(next, &[Word::Comma]));
+        if lines.len() > 1 && lines.iter().any(has_comma) {
+            lines.into_iter().for_each(|link| self.lift(&link.span));
+        }
+    }
+
     /// One subject's id, with nothing else but words that ask for all there is.
     fn profile(mut self) -> Option<Outcome> {
         let named: Vec<_> = self.lattice.iter().filter(|link| subject_named(link).is_some()).collect();
@@ -255,10 +275,21 @@ impl<'a> Lifting<'a> {
                 || link.meaning.sense == Sense::Filler
                 || link.meaning.sense == Sense::English && !cues.is_empty()
         };
-        (!is_follow_up && self.left().all(is_idle)).then_some(())?;
+        // A sentence of its own may lead up to the request, if the request itself names nothing more.
+        let stop_before =
+            |cue: &&Found| self.left().rfind(|stop| is_word(stop, &[Word::Stop]) && stop.span.end <= cue.span.start);
+        let lead_in =
+            cues.iter().find(|cue| !cue.is_weak).and_then(|cue| stop_before(&cue)).map(|stop| 0..stop.span.end);
+        let lead_in = lead_in.filter(|span| {
+            first_topic.is_none() && self.left().any(|link| link.span.end <= span.end && !is_idle(link))
+        });
+        let start = lead_in.as_ref().map_or(0, |span| span.end);
+        (!is_follow_up && self.left().filter(|link| link.span.start >= start).all(is_idle)).then_some(())?;
+        lead_in.iter().for_each(|span| self.lift(span));
         let id = subject_named(link)?;
         self.matched(&link.span, format!("subject {id}"));
-        let understood = self.understood(profile_of(id), Mode::New);
+        let mut understood = self.understood(profile_of(id), Mode::New);
+        understood.courtesies.extend(lead_in.map(|span| self.question.quote(&span)));
         Some(self.finish(understood))
     }
 }

@@ -28,7 +28,9 @@ impl Lifting<'_> {
                 self.lift(&opening.span);
             }
         }
-        let compares = asked.method.is_some_and(Method::compares) || self.sets_against();
+        let compares = asked.method.is_some_and(Method::compares)
+            || self.sets_against()
+            || !is_cued && self.says(&[Word::Compare]);
         let arms = if compares { self.take_arms() } else { NamedArms::default() };
         // With no cue, this can only be a change of the last answer's control.
         (is_cued || self.previous.is_some_and(super::has_control) && arms.names_a_control() && self.is_bare())
@@ -52,6 +54,9 @@ impl Lifting<'_> {
             method => method,
         };
         self.settle_unit(reading, &asked, is_kept);
+        if let Measure::Survival { at, .. } = &mut reading.measure {
+            *at = asked.landmark.or(*at);
+        }
         self.give_terms(reading, common, asked.is_forest);
         if method == Method::ExposureAdjusted {
             focus_on_events(reading);

@@ -1,6 +1,6 @@
 //! The safety review, on twelve invented subjects. Expected statistics are from scipy, statsmodels and lifelines.
 
-mod public_studies;
+mod questions;
 mod standard_outputs;
 mod statistics;
 

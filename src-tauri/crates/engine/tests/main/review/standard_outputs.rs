@@ -20,6 +20,16 @@ fn demographics_and_disposition_have_a_column_an_arm_and_a_total() {
 }
 
 #[test]
+fn the_cumulative_dose_is_never_that_of_one_period() {
+    let subjects = ("adsl", "USUBJID, TRT01A, SAFFL, TRTDURD\n 01, Zorvex, Y, 30");
+    let doses = "USUBJID, PARAMCD, PARAM,                            AVAL
+                 01,      PDOSE,   Total dose in the titration (mg), 70
+                 01,      TDOSE,   Total dose administered (mg),     300";
+    let response = Chat::importing(&[subjects, ("adex", doses)]).ask("Exposure table");
+    assert_eq!(line(&response, "Cumulative dose", "Min, max", 1), "300, 300");
+}
+
+#[test]
 fn the_overview_counts_all_events_unless_it_is_of_emergent_ones() {
     assert_eq!(line(&STUDY.ask("Overview of adverse events"), "", "Any", 3), "3 (75.0) | 2 (50.0) | 4 (100.0)");
     let response = STUDY.ask("Summary of TEAEs");

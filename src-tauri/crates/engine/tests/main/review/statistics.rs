@@ -16,6 +16,7 @@ fn a_risk_difference_is_against_placebo_unless_another_control_is_named() {
             ("Is rash significantly more common on each dose than on placebo?", AGAINST_PLACEBO),
             ("How many had rash, by arm? >> Is that significant?", AGAINST_PLACEBO),
             ("Fisher's exact test for rash with Zorvex 5 mg as the reference", AGAINST_LOW_DOSE),
+            ("Take 5 mg as the reference instead of placebo, and give the risk difference for rash", AGAINST_LOW_DOSE),
             ("Risk difference for rash >> against Zorvex 5 mg instead", AGAINST_LOW_DOSE),
             ("Risk difference for rash, placebo vs 20 mg", "Placebo -/-/-/-, Zorvex 20 mg 75/8.52/95.44/0.14"),
             (
@@ -143,6 +144,7 @@ fn what_sage_cannot_work_out_is_refused_and_never_replaced() {
     STUDY.counts(&[
         ("Odds ratio for rash, with a 95% CI", "unsupported"),
         ("Risk difference for rash with a 90% confidence interval", "unsupported"),
+        ("ALT is very skewed, so I would use a Wilcoxon test. What is the mean ALT at Week 4?", "unsupported"),
         ("Paired t test of ALT at Week 4", "unsupported"),
         ("Risk difference for rash, adjusting for age", "unsupported"),
         ("Kaplan-Meier curve of time to nausea", "not_in_study"),
