@@ -6,6 +6,7 @@ use sage_plan::{Detail, Field, Grouping, Logic, Measure, Quality, Reading, Recor
 use crate::memory::{Doubt, Doubts, Memory};
 
 pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) {
+    endpoint(reading, catalog, memory, doubts);
     visit_of_summary(reading, catalog, memory, doubts);
     visit_of_response(reading, catalog, memory, doubts);
     let held =
@@ -18,6 +19,19 @@ pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &
     for records in reading.records.iter_mut().chain(held) {
         range_flag(records, catalog, memory, doubts);
     }
+}
+
+/// A curve is of one endpoint.
+fn endpoint(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
+    let is_unnamed =
+        matches!(reading.measure, Measure::Survival { .. }) && reading.groups.iter().all(Grouping::splits_subjects);
+    let records = reading.records.as_mut().filter(|records| is_unnamed && records.parameters().is_empty())?;
+    let endpoints = Some(&catalog.dataset(&records.dataset)?.parameters).filter(|endpoints| endpoints.len() > 1)?;
+    let choices = endpoints.iter().map(|endpoint| (&endpoint.code, &endpoint.name));
+    let doubt = Doubt::new("time to event".to_owned(), choices).asking("Which time to event?".to_owned());
+    let chosen = &endpoints[doubts.decide(doubt, memory)];
+    records.filters.push(Logic::Is(Detail::Parameters(vec![chosen.code.clone()])));
+    Some(())
 }
 
 /// A mean over every visit is seldom what is meant. A lowest or highest value may be of any.

@@ -172,6 +172,12 @@ pub fn of_candidate(
     }
     gaps::fill(&mut composed.reading, question.catalog, question.memory, &mut composed.doubts);
     let is_partial = !open.is_empty();
+    if sentences_that_name_something(question, &path.links) > 1 {
+        composed.guesses += 1;
+        composed
+            .notes
+            .push("That was several sentences, read as one question. Check that each was understood.".to_owned());
+    }
     let aside = |names_something| {
         asides
             .iter()
@@ -208,6 +214,21 @@ pub fn of_candidate(
         understanding: 100usize.saturating_sub(doubt) as u8,
         mode: composed.mode,
     })))
+}
+
+/// The rules know nothing of how one sentence qualifies another, and such questions are often misread.
+fn sentences_that_name_something(question: Question, links: &[&Link]) -> usize {
+    let ends_sentence = |link: &&Link| {
+        link.meaning.sense == Sense::Word(Word::Stop)
+            && [".", "?", "!"].contains(&question.tokens[link.span.start].key.as_str())
+    };
+    let names_something = |link: &&Link| match &link.meaning.sense {
+        Sense::Word(word) => [Word::No, Word::Not, Word::Except, Word::Discontinued, Word::Died].contains(word),
+        Sense::Field(place) => place.field != sage_plan::Field::Arm,
+        Sense::Filler | Sense::English | Sense::Statistic(_) | Sense::Population(_) => false,
+        _ => true,
+    };
+    links.split(ends_sentence).filter(|sentence| sentence.iter().any(names_something)).count()
 }
 
 fn matched(question: Question, link: &Link) -> Option<Match> {

@@ -13,7 +13,7 @@ pub enum Word {
     Lowest, Worst, First, Last, RankedBy, Compare, Versus, Trend, By, Each, Why, Different, Differs, Total, Survival,
     Datasets, Variables,
     Subjects, Records, Occurrences, Disorder, One, Study, Treatment,
-    And, Or, Comma, Stop, Both, Either, Also, But, Not, No, Free, Except, Only, Other, All,
+    And, Or, Comma, Stop, Both, Either, Also, But, Not, No, Free, Except, Excluded, Only, Other, All,
     Of, Among, In, On, At, For, With, To, From, Between, Dash, That, Be, Had, Have, Took, DueTo, LedTo,
     Above, Below, OrMore, OrLess, Times, Old, Missing, Yes,
     Before, After, OnOrAfter, OnOrBefore, Within, Together, Onset, Lasting,

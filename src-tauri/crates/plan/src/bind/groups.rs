@@ -146,7 +146,8 @@ impl<'a> Binder<'a> {
         })
     }
 
-    /// A list of terms has no row for uncoded records, and a table by visit none for unscheduled ones.
+    /// A list of terms has no row for uncoded records, a table by visit none for unscheduled ones, and a sponsor's
+    /// special category none for the records outside it.
     fn grouped_records(&mut self, source: Source, field: &Field) -> Bound<Option<Condition>> {
         let names_visits =
             source.records.is_some_and(|set| set.details().any(|detail| matches!(detail, Detail::Visits(_))));
@@ -162,6 +163,14 @@ impl<'a> Binder<'a> {
                 Some(values_where(source, self.column(source.dataset, Role::Visit)?, |visit| {
                     !visit.to_lowercase().contains("unsch")
                 }))
+            }
+            Field::Column(name)
+                if let Some(column) = source.dataset.column(name)
+                    && !column.is_flag()
+                    && 2 * column.filled < source.dataset.rows =>
+            {
+                self.assume(format!("Most records have no {}, and those are left out.", column.title()));
+                Some(Condition::present(source.value(column)))
             }
             _ => None,
         })

@@ -123,6 +123,9 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         statistics: None,
     };
     binder.groups(&mut plan)?;
+    if plan.having.is_some() && plan.groups.is_empty() && reading.standard.is_none() {
+        return Err(Unbound::Incoherent("The question does not say which groups that limit is for.".to_owned()));
+    }
     let unit = binder.output(&mut plan)?;
     plan.statistics = binder.statistics(&mut plan)?;
     let other_controls = binder.other_controls(&plan);

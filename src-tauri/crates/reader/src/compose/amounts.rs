@@ -107,13 +107,16 @@ impl Composer<'_> {
     /// "Each of the four arms" only reminds us how many there are.
     fn number_of_arms(&mut self, place: usize) -> Option<usize> {
         let arms = self.skip(place + 1, &[Word::Study, Word::Treatment, Word::Randomized]);
+        let is_all = self.number(place)? == sage_plan::arms(self.question.catalog).len() as f64
+            && self.op(place.wrapping_sub(1)).is_none();
         if self.number(place)? >= 2.0
             && self.is_arm_field(arms)
-            && self.follows(
-                place,
-                &[Word::Of],
-                &[Word::Each, Word::By, Word::All, Word::Between, Word::In, Word::Compare, Word::For, Word::Among],
-            )
+            && (is_all
+                || self.follows(
+                    place,
+                    &[Word::Of],
+                    &[Word::Each, Word::By, Word::All, Word::Between, Word::In, Word::Compare, Word::For, Word::Among],
+                ))
         {
             self.items.drain(place..arms);
         }

@@ -1,7 +1,7 @@
 //! What the question asks for: a count, a listing, a ranking or a summary, and of what.
 
 use sage_catalog::{Role, Structure};
-use sage_plan::{Fact, Field, Grouping, Logic, Measure, Population, Tally, Target, Unit};
+use sage_plan::{Detail, Fact, Field, Grouping, Logic, Measure, Population, Tally, Target, Unit};
 
 use super::Composer;
 use super::clauses::Clause;
@@ -91,7 +91,7 @@ impl Composer<'_> {
         let follows_noun = self.follows(
             place,
             &[],
-            &[Word::Subjects, Word::Those, Word::Exists, Word::All, Word::And, Word::But, Word::Or],
+            &[Word::Subjects, Word::Those, Word::One, Word::Exists, Word::All, Word::And, Word::But, Word::Or],
         ) || matches!(
             self.part(place.wrapping_sub(1)),
             Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_) | Part::Used)
@@ -133,6 +133,12 @@ impl Composer<'_> {
             _ => None,
         };
         let Some(cue) = cue else { return if self.has(&[Word::Subjects]) { Asked::Subjects } else { Asked::Unsaid } };
+        if self.typed(cue).eq_ignore_ascii_case("most")
+            && self.follows(cue, &[Word::With, Word::Had, Word::Have, Word::Who, Word::That], &[Word::Subjects])
+            && !self.has(&[Word::Which])
+        {
+            return Asked::Subjects;
+        }
         let is_verb = |place: &usize| {
             self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With, Word::Onset, Word::Not, Word::No])
                 || self.is(*place, &[Word::Be])
@@ -142,7 +148,23 @@ impl Composer<'_> {
         };
         let after = (cue..self.items.len()).take_while(|place| !is_verb(place) && !self.is(*place, &[Word::Stop]));
         let ends_in_verb = (cue..self.items.len()).any(|place| is_verb(&place));
-        let before = || (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last();
+        // A count that comes last is of subjects, unless the question is plainly about one kind of record.
+        let is_of_subjects = |frame: usize| {
+            let is_plural_noun = |place: usize| {
+                self.frame_at(place) == Some(frame)
+                    && self.frames[frame].has_noun
+                    && self.question.tokens[self.items[place].span.end - 1].is_plural()
+            };
+            !(0..cue).any(is_plural_noun)
+                && (self.frames.len() > 1 || self.has(&[Word::Subjects, Word::Exists, Word::Took]))
+        };
+        let before =
+            || match (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last()? {
+                Asked::Records { frame, .. } if is_of_subjects(frame) && !self.is(cue, &[Word::MostCommon]) => {
+                    Some(Asked::Subjects)
+                }
+                asked => Some(asked),
+            };
         let fallback = if ends_in_verb && (!self.draft.refers_back || self.has(&[Word::Had, Word::Took, Word::Have])) {
             Asked::Subjects
         } else {
@@ -169,7 +191,13 @@ impl Composer<'_> {
                 && matches!(self.part(place.wrapping_sub(1)), Some(Part::Criterion(_)))
                 && self.touches(place - 1)
                 && !self.follows(place - 1, &[], &[Word::HowMany, Word::Which]);
+            // "The flare endpoint" and "rash as their only event term" have one kind, which is already named.
+            let is_named_again = self.frame_at(place.wrapping_sub(1)).is_some_and(|frame| {
+                let is_one_term = matches!(self.frames[frame].members.as_slice(), [Logic::Is(Detail::Terms(terms))] if terms.len() == 1);
+                self.plays(place, Role::Term) && is_one_term || self.plays(place, Role::ParameterName) && self.frames[frame].members.len() == 1 && self.parameters_of(frame).len() == 1
+            });
             if is_any_visit
+                || is_named_again
                 || is_just_where
                 || self.is_arm_field(place)
                     && self.follows(place, &[], &[Word::All, Word::Both, Word::Either])
@@ -351,7 +379,11 @@ impl Composer<'_> {
     }
 
     fn is_percent_of(&self, noun: Option<usize>) -> bool {
-        noun.is_some_and(|noun| self.follows(noun, &[Word::Of, Word::All, Word::Those], &[Word::Percent]))
+        let is_whole = |noun: usize| {
+            self.follows(noun, &[Word::Of, Word::All, Word::Those], &[Word::Percent])
+                || self.is(0, &[Word::Of, Word::Among]) && Some(noun) < self.find(&[Word::Percent])
+        };
+        noun.is_some_and(is_whole)
     }
 
     /// Of "severe events were serious", the part after the verb is the share and the rest is the whole.
@@ -442,7 +474,7 @@ impl Composer<'_> {
             .filters
             .iter()
             .flat_map(Logic::leaves)
-            .any(|detail| matches!(detail, sage_plan::Detail::Visits(visits) if visits.len() > 1));
+            .any(|detail| matches!(detail, Detail::Visits(visits) if visits.len() > 1));
         let is_listed = names_visits
             && self.question.tokens.iter().any(|token| token.key == "and")
             && !self.question.tokens.iter().any(|token| token.key == "between");

@@ -348,12 +348,15 @@ impl<'a> Composer<'a> {
                 || matches!(self.part(other), Some(Part::Criterion(_)))
         };
         let is_baseline = modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)));
+        let is_before_treatment =
+            modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::BeforeTreatment)));
         let is_beside_subject_field = describes_subject(place + 1)
             || self.back(place, &[Word::At]).is_some_and(describes_subject) && self.frame_at(place + 1).is_none();
         let cost = |other: &usize| {
             self.distance(place, *other)
                 + if (*other > place) == (modifier.leads() && !self.follows(place, &[], &[Word::At])) { 0 } else { 7 }
                 + if modifier.is_timing()
+                    && !is_before_treatment
                     && self.frame_at(*other).is_some_and(|index| self.frames[index].dataset.topic() == Topic::History)
                 {
                     60
@@ -362,9 +365,8 @@ impl<'a> Composer<'a> {
                 }
         };
         let nearest = (0..self.items.len()).filter(suits).min_by_key(cost);
-        let is_earlier = modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::BeforeTreatment)))
-            && is_beside_subject_field
-            && (nearest.is_none() || describes_subject(place + 1));
+        let is_earlier =
+            is_before_treatment && is_beside_subject_field && (nearest.is_none() || describes_subject(place + 1));
         let is_of_subject_field = is_earlier
             || matches!(modifier, Modifier::Unit(_))
                 && nearest.is_none()

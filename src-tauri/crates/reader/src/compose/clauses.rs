@@ -185,6 +185,10 @@ impl Composer<'_> {
             .rev()
             .find(|before| !is_idle(before, &through_subjects))
             .filter(|before| self.is(*before, &[Word::Except, Word::Differs]));
+        if exception.is_some() && self.draft.asks_why && frame.is_some_and(|index| self.frames[index].is_bare()) {
+            // "The reasons, apart from adverse event" leaves out a reason.
+            self.out.cost += crate::weights::UNPLACED;
+        }
         let denial = negation.or(exception);
         if denial.is_some() != frame.is_some_and(|index| self.frames[index].is_denied) {
             (criterion, frame) = (criterion.negated(), None);
@@ -220,7 +224,19 @@ impl Composer<'_> {
         });
         let only =
             only.or(self.back(first, VERBS).filter(|before| self.is(*before, &[Word::Only]) && before + 1 < first));
-        let only = only.or(Some(last + 1).filter(|after| {
+        let only = only.or(self.back(first, &[Word::In]).filter(|before| {
+            self.is(*before, &[Word::Only])
+                && self.follows(*before, &[], &[Word::Be])
+                && frame.has_noun
+                && self.has(&[Word::Subjects])
+        }));
+        // "Whose only event was rash".
+        let only = only.or((0..first).find(|before| {
+            self.is(*before, &[Word::Only])
+                && self.follows(*before, &[], &[Word::With, Word::Those])
+                && self.part(before + 1) == Some(&Part::Noun(index))
+        }));
+        let only = only.or(Some(self.skip(last + 1, &[Word::Those])).filter(|after| {
             self.is(*after, &[Word::Only])
                 && !frame.members.is_empty()
                 && !frame.is_findings()
@@ -245,7 +261,9 @@ impl Composer<'_> {
         });
         let criterion = frame.criterion(pick);
         let is_plain = matches!(criterion, Logic::Is(Fact::Has(_))) && frame.junction != Junction::Both;
-        picked.into_iter().for_each(|place| self.mark_used(place));
+        // "Whose first event was severe" is not "who had a severe event", so the word must not pass as placed.
+        let is_dropped = pick == Some(Pick::First) && is_plain && !frame.predicate.is_empty() && !frame.is_findings();
+        picked.into_iter().filter(|_| !is_dropped).for_each(|place| self.mark_used(place));
         (criterion, is_plain.then_some(index))
     }
 
@@ -293,9 +311,11 @@ impl Composer<'_> {
                 {
                     Some((a, b)) => joined.push(self.compare_frames(a, b, other)),
                     None => {
-                        if rival.is_none()
-                            && (tested_field(&other.criterion) != tested_field(&clause.criterion)
-                                || other.frame.is_some())
+                        let is_unasked = !says(&[Word::Versus, Word::And, Word::Or, Word::Comma]) && !is_comparison;
+                        if is_unasked
+                            || rival.is_none()
+                                && (tested_field(&other.criterion) != tested_field(&clause.criterion)
+                                    || other.frame.is_some())
                         {
                             self.out.cost += crate::weights::STRAINED;
                             self.out.guesses += 1;
@@ -327,6 +347,8 @@ impl Composer<'_> {
         }
         self.contrast_with_the_rest(&mut joined, &mut cohorts);
         if !cohorts.is_empty() {
+            let split_again = tested_field(&cohorts[0]).map(|field| Grouping::By(field.clone()));
+            self.draft.reading.groups.retain(|group| Some(group) != split_again.as_ref());
             self.draft.reading.groups.insert(0, Grouping::Cohorts(cohorts));
         }
         joined
@@ -403,8 +425,13 @@ impl Composer<'_> {
     /// "Of the women" and "in women" narrow the denominator. What is said after the main verb does not.
     fn mark_cohort(&mut self, clauses: &mut [Clause], is_summary: bool) {
         let asking = self.find(ASKING);
-        let opens_with_scope =
-            self.is(self.skip(0, &[Word::And, Word::Comma]), &[Word::Among, Word::Of, Word::In, Word::For]);
+        let opening = self.skip(0, &[Word::And, Word::Comma]);
+        let opens_with_scope = self.is(opening, &[Word::Among, Word::Of, Word::In, Word::For]);
+        let scope_end = (opening..self.items.len()).find(|place| self.is(*place, &[Word::Comma]));
+        // The verb of "did not go on" is dropped as filler, and its denial is left to mark the place.
+        let is_denied_verb = |place: usize| {
+            clauses.iter().any(|clause| clause.first == place) && self.typed(place).to_lowercase().starts_with("did")
+        };
         let is_relative = |place: usize| {
             self.follows(
                 place,
@@ -416,6 +443,7 @@ impl Composer<'_> {
         };
         let is_verb = |place: usize| {
             self.is(place, VERBS)
+                || is_denied_verb(place)
                 || clauses.iter().any(|clause| {
                     clause.first == place
                         && clause.criterion.leaves().into_iter().any(|fact| {
@@ -429,6 +457,7 @@ impl Composer<'_> {
             (asking + 1..self.items.len())
                 .find(|place| is_verb(*place) && !is_relative(*place) && !self.follows(*place, &[], &[Word::Which]))
         });
+        let denied_verbs: Vec<_> = main_verb.into_iter().filter(|verb| is_denied_verb(*verb)).collect();
         let trailing_scope = (1..self.items.len()).find(|place| {
             self.is(*place, &[Word::Among])
                 || self.is(*place, &[Word::In, Word::For])
@@ -439,11 +468,11 @@ impl Composer<'_> {
         for clause in clauses.iter_mut() {
             let is_predicate = main_verb.is_some_and(|verb| {
                 self.is(verb, &[Word::Be, Word::Had, Word::Have]) && self.skip(verb + 1, &[Word::Also]) == clause.first
+                    || verb == clause.first && denied_verbs.contains(&verb)
             });
             clause.is_cohort |= is_summary
                 || opens_with_scope
-                    && asking
-                        .is_some_and(|asking| clause.last < asking.min(self.find(&[Word::Comma]).unwrap_or(asking)))
+                    && asking.is_some_and(|asking| clause.last < asking.min(scope_end.unwrap_or(asking)))
                 || main_verb.is_some_and(|verb| clause.last < verb && asking < Some(clause.first))
                 || trailing_scope.is_some_and(|scope| clause.first > scope)
                 || describes_subjects(&clause.criterion) && !is_predicate;
@@ -457,9 +486,15 @@ impl Composer<'_> {
                 matches!(tested_field(&clause.criterion), Some(Field::Arm | Field::Role(Role::Site)))
                     || self.follows(clause.first, &[Word::Subjects], &[Word::In, Word::Among])
             };
+            let is_asked_of_scope = |clause: &Clause| {
+                opens_with_scope
+                    && asking.is_some_and(|asking| asking < clause.first)
+                    && clauses[0].first < asking.unwrap_or(0)
+            };
             let counted = clauses
                 .iter()
-                .rposition(|clause| !describes_subjects(&clause.criterion))
+                .rposition(is_asked_of_scope)
+                .or_else(|| clauses.iter().rposition(|clause| !describes_subjects(&clause.criterion)))
                 .or_else(|| clauses.iter().rposition(|clause| !is_scope(clause)))
                 .or(clauses.len().checked_sub(1));
             counted.into_iter().for_each(|place| clauses[place].is_cohort = false);

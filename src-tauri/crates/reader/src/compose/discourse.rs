@@ -8,6 +8,8 @@ use super::parts::Part;
 use crate::follow::Mode;
 use crate::sense::{Sense, Word};
 
+const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Show, Word::Exists];
+
 impl Composer<'_> {
     /// "Regardless of severity" and "forget the age limit" lift whatever the last question said of a field.
     pub(super) fn release(&mut self, place: usize) -> Option<usize> {
@@ -66,8 +68,8 @@ impl Composer<'_> {
                 || self.previous.is_none())
                 && self.typed(place).eq_ignore_ascii_case("those");
             let is_described = self.typed(place).eq_ignore_ascii_case("those")
-                && !self.is(place.wrapping_sub(1), &[Word::Of])
-                && self.is_content(place + 1);
+                && (!self.is(place.wrapping_sub(1), &[Word::Of]) || self.previous.is_none())
+                && (self.is_content(place + 1) || self.is(place + 1, &[Word::Above, Word::Below]));
             let has_own_antecedent = !["those", "these", "them"].contains(&self.typed(place).to_lowercase().as_str())
                 && (0..place).any(|earlier| {
                     self.is(earlier, &[Word::Subjects]) || self.is(earlier, &[Word::Had, Word::Have, Word::Took])
@@ -129,7 +131,7 @@ impl Composer<'_> {
                     ["those", "them", "these", "they"].contains(&self.typed(place).to_lowercase().as_str())
                 });
         self.draft.is_terse =
-            self.items.iter().filter(|item| item.part != Part::Sense(Sense::Word(Word::Stop))).count() <= 2
+            (0..self.items.len()).filter(|place| !self.is(*place, &[Word::Stop, Word::Comma])).count() <= 2
                 && self.question.tokens.len() <= 4;
         self.draft.replaces_groups = !self.has(&[Word::Also]);
         self.draft.opens_narrowly = self.is(
@@ -140,17 +142,29 @@ impl Composer<'_> {
                 &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For]
             },
         ) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
-        for place in (1..self.items.len()).rev() {
-            // ", not subjects" only says which unit was not meant.
-            let is_unit =
-                self.is(place, &[Word::Subjects, Word::Records]) || matches!(self.sense(place), Some(Sense::Topic(_)));
-            if is_unit
-                && self.is(place - 1, &[Word::Not])
-                && (place + 1 == self.items.len() || self.is(place + 1, &[Word::Stop, Word::Comma]))
-                && !self.is(place.wrapping_sub(2), &[Word::Be, Word::But])
-            {
-                self.items.drain(place - 1..=place);
-            }
+        let first = self.skip(opening, &[Word::And, Word::But]);
+        let is_fragment = self.previous.is_some() && !self.has(ASKING) && self.draft.mode != Mode::Correct;
+        // "With no vomiting" and "who also had rash" go on from the last question's words.
+        let goes_on = self.is(first, &[Word::With, Word::Also, Word::That])
+            || self.is(first, &[Word::Who]) && self.is(first + 1, &[Word::Not, Word::Also]);
+        if is_fragment && goes_on && !self.has(&[Word::Instead]) {
+            (self.draft.mode, self.draft.refers_back) = (Mode::Narrow, true);
+            self.items[first].part = Part::Sense(Sense::Word(Word::With));
+        }
+        self.draft.widens = is_fragment && self.is(opening, &[Word::Or]);
+        let names_one_thing = (0..self.items.len()).filter(|place| self.is_content(*place)).count() == 1
+            && self.items.iter().all(|item| match &item.part {
+                Part::Sense(Sense::Word(word)) => [Word::Stop, Word::Also, Word::WhatAbout].contains(word),
+                Part::Sense(Sense::Parameter { .. }) => self.previous_dataset().is_some_and(super::attach::is_findings),
+                Part::Sense(Sense::Term(term)) => {
+                    self.previous_dataset().is_some_and(|last| last.topic() == term.topic)
+                }
+                _ => false,
+            });
+        let restates = self.question.tokens.first().is_some_and(|first| first.key == "as")
+            || is_fragment && self.is(opening, &[Word::Either]);
+        if self.previous.is_some() && self.draft.mode == Mode::New && (names_one_thing || restates) {
+            self.draft.mode = Mode::Swap;
         }
     }
 

@@ -82,13 +82,16 @@ impl Composer<'_> {
     }
 
     fn unstated_exit(&mut self, place: usize) -> Exit {
-        let earlier = self.previous.filter(|_| self.draft.mode != crate::follow::Mode::New).and_then(|previous| {
-            previous.facts().find_map(|fact| match fact {
-                Fact::Status(Status::Discontinued(exit) | Status::Completed(exit))
-                | Fact::Test(Test { field: Field::ExitReason(exit), .. }) => Some(*exit),
-                _ => None,
-            })
-        });
+        let earlier = self
+            .previous
+            .filter(|_| self.draft.mode != crate::follow::Mode::New || self.draft.opens_narrowly)
+            .and_then(|previous| {
+                previous.facts().find_map(|fact| match fact {
+                    Fact::Status(Status::Discontinued(exit) | Status::Completed(exit))
+                    | Fact::Test(Test { field: Field::ExitReason(exit), .. }) => Some(*exit),
+                    _ => None,
+                })
+            });
         let is_about_study = self.is(place, &[Word::Completed])
             || self.sense(place).is_some_and(|sense| matches!(sense, Sense::Reason(_)));
         match (earlier, exits(self.question.catalog).as_slice()) {
@@ -179,6 +182,8 @@ impl Composer<'_> {
         let places: Vec<_> =
             (0..self.items.len()).filter(|place| matches!(self.sense(*place), Some(Sense::Reason(_)))).collect();
         let first = *places.first()?;
+        // In "of those who left, how many left for lack of efficacy" the reason is the second verb's.
+        (!(verb + 1..first).any(|between| self.is(between, &[Word::Discontinued]))).then_some(())?;
         let each: Vec<_> = places
             .iter()
             .filter_map(

@@ -38,6 +38,7 @@ fn tested(place: &Place, field: Field, checks: Vec<Check>) -> Part {
 impl<'a> Composer<'a> {
     pub(super) fn facts(&mut self) {
         self.each_place(Self::arms_differ);
+        self.assigned_one_given_another();
         self.each_place(Self::treatment_length);
         self.each_place(Self::how_long_treated);
         self.each_place(Self::assignment);
@@ -339,7 +340,13 @@ impl<'a> Composer<'a> {
             && is_comparison
             && (amount.number > 11.0 || !counts_something)
             && (of_subjects || beside_age || measures_nothing && !counts_something);
-        (is_years || is_plain).then_some(())?;
+        let is_timed = names_parameter && {
+            let next = self.skip(place + 1, &[Word::At]);
+            next > place + 1
+                && (self.sense(next) == Some(&Sense::Quality(Quality::Baseline))
+                    || matches!(self.part(next), Some(Part::When(_))))
+        };
+        (is_years || is_plain && !is_timed).then_some(())?;
         self.items[place].part = Part::Criterion(fact(Field::Role(Role::Age), amount.check(1.0, Op::Equal)));
         self.out.guesses += u8::from(!is_years && !of_subjects && !beside_age && place > 0);
         None

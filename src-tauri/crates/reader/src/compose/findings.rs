@@ -188,7 +188,8 @@ impl<'a> Composer<'a> {
     /// What is asked of a measurement that is counted without a threshold: a response, or any rise or fall.
     fn implied_test(&mut self, index: usize, change: Option<&Change>) -> Option<Filter> {
         let parameters = self.parameters_of(index);
-        let is_counted = self.has(&[Word::HowMany, Word::Percent, Word::Rate, Word::Who, Word::Exists, Word::Subjects]);
+        let is_counted = self.has(&[Word::HowMany, Word::Percent, Word::Rate, Word::Who, Word::Exists, Word::Subjects])
+            && !self.ranks_by_value();
         let filter = match (parameters.as_slice(), change) {
             ([only, ..], None)
                 if !self.frames[index].members.is_empty()

@@ -77,9 +77,15 @@ impl Composer<'_> {
     }
 
     pub(super) fn add_grouping(&mut self, grouping: Grouping) {
-        if !self.draft.reading.groups.contains(&grouping) {
-            self.draft.reading.groups.push(grouping);
+        let groups = &mut self.draft.reading.groups;
+        if !groups.contains(&grouping) {
+            groups.push(grouping);
         }
+        // "Worst grade, at each grade" names one grouping twice.
+        let worst =
+            groups.iter().find_map(|group| if let Grouping::Worst(field) = group { Some(field.clone()) } else { None });
+        let plain = worst.map(|field| Grouping::Across(Target::Record(field)));
+        groups.retain(|group| Some(group) != plain.as_ref());
     }
 
     /// The grouping that begins at a place, its frame, and its last place.
@@ -96,6 +102,11 @@ impl Composer<'_> {
                 let named = self.take_field(place)?;
                 Some((self.grouping_of(named.field, named.frame, true), named.frame, place))
             }
+            Part::Criterion(Logic::Is(Fact::Status(Status::In(_))))
+                if self.typed(place - 1).eq_ignore_ascii_case("across") =>
+            {
+                None
+            }
             Part::Criterion(criterion) if matches!(criterion, Logic::Is(Fact::Status(_))) => {
                 self.mark_used(place);
                 Some((Grouping::Cohorts(vec![criterion.clone(), criterion.negated()]), None, place))
@@ -110,6 +121,9 @@ impl Composer<'_> {
             // "By labs" says where to look.
             Part::Noun(index) if self.frames[index].is_tested && self.parameters_of(index).len() == 1 => None,
             Part::Frame(index) | Part::Noun(index) => {
+                // One named term has no kinds to be grouped by.
+                let is_one_term = matches!(self.frames[index].members.as_slice(), [Logic::Is(Detail::Terms(terms))] if terms.len() == 1);
+                self.out.guesses += u8::from(is_one_term && !self.has(&[Word::Subjects]));
                 Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place))
             }
             _ => None,
@@ -269,6 +283,14 @@ impl Composer<'_> {
             self.out
                 .notes
                 .push("With no visit named, a subject is counted under each range that they reached.".to_owned());
+        }
+        let grade = Field::Role(Role::Grade);
+        let is_by_grade = |group: &Grouping| {
+            [Grouping::Worst(grade.clone()), Grouping::Across(Target::Record(grade.clone()))].contains(group)
+        };
+        let groups = &mut self.draft.reading.groups;
+        if groups.iter().any(is_by_grade) {
+            return groups.insert(0, Grouping::Across(Target::Record(Field::Role(Role::BaselineGrade))));
         }
         for role in [Role::BaselineRangeFlag, Role::RangeFlag] {
             self.add_grouping(Grouping::Across(Target::Record(Field::Role(role))));

@@ -15,17 +15,21 @@ mod frame;
 mod groups;
 mod heads;
 mod modifiers;
+mod oddities;
 mod parts;
 mod ranking;
 mod summary;
 mod times;
 mod treatment;
+mod wording;
 
 use std::ops::Range;
 
 pub use amounts::Amount;
 pub use clauses::describes_subjects;
 use frame::Frame;
+pub use frame::either;
+pub use oddities::are_rival_values;
 use parts::{Item, Part};
 use sage_catalog::Dataset;
 use sage_plan::{Quality, Reading};
@@ -76,9 +80,11 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     let mut composer =
         Composer { question, previous, items, frames: Vec::new(), draft: Draft::default(), out: Composed::default() };
     composer.drop_idle_words();
+    composer.plain_wording();
     composer.each_place(Composer::release);
     composer.second_thoughts();
     composer.conversation();
+    composer.endpoint_events();
     composer.moments();
     composer.amounts();
     composer.windows();
@@ -104,6 +110,11 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
             links.iter().find(|link| matches!(link.meaning.sense, Sense::Number(_))).map(|link| link.span.clone()),
         );
         out.cost += weights::UNPLACED;
+    }
+    if oddities::is_odd(&reading, mode != Mode::New) {
+        out.cost += weights::STRAINED;
+        out.guesses += 1;
+        out.notes.push(oddities::NOTE.to_owned());
     }
     out.lacks_antecedent = mode != Mode::New && previous.is_none();
     Composed { reading, mode, ..out }
@@ -211,7 +222,10 @@ impl<'a> Composer<'a> {
             let is_cause = self.is(place, &[Word::DueTo])
                 && matches!(self.part(place + 1), Some(Part::Noun(_)))
                 && self.frames.len() == 1
-                && self.draft.reading.conditions.is_empty();
+                && (self.draft.reading.conditions.is_empty()
+                    || self.frames[0].filters.len() == 1
+                        && self.frame_at(place - 1).is_none()
+                        && self.items[..place].iter().all(|item| item.part != Part::Noun(usize::MAX)));
             let is_crossing = self.is(place, &[Word::Versus])
                 && self.draft.reading.groups.len() > 1
                 && [place - 1, place + 1].iter().all(|side| self.part(*side) == Some(&Part::Used));
@@ -229,6 +243,10 @@ impl<'a> Composer<'a> {
             match item.part {
                 Part::Sense(Sense::Word(Word::Or))
                     if item.span.start == 0 || self.question.tokens[item.span.start].key == "/" => {}
+                // Where nothing is being swapped, "change to" is a change and not a word about the conversation.
+                Part::Sense(Sense::Word(Word::WhatAbout)) if self.draft.mode == Mode::New && item.span.len() > 1 => {
+                    self.out.cost += weights::LINK + weights::UNLIKELY;
+                }
                 Part::Sense(Sense::Word(word)) if HARMLESS.contains(&word) => {}
                 Part::Sense(Sense::Word(word)) if ODD.contains(&word) => self.out.cost += weights::UNLIKELY + 1,
                 Part::Sense(Sense::Quality(Quality::AnyTime) | Sense::Vague(_) | Sense::Shorthand(_))

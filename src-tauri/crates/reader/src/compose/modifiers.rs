@@ -182,7 +182,10 @@ impl Composer<'_> {
             self.items[place].part = Part::Modifier(Modifier::Amount(amount));
             return None;
         }
-        let is_exact = self.follows(place, &[], &[Word::Only]) || amount.op.is_some() || amount.upper.is_some();
+        let is_exact = self.follows(place, &[], &[Word::Only])
+            || amount.op.is_some()
+            || amount.upper.is_some()
+            || amount.number == 0.0;
         let ops = [Op::AtLeast, Op::Equal];
         let unstated = if is_exact {
             Op::Equal
@@ -214,6 +217,11 @@ impl Composer<'_> {
                 members: Vec::new(),
                 junction: Junction::Either,
             });
+        }
+        if let Some(terms) =
+            counted.map(|counted| counted + 1).filter(|next| counts_terms && self.plays(*next, Role::Term))
+        {
+            self.items.remove(terms);
         }
         if is_distinct {
             self.items.remove(place + 1);

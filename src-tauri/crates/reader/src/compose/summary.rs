@@ -1,6 +1,6 @@
 //! Questions about values: means and medians, time to event, and who had the highest.
 
-use sage_catalog::{Role, Structure};
+use sage_catalog::{Role, Structure, Topic};
 use sage_plan::{
     Detail, Field, Grouping, Logic, Measure, Pick, Quality, Rank, Statistic, Tally, Target, TimeUnit, Top,
     Unit as Counted,
@@ -8,7 +8,7 @@ use sage_plan::{
 
 use super::Composer;
 use super::groups::Named;
-use super::parts::Part;
+use super::parts::{Item, Part};
 use crate::sense::{Sense, Unit, Word};
 
 const COUNTING: &[Word] =
@@ -66,6 +66,39 @@ impl Composer<'_> {
         })?;
         self.mark_used(place);
         Some(unit)
+    }
+
+    /// Of a time to event, "events and censored" are its own, and Kaplan-Meier gives them with its median.
+    pub(super) fn endpoint_events(&mut self) -> Option<()> {
+        let is_endpoint = |place: usize| {
+            matches!(self.sense(place), Some(Sense::Parameter { dataset, .. })
+                if self.dataset(dataset).is_some_and(|dataset| dataset.structure() == Structure::TimeToEvent))
+        };
+        let is_events = |place: &usize| {
+            self.sense(*place) == Some(&Sense::Topic(Topic::Events))
+                && self.typed(*place).to_lowercase().starts_with("event")
+                && (!self.is_content(place.wrapping_sub(1)) || is_endpoint(place - 1))
+        };
+        let is_censored = |item: &Item| item.part == Part::Sense(Sense::Quality(Quality::Censored));
+        let places = || 0..self.items.len();
+        let events = places().find(is_events)?;
+        let is_about_last = self.previous.is_some_and(|last| matches!(last.measure, Measure::Survival { .. }))
+            && places().all(|place| {
+                place == events
+                    || !self.is_content(place)
+                    || self.is_arm_field(place)
+                    || is_censored(&self.items[place])
+            })
+            && !self.has(&[Word::Which, Word::List, Word::Who, Word::MostCommon]);
+
+        (is_about_last || self.items.iter().any(is_censored) || self.has_statistic() && places().any(is_endpoint))
+            .then_some(())?;
+        let names_endpoint = is_about_last || places().any(is_endpoint);
+        self.items[events].part = Part::Sense(Sense::Statistic(Statistic::Median));
+        self.items.retain(|item| {
+            !(is_censored(item) && names_endpoint) && item.part != Part::Sense(Sense::Word(Word::HowMany))
+        });
+        Some(())
     }
 
     pub(super) fn survival(&mut self) -> Option<Summarised> {
@@ -204,9 +237,19 @@ impl Composer<'_> {
         if self.question.tokens.iter().any(|token| token.key == "time")
             && frame.is_some_and(|index| !self.frames[index].is_findings())
         {
+            let has_endpoints =
+                self.question.catalog.datasets.iter().any(|dataset| dataset.structure() == Structure::TimeToEvent);
+            self.out.guesses +=
+                u8::from(has_endpoints && self.question.tokens.iter().all(|token| token.key != "onset"));
             self.out
                 .notes
                 .push("This is among subjects who had the event. It is not a Kaplan-Meier estimate.".to_owned());
+        }
+        if let Some(index) = per_subject_count {
+            // A first record or a unit of time is no part of a count.
+            self.out.guesses += u8::from(pick.is_some() || unit.is_some());
+            let is_of_affected = self.question.tokens.iter().any(|token| token.key == crate::text::key("affected"));
+            self.draft.reading.cohort.extend(is_of_affected.then(|| self.frames[index].criterion(None)));
         }
         self.take(&[Word::Lasting, Word::Onset]);
         self.draft.reading.records = frame.filter(|_| !is_per_subject).map(|index| self.frames[index].records());

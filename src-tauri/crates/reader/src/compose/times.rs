@@ -186,6 +186,8 @@ impl Composer<'_> {
             moments.push(Moment::numbered(&unit, number)?);
             end = next;
         }
+        // "The week 24 visit" names one visit, and does not group by visit.
+        end += usize::from(self.plays(end + 1, Role::Visit) && self.typed(end + 1).to_lowercase().starts_with("visit"));
         self.replace(place..=end, Part::When(When::At(moments)));
         Some(place)
     }

@@ -35,6 +35,8 @@ pub struct Draft {
     pub points_at_subjects: bool,
     /// Whether it opens as a restriction does: "only the women", "excluding placebo".
     pub opens_narrowly: bool,
+    /// Whether it opens with "or", and so adds to the terms that were counted.
+    pub widens: bool,
     /// Whether a new grouping takes the place of the old: "by sex instead".
     pub replaces_groups: bool,
     /// Whether it is two or three words, such as "how many subjects?".
@@ -151,10 +153,14 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     reading.population = said.population.or(reading.population);
     reading.arm_basis = said.arm_basis.or(reading.arm_basis);
     reading.having = said.having.or(reading.having);
-    if let Some(amount) = loose_amount {
-        replace_number(&mut reading, &amount);
-    }
     draft.released.iter().for_each(|field| release(&mut reading, field));
+    if let Some(amount) = loose_amount {
+        let before = reading.clone();
+        replace_number(&mut reading, &amount);
+        if reading == before {
+            return (mode, previous.clone());
+        }
+    }
     let is_narrowing = mode == Mode::Narrow;
     let asks_of_those = is_narrowing
         && draft.refers_back
@@ -281,6 +287,24 @@ fn is_same_kind(a: &Criterion, b: &Criterion) -> bool {
 fn merge_criterion(reading: &mut Reading, said: Criterion, mode: Mode, is_counted: bool) {
     let is_outcome = !crate::compose::describes_subjects(&said);
     let is_exclusion = matches!(said, Logic::Not(_));
+    if reading
+        .records
+        .take_if(|records| Logic::Is(Fact::Has(records.clone())).negated() == said && mode != Mode::Narrow)
+        .is_some()
+    {
+        reading.groups.retain(Grouping::splits_subjects);
+        reading.measure = if matches!(reading.measure, Measure::List(_)) {
+            Measure::List(Unit::Subjects)
+        } else {
+            Measure::default()
+        };
+        return reading.conditions.push(said);
+    }
+    // "And in those without it" asks the same of the others.
+    if let Some(opposite) = reading.cohort.iter_mut().find(|earlier| **earlier == said.clone().negated()) {
+        *opposite = said;
+        return;
+    }
     let alike = reading.conditions.iter_mut().chain(&mut reading.cohort).find(|earlier| is_same_kind(earlier, &said));
     match alike {
         Some(earlier)
@@ -322,6 +346,7 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
     let is_of_subjects = |group: &Grouping| matches!(group, Grouping::By(_) | Grouping::Cohorts(_));
     let has_outcome =
         !reading.conditions.is_empty() || reading.records.is_some() || !matches!(reading.measure, Measure::Count(_));
+    let is_compared = reading.analysis.as_ref().is_some_and(|analysis| analysis.control.is_some());
     for group in &said.groups {
         let group = match group {
             Grouping::Across(Target::Subject(field))
@@ -336,6 +361,7 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
         if draft.mode == Mode::Swap && draft.replaces_groups || mode == Mode::Correct {
             reading.groups.retain(|earlier| {
                 said.groups.contains(earlier)
+                    || is_compared && !matches!(group, Grouping::Cohorts(_)) && crate::review::is_of_arms(earlier)
                     || is_of_subjects(earlier) != is_of_subjects(&group)
                     || *earlier == Grouping::Across(Target::Record(Field::Role(Role::Visit)))
             });

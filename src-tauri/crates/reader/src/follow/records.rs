@@ -119,6 +119,11 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
             .collect();
         earlier.dataset = said.dataset.clone();
     }
+    if draft.widens && widen(earlier, &said).is_some()
+        || mode == Mode::Narrow && narrow_by_baseline(earlier, &said).is_some()
+    {
+        return;
+    }
     let kinds: Vec<_> = said.filters.iter().filter_map(kind).collect();
     let is_replaced = |filter: &Filter| kind(filter).is_some_and(|own| kinds.contains(&own));
     let names_other_records = mode != Mode::Narrow
@@ -151,8 +156,35 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
             )
         )
     };
-    earlier.filters.retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter)));
+    let is_other_value = |filter: &Filter| {
+        !draft.says_measure && said.filters.iter().any(|new| crate::compose::are_rival_values(filter, new))
+    };
+    earlier
+        .filters
+        .retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter) || is_other_value(filter)));
     earlier.filters.extend(said.filters);
+}
+
+fn widen(earlier: &mut RecordSet, said: &RecordSet) -> Option<()> {
+    let [more] = said.filters.as_slice() else { return None };
+    let own = earlier.filters.iter_mut().find(|own| kind(own).is_some() && kind(own) == kind(more))?;
+    *own = crate::compose::either(vec![own.clone(), more.clone()]);
+    Some(())
+}
+
+/// Of results after baseline, "those that were normal at baseline" speaks of another record of the same test.
+fn narrow_by_baseline(earlier: &mut RecordSet, said: &RecordSet) -> Option<()> {
+    let is_result = |filter: &&Filter| kind(filter) == Some(Kind::Result);
+    (said.is(Quality::Baseline) && !earlier.is(Quality::Baseline) && earlier.filters.iter().any(|own| is_result(&own)))
+        .then_some(())?;
+    let at_baseline = |filter: &Filter| Logic::Is(Detail::AtBaseline(filter.clone().into()));
+    let results: Vec<_> = said.filters.iter().filter(is_result).collect();
+    (!results.is_empty() && results.len() + 1 == said.filters.len()).then_some(())?;
+    earlier.filters.extend(results.into_iter().map(|filter| match filter {
+        Logic::Not(denied) => at_baseline(denied).negated(),
+        _ => at_baseline(filter),
+    }));
+    Some(())
 }
 
 /// Visits as another dataset spells them.

@@ -91,7 +91,7 @@ fn is_technical(dataset: &Dataset, column: &Column) -> bool {
             .iter()
             .any(|suffix| column.name.strip_suffix(suffix).is_some_and(|stem| dataset.column(stem).is_some()));
     is_numeric_twin
-        || column.name.ends_with("SPID")
+        || ["SPID", "STTPT", "ENTPT"].iter().any(|end| column.name.ends_with(end))
         || TECHNICAL.split_whitespace().any(|start| column.name.starts_with(start))
 }
 

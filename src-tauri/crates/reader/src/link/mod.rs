@@ -65,6 +65,7 @@ impl Question<'_> {
         phrases.retain(|link| {
             !comparisons.iter().any(|whole| whole.start < link.span.start && link.span.end == whole.end)
         });
+        self.join_split_verbs(&mut phrases);
         let mut links = self.literals();
         for span in spans() {
             links.extend(linked(span.clone(), self.name_meanings(&span, &phrases)));
@@ -104,6 +105,26 @@ impl Question<'_> {
         kept
     }
 
+    /// In "take the men out" the verb means what it does with its particle beside it.
+    fn join_split_verbs(&self, phrases: &mut Vec<Link>) {
+        for particle in (0..self.tokens.len()).filter(|place| self.tokens[*place].key == "out") {
+            let excludes = |verb: &usize| {
+                let whole = format!("{} out", self.tokens[*verb].key);
+                LANGUAGE.book.meanings(&whole, None).any(|meaning| meaning.sense == Sense::Word(Word::Except))
+            };
+            let is_last = self.tokens.get(particle + 1).is_none_or(|next| !next.is_word() || next.key == "and");
+            if let Some(verb) =
+                (particle.saturating_sub(8)..particle.saturating_sub(1)).rfind(excludes).filter(|_| is_last)
+            {
+                phrases.retain(|link| !link.span.contains(&verb));
+                phrases.push(Link {
+                    span: verb..verb + 1,
+                    meaning: Meaning::new(Sense::Word(Word::Except), Method::Language, 0),
+                });
+            }
+        }
+    }
+
     /// What a stretch means as a phrase of the language, or as one of the study's codes.
     fn phrase_meanings(&self, span: &Range<usize>) -> Vec<Meaning> {
         let tokens = &self.tokens[span.clone()];
@@ -121,8 +142,14 @@ impl Question<'_> {
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
-            // "Received a dose over 15" is about its size.
-            Sense::Word(Word::Treated) if last.key == "dose" && (span.end..span.end + 3).any(is_number) => false,
+            // "Received a dose over 15" is about its size, and "had a dose increase" about a change of it.
+            Sense::Word(Word::Treated)
+                if last.key == "dose"
+                    && ((span.end..span.end + 3).any(is_number)
+                        || self.tokens.get(span.end).is_some_and(|next| self.is_open(next))) =>
+            {
+                false
+            }
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             Sense::Shorthand(index)
                 if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>

@@ -24,6 +24,7 @@ pub struct NamedArms {
     are_apart: bool,
     /// Whether the control was called that, and did not merely come after "versus".
     is_control_marked: bool,
+    pub is_pooled: bool,
 }
 
 fn arms_of(link: &Link) -> Option<&Vec<String>> {
@@ -44,7 +45,7 @@ fn named_by(criterion: &Criterion) -> Option<&Vec<String>> {
     }
 }
 
-fn is_of_arms(group: &Grouping) -> bool {
+pub fn is_of_arms(group: &Grouping) -> bool {
     match group {
         Grouping::Cohorts(cohorts) => cohorts.iter().all(|cohort| named_by(cohort).is_some()),
         other => *other == Grouping::By(Field::Arm),
@@ -54,7 +55,19 @@ fn is_of_arms(group: &Grouping) -> bool {
 impl<'a> Lifting<'a> {
     /// Whether the question sets something against something else.
     pub(super) fn sets_against(&self) -> bool {
-        self.says(&[Word::Versus]) || self.cues.iter().any(|found| matches!(found.cue, Cue::AsControl | Cue::ControlIs))
+        let is_minus = |link: &Link| self.question.quote(&link.span).eq_ignore_ascii_case("minus");
+        self.says(&[Word::Versus])
+            || self.left().any(is_minus) && self.left().any(|link| arms_of(link).is_some())
+            || self.cues.iter().any(|found| matches!(found.cue, Cue::AsControl | Cue::ControlIs))
+    }
+
+    /// Whether a word stands in "compare it to" or "compare them with", which name the control next.
+    fn compares_the_last(&self, word: &Link) -> bool {
+        self.path.windows(2).any(|pair| {
+            is_word(pair[0], &[Word::Compare])
+                && is_word(pair[1], &[Word::Those])
+                && (pair[0].span.start..=pair[1].span.end).contains(&word.span.start)
+        })
     }
 
     /// In a comparison, "each dose" is each arm, and not the dose on a record.
@@ -68,10 +81,22 @@ impl<'a> Lifting<'a> {
         !found.is_empty()
     }
 
+    /// After a comparison, "combine the doses" keeps its control, and "pool all arms" leaves nothing to compare.
+    pub(super) fn pools_against_the_last_control(&self) -> bool {
+        self.last_control().is_some()
+            && self.cues.iter().any(|found| found.cue == Cue::Pooled)
+            && !self.says(&[Word::Overall])
+    }
+
+    fn last_control(&self) -> Option<String> {
+        let named = self.previous?.analysis.as_ref().and_then(|analysis| analysis.control.clone());
+        named.or_else(|| control_arm(self.question.catalog))
+    }
+
     /// Lifts each arm that is not being left out, with the words that tie it in.
     pub(super) fn take_arms(&mut self) -> NamedArms {
         let is_pooled = !self.take(|_, found| found.cue == Cue::Pooled).is_empty();
-        let mut named = NamedArms { are_apart: self.take_each_dose() && !is_pooled, ..NamedArms::default() };
+        let mut named = NamedArms { are_apart: self.take_each_dose() && !is_pooled, is_pooled, ..NamedArms::default() };
         let links: Vec<(&'a Link, _)> = self.left().filter_map(|link| Some((link, arms_of(link)?))).collect();
         let mut is_after_versus = false;
         for (link, arms) in links {
@@ -82,6 +107,7 @@ impl<'a> Lifting<'a> {
             // In a comparison, "A minus B" is a difference.
             let is_versus = |lead: &&Link| {
                 is_word(lead, &[Word::Versus])
+                    || is_word(lead, &[Word::To, Word::Compare]) && self.compares_the_last(lead)
                     || ["minus", "over"].contains(&self.question.quote(&lead.span).to_lowercase().as_str())
             };
             let versus = lead.filter(is_versus);
@@ -94,6 +120,9 @@ impl<'a> Lifting<'a> {
                     && ["instead", "rather"].contains(&self.question.tokens[lead.span.start].key.as_str())
             }) {
                 self.lift(&(lead.span.start..link.span.end));
+                if named.control.is_none() && self.last_control().as_ref() == arms.first() {
+                    (named.control, named.is_control_marked) = (named.others.pop(), true);
+                }
             }
             if is_excluded || !self.is_free(&link.span) {
                 continue;
@@ -115,7 +144,11 @@ impl<'a> Lifting<'a> {
                     _ => false,
                 })
                 .is_empty();
-            while let Some(tie) = self.before(span.start).filter(|tie| is_word(tie, TIES) && self.is_free(&tie.span)) {
+            // "The two active arms" only reminds us how many there are.
+            let is_count = |tie: &Link| arms.len() > 1 && tie.meaning.sense == Sense::Number(arms.len() as f64);
+            while let Some(tie) =
+                self.before(span.start).filter(|tie| (is_word(tie, TIES) || is_count(tie)) && self.is_free(&tie.span))
+            {
                 span.start = tie.span.start;
             }
             if let Some(lead) = versus {
@@ -131,6 +164,14 @@ impl<'a> Lifting<'a> {
             }
         }
         if is_pooled {
+            let doses = self.left().filter(|link| {
+                self.question.tokens[link.span.start].key == "dose" && self.question.tokens[link.span.start].is_plural()
+            });
+            for link in doses.collect::<Vec<_>>() {
+                let count =
+                    self.before(link.span.start).filter(|count| matches!(count.meaning.sense, Sense::Number(_)));
+                self.lift(&(count.unwrap_or(link).span.start..link.span.end));
+            }
             let control = named
                 .control
                 .clone()
@@ -163,7 +204,7 @@ impl NamedArms {
     }
 
     pub fn names_a_control(&self) -> bool {
-        self.control.is_some() || self.others.len() > 1
+        self.control.is_some() || self.others.len() > 1 || self.is_pooled
     }
 
     /// Groups a reading by these arms, and gives the label of the control if the question settled it.

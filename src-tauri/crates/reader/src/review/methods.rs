@@ -55,6 +55,10 @@ impl<'a> Lifting<'a> {
                     Word::In,
                 ],
             ) || matches!(next.meaning.sense, Sense::Op(_))
+                || self
+                    .cues
+                    .iter()
+                    .any(|other| other.span.start == next.span.start && matches!(other.cue, Cue::Method(_)))
         });
         let has_comparison = self.says(&[Word::Compare, Word::Versus, Word::Those, Word::Differs])
             || self.left().any(|link| matches!(link.meaning.sense, Sense::Op(_)));
@@ -74,7 +78,12 @@ impl<'a> Lifting<'a> {
                 false
             }
             Cue::Method(_) if !found.is_weak || has_strong && describes_nothing => true,
-            Cue::Method(Method::Interval) => self.level_before(found.span.start).is_some(),
+            Cue::Method(Method::Interval) => {
+                self.level_before(found.span.start).is_some()
+                    || describes_nothing
+                        && before.is_some_and(|link| is_word(link, &[Word::With, Word::And]))
+                        && self.question.tokens[found.span.start].key == "interval"
+            }
             Cue::Method(_) => {
                 describes_nothing
                     && has_comparison
@@ -121,7 +130,7 @@ impl<'a> Lifting<'a> {
         ];
         let is_asked = |method: &Method| says(*method).is_some() || implied.contains(&(true, *method));
         let mut method = PRECEDENCE.into_iter().find(is_asked);
-        if method == Some(Method::Interval) && self.says(&[Word::Versus, Word::Compare]) {
+        if method == Some(Method::Interval) && (self.says(&[Word::Compare]) || self.sets_against()) {
             method = Some(Method::Compare);
         }
         for (first, second) in [(Method::Ancova, Method::Welch), (Method::ChiSquare, Method::RiskDifference)] {

@@ -11,6 +11,7 @@ mod statistics;
 
 use std::ops::Range;
 
+pub use arms::is_of_arms;
 pub use cues::words;
 use cues::{Cue, Found};
 use sage_plan::{Field, Having, Measure, Op, Reading, Tally};
@@ -64,7 +65,12 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
         )
     };
     let may_be_an_id = question.tokens.len() < 14 && question.tokens.iter().any(|token| token.number.is_some());
-    if cues.iter().all(is_idle) && !previous.is_some_and(has_control) && !(may_be_an_id && question.names_a_subject()) {
+    let may_pool = cues.iter().any(|found| found.cue == Cue::Pooled) && previous.is_some_and(is_by_arm);
+    if cues.iter().all(is_idle)
+        && !previous.is_some_and(has_control)
+        && !may_pool
+        && !(may_be_an_id && question.names_a_subject())
+    {
         return None;
     }
     let lattice = question.links();
@@ -76,7 +82,10 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
                 || matches!(
                     link.meaning.sense,
                     Sense::Word(Word::Beyond | Word::MostCommon | Word::Compare) | Sense::Vague(_)
-                );
+                )
+                || found.is_weak
+                    && matches!(link.meaning.sense, Sense::Field(_) | Sense::Shorthand(_))
+                    && matches!(found.cue, Cue::Method(_));
             let is_inside = link.span.start <= found.span.start && found.span.end <= link.span.end;
             is_name && is_inside && link.span.len() > found.span.len() && !matches!(found.cue, Cue::Covered(_))
         })
@@ -86,6 +95,10 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
     let lifting =
         Lifting { question, previous, lattice: &lattice, path: &path, cues: &cues, is_lifted, matches, notes };
     lifting.clone().standard(read).or_else(|| lifting.statistics(read))
+}
+
+fn is_by_arm(reading: &Reading) -> bool {
+    reading.groups.iter().any(is_of_arms)
 }
 
 fn has_control(reading: &Reading) -> bool {
@@ -149,6 +162,7 @@ impl<'a> Lifting<'a> {
             is_word(link, EMPTY)
                 || link.span.start == 0 && is_word(link, &[Word::Actual])
                 || is_arm_field(link)
+                || matches!(link.meaning.sense, Sense::Number(_)) && self.after(link.span.end).is_some_and(is_arm_field)
                 || matches!(link.meaning.sense, Sense::Filler | Sense::English)
         })
     }

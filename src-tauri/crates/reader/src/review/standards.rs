@@ -234,7 +234,7 @@ impl<'a> Lifting<'a> {
         let is_line = |link: &&Link| match &link.meaning.sense {
             Sense::Quality(quality) => [Quality::Serious, Quality::Related, Quality::Fatal].contains(quality),
             Sense::Value(place, _) => place.plays(Role::Severity),
-            Sense::Word(word) => [Word::Died, Word::Discontinued].contains(word),
+            Sense::Word(word) => [Word::Died, Word::Discontinued, Word::LedTo].contains(word),
             _ => false,
         };
         let lines: Vec<_> = self.left().filter(|link| link.span.start >= after).filter(is_line).collect();
@@ -278,8 +278,7 @@ impl<'a> Lifting<'a> {
         // A sentence of its own may lead up to the request, if the request itself names nothing more.
         let stop_before =
             |cue: &&Found| self.left().rfind(|stop| is_word(stop, &[Word::Stop]) && stop.span.end <= cue.span.start);
-        let lead_in =
-            cues.iter().find(|cue| !cue.is_weak).and_then(|cue| stop_before(&cue)).map(|stop| 0..stop.span.end);
+        let lead_in = cues.iter().find(|cue| !cue.is_weak).and_then(stop_before).map(|stop| 0..stop.span.end);
         let lead_in = lead_in.filter(|span| {
             first_topic.is_none() && self.left().any(|link| link.span.end <= span.end && !is_idle(link))
         });

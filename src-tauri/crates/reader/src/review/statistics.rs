@@ -30,11 +30,12 @@ impl Lifting<'_> {
         }
         let compares = asked.method.is_some_and(Method::compares)
             || self.sets_against()
-            || !is_cued && self.says(&[Word::Compare]);
+            || !is_cued && (self.says(&[Word::Compare]) || self.pools_against_the_last_control());
         let arms = if compares { self.take_arms() } else { NamedArms::default() };
         // With no cue, this can only be a change of the last answer's control.
-        (is_cued || self.previous.is_some_and(super::has_control) && arms.names_a_control() && self.is_bare())
-            .then_some(())?;
+        let may_regroup =
+            self.previous.is_some_and(|last| super::has_control(last) || arms.is_pooled && super::is_by_arm(last));
+        (is_cued || may_regroup && arms.names_a_control() && self.is_bare()).then_some(())?;
         let common = self.take_common();
         let mut understood = match self.subject_matter(&asked, read) {
             Outcome::Read(understood) => understood,
@@ -42,6 +43,10 @@ impl Lifting<'_> {
         };
 
         let (reading, is_follow_up) = (&mut understood.reading, understood.mode != Mode::New);
+        if !is_cued && arms.is_pooled && reading.analysis.is_none() {
+            arms.apply(reading, false, self.question.catalog);
+            return Some(self.finish(understood));
+        }
         let earlier = reading.analysis.take().unwrap_or_default();
         let is_general = |method| matches!(method, Method::Compare | Method::Interval);
         let method = asked.method.unwrap_or(if is_cued { Method::Interval } else { earlier.method });
@@ -65,6 +70,13 @@ impl Lifting<'_> {
         let covariates = self.covariates(reading, method, asked.covariates, earlier);
         reading.analysis = Some(Analysis { method, control, covariates, times: asked.times });
         reading.standard = reading.standard.filter(|standard| standard.accepts(reading));
+        let subgroups = reading.groups.iter().filter(|group| group.splits_subjects() && !arms::is_of_arms(group));
+        if asked.is_forest && subgroups.count() > 1 {
+            understood.understanding = understood.understanding.min(100 - crate::weights::DOUBT_PER_GUESS);
+            self.notes.push(
+                "The subgroups are crossed with each other. For each on its own, ask for one at a time.".to_owned(),
+            );
+        }
         Some(self.finish(understood))
     }
 

@@ -1,0 +1,53 @@
+//! Readings that no one would ask for. Every word may have found a place, so only the whole shows the misreading.
+
+use sage_plan::{Check, Criterion, Detail, Fact, Filter, Grouping, Logic, Quality, Reading, RecordSet, Test};
+
+pub const NOTE: &str = "Parts of this reading repeat or contradict each other, so it may not be what you meant.";
+
+/// Whether two filters want different values of one column, which no record has.
+pub fn are_rival_values(a: &Filter, b: &Filter) -> bool {
+    match (a, b) {
+        (
+            Logic::Is(Detail::Test(Test { field, check: Check::OneOf(values) })),
+            Logic::Is(Detail::Test(Test { field: other_field, check: Check::OneOf(others) })),
+        ) => field == other_field && values.iter().all(|value| !others.contains(value)),
+        _ => false,
+    }
+}
+
+fn any_pair<T>(items: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
+    let others = |place: usize| items.iter().enumerate().filter(move |(other, _)| *other != place);
+    items.iter().enumerate().any(|(place, a)| others(place).any(|(_, b)| holds(a, b)))
+}
+
+fn is_impossible(records: &RecordSet) -> bool {
+    records.is(Quality::Baseline) && records.is(Quality::PostBaseline)
+        || any_pair(&records.filters, |a, b| are_rival_values(a, b) || *a == b.clone().negated())
+}
+
+/// Whether whoever meets the first must fail the second.
+fn rules_out(wanted: &Criterion, other: &Criterion) -> bool {
+    match (wanted, other.clone().negated()) {
+        (Logic::Is(Fact::Has(had)), Logic::Is(Fact::Has(denied))) => {
+            had.dataset == denied.dataset && denied.filters.iter().all(|filter| had.filters.contains(filter))
+        }
+        (_, denied) => *wanted == denied,
+    }
+}
+
+/// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
+pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
+    let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
+    let counted: Vec<_> = reading.conditions.iter().cloned().chain(focus).collect();
+    let all: Vec<_> = counted.iter().chain(reading.cohort.iter().filter(|_| !is_follow_up)).cloned().collect();
+    let compares_unlike = reading.groups.iter().any(|group| match group {
+        Grouping::Cohorts(cohorts) => {
+            any_pair(cohorts, |a, b| super::describes_subjects(a) && !super::describes_subjects(b))
+        }
+        _ => false,
+    });
+    reading.record_sets().into_iter().any(is_impossible)
+        || any_pair(&all, rules_out)
+        || any_pair(&counted, |a, b| a == b)
+        || compares_unlike
+}

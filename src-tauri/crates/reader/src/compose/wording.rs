@@ -1,0 +1,86 @@
+//! Turns of phrase that are put in a plainer order, or a plainer word, before any other rule sees them.
+
+use sage_plan::Quality;
+
+use super::Composer;
+use super::parts::{Item, Part};
+use crate::sense::{Sense, Word};
+
+fn word(word: Word) -> Part {
+    Part::Sense(Sense::Word(word))
+}
+
+impl Composer<'_> {
+    pub(super) fn plain_wording(&mut self) {
+        self.each_place(Self::exclusion_said_last);
+        self.each_place(Self::anyone_as_subjects);
+        self.each_place(Self::any_group);
+        self.each_place(Self::without_the_ones);
+        self.each_place(Self::rejected_unit);
+    }
+
+    /// "Mild ones excluded" is "excluding mild ones".
+    fn exclusion_said_last(&mut self, place: usize) -> Option<usize> {
+        self.is(place, &[Word::Excluded]).then_some(())?;
+        let opening = (0..place).rfind(|before| self.is(*before, &[Word::Comma, Word::Stop, Word::With]));
+        let start = opening.map_or(0, |opening| opening + 1);
+        // "How many were excluded" asks about those who were.
+        let is_aside = (start..place).any(|other| self.is_content(other))
+            && !(start..place).any(|other| self.is(other, &[Word::HowMany, Word::Which, Word::Who, Word::Percent]));
+        is_aside.then_some(())?;
+        self.items[place].part = word(Word::Except);
+        self.items[start..=place].rotate_right(1);
+        if self.is(place, &[Word::Be]) {
+            self.items.remove(place);
+        }
+        None
+    }
+
+    /// "Exclude anyone who" and "events in anyone" do not ask whether there is anyone.
+    fn anyone_as_subjects(&mut self, place: usize) -> Option<usize> {
+        let is_person = self.is(place, &[Word::Exists])
+            && self.typed(place).split(' ').count() == 1
+            && !self.typed(place).eq_ignore_ascii_case("any");
+        let governing = [Word::Except, Word::In, Word::For, Word::Among, Word::Only, Word::List];
+        (is_person && self.follows(place, &[], &governing)).then(|| self.items[place].part = word(Word::Subjects));
+        None
+    }
+
+    /// "Is there any site where" asks which.
+    fn any_group(&mut self, place: usize) -> Option<usize> {
+        let field = self.skip(place + 1, &[Word::All, Word::Exists]);
+        let is_group = self.field(field).is_some_and(|field| field.is_subject() && !self.is_numeric(field));
+        let is_described = self.is(self.skip(field + 1, &[Word::At, Word::In]), &[Word::With, Word::That, Word::Which]);
+        (place == 0 && self.is(place, &[Word::Exists]) && is_group && is_described)
+            .then(|| self.replace(place..=field - 1, word(Word::Which)));
+        None
+    }
+
+    /// After an answer, "without the fatal ones" leaves records out, and not the subjects who had them.
+    fn without_the_ones(&mut self, place: usize) -> Option<usize> {
+        let describes = matches!(self.sense(place + 1), Some(Sense::Quality(quality)) if *quality != Quality::Baseline)
+            || matches!(self.sense(place + 1), Some(Sense::Value(..)));
+        let is_it = place == 0 && self.is(place, &[Word::No]) && describes && self.is(place + 2, &[Word::One]);
+        (is_it && self.previous.is_some()).then(|| self.items[place].part = word(Word::Except));
+        None
+    }
+
+    /// "Events, not subjects" asks for a count, and only says which unit was not meant.
+    fn rejected_unit(&mut self, place: usize) -> Option<usize> {
+        let unit = self.skip(place + 1, &[Word::HowMany, Word::Of]);
+        let is_subjects = self.is(unit, &[Word::Subjects]);
+        let is_unit = is_subjects
+            || self.is(unit, &[Word::Records, Word::Occurrences])
+            || matches!(self.sense(unit), Some(Sense::Topic(_)));
+        let ends_clause = unit + 1 == self.items.len() || self.is(unit + 1, &[Word::Stop, Word::Comma]);
+        let is_denial = self.is(place, &[Word::Not]) && !self.follows(place, &[], &[Word::Be, Word::But]);
+        (is_denial && is_unit && ends_clause && place > 0).then_some(())?;
+        let rejected: Vec<_> = self.items.drain(place..=unit).collect();
+        if let Some(wanted) = self.back(place, &[Word::Comma]).filter(|_| {
+            !self.has(&[Word::HowMany, Word::List, Word::MostCommon, Word::RankedBy, Word::By, Word::Percent])
+        }) {
+            self.items.insert(wanted, Item { part: word(Word::HowMany), span: rejected[0].span.clone() });
+        }
+        None
+    }
+}
