@@ -319,6 +319,10 @@ pub fn find(question: Question, links: &[&Link]) -> Vec<Aside> {
                     && clause.is_personal()
                     && !clause.says(STEERING))
             || clause.narrows()
+            || place + 1 == main
+                && clause.says(&[Word::Subjects])
+                && clause.any(is_substance)
+                && request.any(|link| request.is_one_of(link, "them thos thes"))
         {
             asides.extend(clause.lead_in().into_iter().chain(clause.purpose()));
         } else if let Some(chatter) = clause.chatter() {

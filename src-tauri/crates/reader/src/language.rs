@@ -104,6 +104,9 @@ pub struct Shorthand {
     /// Whether it is a shorthand only in a study that can express it.
     #[serde(default)]
     pub optional: bool,
+    /// Whether it is this shorthand only straight after a number.
+    #[serde(default)]
+    pub after_number: bool,
 }
 
 #[derive(Deserialize)]

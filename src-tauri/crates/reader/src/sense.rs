@@ -19,7 +19,7 @@ pub enum Word {
     Before, After, OnOrAfter, OnOrBefore, Within, Together, Onset, Lasting,
     Change, Increase, Decrease, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure,
-    Regardless, Restriction, Overall, Regarding, Those, WhatAbout, Instead, Correction, NewQuestion, Judgement, Beyond, Greeting, Thanks, Help, Remember,
+    Regardless, Restriction, Overall, Regarding, Those, WhatAbout, Instead, Restore, Correction, NewQuestion, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -56,6 +56,10 @@ impl Composer<'_> {
         self.rank_groups_by_summary();
         match self.survival().or_else(|| self.summary()) {
             Some(summarised) => {
+                // Only the summarised records can be grouped by what they hold.
+                let other = grouped.filter(|frame| summarised.frame.is_some_and(|own| own != *frame));
+                let other = other.and_then(|frame| self.items.iter().find(|item| item.part == Part::Frame(frame)));
+                self.out.unplaced.extend(other.map(|item| item.span.clone()));
                 self.take_remaining_fields(true);
                 let clauses = self.clauses(summarised.frame);
                 let reading = &mut self.draft.reading;
@@ -133,6 +137,13 @@ impl Composer<'_> {
             _ => None,
         };
         let Some(cue) = cue else { return if self.has(&[Word::Subjects]) { Asked::Subjects } else { Asked::Unsaid } };
+        if self.is(cue, &[Word::HowMany])
+            && self.is(cue.wrapping_sub(1), &[Word::Subjects])
+            && self.touches(cue - 1)
+            && self.typed(cue).to_lowercase().starts_with("count")
+        {
+            return Asked::Subjects;
+        }
         if self.typed(cue).eq_ignore_ascii_case("most")
             && self.follows(cue, &[Word::With, Word::Had, Word::Have, Word::Who, Word::That], &[Word::Subjects])
             && !self.has(&[Word::Which])
@@ -283,7 +294,21 @@ impl Composer<'_> {
                 || self.asks_when()
                 || asked == Asked::Subjects
                     && (0..self.items.len()).any(|place| self.is(place, &[Word::Who]) && !self.is_relative(place))
-                || self.has(&[Word::Show]) && !self.has(&[Word::Compare, Word::Versus, Word::Distribution]));
+                || self.has(&[Word::Show])
+                    && !self.has(&[Word::Compare, Word::Versus, Word::Distribution])
+                    && (self.previous.is_none()
+                        || !self.frames.is_empty()
+                        || self.has(&[
+                            Word::Subjects,
+                            Word::Those,
+                            Word::One,
+                            Word::Who,
+                            Word::Records,
+                            Word::Occurrences,
+                        ])
+                        || self.items.iter().any(
+                            |item| matches!(&item.part, Part::Criterion(own) if !super::describes_subjects(own)),
+                        )));
         let mut lists_records = false;
         if is_listing && !matches!(asked, Asked::Values(_)) {
             lists_records = self.take_listed_fields() || self.asks_when();
@@ -346,6 +371,7 @@ impl Composer<'_> {
         } else {
             unit
         };
+        self.draft.only_says_percent = self.has(&[Word::Percent]) && self.draft.is_terse;
         self.draft.counts_last_records = unit == Unit::Records && focus.is_none();
         self.draft.says_unit = (asked != Asked::Unsaid || counts_records) && (is_counting || is_listing);
         self.draft.says_measure = is_counting || is_listing || measure.is_some() || self.has(&[Word::Exists]);
@@ -415,7 +441,11 @@ impl Composer<'_> {
                 .is_some_and(|field| matches!(field.field, Field::Arm | Field::Role(_) | Field::ExitReason(_)))
                 && !self.plays(place, Role::UpperLimit)
                 && !self.plays(place, Role::LowerLimit)
-                && self.follows(place, &[Word::Those, Word::Be, Word::Which], &[Word::With, Word::And, Word::Comma])
+                && self.follows(
+                    place,
+                    &[Word::Those, Word::Be, Word::Which, Word::Subjects],
+                    &[Word::With, Word::And, Word::Comma],
+                )
             {
                 self.mark_used(place);
             }

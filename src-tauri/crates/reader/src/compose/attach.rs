@@ -148,7 +148,14 @@ impl<'a> Composer<'a> {
                 self.is(between, PARTING) && !self.joins_modifiers(between)
                     || matches!(self.part(between), Some(Part::Relation { .. }))
             });
-            is_same && (named.is_none() && is_beside || is_excepted || !is_clause && !is_parted)
+            // "..., counting events" comes last, and names the unit of what went before.
+            let is_afterword = *place < noun
+                && self.follows(noun, &[Word::Both, Word::Of], &[Word::HowMany, Word::Show, Word::Correction])
+                && !(noun + 1..self.items.len()).any(|after| {
+                    self.is_content(after) && !self.is_arm_field(after) || self.is(after, &[Word::Had, Word::Have])
+                })
+                && !(0..*place).any(|before| self.is(before, &[Word::Subjects, Word::Those, Word::Among]));
+            is_same && (named.is_none() && is_beside || is_excepted || is_afterword || !is_clause && !is_parted)
         };
         (0..self.items.len())
             .filter(fits)
@@ -314,6 +321,10 @@ impl<'a> Composer<'a> {
                     self.is(between, &[Word::Be, Word::Had, Word::Have])
                         && !self.follows(between, &[], &[Word::That, Word::Which])
                 }) || !(head..self.items.len()).any(|later| self.is(later, &[Word::Be, Word::Had, Word::Have])));
+            // In "of the events that ..., what percent ..." only what follows the question is the part.
+            let asking =
+                self.find(&[Word::Percent]).filter(|asking| self.is(0, &[Word::Of, Word::Among]) && head < *asking);
+            let is_predicate = asking.map_or(is_predicate, |asking| asking < place);
             if is_predicate || head < place && self.frames[index].predicate_from.is_some() {
                 self.frames[index].predicate_from.get_or_insert(self.items[place].span.start);
             }
@@ -350,11 +361,22 @@ impl<'a> Composer<'a> {
         let is_baseline = modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)));
         let is_before_treatment =
             modifier == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::BeforeTreatment)));
+        let is_post_baseline = modifier
+            == Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::PostBaseline)))
+            && self.frame_at(place + 1).is_none();
         let is_beside_subject_field = describes_subject(place + 1)
             || self.back(place, &[Word::At]).is_some_and(describes_subject) && self.frame_at(place + 1).is_none();
         let cost = |other: &usize| {
             self.distance(place, *other)
                 + if (*other > place) == (modifier.leads() && !self.follows(place, &[], &[Word::At])) { 0 } else { 7 }
+                + if is_post_baseline
+                    && *other > place
+                    && self.frame_at(*other).is_some_and(|index| !self.frames[index].is_findings())
+                {
+                    20
+                } else {
+                    0
+                }
                 + if modifier.is_timing()
                     && !is_before_treatment
                     && self.frame_at(*other).is_some_and(|index| self.frames[index].dataset.topic() == Topic::History)

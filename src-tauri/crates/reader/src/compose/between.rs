@@ -3,8 +3,9 @@
 use super::Composer;
 use super::frame::{Attached, Frame, Junction, Modifier};
 use super::parts::Part;
+use crate::follow::respelled;
 use crate::sense::Word;
-use sage_catalog::{Role, Structure, Topic};
+use sage_catalog::{Structure, Topic};
 use sage_plan::{Detail, Logic, Op, Quality};
 
 impl Composer<'_> {
@@ -21,11 +22,18 @@ impl Composer<'_> {
                     one.modifier != Modifier::Filter(Vec::new(), Logic::Is(Detail::Quality(Quality::Baseline)))
                 })
         };
-        let Some(shared) = measurements.iter().map(|index| timing(&self.frames[*index])).find(is_shared) else {
+        let Some(source) = measurements.iter().copied().find(|index| is_shared(&timing(&self.frames[*index]))) else {
             return;
         };
-        for index in measurements {
-            if timing(&self.frames[index]).is_empty() {
+        let shared = timing(&self.frames[source]);
+        for index in
+            measurements.into_iter().filter(|index| timing(&self.frames[*index]).is_empty()).collect::<Vec<_>>()
+        {
+            let codes = |index: usize| self.parameters_of(index).into_iter().map(|own| &own.code).collect::<Vec<_>>();
+            // One test that is named twice is at two times, and one that is made once has no visit to take.
+            if codes(index) == codes(source) && shared.iter().any(|one| matches!(one.modifier, Modifier::When(_))) {
+                self.out.guesses += 1;
+            } else if self.parameters_of(index).iter().any(|own| own.repeats) {
                 self.frames[index].attached.extend(shared.iter().cloned());
             }
         }
@@ -34,22 +42,19 @@ impl Composer<'_> {
     /// In "had a rash with no history of it", the history is of the rash.
     pub(super) fn share_terms(&mut self) {
         let is_history = |frame: &Frame| frame.dataset.topic() == Topic::History && frame.members.is_empty();
-        let Some(named) = self
-            .frames
+        let own = self.frames.iter().find(|frame| frame.dataset.topic() == Topic::Events && !frame.members.is_empty());
+        let last = self
+            .previous
+            .and_then(|last| last.records.as_ref())
+            .filter(|_| self.question.tokens.iter().any(|token| token.key == "it"));
+        let last = last
             .iter()
-            .find(|frame| frame.dataset.topic() == Topic::Events && !frame.members.is_empty())
-            .map(|frame| frame.members.clone())
-        else {
-            return;
-        };
+            .flat_map(|records| &records.filters)
+            .filter(|filter| matches!(filter, Logic::Is(Detail::Terms(_))));
+        let named = own.map_or_else(|| last.cloned().collect(), |frame| frame.members.clone());
         for frame in self.frames.iter_mut().filter(|frame| is_history(frame)) {
-            frame.members.clone_from(&named);
-            let spellings = || frame.dataset.role(Role::Term).into_iter().flat_map(|column| column.texts());
-            for detail in frame.members.iter_mut().flat_map(Logic::leaves_mut) {
-                for term in if let Detail::Terms(terms) = detail { terms.as_mut_slice() } else { &mut [] } {
-                    *term = spellings().find(|own| own.eq_ignore_ascii_case(term)).unwrap_or(term).to_owned();
-                }
-            }
+            frame.members =
+                named.iter().map(|term| respelled(term, &frame.dataset.name, self.question.catalog)).collect();
         }
     }
 

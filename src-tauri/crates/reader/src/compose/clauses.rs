@@ -358,7 +358,10 @@ impl Composer<'_> {
         let is_combined =
             self.question.tokens.iter().any(|token| ["combined", "pooled", "together"].contains(&token.key.as_str()))
                 && !self.has(&[Word::Compare]);
-        is_combined || tested_field(&clause.criterion) == Some(&Field::Role(Role::SubjectId))
+        let field = tested_field(&clause.criterion);
+        let is_restriction =
+            self.has(&[Word::Only]) && !self.has(&[Word::Compare]) && field.is_some_and(|field| *field != Field::Arm);
+        is_combined || is_restriction || field == Some(&Field::Role(Role::SubjectId))
     }
 
     /// "Serious rash vs mild nausea" compares two kinds of one dataset's records.
@@ -426,8 +429,9 @@ impl Composer<'_> {
     fn mark_cohort(&mut self, clauses: &mut [Clause], is_summary: bool) {
         let asking = self.find(ASKING);
         let opening = self.skip(0, &[Word::And, Word::Comma]);
-        let opens_with_scope = self.is(opening, &[Word::Among, Word::Of, Word::In, Word::For]);
         let scope_end = (opening..self.items.len()).find(|place| self.is(*place, &[Word::Comma]));
+        let opens_with_scope = self.is(opening, &[Word::Among, Word::Of, Word::In, Word::For])
+            || self.is(opening, &[Word::With]) && scope_end.is_some();
         // The verb of "did not go on" is dropped as filler, and its denial is left to mark the place.
         let is_denied_verb = |place: usize| {
             clauses.iter().any(|clause| clause.first == place) && self.typed(place).to_lowercase().starts_with("did")
@@ -465,11 +469,17 @@ impl Composer<'_> {
                     && self.is(place + 2, &[Word::With, Word::Who, Word::That, Word::On, Word::Took])
         });
         let trailing_scope = trailing_scope.filter(|scope| clauses.iter().any(|clause| clause.last < *scope));
+        let mut predicate_end = None;
         for clause in clauses.iter_mut() {
-            let is_predicate = main_verb.is_some_and(|verb| {
-                self.is(verb, &[Word::Be, Word::Had, Word::Have]) && self.skip(verb + 1, &[Word::Also]) == clause.first
-                    || verb == clause.first && denied_verbs.contains(&verb)
-            });
+            let goes_on =
+                predicate_end.is_some_and(|end: usize| self.is(end + 1, &[Word::And]) && end + 2 == clause.first);
+            let is_predicate = goes_on
+                || main_verb.is_some_and(|verb| {
+                    self.is(verb, &[Word::Be, Word::Had, Word::Have])
+                        && self.skip(verb + 1, &[Word::Also, Word::Both]) == clause.first
+                        || verb == clause.first && denied_verbs.contains(&verb)
+                });
+            predicate_end = (is_predicate && describes_subjects(&clause.criterion)).then_some(clause.last);
             clause.is_cohort |= is_summary
                 || opens_with_scope
                     && asking.is_some_and(|asking| clause.last < asking.min(scope_end.unwrap_or(asking)))

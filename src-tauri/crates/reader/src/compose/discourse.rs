@@ -8,8 +8,6 @@ use super::parts::Part;
 use crate::follow::Mode;
 use crate::sense::{Sense, Word};
 
-const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Show, Word::Exists];
-
 impl Composer<'_> {
     /// "Regardless of severity" and "forget the age limit" lift whatever the last question said of a field.
     pub(super) fn release(&mut self, place: usize) -> Option<usize> {
@@ -91,7 +89,7 @@ impl Composer<'_> {
             self.previous.is_some_and(|last| last.subject_fields().contains(&&Field::Role(Role::SubjectId)));
         let is_pronoun = |place: &usize| {
             let typed = self.typed(*place).to_lowercase();
-            (["they", "them", "those", "these"].contains(&typed.as_str())
+            (["they", "them", "those", "these", "that group", "this group", "that subset"].contains(&typed.as_str())
                 || was_of_one && ["he", "she", "his", "her"].contains(&typed.as_str()))
                 && !self.is_content(place + 1)
                 && !self.is(
@@ -100,9 +98,15 @@ impl Composer<'_> {
                 )
         };
         let is_which_ones = self.is(opening, &[Word::Who])
-            && self.question.quote(&self.items[opening].span).to_lowercase().ends_with("ones");
+            && ["ones", "they"].iter().any(|pronoun| self.typed(opening).to_lowercase().ends_with(pronoun));
+        // "Did any also have" is as well as what the last answer counted.
+        let is_as_well = self.previous.is_some()
+            && self
+                .find(&[Word::Also])
+                .is_some_and(|also| also < first_content && also > opening && self.typed(also) == "also");
         let refers_back = refers_back
             || is_which_ones
+            || is_as_well
             || self.previous.is_some() && (0..self.items.len()).filter(is_pronoun).any(names_no_one);
         let is_correction = self.find(&[Word::Correction]).is_some_and(|place| place <= first_content)
             || self.is(opening, &[Word::No]) && self.is(opening + 1, &[Word::Comma, Word::Stop]);
@@ -141,30 +145,9 @@ impl Composer<'_> {
             } else {
                 &[Word::Only, Word::Except, Word::No, Word::Among, Word::In, Word::On, Word::For]
             },
-        ) || self.is(self.items.len().wrapping_sub(1), &[Word::Only]);
-        let first = self.skip(opening, &[Word::And, Word::But]);
-        let is_fragment = self.previous.is_some() && !self.has(ASKING) && self.draft.mode != Mode::Correct;
-        // "With no vomiting" and "who also had rash" go on from the last question's words.
-        let goes_on = self.is(first, &[Word::With, Word::Also, Word::That])
-            || self.is(first, &[Word::Who]) && self.is(first + 1, &[Word::Not, Word::Also]);
-        if is_fragment && goes_on && !self.has(&[Word::Instead]) {
-            (self.draft.mode, self.draft.refers_back) = (Mode::Narrow, true);
-            self.items[first].part = Part::Sense(Sense::Word(Word::With));
-        }
-        self.draft.widens = is_fragment && self.is(opening, &[Word::Or]);
-        let names_one_thing = (0..self.items.len()).filter(|place| self.is_content(*place)).count() == 1
-            && self.items.iter().all(|item| match &item.part {
-                Part::Sense(Sense::Word(word)) => [Word::Stop, Word::Also, Word::WhatAbout].contains(word),
-                Part::Sense(Sense::Parameter { .. }) => self.previous_dataset().is_some_and(super::attach::is_findings),
-                Part::Sense(Sense::Term(term)) => {
-                    self.previous_dataset().is_some_and(|last| last.topic() == term.topic)
-                }
-                _ => false,
-            });
-        let restates = self.question.tokens.first().is_some_and(|first| first.key == "as")
-            || is_fragment && self.is(opening, &[Word::Either]);
-        if self.previous.is_some() && self.draft.mode == Mode::New && (names_one_thing || restates) {
-            self.draft.mode = Mode::Swap;
+        ) || self.follows(self.items.len(), &[Word::Stop], &[Word::Only]);
+        if self.previous.is_some() {
+            self.fragment(opening);
         }
     }
 

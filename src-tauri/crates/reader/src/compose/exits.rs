@@ -124,6 +124,15 @@ impl Composer<'_> {
         {
             self.out.cost += weights::UNPLACED;
         }
+        // With no word of leaving, "an adverse event" is not the reason of that name.
+        let is_plain_event = LANGUAGE
+            .book
+            .meanings(&crate::text::key_of(&self.question.tokens[self.items[place].span.clone()]), None)
+            .any(|meaning| meaning.sense == Sense::Topic(Topic::Events));
+        let is_cued = self.has(&[Word::DueTo, Word::Why]) || self.draft.mode != crate::follow::Mode::New;
+        if is_reason && (is_plain_event && !is_cued || self.follows_deaths()) {
+            self.out.cost += weights::UNPLACED;
+        }
         let (exit, start, mut end) = self.exit_around(place);
         let mut criterion = status(match self.word(place) {
             Some(Word::Completed) => Status::Completed(exit),

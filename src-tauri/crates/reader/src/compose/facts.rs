@@ -264,7 +264,8 @@ impl<'a> Composer<'a> {
     fn value(&mut self, place: usize) -> Option<usize> {
         let Sense::Value(home, values) = self.sense(place)?.clone() else { return None };
         let is_of_death = self.items.iter().any(|item| matches!(&item.part, Part::Criterion(criterion) if criterion.leaves().contains(&&Fact::Status(Status::Died))));
-        let is_of_death = is_of_death || self.question.tokens.iter().any(|token| token.key == "death");
+        let is_of_death =
+            is_of_death || self.follows_deaths() || self.question.tokens.iter().any(|token| token.key == "death");
         let is_bare_indication = home.plays(Role::Indication)
             && !self.follows(place, &[Word::Of], &[Word::For, Word::To])
             && !self.question.tokens.iter().any(|token| token.key == "indication")
@@ -326,8 +327,23 @@ impl<'a> Composer<'a> {
             && self.draft.mode == crate::follow::Mode::New
             && amount.number >= 18.0
             && !self.is_noun(place.wrapping_sub(1))
-            && self.part(place.wrapping_sub(1)) != Some(&Part::Used)
-            && !self.is(self.skip(place + 1, &[Word::Of]), &[Word::Subjects]);
+            && self.part(place.wrapping_sub(1)) != Some(&Part::Used);
+        let counts_subjects = self.is(self.skip(place + 1, &[Word::Of]), &[Word::Subjects])
+            && !self.typed(place).ends_with('+')
+            && self.has(&[Word::Which, Word::List])
+            || !of_subjects && self.is(self.skip(place + 1, &[Word::Of]), &[Word::Subjects]);
+        // After "platelets under 150", "under 100" moves that limit.
+        let is_near = |(field, number): (&Field, f64)| {
+            *field != Field::Role(Role::Age)
+                && !matches!(field, Field::Times(_) | Field::Role(Role::StartDay))
+                && (0.5..=2.0).contains(&(amount.number / number))
+        };
+        let moves_last_limit = !of_subjects && self.items.len() <= 3 && self.last_numbers().any(is_near);
+        let youngest = self
+            .column(&Place::subject(Field::Role(Role::Age)))
+            .and_then(|age| age.range)
+            .map_or(0.0, |(least, _)| least);
+        let is_no_age = counts_subjects || moves_last_limit || amount.number <= 11.0 && youngest >= 18.0;
         let counts_something = self.is_noun(place + 1)
             || self.is(place + 1, &[Word::Occurrences, Word::Different, Word::Records])
             || matches!(self.sense(place + 1), Some(Sense::Quality(_)))
@@ -346,7 +362,7 @@ impl<'a> Composer<'a> {
                 && (self.sense(next) == Some(&Sense::Quality(Quality::Baseline))
                     || matches!(self.part(next), Some(Part::When(_))))
         };
-        (is_years || is_plain && !is_timed).then_some(())?;
+        (is_years || is_plain && !is_timed && !is_no_age).then_some(())?;
         self.items[place].part = Part::Criterion(fact(Field::Role(Role::Age), amount.check(1.0, Op::Equal)));
         self.out.guesses += u8::from(!is_years && !of_subjects && !beside_age && place > 0);
         None

@@ -143,6 +143,7 @@ impl<'a> Composer<'a> {
         let is_summary = !is_tested && !self.has(&[Word::Percent, Word::Rate]);
         self.frames[index].is_tested = is_tested || !said.is_empty() || names_results;
         self.frames[index].measured = change.as_ref().map_or(Field::Role(Role::Value), |change| change.field(false));
+        self.frames[index].falls = change.as_ref().is_some_and(|change| change.sign == Some(-1.0));
         for one in &attached {
             let filter = match &one.modifier {
                 Modifier::When(when) if dataset.structure() == Structure::TimeToEvent => {
@@ -179,7 +180,9 @@ impl<'a> Composer<'a> {
             };
             said.extend(filter.map(|filter| (one.joined_by, if one.is_negated { filter.negated() } else { filter })));
         }
-        if !self.frames[index].is_tested && !self.has_statistic() {
+        let counts_imputed =
+            said.iter().any(|(_, filter)| *filter == Logic::Is(Detail::Quality(Quality::Observed)).negated());
+        if !self.frames[index].is_tested && !self.has_statistic() && !counts_imputed {
             said.extend(self.implied_test(index, change.as_ref()).map(|filter| (None, filter)));
         }
         said

@@ -87,6 +87,8 @@ pub struct Frame<'a> {
     pub unless: Option<Vec<Filter>>,
     /// What a summary of these records would be of.
     pub measured: Field,
+    /// Whether that is a change which the question calls a fall.
+    pub falls: bool,
     /// Whether a result is compared with something, so that the frame is a condition and not a thing to summarise.
     pub is_tested: bool,
     /// "Shift table": a shift that names no direction.
@@ -111,6 +113,7 @@ impl<'a> Frame<'a> {
             count: None,
             unless: None,
             measured: Field::Role(Role::Value),
+            falls: false,
             is_tested: false,
             is_shift_table: false,
         }

@@ -54,8 +54,20 @@ impl Composer<'_> {
                 self.mark_used(next);
                 continue;
             }
+            if is_each && self.arms_at(next).is_some_and(|arms| arms.len() > 1) {
+                self.add_grouping(Grouping::By(Field::Arm));
+                self.mark_used(place);
+            }
             while let Some((grouping, frame, end)) = self.grouping_at(self.skip(next, &[Word::Subjects])) {
                 self.draft.ranks_within_groups |= is_each && frame.is_none();
+                // "Each dose and placebo" is every arm.
+                if grouping == Grouping::By(Field::Arm)
+                    && is_each
+                    && self.is(end + 1, &[Word::And])
+                    && self.arms_at(end + 2).is_some()
+                {
+                    self.mark_used(end + 2);
+                }
                 self.add_grouping(grouping);
                 grouped = frame.or(grouped);
                 self.mark_used(place);
@@ -66,6 +78,10 @@ impl Composer<'_> {
             }
         }
         grouped
+    }
+
+    fn arms_at(&self, place: usize) -> Option<&Vec<String>> {
+        if let Part::Criterion(criterion) = self.part(place)? { crate::review::named_by(criterion) } else { None }
     }
 
     /// Whether a field goes on a list of groupings, and does not begin something else.
@@ -256,7 +272,11 @@ impl Composer<'_> {
             let Some(amount) = self.amount(place).filter(|amount| !amount.is_bare()).cloned() else { continue };
             let tally = match amount.unit {
                 Some(Unit::Percent) => Tally::Percent,
-                None if self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects]) => Tally::Subjects,
+                None if self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])
+                    || self.counts_deaths(place) =>
+                {
+                    Tally::Subjects
+                }
                 _ => continue,
             };
             self.draft.reading.having =

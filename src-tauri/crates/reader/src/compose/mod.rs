@@ -11,6 +11,7 @@ mod discourse;
 mod exits;
 mod facts;
 mod findings;
+mod fragments;
 mod frame;
 mod groups;
 mod heads;
@@ -28,17 +29,20 @@ use std::ops::Range;
 pub use amounts::Amount;
 pub use clauses::describes_subjects;
 use frame::Frame;
-pub use frame::either;
+pub use frame::{either, join_tests};
 pub use oddities::are_rival_values;
 use parts::{Item, Part};
 use sage_catalog::Dataset;
-use sage_plan::{Quality, Reading};
+use sage_plan::{Check, Detail, Fact, Field, Quality, Reading, Status};
 
-use crate::follow::{self, Draft, Mode};
+use crate::follow::{self, Draft, Mode, Turn};
 use crate::link::{Link, Question};
 use crate::memory::{Doubt, Doubts};
 use crate::sense::{Sense, Word};
 use crate::weights;
+
+/// So few words, with nothing that asks, may well have been meant as a follow-up.
+const LONGEST_FRAGMENT: usize = 5;
 
 /// What one way of linking a question comes to.
 #[derive(Debug, Clone, Default)]
@@ -104,12 +108,28 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
         out.unplaced.append(&mut out.ignored);
     }
     let loose = draft.loose_amount.is_some();
+    let turn = draft.turn.filter(|turn| *turn != Turn::Plain);
+    let is_bare_name = previous.is_some()
+        && !draft.says_measure
+        && draft.reading.groups.is_empty()
+        && question.tokens.len() <= LONGEST_FRAGMENT;
     let (mode, reading) = follow::apply(previous, draft, question.catalog);
     if loose && (mode == Mode::New || previous == Some(&reading)) {
         out.unplaced.extend(
             links.iter().find(|link| matches!(link.meaning.sense, Sense::Number(_))).map(|link| link.span.clone()),
         );
         out.cost += weights::UNPLACED;
+    }
+    if turn.is_some() && previous == Some(&reading) {
+        out.unplaced.push(0..question.tokens.len());
+        out.cost += weights::UNPLACED;
+    }
+    // "And those who did not" may deny the subgroup or what was counted in it.
+    let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects));
+    out.guesses += u8::from(turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup);
+    if is_bare_name && mode == Mode::New {
+        out.guesses += 1;
+        out.notes.push("This was read as a new question, and not as a follow-up.".to_owned());
     }
     if oddities::is_odd(&reading, mode != Mode::New) {
         out.cost += weights::STRAINED;
@@ -265,6 +285,24 @@ impl<'a> Composer<'a> {
 
     fn dataset(&self, name: &str) -> Option<&'a Dataset> {
         self.question.catalog.dataset(name)
+    }
+
+    /// Each number that the last question compared something with.
+    fn last_numbers(&self) -> impl Iterator<Item = (&'a Field, f64)> {
+        let of_records = self.previous.into_iter().flat_map(Reading::record_sets).flat_map(|records| records.details());
+        let of_records =
+            of_records.filter_map(|detail| if let Detail::Test(test) = detail { Some(test) } else { None });
+        let of_subjects = self.previous.into_iter().flat_map(Reading::facts);
+        let of_subjects = of_subjects.filter_map(|fact| if let Fact::Test(test) = fact { Some(test) } else { None });
+        of_records.chain(of_subjects).filter_map(|test| match test.check {
+            Check::Compare(_, number) | Check::Between(number, _) => Some((&test.field, number)),
+            _ => None,
+        })
+    }
+
+    fn follows_deaths(&self) -> bool {
+        self.draft.mode != Mode::New
+            && self.previous.is_some_and(|last| last.facts().any(|fact| *fact == Fact::Status(Status::Died)))
     }
 
     /// The dataset that the last answer's records came from.

@@ -7,7 +7,7 @@ use super::parts::{Item, Part};
 use crate::follow::Mode;
 use crate::sense::{Sense, Unit, Word};
 use sage_catalog::{Dataset, Role, Structure, Topic};
-use sage_plan::{Detail, Logic, Op, Quality};
+use sage_plan::{Detail, Field, Logic, Op, Quality};
 
 impl Composer<'_> {
     /// "The number of events and subjects" asks for two counts of one thing, and both are always given.
@@ -95,8 +95,21 @@ impl Composer<'_> {
     pub(super) fn modifier_at(&mut self, place: usize) -> Option<usize> {
         let of_quality = |quality| Modifier::Filter(self.homes_of(quality), Logic::Is(Detail::Quality(quality)));
         let change = |sign, is_percent| Modifier::Change { sign, is_percent };
-        let is_relative = place > 0 && self.is(place - 1, &[Word::Percent]) && self.has_statistic();
+        let is_relative = place > 0
+            && self.is(place - 1, &[Word::Percent])
+            && (self.has_statistic() || self.follows(place - 1, &[], &[Word::Highest, Word::Lowest]));
         let modifier = match self.part(place)? {
+            // "How many were carried forward" counts only those, where "with LOCF" lets them in.
+            Part::Sense(Sense::Quality(Quality::WithImputed))
+                if self.follows(place, &[], &[Word::Be])
+                    && self.has(&[Word::HowMany, Word::Percent, Word::Which])
+                    && !self.has_statistic() =>
+            {
+                Modifier::Filter(
+                    self.homes_of(Quality::Observed),
+                    Logic::Is(Detail::Quality(Quality::Observed)).negated(),
+                )
+            }
             Part::Sense(Sense::Quality(quality)) => of_quality(*quality),
             Part::Sense(Sense::Word(Word::Ongoing)) => of_quality(Quality::Ongoing),
             Part::Sense(Sense::Side(side)) => Modifier::Side(*side),
@@ -138,6 +151,7 @@ impl Composer<'_> {
             && (!self.follows(place, &[], &[Word::Be, Word::Had]) || self.has(&[Word::MostCommon, Word::LeastCommon]))
             || self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])
             || self.limits_groups(place)
+            || self.counts_deaths(place)
         {
             return None;
         }
@@ -167,8 +181,11 @@ impl Composer<'_> {
                 });
         let is_fold = self.has(&[Word::Increase])
             || self.items.iter().any(|item| matches!(item.part, Part::Modifier(Modifier::Change { .. })));
-        let is_count = amount.unit == Some(Unit::Times) && !is_fold && self.draft.mode == Mode::New
-            || amount.unit.is_none() && (counts_visits || counts_records && !is_threshold);
+        let moves_last_limit = (0..self.items.len()).all(|other| self.head(other).is_none())
+            && self.last_numbers().any(|(field, _)| matches!(field, Field::Times(_)));
+        let is_count =
+            amount.unit == Some(Unit::Times) && !is_fold && !moves_last_limit && self.draft.mode == Mode::New
+                || amount.unit.is_none() && (counts_visits || counts_records && !is_threshold);
         if !is_count
             && amount.unit.is_none()
             && super::frame::means_any(&amount.check(1.0, Op::Equal))
@@ -227,6 +244,11 @@ impl Composer<'_> {
             self.items.remove(place + 1);
         }
         None
+    }
+
+    /// "Five or more deaths" is a limit on a group's subjects, as each dies once.
+    pub(super) fn counts_deaths(&self, place: usize) -> bool {
+        self.part(place + 1) == Some(&Part::Criterion(super::facts::status(sage_plan::Status::Died)))
     }
 
     /// In "events in at least 5% of the treated", the percent is of subjects.

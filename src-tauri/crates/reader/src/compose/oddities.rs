@@ -2,6 +2,8 @@
 
 use sage_plan::{Check, Criterion, Detail, Fact, Filter, Grouping, Logic, Quality, Reading, RecordSet, Test};
 
+use crate::review::named_by;
+
 pub const NOTE: &str = "Parts of this reading repeat or contradict each other, so it may not be what you meant.";
 
 /// Whether two filters want different values of one column, which no record has.
@@ -35,6 +37,14 @@ fn rules_out(wanted: &Criterion, other: &Criterion) -> bool {
     }
 }
 
+/// "On A but never on B" is said of events, and makes no sense of one subject's arm.
+fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
+    let Logic::Not(excluded) = other else { return false };
+    named_by(kept)
+        .zip(named_by(excluded))
+        .is_some_and(|(kept, excluded)| kept.iter().all(|arm| !excluded.contains(arm)))
+}
+
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
 pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
     let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
@@ -50,4 +60,5 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
         || any_pair(&all, rules_out)
         || any_pair(&counted, |a, b| a == b)
         || compares_unlike
+        || !is_follow_up && any_pair(&all, excludes_in_vain)
 }

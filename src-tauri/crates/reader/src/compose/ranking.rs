@@ -59,7 +59,11 @@ impl Composer<'_> {
 
     /// What a grouping implies: reasons are of those who left, and the last of plain groups shares a denominator.
     pub(super) fn complete_groups(&mut self) {
-        let is_new = self.draft.mode == crate::follow::Mode::New && self.previous.is_none() || self.draft.says_measure;
+        let is_new = self.draft.mode == crate::follow::Mode::New && self.previous.is_none()
+            || self.draft.says_measure
+                && (self.previous.is_none()
+                    || self.draft.says_unit
+                    || self.question.text.to_lowercase().contains("size"));
         let subjects = self.question.catalog.subject_table();
         let is_of_screen_failures = |name: &str| {
             subjects

@@ -142,7 +142,9 @@ impl Composer<'_> {
 
     pub(super) fn summary(&mut self) -> Option<Summarised> {
         let has_statistic = self.has_statistic();
+        let asks_which = self.find(&[Word::Which]).is_some_and(|which| self.is(which + 1, &[Word::Subjects]));
         let is_counting = self.has(COUNTING)
+            || asks_which
             || self.has(&[Word::Subjects])
                 && !self.has(&[
                     Word::Highest,
@@ -186,7 +188,11 @@ impl Composer<'_> {
         let is_extreme = self.has(&[Word::Highest, Word::Lowest])
             && !self.has(&[Word::Percent, Word::Rate])
             && (by_value || !self.has(&[Word::HowMany]))
-            && (!numeric.is_empty() || measurement.is_some());
+            && (!numeric.is_empty()
+                || measurement.is_some()
+                || self.frames.is_empty()
+                    && !by_value
+                    && self.previous.is_some_and(|last| matches!(last.measure, Measure::Summary { .. })));
         if !has_statistic && !is_implicit && !is_extreme {
             return None;
         }
@@ -304,8 +310,22 @@ impl Composer<'_> {
     fn take_pick(&mut self, named: &[Named], statistics: &mut Vec<Statistic>, by_value: bool) -> Option<Pick> {
         let mut picked = None;
         let is_ranking_groups = self.draft.reading.top.is_some();
+        let falls = named.iter().filter_map(|named| named.frame).any(|index| self.frames[index].falls);
         for place in 0..self.items.len() {
             let Some(pick) = self.pick_at(place) else { continue };
+            // The largest fall is the lowest change.
+            let pick = match pick {
+                Pick::Highest if falls => Pick::Lowest,
+                Pick::Lowest if falls => Pick::Highest,
+                Pick::First | Pick::Last
+                    if named.iter().all(|named| named.frame.is_none())
+                        && !self.frames.iter().any(|frame| !frame.is_findings())
+                        && !named.is_empty() =>
+                {
+                    continue;
+                }
+                pick => pick,
+            };
             let is_beside = named.iter().any(|named| {
                 named.place + 1 == place && self.draft.is_per_subject
                     || named.place > place && (place + 1..named.place).all(|between| self.is(between, &[Word::Of]))
@@ -322,7 +342,7 @@ impl Composer<'_> {
                             && !statistics.iter().any(|one| matches!(one, Statistic::Min | Statistic::Max))
                             || self.draft.is_per_subject)
                         && !is_ranking_groups
-                    || ["nadir", "peak"].contains(&self.typed(place).to_lowercase().as_str())
+                    || ["nadir", "peak"].contains(&self.question.tokens[self.items[place].span.start].key.as_str())
                         && !statistics.is_empty() =>
                 {
                     picked = Some(pick)

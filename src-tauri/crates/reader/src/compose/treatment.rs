@@ -109,7 +109,12 @@ impl Composer<'_> {
                     && self.previous.is_some()
                     && !self.has(&[Word::HowMany, Word::Distribution]);
                 let is_aside = self.is_arm_field(place + 1) && self.follows(place, &[], &[Word::Took, Word::WhatAbout]);
-                self.out.cost += if names_arm || self.has(&[Word::By, Word::Instead]) { 0 } else { weights::UNLIKELY };
+                let is_adverb = self.typed(place).to_lowercase().ends_with("ly");
+                self.out.cost += match () {
+                    () if names_arm || self.has(&[Word::By, Word::Instead]) => 0,
+                    () if is_adverb && !self.has(&[Word::Took, Word::Treated]) => weights::STRAINED,
+                    () => weights::UNLIKELY,
+                };
                 self.items.drain(place..=place + usize::from(is_only_the_basis || is_aside));
                 return Some(place.saturating_sub(1));
             }

@@ -1,5 +1,6 @@
 //! Turns of phrase that are put in a plainer order, or a plainer word, before any other rule sees them.
 
+use sage_catalog::Role;
 use sage_plan::Quality;
 
 use super::Composer;
@@ -17,6 +18,7 @@ impl Composer<'_> {
         self.each_place(Self::any_group);
         self.each_place(Self::without_the_ones);
         self.each_place(Self::rejected_unit);
+        self.each_place(Self::plainer_word);
     }
 
     /// "Mild ones excluded" is "excluding mild ones".
@@ -60,9 +62,33 @@ impl Composer<'_> {
     fn without_the_ones(&mut self, place: usize) -> Option<usize> {
         let describes = matches!(self.sense(place + 1), Some(Sense::Quality(quality)) if *quality != Quality::Baseline)
             || matches!(self.sense(place + 1), Some(Sense::Value(..)));
-        let is_it = place == 0 && self.is(place, &[Word::No]) && describes && self.is(place + 2, &[Word::One]);
+        let is_of_grade = self.plays(place + 1, Role::Grade) && !self.touches(place);
+        let is_it =
+            place == 0 && self.is(place, &[Word::No]) && (describes && self.is(place + 2, &[Word::One]) || is_of_grade);
         (is_it && self.previous.is_some()).then(|| self.items[place].part = word(Word::Except));
         None
+    }
+
+    fn plainer_word(&mut self, place: usize) -> Option<usize> {
+        let typed = self.typed(place).to_lowercase();
+        let plainer = match self.word(place)? {
+            Word::With if place == 0 && typed == "whose" => Word::Who,
+            // "Rose the most" ranks by size, and not by how often.
+            Word::MostCommon if typed == "most" && self.follows(place, &[], &[Word::Increase, Word::Decrease]) => {
+                Word::Highest
+            }
+            // "Completed at least 6 cycles" is not about the end of the study.
+            Word::Completed if self.field(self.skip_number(place + 1)?).is_some() => Word::Had,
+            _ => return None,
+        };
+        self.items[place].part = word(plainer);
+        None
+    }
+
+    /// The place after a number and its comparison.
+    fn skip_number(&self, place: usize) -> Option<usize> {
+        let number = place + usize::from(self.op(place).is_some());
+        self.number(number).map(|_| self.skip(number + 1, &[Word::OrMore, Word::OrLess]))
     }
 
     /// "Events, not subjects" asks for a count, and only says which unit was not meant.

@@ -1,6 +1,10 @@
 //! A follow-up or correction as an edit to the last reading.
 
 mod records;
+mod turns;
+
+pub use records::respelled;
+pub use turns::Turn;
 
 use records::{Kind, kind, latest_records, merge_records, replace_number};
 use std::mem::discriminant;
@@ -35,8 +39,9 @@ pub struct Draft {
     pub points_at_subjects: bool,
     /// Whether it opens as a restriction does: "only the women", "excluding placebo".
     pub opens_narrowly: bool,
-    /// Whether it opens with "or", and so adds to the terms that were counted.
-    pub widens: bool,
+    pub turn: Option<Turn>,
+    /// Whether it asks for a percent, and for nothing else.
+    pub only_says_percent: bool,
     /// Whether a new grouping takes the place of the old: "by sex instead".
     pub replaces_groups: bool,
     /// Whether it is two or three words, such as "how many subjects?".
@@ -70,6 +75,7 @@ impl Draft {
             && self.loose_amount.is_none()
             && self.tally.is_none()
             && self.released.is_empty()
+            && self.turn.is_none()
     }
 
     /// Whether it names records or an outcome of its own.
@@ -98,6 +104,7 @@ impl Draft {
             && (!self.says_unit || self.is_terse || self.opens_narrowly);
         let has_no_target = matches!(&reading.measure, Measure::Summary { of, .. } if of.is_empty());
         match self.mode {
+            _ if self.turn.is_some() => Mode::Swap,
             Mode::New if self.counts_last_records => Mode::Narrow,
             Mode::New
                 if self.is_terse
@@ -161,6 +168,22 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
             return (mode, previous.clone());
         }
     }
+    let named: Vec<_> = said.cohort.iter().chain(&said.conditions).collect();
+    let turned = match draft.turn {
+        Some(Turn::Complement { .. }) => Some(turns::complement(&mut reading)),
+        Some(Turn::Contrast) => Some(turns::contrast(&mut reading, named.first().copied())),
+        Some(Turn::Widen) if said.records.is_none() => {
+            Some(named.first().and_then(|said| turns::widen(&mut reading, said)))
+        }
+        Some(Turn::Everyone) => {
+            reading.cohort.clear();
+            None
+        }
+        _ => None,
+    };
+    if turned == Some(None) {
+        return (mode, previous.clone());
+    }
     let is_narrowing = mode == Mode::Narrow;
     let asks_of_those = is_narrowing
         && draft.refers_back
@@ -173,7 +196,7 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     if let Some(records) = said.records.clone() {
         merge_records(&mut reading, records, &draft, mode, catalog);
     }
-    for criterion in said.cohort.iter().chain(&said.conditions) {
+    for criterion in named.into_iter().filter(|_| turned.is_none()) {
         merge_criterion(&mut reading, criterion.clone(), mode, asks_of_those && said.conditions.contains(criterion));
     }
     merge_groups(&mut reading, &draft, mode);
@@ -246,6 +269,11 @@ fn merge_measure(reading: &mut Reading, draft: &Draft) {
             if !statistics.is_empty() {
                 *earlier_statistics = statistics;
             }
+        }
+        (Measure::Count(_), Measure::Summary { of, .. })
+            if draft.only_says_percent && *of == [Target::Record(Field::Role(Role::Change))] =>
+        {
+            *of = vec![Target::Record(Field::Role(Role::PercentChange))];
         }
         (Measure::Summary { .. }, Measure::Survival { .. })
             if draft.focus_is_implied || draft.reading.records.is_none() => {}
@@ -370,6 +398,15 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
             let is_other = |earlier: &Criterion| cohorts.iter().all(|cohort| !is_same_kind(cohort, earlier));
             reading.cohort.retain(is_other);
             reading.groups.retain(|earlier| !is_of_subjects(earlier));
+        }
+        if let Grouping::Across(Target::Subject(reason @ Field::ExitReason(exit))) = &group {
+            // One reason cannot be broken down by reason, so all of them are wanted.
+            let is_one = |fact: &&mut Fact| matches!(fact, Fact::Test(Test { field, check: Check::OneOf(values) }) if field == reason && values.iter().all(|value| value.eq_ignore_ascii_case(&values[0])));
+            let given = reading
+                .conditions
+                .iter_mut()
+                .filter_map(|own| if let Logic::Is(fact) = own { Some(fact) } else { None });
+            given.filter(is_one).for_each(|fact| *fact = Fact::Status(sage_plan::Status::Discontinued(*exit)));
         }
         if let Grouping::By(field) = &group {
             reading.cohort.retain(|earlier| !matches!(earlier, Logic::Is(Fact::Test(test)) if test.field == *field && matches!(&test.check, Check::OneOf(values) if values.len() == 1)));

@@ -3,7 +3,7 @@
 use super::{Draft, Mode};
 use crate::compose::Amount;
 use crate::sense::Unit as AmountUnit;
-use sage_catalog::{Catalog, Role};
+use sage_catalog::{Catalog, Role, Topic};
 use sage_plan::{
     Check, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Reading, RecordSet, Target, Test, TimeUnit,
     Unit,
@@ -107,9 +107,17 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
         return;
     };
     if swaps_dataset {
-        // A visit carries over from one measurement to another. Nothing else does between datasets.
-        let keeps = |filter: &Filter| {
-            is_measurement(&said.dataset) && is_measurement(&earlier.dataset) && kind(filter) == Some(Kind::Time)
+        // A visit carries over from one measurement to another, and a condition between events and history.
+        let holds_conditions =
+            |name: &str| catalog.dataset(name).is_some_and(|own| matches!(own.topic(), Topic::Events | Topic::History));
+        let keeps = |filter: &Filter| match filter {
+            Logic::Is(Detail::Terms(_)) => {
+                said.filters.is_empty()
+                    && !draft.says_measure
+                    && holds_conditions(&said.dataset)
+                    && holds_conditions(&earlier.dataset)
+            }
+            _ => is_measurement(&said.dataset) && is_measurement(&earlier.dataset) && kind(filter) == Some(Kind::Time),
         };
         earlier.filters = earlier
             .filters
@@ -119,7 +127,7 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
             .collect();
         earlier.dataset = said.dataset.clone();
     }
-    if draft.widens && widen(earlier, &said).is_some()
+    if draft.turn == Some(super::Turn::Widen) && widen(earlier, &said).is_some()
         || mode == Mode::Narrow && narrow_by_baseline(earlier, &said).is_some()
     {
         return;
@@ -130,6 +138,8 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
         && !draft.focus_is_implied
         && !is_named
         && !draft.says_unit
+        && draft.tally.is_none()
+        && !swaps_dataset
         && !draft.opens_narrowly
         && !earlier.filters.iter().any(is_replaced)
         && draft.reading.groups.is_empty();
@@ -157,7 +167,11 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
         )
     };
     let is_other_value = |filter: &Filter| {
-        !draft.says_measure && said.filters.iter().any(|new| crate::compose::are_rival_values(filter, new))
+        !draft.says_measure
+            && said
+                .filters
+                .iter()
+                .any(|new| crate::compose::are_rival_values(filter, new) || *new == filter.clone().negated())
     };
     earlier
         .filters
@@ -187,15 +201,19 @@ fn narrow_by_baseline(earlier: &mut RecordSet, said: &RecordSet) -> Option<()> {
     Some(())
 }
 
-/// Visits as another dataset spells them.
-fn respelled(filter: &Filter, dataset: &str, catalog: &Catalog) -> Filter {
+/// Visits and terms as another dataset spells them.
+pub fn respelled(filter: &Filter, dataset: &str, catalog: &Catalog) -> Filter {
     let mut filter = filter.clone();
     for detail in filter.leaves_mut() {
-        for visit in if let Detail::Visits(visits) = detail { visits.as_mut_slice() } else { &mut [] } {
-            let own = catalog
-                .dataset(dataset)
-                .and_then(|dataset| dataset.visits.iter().find(|own| own.name.eq_ignore_ascii_case(visit)));
-            own.into_iter().for_each(|own| visit.clone_from(&own.name));
+        let (names, role) = match detail {
+            Detail::Visits(visits) => (visits, Role::Visit),
+            Detail::Terms(terms) => (terms, Role::Term),
+            _ => continue,
+        };
+        let spellings =
+            || catalog.dataset(dataset).and_then(|own| own.role(role)).into_iter().flat_map(|column| column.texts());
+        for name in names {
+            *name = spellings().find(|own| own.eq_ignore_ascii_case(name)).unwrap_or(name).to_owned();
         }
     }
     filter

@@ -72,6 +72,7 @@ impl Question<'_> {
         }
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
+        self.weigh_endpoints(&mut links);
         self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
         self.keep_doses_whole(&mut links);
@@ -103,6 +104,24 @@ impl Question<'_> {
             }
         }
         kept
+    }
+
+    /// With no word of time, "a skin adverse event" is the event itself, and not the endpoint that is named after it.
+    fn weigh_endpoints(&self, links: &mut [Link]) {
+        let is_timed = self.tokens.iter().any(|token| ["time", "median", "km", "kaplan"].contains(&token.key.as_str()));
+        for link in links.iter_mut().filter(|_| !is_timed) {
+            let Sense::Parameter { dataset, .. } = &link.meaning.sense else { continue };
+            let is_endpoint = self
+                .catalog
+                .dataset(dataset)
+                .is_some_and(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
+            if is_endpoint
+                && link.span.len() > 2
+                && self.tokens[link.span.clone()].iter().any(|token| token.key == key("adverse"))
+            {
+                link.meaning.cost += weights::LINK;
+            }
+        }
     }
 
     /// In "take the men out" the verb means what it does with its particle beside it.
@@ -151,6 +170,10 @@ impl Question<'_> {
                 false
             }
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
+            Sense::Shorthand(index) if LANGUAGE.phrases.shorthand[index].after_number => {
+                is_number(span.start.wrapping_sub(1))
+            }
+            Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
             Sense::Shorthand(index)
                 if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>
             {
@@ -175,6 +198,14 @@ impl Question<'_> {
         let tokens = &self.tokens[span.clone()];
         let (first, last, phrase) = (&tokens[0], &tokens[tokens.len() - 1], key_of(tokens));
         if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%"
+        {
+            return Vec::new();
+        }
+        // In "6-month survival" the month is the number's, though the endpoint's name has it as a unit.
+        let follows_number = span.start.checked_sub(1).is_some_and(|before| self.tokens[before].number.is_some());
+        if follows_number
+            && sage_plan::TimeUnit::named_in(&first.key).is_some()
+            && !tokens.iter().any(|token| token.number.is_some())
         {
             return Vec::new();
         }

@@ -38,7 +38,7 @@ fn in_arms(arms: &[String]) -> Criterion {
     Logic::Is(Fact::Test(Test { field: Field::Arm, check: Check::OneOf(arms.to_vec()) }))
 }
 
-fn named_by(criterion: &Criterion) -> Option<&Vec<String>> {
+pub fn named_by(criterion: &Criterion) -> Option<&Vec<String>> {
     match criterion {
         Logic::Is(Fact::Test(Test { field: Field::Arm, check: Check::OneOf(arms) })) => Some(arms),
         _ => None,

@@ -11,7 +11,7 @@ mod statistics;
 
 use std::ops::Range;
 
-pub use arms::is_of_arms;
+pub use arms::{is_of_arms, named_by};
 pub use cues::words;
 use cues::{Cue, Found};
 use sage_plan::{Field, Having, Measure, Op, Reading, Tally};

@@ -1,0 +1,64 @@
+//! Follow-ups that turn the last question round, instead of adding to it or swapping a part.
+
+use sage_plan::{Check, Criterion, Fact, Grouping, Logic, Measure, Reading, Test, Unit};
+
+use super::is_same_kind;
+use crate::compose::describes_subjects;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// An ordinary swap, which its words would not have marked as one.
+    Plain,
+    /// "Or vomiting": counts this as well.
+    Widen,
+    /// "And how many did not?"
+    Complement { asks_how_many: bool },
+    /// "Versus placebo": sets the last question's subjects against others.
+    Contrast,
+    /// "Back to everybody".
+    Everyone,
+}
+
+/// Counts those whom the reading left out. With nothing counted, it takes the other side of the last subgroup.
+pub(super) fn complement(reading: &mut Reading) -> Option<()> {
+    if matches!(reading.measure, Measure::Summary { .. } | Measure::Survival { .. }) {
+        let last = reading.cohort.last_mut()?;
+        *last = last.clone().negated();
+        return Some(());
+    }
+    let counted = reading.records.take().map(|records| Logic::Is(Fact::Has(records)));
+    let counted: Vec<_> = reading.conditions.drain(..).chain(counted).collect();
+    (!counted.is_empty()).then(|| reading.conditions.push(Logic::all(counted).negated()))?;
+    reading.groups.retain(Grouping::splits_subjects);
+    (reading.top, reading.having, reading.standard) = (None, None, None);
+    reading.measure =
+        if matches!(reading.measure, Measure::List(_)) { Measure::List(Unit::Subjects) } else { Measure::default() };
+    Some(())
+}
+
+pub(super) fn contrast(reading: &mut Reading, other: Option<&Criterion>) -> Option<()> {
+    let is_first_side =
+        |own: &Criterion| other.map_or_else(|| describes_subjects(own), |other| is_same_kind(own, other));
+    let own = reading.cohort.remove(reading.cohort.iter().rposition(is_first_side)?);
+    let other = other.cloned().unwrap_or_else(|| own.clone().negated());
+    reading.groups.push(Grouping::Cohorts(vec![own, other]));
+    Some(())
+}
+
+/// Adds values to the earlier test of the same field, or lifts an exclusion of them.
+pub(super) fn widen(reading: &mut Reading, said: &Criterion) -> Option<()> {
+    let Logic::Is(Fact::Test(more @ Test { check: Check::OneOf(_), .. })) = said else { return None };
+    if let Some(excluded) = reading.cohort.iter().position(|own| *own == said.clone().negated()) {
+        reading.cohort.remove(excluded);
+        return Some(());
+    }
+    let mut tests = reading.cohort.iter_mut().chain(&mut reading.conditions);
+    tests
+        .any(|own| {
+            matches!(own, Logic::Is(Fact::Test(test)) if test.field == more.field)
+                && own.leaves_mut().into_iter().any(|fact| {
+                    if let Fact::Test(test) = fact { crate::compose::join_tests(test, more) } else { false }
+                })
+        })
+        .then_some(())
+}
