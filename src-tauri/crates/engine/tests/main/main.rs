@@ -3,6 +3,7 @@
 mod conversation;
 mod lessons;
 mod offers;
+mod paraphrases;
 mod plans;
 mod random;
 mod renaming;

@@ -1,14 +1,15 @@
 //! The question rounds in `tests/rounds`: invented studies, with model-labelled answers from independent SQL.
 
-use std::path::Path;
-
 use sage_api::{ReaderChoice, Request, Response, ResponseType, Row};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 use serde_json::Value;
 
-const MEASURES: &str =
-    "subjects events records n sites terms denominator percent mean sd median min max q1 q3 sum censored";
+use crate::support::checkout;
+
+const MEASURES: &str = "subjects events records n sites terms denominator percent mean sd median min max q1 q3 sum censored \
+    risk_difference estimate se ci_low ci_high p_value";
 const TOLERANCE: f64 = 0.051;
+const P_TOLERANCE: f64 = 0.0006;
 
 fn text(value: &Value) -> String {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned).trim().to_lowercase();
@@ -22,7 +23,8 @@ fn row_matches(expected: &Value, row: &Row) -> bool {
     expected.as_object().unwrap().iter().all(|(name, wanted)| match (name.as_str(), row.get(name)) {
         ("key", _) => wanted.as_array().unwrap().iter().all(has_key),
         (_, Some(cell)) => {
-            wanted.as_f64().zip(cell.as_f64()).map_or(wanted == cell, |(a, b)| (a - b).abs() <= TOLERANCE)
+            let tolerance = if name == "p_value" { P_TOLERANCE } else { TOLERANCE };
+            wanted.as_f64().zip(cell.as_f64()).map_or(wanted == cell, |(a, b)| (a - b).abs() <= tolerance)
         }
         (_, None) => false,
     })
@@ -59,7 +61,7 @@ fn request(turn: &Value, last: &Response) -> Request {
 }
 
 fn play(round: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/rounds").join(round);
+    let folder = checkout().join("tests/rounds").join(round);
     let home = tempfile::tempdir().unwrap();
     let engine = Engine::open(home.path()).unwrap();
     let study = engine.import(round, std::slice::from_ref(&folder), &mut |_| {}, &Cancel::default()).unwrap();
@@ -89,4 +91,4 @@ macro_rules! rounds {
     ($($round:ident)*) => { $(#[test] fn $round() { play(stringify!($round)) })* };
 }
 
-rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis);
+rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis);

@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sage_api::{CheckOutcome, ColumnPurpose, Methodology, ReaderChoice, Request, Response, ResponseType, Row};
@@ -21,6 +22,21 @@ pub fn import(engine: &Engine, tables: &[Table]) -> Arc<Study> {
         fs::write(folder.path().join(format!("{name}.csv")), csv).unwrap();
     }
     engine.import("invented", &[folder.path().to_owned()], &mut |_| {}, &Cancel::default()).unwrap()
+}
+
+pub fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
+}
+
+/// An invented study of `tests/rounds`, or a public one if `../shared` is there.
+pub fn opened(study: &str) -> Option<Chat> {
+    let invented = Some(checkout().join("tests/rounds").join(study)).filter(|folder| folder.exists());
+    let folder = invented.unwrap_or_else(|| checkout().join("../shared/studies").join(study));
+    if !folder.exists() {
+        println!("skipped: {} is not there", folder.display());
+        return None;
+    }
+    Some(Chat::opening(|engine| engine.import(study, &[folder], &mut |_| {}, &Cancel::default()).unwrap()))
 }
 
 /// A study that is imported once, for every test that asks about it.

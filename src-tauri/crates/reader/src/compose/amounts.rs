@@ -1,7 +1,7 @@
 //! Numbers with their comparisons and units: "at least 3 x ULN", "65 or older", "between 2 and 4 weeks".
 
 use sage_catalog::Role;
-use sage_plan::{Check, Op, Quality, TimeUnit};
+use sage_plan::{Check, Field, Op, Quality, TimeUnit};
 
 use super::Composer;
 use super::parts::Part;
@@ -107,9 +107,16 @@ impl Composer<'_> {
     /// "Each of the four arms" only reminds us how many there are.
     fn number_of_arms(&mut self, place: usize) -> Option<usize> {
         let arms = self.skip(place + 1, &[Word::Study, Word::Treatment, Word::Randomized]);
-        let is_all = self.number(place)? == sage_plan::arms(self.question.catalog).len() as f64
-            && self.op(place.wrapping_sub(1)).is_none();
-        if self.number(place)? >= 2.0
+        let number = self.number(place)?;
+        if matches!(self.sense(place + 1), Some(Sense::Value(home, named)) if home.field == Field::Arm && named.len() > 1 && named.len() as f64 == number)
+            && self.is_arm_field(place + 2)
+        {
+            self.items.remove(place);
+            return None;
+        }
+        let is_all =
+            number == sage_plan::arms(self.question.catalog).len() as f64 && self.op(place.wrapping_sub(1)).is_none();
+        if number >= 2.0
             && self.is_arm_field(arms)
             && (is_all
                 || self.follows(

@@ -125,7 +125,13 @@ impl Composer<'_> {
             }
             Part::Criterion(_) if matches!(self.part(place + 1), Some(Part::Frame(_) | Part::Noun(_))) => None,
             Part::Criterion(_) => Some(Asked::Subjects),
-            Part::Frame(frame) if self.frames[*frame].is_implied && !self.has(&[Word::Records, Word::One]) => None,
+            Part::Frame(frame)
+                if self.frames[*frame].is_implied
+                    && !self.frames[*frame].has_noun
+                    && !self.has(&[Word::Records, Word::One]) =>
+            {
+                None
+            }
             Part::Frame(_) if self.is(place + 1, &[Word::Took]) && self.typed(place + 1).starts_with("user") => {
                 Some(Asked::Subjects)
             }
@@ -141,6 +147,13 @@ impl Composer<'_> {
             && self.is(cue.wrapping_sub(1), &[Word::Subjects])
             && self.touches(cue - 1)
             && self.typed(cue).to_lowercase().starts_with("count")
+        {
+            return Asked::Subjects;
+        }
+        if self.is(cue, &[Word::List])
+            && self.typed(cue + 1).eq_ignore_ascii_case("their")
+            && self.field(cue + 2).is_some_and(|field| field.is_subject())
+            && self.is(cue + 3, &[Word::Comma, Word::And])
         {
             return Asked::Subjects;
         }
@@ -167,7 +180,7 @@ impl Composer<'_> {
                     && self.question.tokens[self.items[place].span.end - 1].is_plural()
             };
             !(0..cue).any(is_plural_noun)
-                && (self.frames.len() > 1 || self.has(&[Word::Subjects, Word::Exists, Word::Took]))
+                && (self.frames.len() > 1 || self.has(&[Word::Subjects, Word::Exists, Word::Took, Word::Percent]))
         };
         let before =
             || match (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last()? {
@@ -176,7 +189,14 @@ impl Composer<'_> {
                 }
                 asked => Some(asked),
             };
-        let fallback = if ends_in_verb && (!self.draft.refers_back || self.has(&[Word::Had, Word::Took, Word::Have])) {
+        // The unit of the last answer stays, where the question only says something more of its records.
+        let keeps_unit = self.previous.is_some_and(|last| last.measure == Measure::Count(Unit::Records))
+            && !self.frames.is_empty()
+            && self.frames.iter().all(|frame| frame.is_implied);
+        let fallback = if ends_in_verb
+            && !keeps_unit
+            && (!self.draft.refers_back || self.has(&[Word::Had, Word::Took, Word::Have]))
+        {
             Asked::Subjects
         } else {
             Asked::Unsaid
@@ -329,6 +349,7 @@ impl Composer<'_> {
             && grouped.is_none()
             && measure.is_none()
             && !is_ranking
+            && !self.has(&[Word::Percent])
             && self.has(&[Word::Which])
         {
             self.keep_groups_with_hits(&mut clauses);
@@ -359,13 +380,13 @@ impl Composer<'_> {
         };
         let is_listing = (is_listing || is_one_subject && !is_counting && !self.has(&[Word::Exists]))
             && self.draft.reading.groups.is_empty();
-        let shared = focus.filter(|frame| {
-            is_records && self.has(&[Word::Percent]) && self.frames[*frame].has_noun && self.is_percent_of(noun)
-        });
+        let shared = focus.filter(|frame| is_records && self.has(&[Word::Percent]) && self.is_percent_of(*frame));
         let counts_records = self
             .find(&[Word::HowMany, Word::List])
             .is_some_and(|cue| self.is(self.skip(cue + 1, &[Word::Of, Word::Those]), &[Word::Records]))
             && self.previous.is_some_and(|previous| previous.records.is_some());
+        let counts_records =
+            counts_records || lists_records && self.previous.is_some_and(|previous| previous.records.is_some());
         let unit = if counts_records && self.draft.reading.facts().next().is_none() && focus.is_none() {
             Unit::Records
         } else {
@@ -404,21 +425,33 @@ impl Composer<'_> {
         matches!(self.question.tokens, [first, second, ..] if first.key == "when" && ["did", "was", "were", "do"].contains(&second.typed.to_lowercase().as_str()))
     }
 
-    fn is_percent_of(&self, noun: Option<usize>) -> bool {
-        let is_whole = |noun: usize| {
-            self.follows(noun, &[Word::Of, Word::All, Word::Those], &[Word::Percent])
-                || self.is(0, &[Word::Of, Word::Among]) && Some(noun) < self.find(&[Word::Percent])
+    /// Whether a frame's records are the whole that a percent is of.
+    fn is_percent_of(&self, index: usize) -> bool {
+        let frame = &self.frames[index];
+        let is_whole = |place: usize| {
+            let is_plural = self.question.tokens[self.items[place].span.end - 1].is_plural();
+            let is_named = frame.has_noun || is_plural && !frame.predicate.is_empty();
+            self.frame_at(place) == Some(index)
+                && is_named
+                && (self.follows(place, &[Word::Of, Word::All, Word::Those], &[Word::Percent])
+                    || self.is(0, &[Word::Of, Word::Among]) && Some(place) < self.find(&[Word::Percent]))
         };
-        noun.is_some_and(is_whole)
+        (0..self.items.len()).any(is_whole)
     }
 
     /// Of "severe events were serious", the part after the verb is the share and the rest is the whole.
-    fn share(&mut self, frame: usize) -> Measure {
-        let frame = &self.frames[frame];
+    fn share(&mut self, index: usize) -> Measure {
+        let frame = &self.frames[index];
+
+        // In "what percent of events were rashes", the name itself is the part.
+        let is_name_the_part = frame.is_named_after_verb;
         let is_breakdown =
             self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        let part =
-            if frame.predicate.is_empty() && !is_breakdown { frame.filters.clone() } else { frame.predicate.clone() };
+        let part = match () {
+            () if is_name_the_part => [vec![super::either(frame.members.clone())], frame.predicate.clone()].concat(),
+            () if frame.predicate.is_empty() && !is_breakdown => frame.filters.clone(),
+            () => frame.predicate.clone(),
+        };
         self.draft
             .reading
             .records
@@ -444,7 +477,11 @@ impl Composer<'_> {
                 && self.follows(
                     place,
                     &[Word::Those, Word::Be, Word::Which, Word::Subjects],
-                    &[Word::With, Word::And, Word::Comma],
+                    if self.draft.refers_back {
+                        &[Word::With, Word::And, Word::Comma, Word::List]
+                    } else {
+                        &[Word::With, Word::And, Word::Comma]
+                    },
                 )
             {
                 self.mark_used(place);
@@ -497,6 +534,9 @@ impl Composer<'_> {
             clauses.iter().rposition(|clause| clause.frame.is_some() && !clause.is_cohort && !is_distribution)
         })?;
         let index = clauses.remove(place).frame?;
+        let is_one_subject = clauses
+            .iter()
+            .any(|clause| super::clauses::tested_field(&clause.criterion) == Some(&Field::Role(Role::SubjectId)));
         let frame = &self.frames[index];
         self.draft.focus_is_implied = frame.is_implied;
         self.draft.reading.records = Some(frame.records());
@@ -509,7 +549,8 @@ impl Composer<'_> {
             && self.question.tokens.iter().any(|token| token.key == "and")
             && !self.question.tokens.iter().any(|token| token.key == "between");
         self.draft.reading.groups.extend((!frame.kinds.is_empty()).then(|| Grouping::Kinds(frame.kinds.clone())));
-        if frame.is_findings() && (self.take(&[Word::Trend]) || is_listed) {
+        // One subject's results are listed in their order anyway.
+        if frame.is_findings() && (self.take(&[Word::Trend]) || is_listed) && !is_one_subject {
             self.add_grouping(Grouping::Across(Target::Record(Field::Role(Role::Visit))));
         }
         Some(index)

@@ -72,18 +72,19 @@ impl<'a> Composer<'a> {
                 };
                 let named = head.dataset.as_ref().and_then(|name| self.dataset(name));
                 if let Some(index) = self.frame_named_again(place, named).filter(|_| !is_specific) {
-                    self.frames[index].has_noun = true;
+                    let name = self.items.iter().position(|item| item.part == Part::Frame(index)).unwrap_or(0);
+                    let is_after_verb =
+                        (place..name).any(|verb| self.is(verb, &[Word::Be])) && !self.frames[index].members.is_empty();
+                    (self.frames[index].has_noun, self.frames[index].is_named_after_verb) = (true, is_after_verb);
                     self.items[place].part = Part::Noun(index);
                 } else if let Some(dataset) = named {
                     self.items[place].part = Part::Frame(self.frames.len());
                     // After "those", "the event" is the last answer's.
                     let is_implied = !is_specific
                         && self.draft.refers_back
-                        && self.items[place]
-                            .span
-                            .start
-                            .checked_sub(1)
-                            .is_some_and(|before| self.question.tokens[before].key == "the");
+                        && self.items[place].span.start.checked_sub(1).is_some_and(|before| {
+                            ["the", "thos", "thes"].contains(&self.question.tokens[before].key.as_str())
+                        });
                     let mut frame = Frame { is_implied, ..Frame::new(dataset, head.members, head.junction) };
                     // "Without that history" denies what the last question asked for.
                     if !is_specific

@@ -67,7 +67,8 @@ impl Composer<'_> {
                 && self.typed(place).eq_ignore_ascii_case("those");
             let is_described = self.typed(place).eq_ignore_ascii_case("those")
                 && (!self.is(place.wrapping_sub(1), &[Word::Of]) || self.previous.is_none())
-                && (self.is_content(place + 1) || self.is(place + 1, &[Word::Above, Word::Below]));
+                && (self.is_content(place + 1) && !self.names_last_records(place + 1)
+                    || self.is(place + 1, &[Word::Above, Word::Below]));
             let has_own_antecedent = !["those", "these", "them"].contains(&self.typed(place).to_lowercase().as_str())
                 && (0..place).any(|earlier| {
                     self.is(earlier, &[Word::Subjects]) || self.is(earlier, &[Word::Had, Word::Have, Word::Took])
@@ -104,7 +105,14 @@ impl Composer<'_> {
             && self
                 .find(&[Word::Also])
                 .is_some_and(|also| also < first_content && also > opening && self.typed(also) == "also");
+        // "What were the events?" asks about the last answer's.
+        let is_the_last = matches!(self.question.tokens, [_, _, the, _] | [_, _, the, _, _] if the.key == "the")
+            && self.is(0, &[Word::Which])
+            && self.names_last_records(first_content)
+            && self.previous.is_some_and(|last| last.records.iter().any(|records| !records.filters.is_empty()))
+            && self.typed(first_content).eq_ignore_ascii_case("events");
         let refers_back = refers_back
+            || is_the_last
             || is_which_ones
             || is_as_well
             || self.previous.is_some() && (0..self.items.len()).filter(is_pronoun).any(names_no_one);
@@ -148,7 +156,29 @@ impl Composer<'_> {
         ) || self.follows(self.items.len(), &[Word::Stop], &[Word::Only]);
         if self.previous.is_some() {
             self.fragment(opening);
+        } else {
+            // "Related events only" has nothing to narrow.
+            self.draft.points_at_subjects |= self.items.len() <= 4
+                && self.follows(self.items.len(), &[Word::Stop], &[Word::Only])
+                && !self.has(&[
+                    Word::HowMany,
+                    Word::List,
+                    Word::Which,
+                    Word::Who,
+                    Word::Subjects,
+                    Word::With,
+                    Word::Had,
+                ])
+                && !self.has_statistic();
         }
+    }
+
+    /// Whether a place has the bare noun for the last answer's records, with nothing said of them.
+    fn names_last_records(&self, place: usize) -> bool {
+        let topic = self.previous_dataset().map(|last| Sense::Topic(last.topic()));
+        topic.is_some()
+            && self.sense(place) == topic.as_ref()
+            && !self.is(place + 1, &[Word::That, Word::Which, Word::With])
     }
 
     /// In "I meant serious, not all events" the part after "not" is what is being replaced.

@@ -129,7 +129,8 @@ impl Composer<'_> {
             .book
             .meanings(&crate::text::key_of(&self.question.tokens[self.items[place].span.clone()]), None)
             .any(|meaning| meaning.sense == Sense::Topic(Topic::Events));
-        let is_cued = self.has(&[Word::DueTo, Word::Why]) || self.draft.mode != crate::follow::Mode::New;
+        let is_cued = self.has(&[Word::DueTo, Word::Why])
+            || self.draft.mode != crate::follow::Mode::New && !self.has(&[Word::Which, Word::HowMany, Word::List]);
         if is_reason && (is_plain_event && !is_cued || self.follows_deaths()) {
             self.out.cost += weights::UNPLACED;
         }

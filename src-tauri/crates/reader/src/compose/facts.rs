@@ -50,6 +50,7 @@ impl<'a> Composer<'a> {
         self.each_place(Self::every_value);
         self.each_place(Self::value);
         self.each_place(Self::age);
+        self.each_place(Self::weight);
         self.each_place(Self::dose_of_no_arm);
     }
 
@@ -308,6 +309,19 @@ impl<'a> Composer<'a> {
             self.items.remove(start + 1);
         }
         Some(start)
+    }
+
+    /// Kilograms that are said of no measurement and no change are the subject's weight.
+    fn weight(&mut self, place: usize) -> Option<usize> {
+        let amount = self.amount(place).filter(|amount| amount.unit == Some(Unit::Measure("kg".to_owned())))?;
+        let names_parameter = self.items.iter().any(|item| matches!(item.part, Part::Sense(Sense::Parameter { .. })));
+        let is_of_subjects =
+            self.follows(place, &[Word::Be, Word::That, Word::Who, Word::At], &[Word::Subjects, Word::Those]);
+        self.column(&Place::subject(Field::Role(Role::Weight)))?;
+        (is_of_subjects && !names_parameter && !self.has(&[Word::Increase, Word::Decrease, Word::Change]))
+            .then_some(())?;
+        self.items[place].part = Part::Criterion(fact(Field::Role(Role::Weight), amount.check(1.0, Op::Equal)));
+        None
     }
 
     /// A number of years, or a comparison said straight of subjects, is their age.

@@ -81,6 +81,13 @@ impl Composer<'_> {
         {
             self.take(&[Word::Not, Word::No]);
             Some(Turn::Complement { asks_how_many: self.has(&[Word::HowMany, Word::Percent]) })
+        } else if named.is_empty()
+            && self.has(&[Word::Both])
+            && !self.has(&[Word::WhatAbout])
+            && !(0..self.items.len()).any(|place| self.is_arm_field(place))
+            && self.question.tokens.iter().any(|token| token.key == "both")
+        {
+            Some(Turn::Both)
         } else if asks_nothing
             && compares
             && named.iter().all(is_of_subjects)

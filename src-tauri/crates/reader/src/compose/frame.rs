@@ -76,6 +76,8 @@ pub struct Frame<'a> {
     pub is_exclusive: bool,
     /// The token from which things are said of the records after a verb, as in "events were serious".
     pub predicate_from: Option<usize>,
+    /// Whether its terms stand after the verb too: "events were rashes".
+    pub is_named_after_verb: bool,
     /// The filters that were said so.
     pub predicate: Vec<Filter>,
 
@@ -107,6 +109,7 @@ impl<'a> Frame<'a> {
             is_denied: false,
             is_exclusive: false,
             predicate_from: None,
+            is_named_after_verb: false,
             predicate: Vec::new(),
             filters: Vec::new(),
             kinds: Vec::new(),
@@ -341,6 +344,10 @@ impl Composer<'_> {
                 Modifier::Filter(_, Logic::Is(Detail::Quality(Quality::AnyTime))) => continue,
                 Modifier::Filter(_, filter @ Logic::Is(Detail::Quality(Quality::PostBaseline | Quality::Baseline))) => {
                     self.out.cost += weights::UNLIKELY;
+                    // An adverse event "at baseline" is more likely a characteristic that was not recognised.
+                    self.out.guesses += u8::from(
+                        dataset.topic() == Topic::Events && filter == Logic::Is(Detail::Quality(Quality::Baseline)),
+                    );
                     filter
                 }
                 Modifier::Filter(_, filter) => filter,

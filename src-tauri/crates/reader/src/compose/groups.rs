@@ -119,7 +119,7 @@ impl Composer<'_> {
                 Some((self.grouping_of(named.field, named.frame, true), named.frame, place))
             }
             Part::Criterion(Logic::Is(Fact::Status(Status::In(_))))
-                if self.typed(place - 1).eq_ignore_ascii_case("across") =>
+                if self.typed(place - 1).eq_ignore_ascii_case("across") || self.is(place + 1, &[Word::Subjects]) =>
             {
                 None
             }
@@ -139,7 +139,9 @@ impl Composer<'_> {
             Part::Frame(index) | Part::Noun(index) => {
                 // One named term has no kinds to be grouped by.
                 let is_one_term = matches!(self.frames[index].members.as_slice(), [Logic::Is(Detail::Terms(terms))] if terms.len() == 1);
-                self.out.guesses += u8::from(is_one_term && !self.has(&[Word::Subjects]));
+                // Nor is "rank the sites by events" a table by term.
+                let is_ranked_by = self.question.tokens[0].key == "rank";
+                self.out.guesses += u8::from(is_one_term && !self.has(&[Word::Subjects]) || is_ranked_by);
                 Some((Grouping::Across(Target::Record(self.kind_of(index)?)), Some(index), place))
             }
             _ => None,
@@ -270,6 +272,10 @@ impl Composer<'_> {
     pub(super) fn having(&mut self) {
         for place in 0..self.items.len() {
             let Some(amount) = self.amount(place).filter(|amount| !amount.is_bare()).cloned() else { continue };
+            if self.draft.reading.having.is_some() {
+                // A result has one limit, so a second is left unplaced.
+                return;
+            }
             let tally = match amount.unit {
                 Some(Unit::Percent) => Tally::Percent,
                 None if self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])

@@ -125,7 +125,9 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
         out.cost += weights::UNPLACED;
     }
     // "And those who did not" may deny the subgroup or what was counted in it.
-    let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects));
+    let has_subgroup = previous.is_some_and(|last| {
+        !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1
+    });
     out.guesses += u8::from(turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup);
     if is_bare_name && mode == Mode::New {
         out.guesses += 1;

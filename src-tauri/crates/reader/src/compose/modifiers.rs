@@ -148,10 +148,15 @@ impl Composer<'_> {
         let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon, Word::Highest, Word::Lowest]);
         if amount.is_bare()
             && is_ranking
-            && (!self.follows(place, &[], &[Word::Be, Word::Had]) || self.has(&[Word::MostCommon, Word::LeastCommon]))
+            && (!self.follows(place, &[], &[Word::Be, Word::Had])
+                || self.is(place + 1, &[Word::Highest, Word::Lowest])
+                || self.has(&[Word::MostCommon, Word::LeastCommon]))
             || self.is(self.skip(place + 1, &[Word::Of, Word::All]), &[Word::Subjects])
             || self.limits_groups(place)
             || self.counts_deaths(place)
+            || self.is(place + 1, &[Word::Of])
+                && amount.unit == Some(Unit::Percent)
+                && matches!(self.part(place + 2), Some(Part::Criterion(_)))
         {
             return None;
         }

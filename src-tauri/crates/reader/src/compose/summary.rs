@@ -9,6 +9,7 @@ use sage_plan::{
 use super::Composer;
 use super::groups::Named;
 use super::parts::{Item, Part};
+use crate::follow::Mode;
 use crate::sense::{Sense, Unit, Word};
 
 const COUNTING: &[Word] =
@@ -257,10 +258,24 @@ impl Composer<'_> {
             let is_of_affected = self.question.tokens.iter().any(|token| token.key == crate::text::key("affected"));
             self.draft.reading.cohort.extend(is_of_affected.then(|| self.frames[index].criterion(None)));
         }
+        // "How long had patients had asthma" is not about how long its events lasted.
+        let is_of_duration = of == [Target::Record(Field::Role(Role::Duration))];
+        self.out.guesses += u8::from(
+            is_of_duration
+                && self.has(&[Word::Subjects])
+                && !self.has(&[Word::Lasting, Word::Last])
+                && frame.is_some_and(|index| !self.frames[index].has_noun)
+                && self.typed(0).to_lowercase().starts_with("how long"),
+        );
         self.take(&[Word::Lasting, Word::Onset]);
         self.draft.reading.records = frame.filter(|_| !is_per_subject).map(|index| self.frames[index].records());
-        self.draft.says_measure =
-            has_statistic || is_extreme || is_sum || self.has(&[Word::Summary, Word::Distribution]);
+        self.draft.says_measure = has_statistic
+            || is_extreme
+            || is_sum
+            || self.has(&[Word::Summary, Word::Distribution])
+            || self.draft.mode == Mode::Narrow
+                && !of.is_empty()
+                && frame.is_none_or(|index| !self.frames[index].is_implied);
         if let Some(index) = frame {
             self.draft.focus_is_implied = self.frames[index].is_implied;
             let kinds = self.frames[index].kinds.clone();
@@ -288,7 +303,7 @@ impl Composer<'_> {
         let is_one_subject = self.items.iter().any(|item| matches!(&item.part, Part::Criterion(criterion) if super::clauses::tested_field(criterion) == Some(&Field::Role(Role::SubjectId))));
         is_one_subject
             || self.has(&[Word::Show])
-                && self.has(&[Word::All])
+                && (self.has(&[Word::All]) || self.draft.refers_back)
                 && self.frames[index].has_noun
                 && !self.has(&[Word::By, Word::Each])
     }

@@ -321,8 +321,10 @@ impl Composer<'_> {
     }
 
     fn names_records(&self, place: usize) -> bool {
-        let mut place =
-            self.skip(place, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had, Word::Took, Word::All]);
+        let mut place = self.skip(
+            place,
+            &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Occurrences, Word::Had, Word::Took, Word::All],
+        );
         while matches!(self.sense(place), Some(Sense::Quality(_) | Sense::Value(..) | Sense::Side(_))) {
             place += 1;
         }
@@ -412,7 +414,10 @@ impl Composer<'_> {
                 && !matches!(self.sense(place + 1), Some(Sense::Value(home, _)) if matches!(&home.field, Field::Column(name) if name.ends_with("TPTREF"))) =>
             {
                 (
-                    self.skip(place + 1, &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Had]) - 1,
+                    self.skip(
+                        place + 1,
+                        &[Word::Onset, Word::Of, Word::Those, Word::First, Word::Occurrences, Word::Had],
+                    ) - 1,
                     Part::Relation { order, within_days: None },
                 )
             }

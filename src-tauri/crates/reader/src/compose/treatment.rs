@@ -27,7 +27,7 @@ impl Composer<'_> {
     pub(super) fn assigned_one_given_another(&mut self) -> Option<()> {
         const ASSIGNED: &[Word] = &[Word::Randomized, Word::Planned];
         const GIVEN: &[Word] = &[Word::Actual, Word::Took, Word::Treated];
-        let ties = [Word::To, Word::With, Word::In, Word::On, Word::Had, Word::Be];
+        let ties = [Word::To, Word::For, Word::With, Word::In, Word::On, Word::Had, Word::Be];
         let after = |verbs: &[Word]| {
             (0..self.items.len()).find(|place| self.is_arm_value(*place) && self.follows(*place, &ties, verbs))
         };
@@ -35,7 +35,7 @@ impl Composer<'_> {
         arms.sort_by_key(|(place, ..)| std::cmp::Reverse(*place));
         for (place, role, verbs) in arms {
             let Some(Sense::Value(_, names)) = self.sense(place).cloned() else { continue };
-            let start = self.back(place, &[verbs, &ties[..4]].concat()).map_or(0, |before| before + 1);
+            let start = self.back(place, &[verbs, &ties[..5]].concat()).map_or(0, |before| before + 1);
             self.replace(start..=place, Part::Criterion(fact(Field::Role(role), sage_plan::Check::OneOf(names))));
         }
         Some(())

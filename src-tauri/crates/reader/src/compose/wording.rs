@@ -79,6 +79,18 @@ impl Composer<'_> {
             }
             // "Completed at least 6 cycles" is not about the end of the study.
             Word::Completed if self.field(self.skip_number(place + 1)?).is_some() => Word::Had,
+            // "Their age, sex and arm" are a listing's columns.
+            Word::Show
+                if self.is(place + 1, &[Word::Those])
+                    && self.field(place + 2).is_some()
+                    && self.is(place + 3, &[Word::Comma, Word::And]) =>
+            {
+                Word::List
+            }
+            Word::Highest if self.is(place + 1, &[Word::Highest]) => {
+                self.items.remove(place);
+                return None;
+            }
             _ => return None,
         };
         self.items[place].part = word(plainer);

@@ -171,6 +171,7 @@ pub fn apply(previous: Option<&Reading>, draft: Draft, catalog: &Catalog) -> (Mo
     let named: Vec<_> = said.cohort.iter().chain(&said.conditions).collect();
     let turned = match draft.turn {
         Some(Turn::Complement { .. }) => Some(turns::complement(&mut reading)),
+        Some(Turn::Both) => Some(turns::both(&mut reading)),
         Some(Turn::Contrast) => Some(turns::contrast(&mut reading, named.first().copied())),
         Some(Turn::Widen) if said.records.is_none() => {
             Some(named.first().and_then(|said| turns::widen(&mut reading, said)))
@@ -320,12 +321,7 @@ fn merge_criterion(reading: &mut Reading, said: Criterion, mode: Mode, is_counte
         .take_if(|records| Logic::Is(Fact::Has(records.clone())).negated() == said && mode != Mode::Narrow)
         .is_some()
     {
-        reading.groups.retain(Grouping::splits_subjects);
-        reading.measure = if matches!(reading.measure, Measure::List(_)) {
-            Measure::List(Unit::Subjects)
-        } else {
-            Measure::default()
-        };
+        turns::count_subjects(reading);
         return reading.conditions.push(said);
     }
     // "And in those without it" asks the same of the others.

@@ -1,6 +1,6 @@
 //! Follow-ups that turn the last question round, instead of adding to it or swapping a part.
 
-use sage_plan::{Check, Criterion, Fact, Grouping, Logic, Measure, Reading, Test, Unit};
+use sage_plan::{Check, Criterion, Detail, Fact, Grouping, Logic, Measure, Reading, Status, Test, Unit};
 
 use super::is_same_kind;
 use crate::compose::describes_subjects;
@@ -15,6 +15,8 @@ pub enum Turn {
     Complement { asks_how_many: bool },
     /// "Versus placebo": sets the last question's subjects against others.
     Contrast,
+    /// "How many had both?"
+    Both,
     /// "Back to everybody".
     Everyone,
 }
@@ -28,11 +30,37 @@ pub(super) fn complement(reading: &mut Reading) -> Option<()> {
     }
     let counted = reading.records.take().map(|records| Logic::Is(Fact::Has(records)));
     let counted: Vec<_> = reading.conditions.drain(..).chain(counted).collect();
-    (!counted.is_empty()).then(|| reading.conditions.push(Logic::all(counted).negated()))?;
+    let counted = if counted.is_empty() {
+        Logic::Is(Fact::Status(Status::In(reading.population.take()?)))
+    } else {
+        Logic::all(counted)
+    };
+    reading.conditions.push(counted.negated());
+    count_subjects(reading);
+    Some(())
+}
+
+/// With no records left to count, drops whatever was of records.
+pub(super) fn count_subjects(reading: &mut Reading) {
     reading.groups.retain(Grouping::splits_subjects);
     (reading.top, reading.having, reading.standard) = (None, None, None);
     reading.measure =
         if matches!(reading.measure, Measure::List(_)) { Measure::List(Unit::Subjects) } else { Measure::default() };
+}
+
+/// Wants each of two terms, where either would do.
+pub(super) fn both(reading: &mut Reading) -> Option<()> {
+    let mut records = reading.records.take()?;
+    let place = records
+        .filters
+        .iter()
+        .position(|filter| matches!(filter, Logic::Is(Detail::Terms(terms)) if terms.len() == 2))?;
+    let Logic::Is(Detail::Terms(terms)) = records.filters[place].clone() else { return None };
+    for term in terms {
+        records.filters[place] = Logic::Is(Detail::Terms(vec![term]));
+        reading.conditions.push(Logic::Is(Fact::Has(records.clone())));
+    }
+    count_subjects(reading);
     Some(())
 }
 

@@ -1,27 +1,10 @@
 //! The model-labelled questions in `tests/review`, and the published figures of the public pilot study.
 
-use std::path::{Path, PathBuf};
-
 use sage_api::{Exhibit, Plot, Response, ResponseType};
-use sage_engine::Cancel;
 use serde_json::{Value, json};
 
 use super::line;
-use crate::support::{Chat, said};
-
-fn checkout() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
-}
-
-fn opened(study: &str) -> Option<Chat> {
-    let invented = Some(checkout().join("tests/rounds").join(study)).filter(|folder| folder.exists());
-    let folder = invented.unwrap_or_else(|| checkout().join("../shared/studies").join(study));
-    if !folder.exists() {
-        println!("skipped: {} is not there", folder.display());
-        return None;
-    }
-    Some(Chat::opening(|engine| engine.import(study, &[folder], &mut |_| {}, &Cancel::default()).unwrap()))
-}
+use crate::support::{Chat, checkout, opened, said};
 
 fn by_arm(response: &Response, measure: &str, decimals: usize) -> String {
     let figures =
