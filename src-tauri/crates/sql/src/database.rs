@@ -16,6 +16,8 @@ use crate::{ValidatedSql, worker};
 
 /// How often a running query is checked against its limits.
 pub(crate) const POLL: Duration = Duration::from_millis(10);
+/// An answer's queries run side by side. On fewer rows, sharing one among threads costs more than it saves.
+const ROWS_FOR_A_THREAD: usize = 1_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum RunError {
@@ -130,8 +132,12 @@ impl Database {
 /// The order matters: each of the last three settings forbids changing some before it.
 fn locked_down(path: &Path, limits: Limits) -> duckdb::Result<Connection> {
     let connection = Connection::open_with_flags(path, Config::default().access_mode(AccessMode::ReadOnly)?)?;
+    let largest: usize =
+        connection.query_row("SELECT coalesce(max(estimated_size), 0) FROM duckdb_tables()", [], |row| row.get(0))?;
+    let threads = (largest / ROWS_FOR_A_THREAD + 1).min(thread::available_parallelism().map_or(1, usize::from));
     connection.execute_batch(&format!(
-        "SET autoinstall_known_extensions = false;
+        "SET threads = {threads};
+         SET autoinstall_known_extensions = false;
          SET autoload_known_extensions = false;
          SET allow_community_extensions = false;
          SET allow_persistent_secrets = false;

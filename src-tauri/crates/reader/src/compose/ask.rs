@@ -4,35 +4,11 @@ use sage_catalog::{Role, Structure};
 use sage_plan::{Detail, Fact, Field, Grouping, Logic, Measure, Population, Tally, Target, Unit};
 
 use super::Composer;
+use super::asked::Asked;
 use super::clauses::Clause;
 use super::parts::Part;
-use crate::sense::{Sense, Word};
+use crate::sense::Word;
 use crate::weights;
-
-/// What a question's "how many" or "which" is asked of.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Asked {
-    Subjects,
-    Records {
-        frame: usize,
-        place: usize,
-    },
-    /// The values of the field at a place.
-    Values(usize),
-    Unsaid,
-}
-
-const CUES: &[Word] = &[
-    Word::HowMany,
-    Word::Percent,
-    Word::Which,
-    Word::Who,
-    Word::List,
-    Word::MostCommon,
-    Word::LeastCommon,
-    Word::Show,
-    Word::Exists,
-];
 
 impl Composer<'_> {
     pub(super) fn ask(&mut self) {
@@ -88,124 +64,6 @@ impl Composer<'_> {
         {
             reading.population = Some(Population::Safety);
         }
-    }
-
-    /// Whether a "who" or "which" describes what stands before it, and asks nothing.
-    fn is_relative(&self, place: usize) -> bool {
-        let follows_noun = self.follows(
-            place,
-            &[],
-            &[Word::Subjects, Word::Those, Word::One, Word::Exists, Word::All, Word::And, Word::But, Word::Or],
-        ) || matches!(
-            self.part(place.wrapping_sub(1)),
-            Some(Part::Criterion(_) | Part::Frame(_) | Part::Noun(_) | Part::Used)
-        );
-        self.is(place, &[Word::Who, Word::Which])
-            && follows_noun
-            && place > 0
-            && !(place == 1 && self.is(0, &[Word::And, Word::But]))
-            && self.skip(place + 1, &[Word::Stop]) < self.items.len()
-    }
-
-    fn asked(&self) -> Asked {
-        let cues = [if self.is_aside_count() { &[Word::Which] } else { &[Word::HowMany][..] }, &CUES[1..7], &CUES[7..]];
-
-        let cue = cues
-            .iter()
-            .find_map(|words| (0..self.items.len()).find(|place| self.is(*place, words) && !self.is_relative(*place)));
-        let at = |place: usize| match self.part(place)? {
-            Part::Sense(Sense::Word(Word::Subjects | Word::Who)) => Some(Asked::Subjects),
-            // "Headache patients" and "placebo events" are asked of their second word.
-            Part::Criterion(_) | Part::Frame(_) | Part::Noun(_)
-                if self.is(place + 1, &[Word::Subjects])
-                    && self.items[place].span.end == self.items[place + 1].span.start
-                    || self.field(place + 1).is_some() =>
-            {
-                None
-            }
-            Part::Criterion(_) if matches!(self.part(place + 1), Some(Part::Frame(_) | Part::Noun(_))) => None,
-            Part::Criterion(_) => Some(Asked::Subjects),
-            Part::Frame(frame)
-                if self.frames[*frame].is_implied
-                    && !self.frames[*frame].has_noun
-                    && !self.has(&[Word::Records, Word::One]) =>
-            {
-                None
-            }
-            Part::Frame(_) if self.is(place + 1, &[Word::Took]) && self.typed(place + 1).starts_with("user") => {
-                Some(Asked::Subjects)
-            }
-            Part::Frame(frame) if self.frames[*frame].is_tested && !self.frames[*frame].has_noun => {
-                Some(Asked::Subjects)
-            }
-            Part::Frame(frame) | Part::Noun(frame) => Some(Asked::Records { frame: *frame, place }),
-            Part::Sense(Sense::Field(_)) => Some(Asked::Values(place)),
-            _ => None,
-        };
-        let Some(cue) = cue else { return if self.has(&[Word::Subjects]) { Asked::Subjects } else { Asked::Unsaid } };
-        if self.is(cue, &[Word::HowMany])
-            && self.is(cue.wrapping_sub(1), &[Word::Subjects])
-            && self.touches(cue - 1)
-            && self.typed(cue).to_lowercase().starts_with("count")
-        {
-            return Asked::Subjects;
-        }
-        if self.is(cue, &[Word::List])
-            && self.typed(cue + 1).eq_ignore_ascii_case("their")
-            && self.field(cue + 2).is_some_and(|field| field.is_subject())
-            && self.is(cue + 3, &[Word::Comma, Word::And])
-        {
-            return Asked::Subjects;
-        }
-        if self.typed(cue).eq_ignore_ascii_case("most")
-            && self.follows(cue, &[Word::With, Word::Had, Word::Have, Word::Who, Word::That], &[Word::Subjects])
-            && !self.has(&[Word::Which])
-        {
-            return Asked::Subjects;
-        }
-        let is_verb = |place: &usize| {
-            self.is(*place, &[Word::Had, Word::Have, Word::Took, Word::With, Word::Onset, Word::Not, Word::No])
-                || self.is(*place, &[Word::Be])
-                    && !self.is(cue, &[Word::Which])
-                    && !self.is(place + 1, &[Word::Stop])
-                    && place + 1 < self.items.len()
-        };
-        let after = (cue..self.items.len()).take_while(|place| !is_verb(place) && !self.is(*place, &[Word::Stop]));
-        let ends_in_verb = (cue..self.items.len()).any(|place| is_verb(&place));
-        // A count that comes last is of subjects, unless the question is plainly about one kind of record.
-        let is_of_subjects = |frame: usize| {
-            let is_plural_noun = |place: usize| {
-                self.frame_at(place) == Some(frame)
-                    && self.frames[frame].has_noun
-                    && self.question.tokens[self.items[place].span.end - 1].is_plural()
-            };
-            !(0..cue).any(is_plural_noun)
-                && (self.frames.len() > 1 || self.has(&[Word::Subjects, Word::Exists, Word::Took, Word::Percent]))
-        };
-        let before =
-            || match (0..cue).rev().take_while(|place| !self.is(*place, &[Word::Among])).filter_map(at).last()? {
-                Asked::Records { frame, .. } if is_of_subjects(frame) && !self.is(cue, &[Word::MostCommon]) => {
-                    Some(Asked::Subjects)
-                }
-                asked => Some(asked),
-            };
-        // The unit of the last answer stays, where the question only says something more of its records.
-        let keeps_unit = self.previous.is_some_and(|last| last.measure == Measure::Count(Unit::Records))
-            && !self.frames.is_empty()
-            && self.frames.iter().all(|frame| frame.is_implied);
-        let fallback = if ends_in_verb
-            && !keeps_unit
-            && (!self.draft.refers_back || self.has(&[Word::Had, Word::Took, Word::Have]))
-        {
-            Asked::Subjects
-        } else {
-            Asked::Unsaid
-        };
-        after
-            .filter_map(at)
-            .next()
-            .or_else(|| before().filter(|_| !ends_in_verb || self.is(cue, &[Word::MostCommon])))
-            .unwrap_or(fallback)
     }
 
     /// Every field that is still unplaced is something to break the result down by.
@@ -408,56 +266,9 @@ impl Composer<'_> {
         }
     }
 
-    /// In "which sites enrolled the most, and how many each" the count only goes with the list.
-    fn is_aside_count(&self) -> bool {
-        let names_kind = |which: usize| {
-            matches!(self.part(which + 1), Some(Part::Frame(_) | Part::Noun(_) | Part::Sense(Sense::Field(_))))
-                && self.items[which].span.end == self.items[which + 1].span.start
-        };
-        let is_afterthought = |count: usize| self.follows(count, &[Word::In, Word::With], &[Word::And, Word::Comma]);
-        self.find(&[Word::Which]).zip(self.find(&[Word::HowMany])).is_some_and(|(which, count)| {
-            which < count && (self.has(&[Word::MostCommon]) || names_kind(which) && is_afterthought(count))
-        })
-    }
-
     /// "When did it start" is answered by the records, which have their days.
     fn asks_when(&self) -> bool {
         matches!(self.question.tokens, [first, second, ..] if first.key == "when" && ["did", "was", "were", "do"].contains(&second.typed.to_lowercase().as_str()))
-    }
-
-    /// Whether a frame's records are the whole that a percent is of.
-    fn is_percent_of(&self, index: usize) -> bool {
-        let frame = &self.frames[index];
-        let is_whole = |place: usize| {
-            let is_plural = self.question.tokens[self.items[place].span.end - 1].is_plural();
-            let is_named = frame.has_noun || is_plural && !frame.predicate.is_empty();
-            self.frame_at(place) == Some(index)
-                && is_named
-                && (self.follows(place, &[Word::Of, Word::All, Word::Those], &[Word::Percent])
-                    || self.is(0, &[Word::Of, Word::Among]) && Some(place) < self.find(&[Word::Percent]))
-        };
-        (0..self.items.len()).any(is_whole)
-    }
-
-    /// Of "severe events were serious", the part after the verb is the share and the rest is the whole.
-    fn share(&mut self, index: usize) -> Measure {
-        let frame = &self.frames[index];
-
-        // In "what percent of events were rashes", the name itself is the part.
-        let is_name_the_part = frame.is_named_after_verb;
-        let is_breakdown =
-            self.draft.reading.groups.iter().any(|group| !matches!(group, Grouping::By(_) | Grouping::Cohorts(_)));
-        let part = match () {
-            () if is_name_the_part => [vec![super::either(frame.members.clone())], frame.predicate.clone()].concat(),
-            () if frame.predicate.is_empty() && !is_breakdown => frame.filters.clone(),
-            () => frame.predicate.clone(),
-        };
-        self.draft
-            .reading
-            .records
-            .iter_mut()
-            .for_each(|records| records.filters.retain(|filter| !part.contains(filter)));
-        Measure::Share(part)
     }
 
     /// A listing has its usual columns, so naming some of them adds nothing. Says whether any is a record's.

@@ -4,9 +4,11 @@
 
 mod amounts;
 mod ask;
+mod asked;
 mod attach;
 mod between;
 mod clauses;
+mod cohort;
 mod discourse;
 mod exits;
 mod facts;
@@ -19,7 +21,9 @@ mod modifiers;
 mod oddities;
 mod parts;
 mod ranking;
+mod share;
 mod summary;
+mod survival;
 mod times;
 mod treatment;
 mod wording;

@@ -1,14 +1,13 @@
-//! Questions about values: means and medians, time to event, and who had the highest.
+//! Questions about values: means and medians, and who had the highest.
 
-use sage_catalog::{Role, Structure, Topic};
+use sage_catalog::{Role, Structure};
 use sage_plan::{
-    Detail, Field, Grouping, Logic, Measure, Pick, Quality, Rank, Statistic, Tally, Target, TimeUnit, Top,
-    Unit as Counted,
+    Detail, Field, Grouping, Logic, Measure, Pick, Rank, Statistic, Tally, Target, TimeUnit, Top, Unit as Counted,
 };
 
 use super::Composer;
 use super::groups::Named;
-use super::parts::{Item, Part};
+use super::parts::Part;
 use crate::follow::Mode;
 use crate::sense::{Sense, Unit, Word};
 
@@ -43,14 +42,14 @@ impl Composer<'_> {
         noun.is_some_and(|noun| self.is(noun, &[Word::Subjects]))
     }
 
-    fn frames_in_order(&self) -> Vec<usize> {
+    pub(super) fn frames_in_order(&self) -> Vec<usize> {
         self.items
             .iter()
             .filter_map(|item| if let Part::Frame(index) = item.part { Some(index) } else { None })
             .collect()
     }
 
-    fn take_statistics(&mut self) -> Vec<Statistic> {
+    pub(super) fn take_statistics(&mut self) -> Vec<Statistic> {
         let places: Vec<_> = (0..self.items.len())
             .filter_map(|place| {
                 if let Sense::Statistic(statistic) = self.sense(place)? { Some((place, *statistic)) } else { None }
@@ -61,84 +60,12 @@ impl Composer<'_> {
     }
 
     /// "In weeks" or "in months", said of a length of time.
-    fn take_time_unit(&mut self) -> Option<TimeUnit> {
+    pub(super) fn take_time_unit(&mut self) -> Option<TimeUnit> {
         let (place, unit) = (0..self.items.len()).find_map(|place| {
             if let Sense::Unit(Unit::Time(unit)) = self.sense(place)? { Some((place, *unit)) } else { None }
         })?;
         self.mark_used(place);
         Some(unit)
-    }
-
-    /// Of a time to event, "events and censored" are its own, and Kaplan-Meier gives them with its median.
-    pub(super) fn endpoint_events(&mut self) -> Option<()> {
-        let is_endpoint = |place: usize| {
-            matches!(self.sense(place), Some(Sense::Parameter { dataset, .. })
-                if self.dataset(dataset).is_some_and(|dataset| dataset.structure() == Structure::TimeToEvent))
-        };
-        let is_events = |place: &usize| {
-            self.sense(*place) == Some(&Sense::Topic(Topic::Events))
-                && self.typed(*place).to_lowercase().starts_with("event")
-                && (!self.is_content(place.wrapping_sub(1)) || is_endpoint(place - 1))
-        };
-        let is_censored = |item: &Item| item.part == Part::Sense(Sense::Quality(Quality::Censored));
-        let places = || 0..self.items.len();
-        let events = places().find(is_events)?;
-        let is_about_last = self.previous.is_some_and(|last| matches!(last.measure, Measure::Survival { .. }))
-            && places().all(|place| {
-                place == events
-                    || !self.is_content(place)
-                    || self.is_arm_field(place)
-                    || is_censored(&self.items[place])
-            })
-            && !self.has(&[Word::Which, Word::List, Word::Who, Word::MostCommon]);
-
-        (is_about_last || self.items.iter().any(is_censored) || self.has_statistic() && places().any(is_endpoint))
-            .then_some(())?;
-        let names_endpoint = is_about_last || places().any(is_endpoint);
-        self.items[events].part = Part::Sense(Sense::Statistic(Statistic::Median));
-        self.items.retain(|item| {
-            !(is_censored(item) && names_endpoint) && item.part != Part::Sense(Sense::Word(Word::HowMany))
-        });
-        Some(())
-    }
-
-    pub(super) fn survival(&mut self) -> Option<Summarised> {
-        let index = self
-            .frames_in_order()
-            .into_iter()
-            .find(|index| self.frames[*index].dataset.structure() == Structure::TimeToEvent)?;
-        let frame = &self.frames[index];
-        let is_censoring =
-            frame.filters.iter().flat_map(Logic::leaves).any(|detail| *detail == Detail::Quality(Quality::Censored));
-        let is_counted = frame.is_tested
-            || is_censoring
-            || self.has(&[Word::HowMany, Word::Percent, Word::Rate, Word::Who, Word::List, Word::Exists, Word::Had])
-            || frame.has_noun && !self.has(&[Word::Summary]);
-        if is_counted && !self.has_statistic() && !self.has(&[Word::Survival]) && self.draft.landmark.is_none() {
-            if !is_censoring && !self.frames[index].is_implied {
-                self.frames[index].filters.push(Logic::Is(Detail::Quality(Quality::Event)));
-            }
-            return None;
-        }
-        self.draft.says_measure = self.has_statistic() || self.has(&[Word::Survival]) || self.draft.landmark.is_some();
-        (0..self.items.len())
-            .filter(|place| self.plays(*place, Role::Duration))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|place| self.mark_used(place));
-        if self.take_statistics().iter().any(|statistic| *statistic != Statistic::Median) {
-            self.out.guesses += 1;
-            self.out
-                .notes
-                .push("A plain mean of censored times would mislead, so the Kaplan-Meier median is given.".to_owned());
-        }
-        self.take(&[Word::Survival]);
-        self.frames[index].filters.retain(|filter| {
-            *filter != Logic::Is(Detail::Quality(Quality::Censored)) && *filter != Logic::All(Vec::new())
-        });
-        self.draft.reading.measure = Measure::Survival { unit: self.take_time_unit(), at: self.draft.landmark };
-        self.draft.reading.records = Some(self.frames[index].records());
-        Some(Summarised { frame: Some(index) })
     }
 
     pub(super) fn summary(&mut self) -> Option<Summarised> {

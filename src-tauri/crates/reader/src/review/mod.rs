@@ -66,11 +66,9 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
     };
     let may_be_an_id = question.tokens.len() < 14 && question.tokens.iter().any(|token| token.number.is_some());
     let may_pool = cues.iter().any(|found| found.cue == Cue::Pooled) && previous.is_some_and(is_by_arm);
-    if cues.iter().all(is_idle)
-        && !previous.is_some_and(has_control)
-        && !may_pool
-        && !(may_be_an_id && question.names_a_subject())
-    {
+    let may_regroup = may_pool || previous.is_some_and(has_control);
+    let is_for_review = !cues.iter().all(is_idle) || may_regroup || may_be_an_id && question.names_a_subject();
+    if !is_for_review {
         return None;
     }
     let lattice = question.links();

@@ -4,8 +4,8 @@ mod archive;
 mod file;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub use file::{Content, StudyFile, hex};
 use sage_formats::FormatError;
@@ -42,7 +42,12 @@ pub fn study_files(
         Search { scratch, progress, warnings, files: Vec::new(), seen: HashSet::new(), entries: 0, unpacked_bytes: 0 };
     for path in paths {
         let name = path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        if fs::metadata(path).map_err(|error| ImportError::in_file(&path.display().to_string(), error))?.is_dir() {
+        let unreadable = |error: io::Error| {
+            let is_missing = error.kind() == io::ErrorKind::NotFound;
+            let plain = || io::Error::new(error.kind(), "there is no such file or folder");
+            ImportError::in_file(&path.display().to_string(), if is_missing { plain() } else { error })
+        };
+        if fs::metadata(path).map_err(unreadable)?.is_dir() {
             search.folder(path, if paths.len() > 1 { &name } else { "" }, 0)?;
         } else if is_wanted(&name) || file::extension(&name) == "xml" {
             search.file(path, name, 0)?;
