@@ -270,7 +270,7 @@ impl<'a> Clause<'a> {
         let last_personal = lead.iter().rposition(|link| self.is_one_of(link, PERSONAL))?;
         let mut end = start;
         if !asks(self.links[start]) {
-            // Straight before a noun an ordinary word may describe it, and "show" is the request itself.
+            // Straight before a noun an ordinary word may describe it, and "show" or "without" is the request itself.
             let last_idle = lead
                 .iter()
                 .rposition(|link| link.meaning.sense == Sense::Filler || is_word(link, &[Word::To, Word::Show]));
@@ -278,7 +278,8 @@ impl<'a> Clause<'a> {
             end = lead[..end]
                 .iter()
                 .position(|link| {
-                    is_word(link, &[Word::Show]) || is_word(link, &[Word::Those]) && !self.is_one_of(link, "it")
+                    is_word(link, &[Word::Show, Word::No])
+                        || is_word(link, &[Word::Those]) && !self.is_one_of(link, "it")
                 })
                 .unwrap_or(end);
         }

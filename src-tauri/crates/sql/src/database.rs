@@ -1,7 +1,7 @@
 //! A data cut opened so that a query can do nothing but read it.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -18,6 +18,8 @@ use crate::{ValidatedSql, worker};
 pub(crate) const POLL: Duration = Duration::from_millis(10);
 /// An answer's queries run side by side. On fewer rows, sharing one among threads costs more than it saves.
 const ROWS_FOR_A_THREAD: usize = 1_000_000;
+/// DuckDB keeps a kilobyte or two of every query until the file is closed.
+const QUERIES_FOR_AN_OPENING: usize = 1_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum RunError {
@@ -74,6 +76,7 @@ impl Limits {
 pub struct Database {
     /// Only ever cloned, so that queries run side by side and leave nothing behind.
     root: Mutex<Connection>,
+    queries: AtomicUsize,
     path: PathBuf,
     limits: Limits,
     worker: Option<PathBuf>,
@@ -88,7 +91,7 @@ impl Database {
         let unopened = |cause: String| RunError::Failed(format!("{} could not be opened: {cause}", path.display()));
         let path = std::path::absolute(path).map_err(|error| unopened(error.to_string()))?;
         let root = locked_down(&path, limits).map_err(|error| unopened(error.to_string()))?;
-        Ok(Database { root: Mutex::new(root), path, limits, worker: None })
+        Ok(Database { root: Mutex::new(root), queries: AtomicUsize::new(0), path, limits, worker: None })
     }
 
     /// Runs isolated queries in `program`, which calls [`crate::serve_if_worker`], in place of the current executable.
@@ -106,11 +109,21 @@ impl Database {
         worker::run(self.worker.as_deref(), &self.path, sql.text(), self.limits, cancel)
     }
 
+    fn connection(&self) -> duckdb::Result<Connection> {
+        let mut root = self.root.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.queries.fetch_add(1, Ordering::Relaxed) % QUERIES_FOR_AN_OPENING == QUERIES_FOR_AN_OPENING - 1
+            && let Ok(fresh) = locked_down(&self.path, self.limits)
+        {
+            *root = fresh;
+        }
+        root.try_clone()
+    }
+
     pub(crate) fn execute(&self, sql: &str, cancel: &Cancel) -> Result<Table, RunError> {
         let started = Instant::now();
         let check = || self.limits.check(started, cancel);
         check()?;
-        let connection = self.root.lock().unwrap_or_else(PoisonError::into_inner).try_clone().map_err(failure)?;
+        let connection = self.connection().map_err(failure)?;
         let interrupt = connection.interrupt_handle();
         let result = thread::scope(|scope| {
             let (_running, finished) = mpsc::channel::<()>();

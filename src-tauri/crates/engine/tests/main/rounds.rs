@@ -91,4 +91,4 @@ macro_rules! rounds {
     ($($round:ident)*) => { $(#[test] fn $round() { play(stringify!($round)) })* };
 }
 
-rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis);
+rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis kidney);

@@ -1,7 +1,7 @@
 //! What the question asks for: a count, a listing, a ranking or a summary, and of what.
 
 use sage_catalog::{Role, Structure};
-use sage_plan::{Detail, Fact, Field, Grouping, Logic, Measure, Population, Tally, Target, Unit};
+use sage_plan::{Detail, Fact, Field, Grouping, Having, Logic, Measure, Op, Population, Tally, Target, Unit};
 
 use super::Composer;
 use super::asked::Asked;
@@ -9,6 +9,8 @@ use super::clauses::Clause;
 use super::parts::Part;
 use crate::sense::Word;
 use crate::weights;
+
+const ANY_SUBJECT: Having = Having { tally: Tally::Subjects, op: Op::AtLeast, value: 1.0 };
 
 impl Composer<'_> {
     pub(super) fn ask(&mut self) {
@@ -110,6 +112,10 @@ impl Composer<'_> {
 
     fn count_or_list(&mut self, mut grouped: Option<usize>, tally: Option<Tally>) {
         let asked = self.asked();
+        // "How many sites had at least one patient" counts those that had any.
+        let counts_groups =
+            matches!(asked, Asked::Values(_)) && self.has(&[Word::HowMany]) && self.draft.reading.groups.is_empty();
+        self.draft.reading.having.take_if(|having| counts_groups && *having == ANY_SUBJECT);
         let is_ranking = self.has(&[Word::MostCommon, Word::LeastCommon])
             || self.has(&[Word::Highest, Word::Lowest]) && self.has(&[Word::Which]);
         let is_counting = self.has(&[Word::HowMany, Word::Percent, Word::Rate]) && !self.is_aside_count();

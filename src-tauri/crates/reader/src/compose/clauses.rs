@@ -228,11 +228,13 @@ impl Composer<'_> {
                 && frame.has_noun
                 && self.has(&[Word::Subjects])
         }));
-        // "Whose only event was rash".
-        let only = only.or((0..first).find(|before| {
-            self.is(*before, &[Word::Only])
-                && self.follows(*before, &[], &[Word::With, Word::Those])
-                && self.part(before + 1) == Some(&Part::Noun(index))
+        // "Whose only event was rash", and "rash was the only event".
+        let only = only.or((0..self.items.len()).find(|place| {
+            let is_said_of_it = self.follows(*place, &[], &[Word::With, Word::Those])
+                || *place > last && self.has(&[Word::Be]) && !frame.members.is_empty();
+            self.is(*place, &[Word::Only])
+                && is_said_of_it
+                && self.part(self.skip(place + 1, &[Word::Of])) == Some(&Part::Noun(index))
         }));
         let only = only.or(Some(self.skip(last + 1, &[Word::Those])).filter(|after| {
             self.is(*after, &[Word::Only])

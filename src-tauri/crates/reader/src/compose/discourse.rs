@@ -186,7 +186,8 @@ impl Composer<'_> {
         let rejected = (0..self.items.len()).find(|place| {
             self.is(*place, &[Word::Not])
                 && (0..*place).any(|earlier| {
-                    self.is_content(earlier) || self.is(earlier, &[Word::Subjects, Word::Planned, Word::Actual])
+                    self.is_content(earlier)
+                        || self.is(earlier, &[Word::Subjects, Word::Planned, Word::Actual, Word::Change])
                 })
                 && !self.is(place - 1, &[Word::Be, Word::That, Word::Who])
         });

@@ -200,6 +200,14 @@ impl Composer<'_> {
                 |place| if let Sense::Reason(reasons) = self.sense(*place)? { Some(reasons.clone()) } else { None },
             )
             .collect();
+        let after = places.last()? + 1;
+        if self.is(after, &[Word::Or])
+            && self.is(after + 1, &[Word::Died])
+            && self.typed(after + 1).eq_ignore_ascii_case("death")
+        {
+            // In a list of reasons, death is one more.
+            self.out.cost += weights::UNPLACED;
+        }
         let is_compared = places.len() > 1 && self.is(first + 1, &[Word::Versus]);
         let mut is_excepted = false;
         let lead = [

@@ -330,11 +330,15 @@ impl<'a> Composer<'a> {
         let is_comparison = amount.op.is_some() || amount.upper.is_some();
         let is_age = |place: usize| matches!(self.part(place), Some(Part::Criterion(Logic::Is(Fact::Test(test)))) if test.field == Field::Role(Role::Age));
         let names_parameter = self.items.iter().any(|item| matches!(item.part, Part::Sense(Sense::Parameter { .. })));
-        let of_subjects = self.back(place, &[Word::Be, Word::That, Word::Who]).is_some_and(|before| {
-            self.is(before, &[Word::Subjects, Word::Those, Word::HowMany, Word::Percent])
-                && (self.touches(place - 1) || !names_parameter)
-                || matches!(self.part(before), Some(Part::Criterion(_)))
-        });
+        // "The over-65s".
+        let is_plural = self.question.tokens.get(self.items[place].span.end).is_some_and(|next| next.key == "s")
+            && amount.number >= 12.0;
+        let of_subjects = is_plural
+            || self.back(place, &[Word::Be, Word::That, Word::Who]).is_some_and(|before| {
+                self.is(before, &[Word::Subjects, Word::Those, Word::HowMany, Word::Percent])
+                    && (self.touches(place - 1) || !names_parameter)
+                    || matches!(self.part(before), Some(Part::Criterion(_)))
+            });
         let beside_age =
             self.back(place, &[Word::Versus, Word::And, Word::Or, Word::Those, Word::Subjects]).is_some_and(is_age);
         let measures_nothing = !names_parameter

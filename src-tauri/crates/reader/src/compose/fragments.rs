@@ -11,7 +11,7 @@ use crate::text::key;
 
 const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::Which, Word::List, Word::Show, Word::Exists];
 /// These are fillers anywhere but at the head of a follow-up.
-const ADDING: [&str; 3] = ["add", "include", "plus"];
+const ADDING: [&str; 5] = ["add", "include", "plus", "throw", "lump"];
 
 impl Composer<'_> {
     /// `opening` is the first place after any courtesy.
@@ -21,7 +21,7 @@ impl Composer<'_> {
         // "With no vomiting" and "who also had rash" go on from the last question's words.
         let goes_on = self.is(first, &[Word::With, Word::Also, Word::That])
             && !self.has(&[Word::WhatAbout, Word::Instead])
-            || self.is(first, &[Word::Who]) && self.is(first + 1, &[Word::Not, Word::Also]);
+            || self.is(first, &[Word::Who]) && self.is(first + 1, &[Word::Also]);
         if asks_nothing && goes_on {
             (self.draft.mode, self.draft.refers_back) = (Mode::Narrow, true);
             self.items[first].part = Part::Sense(Sense::Word(Word::With));

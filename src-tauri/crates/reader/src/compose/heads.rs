@@ -113,7 +113,10 @@ impl<'a> Composer<'a> {
             .collect();
         let junction = self.junction(&places);
         if let Some(except) = self.back(start, &[Word::Of, Word::All, Word::Those]).filter(|before| {
-            self.is(*before, &[Word::Except, Word::Differs])
+            // "Everyone except diabetics" leaves out subjects, and not records.
+            let is_of_subjects = self.follows(*before, &[], &[Word::Subjects])
+                || self.typed(before.wrapping_sub(1)).to_lowercase().starts_with("every");
+            self.is(*before, &[Word::Except, Word::Differs]) && !is_of_subjects
                 || self.is(*before, &[Word::Not]) && self.is_exception(*before)
         }) {
             self.replace(

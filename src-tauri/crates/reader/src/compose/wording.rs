@@ -19,6 +19,7 @@ impl Composer<'_> {
         self.each_place(Self::without_the_ones);
         self.each_place(Self::rejected_unit);
         self.each_place(Self::plainer_word);
+        self.each_place(Self::denied_option);
     }
 
     /// "Mild ones excluded" is "excluding mild ones".
@@ -69,9 +70,22 @@ impl Composer<'_> {
         None
     }
 
+    /// "Without LOCF" is "observed", and "not the change" only says what is not wanted.
+    fn denied_option(&mut self, place: usize) -> Option<usize> {
+        self.is(place, &[Word::No, Word::Not, Word::Except]).then_some(())?;
+        let option = self.skip(place + 1, &[Word::Took, Word::WhatAbout]);
+        if self.sense(option) == Some(&Sense::Quality(Quality::WithImputed)) {
+            self.replace(place..=option, Part::Sense(Sense::Quality(Quality::Observed)));
+        } else if self.is(option, &[Word::Change]) && self.follows(place, &[Word::Comma], &[Word::Records]) {
+            self.items.drain(place..=option);
+        }
+        None
+    }
+
     fn plainer_word(&mut self, place: usize) -> Option<usize> {
         let typed = self.typed(place).to_lowercase();
         let plainer = match self.word(place)? {
+            Word::Times if self.follows(place, &[], &[Word::HowMany]) && !self.has_statistic() => Word::Occurrences,
             Word::With if place == 0 && typed == "whose" => Word::Who,
             // "Rose the most" ranks by size, and not by how often.
             Word::MostCommon if typed == "most" && self.follows(place, &[], &[Word::Increase, Word::Decrease]) => {
@@ -103,19 +117,22 @@ impl Composer<'_> {
         self.number(number).map(|_| self.skip(number + 1, &[Word::OrMore, Word::OrLess]))
     }
 
+    fn names_unit(&self, place: usize) -> bool {
+        self.is(place, &[Word::Subjects, Word::Records, Word::Occurrences])
+            || matches!(self.sense(place), Some(Sense::Topic(_)))
+    }
+
     /// "Events, not subjects" asks for a count, and only says which unit was not meant.
     fn rejected_unit(&mut self, place: usize) -> Option<usize> {
         let unit = self.skip(place + 1, &[Word::HowMany, Word::Of]);
-        let is_subjects = self.is(unit, &[Word::Subjects]);
-        let is_unit = is_subjects
-            || self.is(unit, &[Word::Records, Word::Occurrences])
-            || matches!(self.sense(unit), Some(Sense::Topic(_)));
+
         let ends_clause = unit + 1 == self.items.len() || self.is(unit + 1, &[Word::Stop, Word::Comma]);
         let is_denial = self.is(place, &[Word::Not]) && !self.follows(place, &[], &[Word::Be, Word::But]);
-        (is_denial && is_unit && ends_clause && place > 0).then_some(())?;
+        (is_denial && self.names_unit(unit) && ends_clause && place > 0).then_some(())?;
         let rejected: Vec<_> = self.items.drain(place..=unit).collect();
-        if let Some(wanted) = self.back(place, &[Word::Comma]).filter(|_| {
-            !self.has(&[Word::HowMany, Word::List, Word::MostCommon, Word::RankedBy, Word::By, Word::Percent])
+        if let Some(wanted) = self.back(place, &[Word::Comma]).filter(|wanted| {
+            self.names_unit(*wanted)
+                && !self.has(&[Word::HowMany, Word::List, Word::MostCommon, Word::RankedBy, Word::By, Word::Percent])
         }) {
             self.items.insert(wanted, Item { part: word(Word::HowMany), span: rejected[0].span.clone() });
         }

@@ -117,7 +117,10 @@ impl Question<'_> {
                 .is_some_and(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
             if is_endpoint
                 && link.span.len() > 2
-                && self.tokens[link.span.clone()].iter().any(|token| token.key == key("adverse"))
+                && self.tokens[link.span.clone()]
+                    .iter()
+                    .enumerate()
+                    .any(|(place, token)| token.key == key("adverse") || place == 0 && token.key == "event")
             {
                 link.meaning.cost += weights::LINK;
             }

@@ -118,6 +118,7 @@ impl<'a> Lifting<'a> {
         // "Adjusted for exposure" names no covariate, and "age-adjusted difference" does.
         let mut found = self.take(|_, found| found.cue == Cue::Method(Method::ExposureAdjusted));
         let covariates = self.take_covariates(self.cues.iter().any(|found| found.cue == Cue::Method(Method::Ancova)));
+        self.is_doubtful |= self.cues.iter().any(|found| found.cue == Cue::Adjusting && self.is_free(&found.span));
         found.extend(self.take_methods()?);
         let says = |method| found.iter().find(|found| found.cue == Cue::Method(method)).copied();
         let is_timed = curves.is_some() || says(Method::LogRank).is_some() || self.names_time_to_event();

@@ -53,6 +53,8 @@ struct Lifting<'a> {
     is_lifted: Vec<bool>,
     matches: Vec<Match>,
     notes: Vec<String>,
+    /// Whether it asks to adjust for something that was not understood.
+    is_doubtful: bool,
 }
 
 /// The outcome of a question that asks for a statistic or a standard output.
@@ -90,8 +92,17 @@ pub fn read(question: Question, previous: Option<&Reading>, read: Read) -> Optio
     });
     let is_lifted = vec![false; question.tokens.len()];
     let (matches, notes) = (Vec::new(), Vec::new());
-    let lifting =
-        Lifting { question, previous, lattice: &lattice, path: &path, cues: &cues, is_lifted, matches, notes };
+    let lifting = Lifting {
+        question,
+        previous,
+        lattice: &lattice,
+        path: &path,
+        cues: &cues,
+        is_lifted,
+        matches,
+        notes,
+        is_doubtful: false,
+    };
     lifting.clone().standard(read).or_else(|| lifting.statistics(read))
 }
 
@@ -206,6 +217,12 @@ impl<'a> Lifting<'a> {
     fn finish(self, mut understood: Box<Understood>) -> Outcome {
         understood.matches.extend(self.matches);
         understood.notes.extend(self.notes);
+        if self.is_doubtful {
+            understood.understanding = understood.understanding.min(100 - weights::DOUBT_PER_GUESS);
+            understood
+                .notes
+                .push("Something that this was to be adjusted for was not understood, and is left out.".to_owned());
+        }
         // Lifting leaves the words of a long question out of their order, and most misreadings are of long ones.
         if self.question.tokens.iter().filter(|token| token.is_word()).count() > LONGEST_SURE {
             understood.understanding = understood.understanding.min(100 - weights::DOUBT_PER_GUESS);
