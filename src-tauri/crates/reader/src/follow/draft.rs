@@ -2,7 +2,7 @@
 
 use super::{Mode, Turn};
 use crate::compose::Amount;
-use sage_plan::{Fact, Field, Grouping, Measure, Reading, Tally, Target, TimeUnit, Unit};
+use sage_plan::{Fact, Field, Grouping, Measure, Rank, Reading, Tally, Target, TimeUnit, Top, Unit};
 
 /// What a question said by itself, and what it left for the last one to supply.
 #[derive(Debug, Clone, Default)]
@@ -63,7 +63,8 @@ impl Draft {
             return false;
         }
         let is_outcome = |fact: &Fact| !matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. }));
-        reading.records.is_some() && !self.focus_is_implied
+        let is_ranking = matches!(&reading.top, Some(Top { by: Rank::Value(_), .. }));
+        (reading.records.is_some() || is_ranking) && !self.focus_is_implied
             || is_summary
             || is_distribution
             || reading.facts().any(is_outcome)
