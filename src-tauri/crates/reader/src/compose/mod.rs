@@ -117,6 +117,7 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
         && !draft.says_measure
         && draft.reading.groups.is_empty()
         && question.tokens.len() <= LONGEST_FRAGMENT;
+    let alone = draft.could_stand_alone().then(|| draft.reading.clone());
     let (mode, reading) = follow::apply(previous, draft, question.catalog);
     if loose && (mode == Mode::New || previous == Some(&reading)) {
         out.unplaced.extend(
@@ -136,6 +137,10 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     if is_bare_name && mode == Mode::New {
         out.guesses += 1;
         out.notes.push("This was read as a new question, and not as a follow-up.".to_owned());
+    }
+    if alone.is_some_and(|alone| alone != reading) {
+        out.guesses += 1;
+        out.notes.push("This was read as a follow-up, and keeps the last question's conditions.".to_owned());
     }
     if oddities::is_odd(&reading, mode != Mode::New) {
         out.cost += weights::STRAINED;

@@ -110,6 +110,12 @@ impl Draft {
         }
     }
 
+    /// Whether it says what to count and nothing about the last answer, so that it could as well be a new question.
+    pub fn could_stand_alone(&self) -> bool {
+        let leans_back = self.mode != Mode::New || self.turn.is_some() || self.opens_narrowly || self.leans_on_last;
+        self.says_unit && !leans_back && !self.is_terse && !self.counts_last_records
+    }
+
     pub(super) fn is_restriction(&self) -> bool {
         self.opens_narrowly && !self.says_measure && self.reading.groups.is_empty() && self.reading.top.is_none()
     }
