@@ -633,7 +633,11 @@ synthetic: boolean, subjects: number, datasets: Array<DatasetSummary>, populatio
 /**
  * The percent of columns that are documented.
  */
-metadata_coverage: number, warnings: Array<string>, starter_questions: Array<string>, };
+metadata_coverage: number, warnings: Array<string>, 
+/**
+ * What was found of the shape of the data, and how it is handled.
+ */
+findings: Array<string>, starter_questions: Array<string>, };
 
 export type SubjectChanges = { came: Array<string>, went: Array<string>, };
 

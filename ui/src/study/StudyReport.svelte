@@ -68,6 +68,13 @@
     </Notice>
   {/if}
 
+  {#if study.findings.length > 0}
+    <section class="card">
+      <h2>How SAGE reads these data</h2>
+      {#each study.findings as finding, index (index)}<p class="finding">{finding}</p>{/each}
+    </section>
+  {/if}
+
   <section class="card">
     <table>
       <thead>
@@ -121,6 +128,10 @@
 
   .warning {
     margin-top: 3px;
+  }
+
+  .finding {
+    margin-top: 6px;
   }
 
   .pair {

@@ -17,6 +17,8 @@ pub struct StudySummary {
     /// The percent of columns that are documented.
     pub metadata_coverage: u8,
     pub warnings: Vec<String>,
+    /// What was found of the shape of the data, and how it is handled.
+    pub findings: Vec<String>,
     pub starter_questions: Vec<String>,
 }
 

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Role;
+use crate::values::yes_or_no;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -12,6 +13,9 @@ pub struct Column {
     pub documentation: Option<Documentation>,
     /// A role that the reviewer set, which wins over the column's name.
     pub role: Option<Role>,
+    /// A role that a survey gave it for its values, where no column has that role by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inferred_role: Option<Role>,
     /// Rows that hold a value.
     pub filled: u64,
     pub distinct: u64,
@@ -23,6 +27,9 @@ pub struct Column {
     pub code_list: Vec<Code>,
     /// The SUPP-- dataset that this column was joined from.
     pub supplement: Option<String>,
+    /// The dictionary that the sponsor says it is coded in, with its version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dictionary: Option<String>,
 }
 
 impl Column {
@@ -39,17 +46,21 @@ impl Column {
         self.values.iter().map(|value| value.value.as_str())
     }
 
-    /// Whether the column holds only yes and no.
+    /// Whether the column holds only yes and no, in words.
     pub fn is_flag(&self) -> bool {
-        let is_yes_or_no =
-            |text: &str| ["Y", "N", "YES", "NO", "TRUE", "FALSE"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
+        let is_yes_or_no = |text: &str| yes_or_no(text).is_some() && text.parse::<f64>().is_err();
         self.kind == Kind::Text && !self.values.is_empty() && self.texts().all(is_yes_or_no)
     }
 
     /// How this column writes "yes".
     pub fn yes(&self) -> &str {
-        let is_yes = |text: &&str| ["Y", "YES", "TRUE", "1"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
+        let is_yes = |text: &&str| yes_or_no(text) == Some(true);
         self.texts().find(is_yes).unwrap_or(if self.kind == Kind::Number { "1" } else { "Y" })
+    }
+
+    /// Whether `values` lists every one.
+    pub fn is_listed(&self) -> bool {
+        self.values.len() as u64 == self.distinct
     }
 }
 
@@ -84,9 +95,4 @@ pub struct ValueCount {
 pub struct Code {
     pub code: String,
     pub decode: Option<String>,
-}
-
-/// Whether a coded term or class only says that the record was not coded.
-pub fn is_uncoded(term: &str) -> bool {
-    ["UNCODED", "NOT CODED"].iter().any(|mark| term.eq_ignore_ascii_case(mark))
 }

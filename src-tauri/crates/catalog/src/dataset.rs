@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Role};
+use crate::shape::is_default;
+use crate::values::is_urine;
+use crate::{Column, Grain, Kind, Role, Shape};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +28,8 @@ pub struct Dataset {
     pub codings: Vec<Coding>,
     /// Rows whose date and study day disagree by more than a day, judged from the subject's first dose.
     pub misdated_rows: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shape: Shape,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +50,8 @@ pub struct Parameter {
     pub repeats_at_visit: bool,
     /// Whether any subject has more than one row.
     pub repeats: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub grain: Grain,
 }
 
 impl Parameter {
@@ -56,6 +62,12 @@ impl Parameter {
     pub fn values_of(&self, column: &Column) -> &[String] {
         self.values.get(&column.name).map_or(&[], Vec::as_slice)
     }
+
+    /// The same, but of a column of numbers too, whose values are known only for the whole dataset.
+    pub fn choices<'a>(&'a self, column: &'a Column) -> Vec<&'a str> {
+        let own: Vec<_> = self.values_of(column).iter().map(String::as_str).collect();
+        if own.is_empty() { column.texts().collect() } else { own }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,8 +77,8 @@ pub struct Visit {
     pub rows: u64,
     /// How many of those rows have a [`Role::Derivation`].
     pub derived_rows: u64,
-    /// How many of those rows have the subject, parameter and date (else study day) of a row that has no derivation
-    /// and stands at an earlier visit of this list: an end-of-treatment visit is often made of such copies.
+    /// How many of those rows have the subject, parameter, value and date (else study day) of a row that has no
+    /// derivation and stands at an earlier visit of this list: an end-of-treatment visit is often made of such copies.
     pub copied_rows: u64,
 }
 
@@ -135,12 +147,61 @@ impl Dataset {
             Some(suffix) => domain.and_then(|domain| self.domain_column(domain, suffix)),
             None => self.column(name),
         });
-        assigned.chain(standard.filter(|column| column.role.is_none()))
+        let inferred = self.columns.iter().filter(move |column| column.inferred_role == Some(role));
+        assigned.chain(standard.chain(inferred).filter(|column| column.role.is_none()))
     }
 
     /// The first column that plays a role and holds any value.
     pub fn role(&self, role: Role) -> Option<&Column> {
         self.candidates(role).find(|column| !column.is_empty())
+    }
+
+    /// The column of this dataset's domain whose name ends so: LBSTAT for "STAT".
+    pub fn own_column(&self, suffix: &str) -> Option<&Column> {
+        self.domain_column(self.domain()?, suffix).filter(|column| !column.is_empty())
+    }
+
+    /// The column that gives another's unit, as AGEU does for AGE and EXDOSU for EXDOSE.
+    pub fn unit_column(&self, column: &Column) -> Option<&Column> {
+        let stems = [Some(column.name.as_str()), column.name.strip_suffix(['E', 'N']), column.name.strip_suffix("BL")];
+        let named = stems.into_iter().flatten().filter_map(|stem| self.column(&format!("{stem}U")));
+        named.into_iter().find(|unit| unit.kind == Kind::Text && !unit.is_empty())
+    }
+
+    /// How many subjects a subject table marks as dead, where it can say.
+    pub fn deaths(&self) -> Option<u64> {
+        let flagged =
+            |flag: &Column| flag.values.iter().find(|count| count.value == flag.yes()).map_or(0, |yes| yes.rows);
+        self.role(Role::DeathFlag).map(flagged).or(self.role(Role::DeathDate).map(|date| date.filled))
+    }
+
+    /// The columns that carry on from one, as RACE1 and RACE2 do from RACE.
+    pub fn numbered(&self, first: &Column) -> Vec<&Column> {
+        let carries_on = |column: &&Column| {
+            let number = column.name.strip_prefix(&first.name);
+            !column.is_empty() && number.is_some_and(|number| number.parse::<u8>().is_ok())
+        };
+        self.columns.iter().filter(carries_on).collect()
+    }
+
+    /// ANL01FL and its fellows in order, and then SDTM's flag of the accepted assessment.
+    pub fn analysis_flags(&self) -> Vec<&Column> {
+        let numbered = (2..100).filter_map(|number| self.column(&format!("ANL{number:02}FL")));
+        let flags = self.role(Role::AnalysisFlag).into_iter().chain(numbered).chain(self.own_column("ACPTFL"));
+        flags.filter(|flag| !flag.is_empty()).collect()
+    }
+
+    /// The column that says which of a parameter's results are of urine, with the values that say so.
+    pub fn urine<'a>(&'a self, parameter: &'a Parameter) -> Option<(&'a Column, Vec<&'a String>)> {
+        self.candidates(Role::Specimen).chain(self.candidates(Role::Category)).find_map(|column| {
+            let urine: Vec<_> = parameter.values_of(column).iter().filter(|value| is_urine(value)).collect();
+            (!urine.is_empty()).then_some((column, urine))
+        })
+    }
+
+    /// The same, of a test that is done on another specimen too.
+    pub fn urine_beside_blood<'a>(&'a self, parameter: &'a Parameter) -> Option<(&'a Column, Vec<&'a String>)> {
+        self.urine(parameter).filter(|(column, urine)| urine.len() < parameter.values_of(column).len())
     }
 
     pub fn parameter(&self, code: &str) -> Option<&Parameter> {

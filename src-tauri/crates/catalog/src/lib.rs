@@ -1,16 +1,24 @@
 //! A study's datasets, columns, roles and values, as plain data.
 //!
 //! A catalog stores only what was measured at import. What a dataset or column is *for* ([`Topic`], [`Role`]) is
-//! worked out when asked, so that better rules reach data cuts that were imported earlier.
+//! worked out when asked, so that better rules reach data cuts that were imported earlier. For the same reason
+//! a dataset's [`Shape`] comes from a survey that can be made again.
 
 mod column;
 mod dataset;
+pub mod repair;
 mod role;
+mod shape;
+pub mod units;
+pub mod values;
 
-pub use column::{Code, Column, Documentation, Kind, ValueCount, is_uncoded};
+pub use column::{Code, Column, Documentation, Kind, ValueCount};
 pub use dataset::{Coding, Dataset, Parameter, Structure, Topic, Visit};
+pub use repair::Repair;
 pub use role::Role;
 use serde::{Deserialize, Serialize};
+pub use shape::{Grain, Shape};
+pub use values::is_uncoded;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
@@ -25,6 +33,17 @@ impl Catalog {
     /// The table with one row a subject: ADSL, else DM.
     pub fn subject_table(&self) -> Option<&Dataset> {
         self.dataset("ADSL").or_else(|| self.dataset("DM"))
+    }
+
+    /// The subject table's columns for the treatment of each period, actual or planned, as far as any is filled.
+    pub fn period_arms(&self, role: Role) -> Vec<&Column> {
+        let suffix = if role == Role::ActualArm { 'A' } else { 'P' };
+        let column = |period| self.subject_table()?.column(&format!("TRT{period:02}{suffix}"));
+        (1..100).map_while(|period| column(period).filter(|column| !column.is_empty())).collect()
+    }
+
+    pub fn changes_treatment(&self) -> bool {
+        self.subject_table().is_some_and(|table| table.shape.follows_periods)
     }
 
     /// The datasets about a topic, ADaM before SDTM and shorter names first.

@@ -57,25 +57,25 @@ roles! {
     CompletedFlag, "completion flag": "COMPLFL" "COMPFL";
     StudyExitReason, "reason for leaving the study": "DCSREAS" "DCREASCD" "DCDECOD";
     TreatmentExitReason, "reason for stopping treatment": "DCTREAS" "DCT01RS";
-    StudyExitDate, "end-of-study date": "EOSDT" "RFENDT" "RFPENDTC";
+    StudyExitDate, "end-of-study date": "EOSDT" "RFENDT" "RFPENDTC" "RFENDTC";
     DeathFlag, "death flag": "DTHFL";
     DeathDate, "date of death": "DTHDT" "DTHDTC";
     DeathCause, "cause of death": "DTHCAUS";
 
     Sequence, "sequence number": "--SEQ" "ASEQ";
-    Term, "term": "--DECOD" "ADECOD" "--TERM" "--TRT" "ATERM";
+    Term, "term": "--DECOD" "ADECOD" "PREFTERM" "--TERM" "--TRT" "ATERM";
     ReportedTerm, "reported term": "--TERM" "--TRT" "ATERM";
     LowerLevelTerm, "lowest-level term": "--LLT";
     HighLevelTerm, "high-level term": "--HLT";
     HighLevelGroup, "high-level group term": "--HLGT";
-    Class, "class": "--BODSYS" "--SOC" "--CLAS" "ATC2" "ATC1";
+    Class, "class": "--BODSYS" "--SOC" "--CLAS" "ATC2" "ATC1" "ATCTEXT2";
     Category, "category": "PARCAT1" "--CAT" "ACAT1";
     Subcategory, "subcategory": "PARCAT2" "--SCAT";
     Occurred, "occurrence flag": "--OCCUR";
     Severity, "severity": "--SEV" "ASEV";
     Grade, "toxicity grade": "ATOXGR" "--TOXGR" "ATOXGRN" "--TOXGRN";
     Serious, "seriousness flag": "--SER" "ASER";
-    Causality, "causality": "--REL" "AREL";
+    Causality, "causality": "--REL" "AREL" "--REL1" "AREL1";
     Outcome, "outcome": "--OUT";
     Action, "action taken with study treatment": "--ACN";
     Emergent, "treatment-emergent flag": "TRTEMFL" "--TRTEM";
@@ -94,6 +94,7 @@ roles! {
     DoseUnit, "dose unit": "--DOSU";
     Route, "route": "--ROUTE";
     Indication, "indication": "--INDC";
+    Period, "period": "APERIOD";
     OnTreatmentFlag, "on-treatment flag": "ONTRTFL";
     PriorFlag, "pre-treatment flag": "PREFL";
 
@@ -114,6 +115,8 @@ roles! {
     VisitOrder, "visit number": "AVISITN" "VISITNUM";
     TimePoint, "time point": "ATPT" "--TPT";
     Position, "position": "--POS";
+    Specimen, "specimen": "--SPEC" "PARSPEC" "ASPEC";
+    Evaluator, "evaluator": "--EVAL" "PARQUAL" "AEVAL";
     UpperLimit, "upper limit of normal": "ANRHI" "A1HI" "--STNRHI";
     LowerLimit, "lower limit of normal": "ANRLO" "A1LO" "--STNRLO";
     RangeFlag, "reference range flag": "ANRIND" "--NRIND";

@@ -80,6 +80,24 @@ impl<'a> Describer<'a, '_> {
         if dataset.misdated_rows > 0 {
             lines.push("Some dates here disagree with the study days. Trust the days.".to_owned());
         }
+        if dataset.shape.follows_periods {
+            let whose = if self.is_subject_table(dataset) {
+                "Subjects change"
+            } else {
+                "Records follow their subject's changes of"
+            };
+            lines.push(format!("{whose} treatment."));
+        }
+        lines.extend(
+            dataset
+                .shape
+                .episode
+                .iter()
+                .map(|group| format!("An event's rows share a subject, term and {}.", name(group))),
+        );
+        lines.extend(
+            dataset.shape.stages.iter().map(|(stage, _)| format!("A subject has an outcome for each {}.", name(stage))),
+        );
         let subjects = self.catalog.subject_table().filter(|_| !self.is_subject_table(dataset));
         let is_copy = |column: &&Column| subjects.is_some_and(|table| table.column(&column.name).is_some());
         let (copies, own): (Vec<_>, Vec<_>) = dataset.columns.iter().partition(is_copy);
@@ -150,10 +168,23 @@ impl<'a> Describer<'a, '_> {
         parts.extend(unit.map(|unit| format!("in {}", label(unit))));
         let results = self.disclosure.results(dataset, parameter);
         parts.extend((!results.is_empty()).then(|| format!("results {}", list(results))));
-        for column in [Role::TimePoint, Role::Position].into_iter().filter_map(|role| dataset.role(role)) {
-            let count = parameter.values_of(column).len();
-            parts.extend((count > 1).then(|| format!("{count} values of {}", name(&column.name))));
-        }
+        let grain = &parameter.grain;
+        let qualifiers = grain.qualifiers().filter_map(|own| dataset.column(own));
+        parts.extend(
+            qualifiers.map(|column| format!("{} values of {}", parameter.choices(column).len(), name(&column.name))),
+        );
+        let flags: BTreeSet<_> = grain.flags.values().map(|flag| name(flag)).collect();
+        let facts = [
+            grain
+                .baselines
+                .as_ref()
+                .filter(|_| grain.is_copied_by_baseline)
+                .map(|own| format!("copied for each {}", name(own))),
+            (flags.len() > 1).then(|| format!("flagged at different visits by {}", Vec::from_iter(flags).join(" "))),
+            grain.is_averaged.then(|| "averaged".to_owned()),
+            grain.has_bounds.then(|| "has bounds".to_owned()),
+        ];
+        parts.extend(facts.into_iter().flatten());
         let telling = TELLING_ROLES.into_iter().filter_map(|role| dataset.role(role));
         let empty: Vec<_> = telling.filter(|column| !parameter.has(column)).map(|column| name(&column.name)).collect();
         parts.extend((!empty.is_empty()).then(|| format!("no {}", empty.join(" "))));

@@ -129,18 +129,21 @@ impl<'a> Briefing<'a> {
         let meaning = match &saved.meaning {
             Meaning::Words(words) => mask.hide_ids(words, &self.ids),
             Meaning::Terms(terms) => terms.iter().map(|term| self.hide(term, mask)).collect::<Vec<_>>().join(", "),
-            // SAGE wrote a choice's text, and may have quoted the data in it.
-            Meaning::Choice { text, .. } => {
-                let words = spaced(text);
-                let is_quoted =
-                    |value: &&&str| value.len() > 3 && text.contains(**value) && words.contains(&spaced(value));
-                for value in self.withheld.iter().filter(is_quoted).collect::<BTreeSet<_>>() {
-                    self.hide(value, mask);
-                }
-                mask.conceal(text)
-            }
+            Meaning::Choice { text, .. } => self.hide_quoted(text, mask),
         };
-        format!("By {} the reviewer means {}.", quoted(&mask.hide_ids(&saved.phrase, &self.ids)), quoted(&meaning))
+        let is_sages = matches!(saved.meaning, Meaning::Choice { .. });
+        let phrase = if is_sages { self.hide_quoted(&saved.phrase, mask) } else { saved.phrase.clone() };
+        format!("By {} the reviewer means {}.", quoted(&mask.hide_ids(&phrase, &self.ids)), quoted(&meaning))
+    }
+
+    /// SAGE wrote a choice's topic and text, and may have quoted the data in them.
+    fn hide_quoted(&self, text: &str, mask: &mut Mask) -> String {
+        let words = spaced(text);
+        let is_quoted = |value: &&&str| value.len() > 3 && text.contains(**value) && words.contains(&spaced(value));
+        for value in self.withheld.iter().filter(is_quoted).collect::<BTreeSet<_>>() {
+            self.hide(value, mask);
+        }
+        mask.conceal(text)
     }
 
     /// Reported and lowest-level terms are not described, so Claude is told where the question's own words are one.

@@ -14,12 +14,13 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn import(out: &mut impl Write, study: &Study) -> io::Result<()> {
-    let (info, catalog) = (study.info(), study.catalog());
+    let (info, catalog) = (study.info(), study.delivered());
     let mut lines = vec![format!("Imported {} as data cut {}.", info.study, info.id)];
     lines.extend(catalog.datasets.iter().map(|dataset| {
         format!("  {:10} {:>9} rows  {}", dataset.name, dataset.rows, dataset.label.as_deref().unwrap_or_default())
     }));
-    lines.extend(info.warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.extend(study.warnings().iter().map(|warning| format!("Warning: {warning}")));
+    lines.extend(study.findings().iter().map(|finding| format!("Found: {finding}")));
     writeln!(out, "{}", printable(&lines.join("\n")))
 }
 

@@ -8,6 +8,7 @@ use sage_reader::{Doubt, Memory, Outcome, Understood};
 use sage_sql::{Cancel, Table};
 
 use crate::conversation::{Asked, Offer, Pending, State};
+use crate::pipeline::execute::same_rows;
 use crate::{Study, lessons};
 
 /// More doubts than this mean that the question was not understood at all.
@@ -69,7 +70,7 @@ pub(crate) fn resolve(
         let matters = |(doubt, trials): &&(&Doubt, Vec<Trial>)| {
             doubt.always_ask
                 || understood.is_partial
-                || trials.iter().any(|trial| trial.result.rows != trials[0].result.rows)
+                || trials.iter().any(|trial| !same_rows(&trial.result, &trials[0].result))
         };
         let open: Vec<_> = tried.iter().filter(matters).collect();
         if !open.is_empty() || moot.len() > 2 * MOST_QUESTIONS {
@@ -112,7 +113,7 @@ fn ask(open: Vec<&(&Doubt, Vec<Trial>)>) -> Resolved {
     Resolved::Unsure(Clarification { message, options, suggested_rephrasing }, lessons)
 }
 
-fn numbered(texts: impl IntoIterator<Item = String>) -> Vec<Choice> {
+pub(crate) fn numbered(texts: impl IntoIterator<Item = String>) -> Vec<Choice> {
     (1..).zip(texts.into_iter().chain(["Something else".to_owned()])).map(|(id, text)| Choice { id, text }).collect()
 }
 

@@ -18,6 +18,8 @@ pub struct Conversation {
     pub(crate) id: String,
     pub(crate) study: Arc<Study>,
     pub(crate) state: State,
+    /// Whether nobody is there to answer a question, as while a review pack is made.
+    pub(crate) is_unattended: bool,
 }
 
 /// Stored with each turn, so that a conversation goes on after a restart.
@@ -77,6 +79,9 @@ pub(crate) struct Pending {
     pub choices: Vec<Vec<SavedPhrase>>,
     /// In place of `choices`, the choices of a single question about the whole reading.
     pub offers: Vec<Offer>,
+    /// The reading to answer once the choices are made, where it did not come from the question's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<Reading>,
     /// What was sent to Claude to come to the offers.
     pub claude: Option<ClaudeUse>,
 }
@@ -93,7 +98,7 @@ pub(crate) enum Offer {
 
 impl Conversation {
     pub fn new(study: Arc<Study>) -> Self {
-        Self { id: format!("conv_{}", ulid::Ulid::generate()), study, state: State::default() }
+        Self { id: format!("conv_{}", ulid::Ulid::generate()), study, state: State::default(), is_unattended: false }
     }
 
     pub fn id(&self) -> &str {
@@ -115,6 +120,10 @@ impl Engine {
         let state = serde_json::from_value(stored.memory).map_err(|error| {
             Problem::new(ErrorCode::Storage, format!("That conversation cannot be continued: {error}"))
         })?;
-        Ok(Conversation { id: id.to_owned(), study: self.open_study(Some(&stored.summary.study))?, state })
+        Ok(Conversation {
+            id: id.to_owned(),
+            state,
+            ..Conversation::new(self.open_study(Some(&stored.summary.study))?)
+        })
     }
 }

@@ -53,8 +53,11 @@ pub(crate) fn answer(reading: &Reading, drill: &Drill, mut run: Run) -> Result<R
     if drill.part == Some(DrillPart::Denominator) && !is_share {
         (listing.conditions, listing.records, binding.assumptions) = (Vec::new(), None, Vec::new());
     }
-    let mut response =
-        run.answer(&listing, &Binding { plan, caveats: Vec::new(), ..binding }, Provenance::default())?;
+    let mut response = run.answer(
+        &listing,
+        &Binding { plan, caveats: Vec::new(), choices: Vec::new(), ..binding },
+        Provenance::default(),
+    )?;
     let rows =
         counted(response.data.as_ref().map_or(0, Vec::len) as f64, if lists_records { "records" } else { "subjects" });
     let within = if narrowing.is_empty() { String::new() } else { format!(" ({})", narrowing.join("; ")) };

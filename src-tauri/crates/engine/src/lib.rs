@@ -1,6 +1,7 @@
 //! The pipeline from a question to a verified answer, behind one [`Engine`] that the window and the CLI share.
 
 mod chips;
+mod choices;
 mod clarify;
 mod claude;
 mod conversation;

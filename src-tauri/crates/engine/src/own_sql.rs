@@ -18,7 +18,7 @@ pub(crate) struct Ran {
 pub(crate) fn answer(text: &str, mut run: Run) -> Result<Response, Problem> {
     let study = run.study;
     run.step(Step::Sanitize, || sanitize::sql(text))?;
-    let sql = run.step(Step::Validate, || validate::sql(text, study.catalog()))?;
+    let sql = run.step(Step::Validate, || validate::sql(text, study.delivered()))?;
     let ran = execute(sql, &mut run).map_err(execute::problem)?;
     Ok(explained(ran, Provenance { reader: "reviewer", ..Provenance::default() }, run))
 }
@@ -45,11 +45,11 @@ pub(crate) fn gist(result: &Table) -> String {
 }
 
 pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenance, mut run: Run) -> Response {
-    let (study, settings) = (run.study, run.confidence);
+    let study = run.study;
     let context = run.step(Step::Context, || Context::of_sql(&sql, study.catalog()));
     let checks = run.step(Step::Verify, || verify::checks_without_plan(&result, study.catalog()));
     let checks = verify::with_second_derivation(checks, provenance.second_derivation.as_ref());
-    let inputs = score::Inputs {
+    let scored = run.score(score::Inputs {
         provenance: &provenance,
         context: &context,
         checks: &checks,
@@ -57,8 +57,8 @@ pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenanc
         seconds,
         is_planned: false,
         is_expected_empty: false,
-    };
-    let scored = run.step(Step::Score, || score::score(&inputs, &settings));
+        doubts: &[],
+    });
     let column = |name: &String| {
         let purpose =
             if name.eq_ignore_ascii_case("USUBJID") { ColumnPurpose::SubjectId } else { ColumnPurpose::Detail };

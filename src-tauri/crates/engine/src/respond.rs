@@ -13,7 +13,7 @@ use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
 use crate::claude::{self, FirstReading};
 use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
-use crate::{Control, Engine, Study, chips, drill, lessons, metadata, own_sql, replies, standard};
+use crate::{Control, Engine, Study, chips, choices, drill, lessons, metadata, own_sql, replies, standard};
 
 /// Stands for text that was refused before it could be screened, or because of what it held.
 const WITHHELD: &str = "[not kept]";
@@ -39,7 +39,11 @@ fn answer_as_given(
     mut run: Run,
 ) -> Result<Response, Problem> {
     let study = run.study;
+    let (reading, open) = run.settle(reading);
     let binding = run.step(Step::Resolve, || resolve::bound(study, &reading))?;
+    if let Some(choice) = open.filter(|_| !conversation.is_unattended) {
+        return Ok(choices::ask(&mut conversation.state, asked, Some(reading), choice));
+    }
     let response = run.answer(&reading, &binding, Provenance::default())?;
     conversation.state.answered(Answered { asked, reading, ..Answered::default() });
     conversation.state.pending = None;
@@ -101,6 +105,7 @@ impl Engine {
     fn turn(&self, conversation: &mut Conversation, request: &Request, control: &Control) -> Result<Response, Problem> {
         let study = Arc::clone(&conversation.study);
         let mut run = Run::new(&study, control, self.store.settings()?.confidence)?;
+        run.taught = [self.phrases(&study)?, conversation.state.lessons.clone()].concat();
         match request {
             Request::Reset(true) => Ok(replies::saying(ResponseType::Conversation, "This is a new conversation.")),
             Request::Reset(false) => Ok(replies::saying(ResponseType::Conversation, "The conversation goes on.")),
@@ -146,9 +151,9 @@ impl Engine {
         reading.ok_or_else(|| refuse("That answer did not come from a question, so it has no parts to open."))
     }
 
-    fn choose(&self, conversation: &mut Conversation, ids: &[u32], run: Run) -> Result<Response, Problem> {
+    fn choose(&self, conversation: &mut Conversation, ids: &[u32], mut run: Run) -> Result<Response, Problem> {
         let refuse = |message: String| Problem::new(ErrorCode::BadRequest, message);
-        let Pending { mut asked, choices, offers, claude } =
+        let Pending { mut asked, choices, offers, given, claude } =
             conversation.state.pending.clone().ok_or_else(|| refuse("No clarification is open.".to_owned()))?;
         let sizes: Vec<_> = choices.iter().map(Vec::len).chain((!offers.is_empty()).then_some(offers.len())).collect();
         if ids.len() > sizes.len() {
@@ -166,8 +171,20 @@ impl Engine {
             let reply = replies::saying(ResponseType::Conversation, "Please ask it again in other words.");
             return Ok(Response { query, ..reply });
         }
-        conversation.state.lessons.extend(places.iter().zip(&choices).map(|(place, offered)| offered[*place].clone()));
-        let response = match places.first().and_then(|place| offers.into_iter().nth(*place)) {
+        for lesson in places.iter().zip(&choices).map(|(place, offered)| offered[*place].clone()) {
+            run.taught.push(lesson.clone());
+            if lesson.phrase == sage_plan::CONTROL {
+                self.store.save_phrase(&run.study.info().study, &lesson)?;
+            } else {
+                conversation.state.lessons.push(lesson);
+            }
+        }
+        let query = given
+            .as_ref()
+            .filter(|_| query.is_empty())
+            .map_or(query, |given| Words::new(run.study.catalog()).question(given));
+        let offered = places.first().and_then(|place| offers.into_iter().nth(*place));
+        let response = match offered.or(given.map(|given| Offer::Reading(given.into()))) {
             Some(Offer::Reading(reading)) => answer_as_given(conversation, asked, *reading, run),
             Some(Offer::Reply(kept, pick)) => claude::answer_picked(conversation, asked, (*kept, pick), claude, run),
             Some(Offer::Meaning(meaning)) => {
@@ -181,7 +198,7 @@ impl Engine {
 
     fn ask(&self, conversation: &mut Conversation, asked: Asked, mut run: Run) -> Result<Response, Problem> {
         let (study, cancel) = (run.study, run.cancel());
-        let memory = lessons::memory(self.phrases(study)?.iter().chain(&conversation.state.lessons));
+        let memory = lessons::memory(&run.taught);
         // Claude is sent none of the licensed dictionary, so it could only guess at these names.
         if let Some(resolved) = self.resolve_by_dictionary(&mut conversation.state, &asked, &memory, &mut run)? {
             return self.answer_built_in(conversation, asked, resolved, run);
@@ -217,11 +234,16 @@ impl Engine {
             }
             Resolved::NotAQuestion(outcome) => return Ok(replies::to(outcome, study)),
         };
-        let binding = run.step(Step::Resolve, || resolve::bound(study, &understood.reading))?;
+        let (reading, open) = run.settle(understood.reading.clone());
+        let binding = run.step(Step::Resolve, || resolve::bound(study, &reading))?;
         let state = &mut conversation.state;
         if understood.understanding < LEAST_UNDERSTANDING {
             let restated = Words::new(study.catalog()).question(&understood.reading);
             return Ok(clarify::confirm(state, asked, restated, Offer::Reading(understood.reading.into())));
+        }
+        if let Some(choice) = open {
+            state.last.take_if(|_| understood.mode == Mode::New);
+            return Ok(choices::ask(state, asked, None, choice));
         }
         let saved = self.phrases(study)?;
         let credits = understood
@@ -229,7 +251,7 @@ impl Engine {
             .iter()
             .map(|(phrase, meaning)| lessons::credit(phrase, meaning, &saved, &state.lessons))
             .collect();
-        let response = run.answer(&understood.reading, &binding, extract::provenance(&understood, moot, credits))?;
+        let response = run.answer(&reading, &binding, extract::provenance(&understood, moot, credits))?;
         let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &understood));
         state.lessons.extend(lesson);
         let loose_terms = understood
@@ -238,7 +260,7 @@ impl Engine {
             .filter(|found| found.is_term && found.method != "exact")
             .map(|found| found.words.clone())
             .collect();
-        state.answered(Answered { asked, reading: understood.reading, loose_terms });
+        state.answered(Answered { asked, reading, loose_terms });
         Ok(response)
     }
 }

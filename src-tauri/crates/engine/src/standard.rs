@@ -10,10 +10,11 @@ use sage_plan::{Binding, Reading, Standard};
 use sage_reader::{Memory, Outcome};
 use sage_sql::Cancel;
 
-use crate::pipeline::{Context, Provenance, Run, Worked, explain, resolve};
+use crate::pipeline::{Context, Provenance, Run, Worked, explain, resolve, score};
 use crate::{Study, chips};
 
 const LONGEST_ID: usize = 200;
+const NO_CONTROL: &str = "No arm is named as a control and none has been chosen, so the arms are not compared.";
 
 impl Study {
     /// The tables and figures of a safety review, with the reason for each that this study cannot give.
@@ -57,7 +58,11 @@ pub(crate) fn profile(study: &Study, id: &str) -> Result<(String, Reading), Prob
     Ok((Words::new(study.catalog()).question(&reading), reading))
 }
 
-fn sections(study: &Study, standard: Standard, reading: &Reading) -> Result<(Reading, Binding, Contents), Problem> {
+pub(crate) fn sections(
+    study: &Study,
+    standard: Standard,
+    reading: &Reading,
+) -> Result<(Reading, Binding, Contents), Problem> {
     let headline = reading.headline();
     let whole = resolve::bound(study, &headline)?;
     let contents = contents(standard, reading, &whole, study.catalog()).map_err(resolve::problem)?;
@@ -152,9 +157,14 @@ pub(crate) fn answer(
 ) -> Result<Response, Problem> {
     let study = run.study;
     let (headline, binding, contents) = run.step(Step::Resolve, || sections(study, standard, reading))?;
-    let whole = run.work(&binding, true)?;
-    let worked =
-        contents.sections.iter().map(|section| run.work(&section.binding, false)).collect::<Result<Vec<_>, _>>()?;
+    let mut whole = run.work(&headline, &binding, true)?;
+    let uncontrolled = contents.control.as_ref().filter(|choice| choice.taken.is_none());
+    whole.caveats.warnings.extend(uncontrolled.map(|_| NO_CONTROL.to_owned()));
+    let worked = contents
+        .sections
+        .iter()
+        .map(|section| run.work(&section.reading, &section.binding, false))
+        .collect::<Result<Vec<_>, _>>()?;
     let results: Vec<_> = contents.sections.iter().zip(&worked).collect();
     let context = Context::of_plans(
         results.iter().map(|(section, _)| &section.binding.plan).chain([&binding.plan]),
@@ -162,8 +172,19 @@ pub(crate) fn answer(
     );
     let checks = merged_checks(&whole, &results);
     let seconds = worked.iter().map(|worked| worked.results.seconds).sum::<f64>() + whole.results.seconds;
-    // A standard table is shown whether or not anything happened.
-    let scored = run.score(&provenance, &context, &checks, &whole.results.main, seconds, true);
+    let caveats = [&whole].into_iter().chain(&worked).map(|worked| &worked.caveats);
+    let doubts: Vec<_> = caveats.flat_map(|found| found.doubts.iter().chain(&found.emptied)).cloned().collect();
+    let scored = run.score(score::Inputs {
+        provenance: &provenance,
+        context: &context,
+        checks: &checks,
+        result: &whole.results.main,
+        seconds,
+        is_planned: true,
+        // A standard table is shown whether or not anything happened.
+        is_expected_empty: true,
+        doubts: &doubts,
+    });
     let response = run.step(Step::Explain, || {
         let answer = explain::Answer {
             study,
@@ -220,7 +241,7 @@ fn add_results(response: &mut Response, results: &[(&Section, &Worked)]) {
         };
         // The headline has already warned, with its own counts, of what its wording covers.
         let lead = |warning: &str| warning.split(':').next().unwrap_or_default().to_owned();
-        let fresh: Vec<_> = explain::data_warnings(&section.binding, worked)
+        let fresh: Vec<_> = explain::data_warnings(worked)
             .into_iter()
             .map(named)
             .filter(|warning| response.warnings.iter().all(|given| lead(given) != lead(warning)))
@@ -247,6 +268,7 @@ fn add_methodology(
     for (section, worked) in results {
         how.parts.push(part(&section.title, &section.binding, worked, section.is_auxiliary));
         add_new(&mut how.defaults, section.binding.assumptions.iter().map(|assumption| assumption.text.clone()));
+        add_new(&mut how.corrections_applied, explain::chosen(&section.binding));
         add_new(&mut how.methods, worked.analysed.methods.iter().cloned());
     }
     let statement = |part: &Part| format!("-- {}\n{};", part.title.replace(char::is_control, " "), part.sql);

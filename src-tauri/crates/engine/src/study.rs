@@ -16,7 +16,11 @@ const MOST_CACHED: usize = 256;
 
 pub struct Study {
     info: CutInfo,
+    /// The study as questions see it, with its repairs made.
     catalog: Arc<Catalog>,
+    delivered: Catalog,
+    findings: Vec<String>,
+    warnings: Vec<String>,
     pub(crate) database: Database,
     reader: OnceLock<Reader>,
     /// Results by their SQL, newest first. A plan always gives the same SQL, and a cut never changes.
@@ -26,10 +30,14 @@ pub struct Study {
 
 impl Study {
     pub(crate) fn open(cut: Cut) -> Result<Self, Problem> {
+        let survey = cut.survey().map_err(crate::library_problem)?;
         let database = Database::open(&cut.path).map_err(|error| Problem::new(ErrorCode::Storage, error))?;
         Ok(Self {
+            warnings: [cut.info.warnings.clone(), survey.warnings].concat(),
             info: cut.info,
-            catalog: Arc::new(cut.catalog),
+            catalog: Arc::new(survey.catalog),
+            delivered: cut.catalog,
+            findings: survey.findings,
             database,
             reader: OnceLock::new(),
             cache: Mutex::default(),
@@ -43,6 +51,21 @@ impl Study {
 
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
+    }
+
+    /// The datasets as the sponsor delivered them.
+    pub fn delivered(&self) -> &Catalog {
+        &self.delivered
+    }
+
+    /// What the import and the survey found wrong with the data.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What the survey found of their shape.
+    pub fn findings(&self) -> &[String] {
+        &self.findings
     }
 
     pub(crate) fn reader(&self) -> &Reader {
@@ -95,7 +118,7 @@ impl Study {
         let arms = arms.iter().filter_map(|row| {
             Some(NamedCount { name: row.first()?.as_str()?.to_owned(), subjects: row.get(1)?.as_u64()? })
         });
-        let columns = || self.catalog.datasets.iter().flat_map(|dataset| &dataset.columns);
+        let columns = || self.delivered.datasets.iter().flat_map(|dataset| &dataset.columns);
         let documented = columns().filter(|column| column.documentation.is_some()).count();
         let describe = |dataset: &sage_catalog::Dataset| DatasetSummary {
             name: dataset.name.clone(),
@@ -109,11 +132,12 @@ impl Study {
             imported_at: self.info.imported_at.clone(),
             synthetic: self.info.synthetic,
             subjects: self.catalog.subject_table().map_or(0, |table| table.subjects),
-            datasets: self.catalog.datasets.iter().map(describe).collect(),
+            datasets: self.delivered.datasets.iter().map(describe).collect(),
             populations,
             arms: arms.collect(),
             metadata_coverage: (100 * documented / columns().count().max(1)) as u8,
-            warnings: self.info.warnings.clone(),
+            warnings: self.warnings.clone(),
+            findings: self.findings.clone(),
             starter_questions: self.reader().starter_questions(),
         }
     }

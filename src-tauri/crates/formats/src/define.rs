@@ -66,7 +66,10 @@ impl<'a> Definitions<'a> {
             Some(Code { code: attribute(entry, "CodedValue")?.to_owned(), decode: translated(entry, "Decode") })
         });
         let is_numeric = attribute(item, "DataType").and_then(is_numeric);
-        VariableDescription { label: label(item), is_numeric, codes: codes.collect() }
+        let external = list.and_then(|list| children(list, "ExternalCodeList").next());
+        let dictionary = external
+            .and_then(|node| Some(format!("{} {}", attribute(node, "Dictionary")?, attribute(node, "Version")?)));
+        VariableDescription { label: label(item), is_numeric, codes: codes.collect(), dictionary }
     }
 
     fn add_values(&self, item: Node<'a, 'a>, variable: &str, values: &mut Vec<ValueDescription>) {

@@ -22,6 +22,8 @@ pub struct VariableDescription {
     /// `None` where no type is given.
     pub is_numeric: Option<bool>,
     pub codes: Vec<Code>,
+    /// The dictionary that it is coded in, and its version: "MedDRA 26.1".
+    pub dictionary: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -14,7 +14,7 @@ pub mod standard;
 pub use algebra::Plan;
 pub use analysis::{Analysis, Method, Standard};
 pub use bind::{
-    Alternative, Assumption, Binding, Caveat, Unbound, arms, bind, control_arm, exits, is_control, populations,
-    sibling_labs, single_doses,
+    Alternative, Assumption, Binding, CONTROL, Caveat, Choice, Effect, UNNAMED_ACTIVE, UNNAMED_CONTROL, Unbound, arms,
+    bind, control_arm, control_choice, exits, is_control, is_placebo, populations, sibling_labs, single_doses,
 };
 pub use reading::*;

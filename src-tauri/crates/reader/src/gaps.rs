@@ -9,14 +9,7 @@ pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &
     endpoint(reading, catalog, memory, doubts);
     visit_of_summary(reading, catalog, memory, doubts);
     visit_of_response(reading, catalog, memory, doubts);
-    let held =
-        reading.conditions.iter_mut().chain(&mut reading.cohort).flat_map(Logic::leaves_mut).filter_map(|fact| {
-            match fact {
-                sage_plan::Fact::Has(records) => Some(records),
-                _ => None,
-            }
-        });
-    for records in reading.records.iter_mut().chain(held) {
+    for records in reading.record_sets_mut() {
         range_flag(records, catalog, memory, doubts);
     }
 }

@@ -29,6 +29,11 @@ pub struct Clinical {
     plain_units: String,
     pub doses: String,
     pub groups: String,
+    pub periods: String,
+    pub studies: String,
+    pub blood: String,
+    pub urine: String,
+    pub assessed: String,
     topics: BTreeMap<Topic, String>,
     populations: BTreeMap<Population, String>,
     qualities: BTreeMap<Quality, String>,
@@ -45,6 +50,7 @@ pub struct Arms {
     pub highest: String,
     pub lowest: String,
     pub control: String,
+    pub placebo: String,
 }
 
 #[derive(Deserialize)]

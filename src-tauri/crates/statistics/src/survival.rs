@@ -3,8 +3,9 @@
 use crate::Interval;
 use crate::distributions::Z;
 
-/// A product of fractions that is exactly one half can round to just above it.
+/// A product of fractions that is exactly one half can round to either side of it.
 const HALF: f64 = 0.5 + 1e-9;
+const UNDER_HALF: f64 = 0.5 - 1e-9;
 
 /// The subjects whose follow-up ends at one time, with an event or without.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,11 +60,13 @@ impl KaplanMeier {
         Self { steps }
     }
 
-    /// The first time at which the curve is at or below one half.
+    /// The time at which the curve falls through one half.
     ///
-    /// Where it rests on exactly one half this is the start of that stretch, as in lifelines; SAS takes its middle.
+    /// As in SAS, where it rests on exactly one half this is the middle of that stretch, and there is none if it
+    /// ends there.
     pub fn median(&self) -> Option<f64> {
-        self.first_at_half(|step| Some(step.surviving))
+        let below = self.steps.iter().find(|step| step.surviving < UNDER_HALF)?;
+        Some((self.first_at_half(|step| Some(step.surviving))? + below.time) / 2.0)
     }
 
     /// Brookmeyer and Crowley's limits: the first times at which the curve's lower and upper limits reach one half.

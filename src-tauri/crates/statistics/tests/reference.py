@@ -147,7 +147,9 @@ def kaplan_meier(*exits):
     limits = [side.index[inside & (side <= HALF)].min() for _, side in band.items()]
     at_risk = [(rows.time >= time).sum() for time in PROBE_TIMES]
     surviving = [fit.predict(time) if time >= rows.time.min() else None for time in PROBE_TIMES]
-    return [steps, qth_survival_time(HALF, curve), limits, at_risk, surviving]
+    # Where the curve rests on one half, lifelines takes the start of that stretch and SAS its middle.
+    median = (qth_survival_time(HALF, curve) + qth_survival_time(HALF - 2e-9, curve)) / 2
+    return [steps, median, limits, at_risk, surviving]
 
 
 def log_rank(*groups):

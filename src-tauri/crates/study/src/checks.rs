@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use duckdb::Connection;
+use sage_catalog::values::folded;
 use sage_catalog::{Catalog, Column, Dataset, Role};
 use unicode_normalization::UnicodeNormalization;
 
@@ -38,9 +39,11 @@ const CODED_ROLES: [Role; 16] = [
 
 pub fn run(db: &Connection, catalog: &Catalog, progress: &mut Progress) -> Result<Vec<String>, ImportError> {
     let describe = |dataset: &Dataset| (format!("Checking {}", dataset.name), dataset.rows);
-    let found = progress.each(db, 0.94..0.97, &catalog.datasets, describe, |job, dataset| {
+    let found = progress.each(db, 0.92..0.94, &catalog.datasets, describe, |job, dataset| {
         let mut warnings = own_faults(dataset);
-        warnings.extend(duplicate_subjects(job.db, dataset)?);
+        if catalog.subject_table().is_some_and(|table| table.name == dataset.name) {
+            refuse_conflicting_subjects(job.db, dataset)?;
+        }
         warnings.extend(unknown_subjects(job.db, dataset, catalog)?);
         if let Some(subjects) = catalog.subject_table().filter(|subjects| subjects.name != dataset.name) {
             warnings.extend(disagreeing_dates(job.db, dataset, subjects)?);
@@ -72,8 +75,8 @@ fn own_faults(dataset: &Dataset) -> Vec<String> {
             warnings.push(format!("{name}: {} is empty in {} of {rows} rows.", key.name, rows - key.filled));
         }
     }
-    for column in CODED_ROLES.into_iter().filter_map(|role| dataset.role(role)) {
-        if let Some((first, second)) = two_spellings(column) {
+    for (role, column) in CODED_ROLES.into_iter().filter_map(|role| Some((role, dataset.role(role)?))) {
+        if let Some((first, second)) = two_spellings(column, [Role::ActualArm, Role::PlannedArm].contains(&role)) {
             let column = &column.name;
             warnings
                 .push(format!("{name}: {column} holds both \"{first}\" and \"{second}\", which count as different."));
@@ -87,22 +90,33 @@ fn own_faults(dataset: &Dataset) -> Vec<String> {
     warnings
 }
 
-/// Two values that differ only in case, spacing, character width or a closing full stop.
-fn two_spellings(column: &Column) -> Option<(&str, &str)> {
+/// Two values that differ only in inner spaces, character width or a closing full stop. The survey joins those that
+/// differ only in case and outer spaces, and arms that differ in any spaces.
+fn two_spellings(column: &Column, is_arm: bool) -> Option<(&str, &str)> {
     let mut seen = HashMap::new();
+    let joined = |text| if is_arm { folded(text).replace(' ', "") } else { folded(text) };
     column.texts().find_map(|text| {
         let plain: String = text.trim_end_matches('.').nfkc().filter(|character| !character.is_whitespace()).collect();
-        Some((seen.insert(plain.to_lowercase(), text)?, text))
+        Some((seen.insert(plain.to_lowercase(), text)?, text)).filter(|(first, _)| joined(first) != joined(text))
     })
 }
 
-fn duplicate_subjects(db: &Connection, dataset: &Dataset) -> duckdb::Result<Option<String>> {
-    let repeats = |subject: &&Column| is_subject_level(dataset) && subject.distinct < subject.filled;
-    let Some(subject) = dataset.role(Role::SubjectId).filter(repeats) else { return Ok(None) };
+/// An exact copy of a subject's row counts once. Of two rows that differ, nothing says which is right.
+fn refuse_conflicting_subjects(db: &Connection, dataset: &Dataset) -> Result<(), ImportError> {
+    let Some(subject) = dataset.role(Role::SubjectId).filter(|subject| subject.distinct < subject.filled) else {
+        return Ok(());
+    };
     let (subject, table) = (sql::name(&subject.name), sql::name(&dataset.relation));
-    let repeated = format!("SELECT 1 FROM {table} GROUP BY {subject} HAVING count({subject}) > 1");
-    let count = sql::count(db, &format!("SELECT count(*) FROM ({repeated})"))?;
-    Ok(Some(format!("{}: more than one row for {count} of its {} subjects.", dataset.name, dataset.subjects)))
+    let conflicts = |columns: &str| {
+        let rows = format!("SELECT DISTINCT {columns} FROM {table} WHERE {subject} IS NOT NULL");
+        sql::count(db, &format!("SELECT count(*) FROM (SELECT 1 FROM ({rows}) GROUP BY {subject} HAVING count(*) > 1)"))
+    };
+    let subjects @ 1.. = conflicts("*")? else { return Ok(()) };
+    let mut columns = Vec::new();
+    for column in dataset.columns.iter().filter(|column| sql::name(&column.name) != subject) {
+        columns.extend((conflicts(&format!("{subject}, {}", sql::name(&column.name)))? > 0).then_some(&*column.name));
+    }
+    Err(ImportError::ConflictingSubjects { dataset: dataset.name.clone(), subjects, columns: columns.join(", ") })
 }
 
 /// SDTM is checked against DM where there is one, because ADSL may leave out screen failures.

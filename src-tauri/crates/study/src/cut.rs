@@ -7,7 +7,7 @@ use sage_catalog::Catalog;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{ImportError, LibraryError};
+use crate::{ImportError, LibraryError, Survey, survey};
 
 /// Raised only for a change that an older SAGE would misread.
 const FORMAT_VERSION: u32 = 1;
@@ -18,6 +18,13 @@ pub struct Cut {
     pub catalog: Catalog,
     /// The DuckDB file. Open it read-only.
     pub path: PathBuf,
+}
+
+impl Cut {
+    /// The shape of its data, with its catalog's roles and labels as they now stand.
+    pub fn survey(&self) -> Result<Survey, LibraryError> {
+        survey::kept_or_made(self)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +65,7 @@ pub(crate) fn read_info(path: &Path) -> Result<CutInfo, LibraryError> {
     json(&open(path)?, path, "info")
 }
 
-fn open(path: &Path) -> Result<Connection, LibraryError> {
+pub(crate) fn open(path: &Path) -> Result<Connection, LibraryError> {
     let connect = || {
         let config = Config::default().access_mode(AccessMode::ReadOnly)?.enable_autoload_extension(false)?;
         let db = Connection::open_with_flags(path, config.threads(1)?)?;

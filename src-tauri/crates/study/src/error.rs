@@ -20,6 +20,11 @@ pub enum ImportError {
     NoDatasets { paths: String, left_out: Vec<String> },
     #[error("{first} and {second} hold different versions of {dataset}. Import the one that belongs to this data cut.")]
     Conflict { dataset: String, first: String, second: String },
+    #[error(
+        "{dataset} has rows that disagree about {subjects} of its subjects, in {columns}. It must have one row for each \
+         subject: remove the wrong ones and import it again."
+    )]
+    ConflictingSubjects { dataset: String, subjects: u64, columns: String },
     #[error("The data cut could not be written: {0}")]
     Database(#[from] duckdb::Error),
     #[error("The data cut could not be saved: {0}")]

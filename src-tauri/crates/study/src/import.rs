@@ -7,10 +7,10 @@ use sage_catalog::Catalog;
 
 use crate::describe::Descriptions;
 use crate::work::{self, Progress};
-use crate::{ImportError, Source, checks, describe, find, learn, load, relate};
+use crate::{ImportError, Source, Survey, checks, describe, find, learn, load, relate, survey};
 
 /// Past this, DuckDB spills to the import's scratch folder.
-const MEMORY_LIMIT: &str = "1200MB";
+pub(crate) const MEMORY_LIMIT: &str = "1200MB";
 
 #[derive(Debug, Clone, Default)]
 pub struct ImportOptions {
@@ -23,6 +23,7 @@ pub(crate) struct Draft {
     pub db: Connection,
     pub path: PathBuf,
     pub catalog: Catalog,
+    pub survey: Survey,
     pub sources: Vec<Source>,
     pub warnings: Vec<String>,
 }
@@ -53,7 +54,8 @@ pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) 
     let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
     catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));
     warnings.extend(checks::run(&db, &catalog, progress)?);
+    let survey = survey::run(&db, &catalog, progress)?;
     sources.sort_by(|a, b| a.file.cmp(&b.file));
     sources.dedup();
-    Ok(Draft { db, path, catalog, sources, warnings })
+    Ok(Draft { db, path, catalog, survey, sources, warnings })
 }

@@ -15,9 +15,11 @@ mod load;
 pub mod meddra;
 mod relate;
 mod sql;
+mod survey;
 mod work;
 
 pub use cut::{Cut, CutInfo, Source};
 pub use error::{ImportError, LibraryError};
 pub use import::ImportOptions;
 pub use library::Library;
+pub use survey::Survey;

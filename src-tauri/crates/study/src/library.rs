@@ -13,7 +13,7 @@ use ulid::Ulid;
 use crate::find::hex;
 use crate::meddra::Shelf;
 use crate::work::Progress;
-use crate::{Cut, CutInfo, ImportError, ImportOptions, LibraryError, cut, import};
+use crate::{Cut, CutInfo, ImportError, ImportOptions, LibraryError, cut, import, survey};
 
 const NAME_FILE: &str = "name.txt";
 const SCRATCH_PREFIX: &str = ".import-";
@@ -75,6 +75,7 @@ impl Library {
         fs::create_dir_all(&folder)?;
         fs::write(scratch.path().join(NAME_FILE), study)?;
         fs::rename(scratch.path().join(NAME_FILE), folder.join(NAME_FILE))?;
+        survey::keep(&path, &draft.catalog, &draft.survey)?;
         fs::rename(&draft.path, &path)?;
         Ok(Cut { info, catalog: draft.catalog, path })
     }

@@ -1,10 +1,14 @@
 //! Small pieces of SQL. Names and values come from users' files, so all of them pass through here.
 
 use duckdb::{Connection, Row};
+pub use sage_catalog::repair::quoted as name;
+use sage_catalog::repair::repaired;
 use sage_catalog::{Column, Dataset, Kind, Role};
 
-pub fn name(identifier: &str) -> String {
-    format!("\"{}\"", identifier.replace('"', "\"\""))
+/// What to select from to see a dataset as its repairs so far leave it.
+pub fn source(dataset: &Dataset) -> String {
+    repaired(&dataset.relation, &dataset.shape.repairs)
+        .map_or_else(|| name(&dataset.relation), |sql| format!("({sql})"))
 }
 
 pub fn literal(text: &str) -> String {
@@ -33,6 +37,14 @@ pub fn as_date(column: &Column) -> String {
         Kind::Date | Kind::Timestamp => format!("{name}::DATE"),
         Kind::Text => format!("try_cast(left({name}, 10) AS DATE)"),
         Kind::Number | Kind::Time => "NULL::DATE".into(),
+    }
+}
+
+/// The condition that a column holds one of the values that fit.
+pub fn is_one_of(column: &Column, fits: impl Fn(&str) -> bool) -> String {
+    match list(column.texts().filter(|text| fits(text)).map(literal)) {
+        none if none.is_empty() => "FALSE".into(),
+        values => format!("{} IN ({values})", name(&column.name)),
     }
 }
 

@@ -94,9 +94,9 @@ pub(super) fn rates(analysed: &mut Analysed, strata: &[Stratum], tally: &str) {
     analysed.add(&["rate_ci_low", "rate_ci_high"]);
     analysed.methods.push(if tally == "subjects" {
         "Incidence is subjects with an event per 100 subject-years at risk, with an exact Poisson 95% interval. A \
-         subject is at risk for their treatment duration, or until their first such event if that is sooner."
+         subject is at risk from first dose until their first such event, or else for as long as events are counted."
     } else {
-        "The rate is events per 100 subject-years of treatment duration, with an exact Poisson 95% interval. That takes \
+        "The rate is events per 100 subject-years in which events are counted, with an exact Poisson 95% interval. That takes \
          a subject's events as independent, so it is too narrow where they cluster."
     }.to_owned());
     for place in 0..analysed.rows.len() {

@@ -21,8 +21,9 @@ fn exits(values: &[&Row]) -> Vec<Exits> {
 pub(super) fn estimates(analysed: &mut Analysed, strata: &[Stratum], values: &Values, at: Option<f64>) {
     analysed.add(&["ci_low", "ci_high"]);
     analysed.methods.push(
-        "Kaplan-Meier estimates, with 95% intervals by Greenwood's formula on the log-log scale. The median is the first \
-         time at which the curve is at or below 50%, and its interval is Brookmeyer and Crowley's."
+        "Kaplan-Meier estimates, with 95% intervals by Greenwood's formula on the log-log scale. The median is where \
+         the curve falls through 50%, or the middle of a stretch on which it rests there. Its interval is Brookmeyer \
+         and Crowley's."
             .to_owned(),
     );
     let exits: Vec<_> = values.iter().map(|values| exits(values)).collect();

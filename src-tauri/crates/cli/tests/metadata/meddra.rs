@@ -36,8 +36,16 @@ fn write_release(desk: &Desk, version: &str) {
     write("llt", LOWER_LEVEL.map(|(name, term)| format!("9${name}${term}$\n")).concat());
     let placed = |(code, (name, high, group))| format!("{code}$7$8$9${name}${high}${group}$Oddities$Odd$$9$Y$\n");
     write("mdhier", terms().map(placed).collect());
-    write("smq_list", format!("50$Wobble (SMQ)$1$$$${version}$A$A or B$\n51$Racket (SMQ)$1$$$${version}$A$N$\n"));
-    write("smq_content", "50$3$4$2$A$0$A$\n50$2$4$2$A$0$A$\n50$1$4$1$B$0$A$\n51$5$4$1$A$0$A$\n".to_owned());
+    let query = |(code, name, algorithm)| format!("{code}${name} (SMQ)$1$$$${version}$A${algorithm}$\n");
+    write(
+        "smq_list",
+        [(50, "Wobble", "N"), (51, "Racket", "N"), (52, "Flicker", "A or (B and C)")].map(query).concat(),
+    );
+    write(
+        "smq_content",
+        "50$3$4$2$A$0$A$\n50$2$4$2$A$0$A$\n50$1$4$1$B$0$A$\n51$5$4$1$A$0$A$\n".to_owned()
+            + "52$2$4$2$A$0$A$\n52$1$4$1$B$0$A$\n",
+    );
 }
 
 fn desk() -> Desk {
@@ -104,14 +112,28 @@ fn a_name_that_the_study_never_recorded_is_zero_and_is_not_taken_for_a_slip() {
 }
 
 #[test]
-fn an_assumed_scope_and_an_unapplied_algorithm_are_warned_of() {
-    let scopes = ["Who had wobble SMQ?", "Who had wobble SMQ narrow?", "Who had wobble SMQ broad?"];
-    let warns =
-        |response: &Value| ["narrow search", "algorithm"].map(|words| response["warnings"].to_string().contains(words));
-    assert_eq!(
-        desk().ask_each(scopes).iter().map(warns).collect::<Vec<_>>(),
-        [[true, false], [false, false], [false, true]]
-    );
+fn an_assumed_scope_is_warned_of() {
+    let responses = desk().ask_each(["Who had wobble SMQ?", "Who had wobble SMQ narrow?", "Who had wobble SMQ broad?"]);
+    let warns = |response: &Value| response["warnings"].to_string().contains("narrow search");
+    assert_eq!(responses.iter().map(warns).collect::<Vec<_>>(), [true, false, false]);
+}
+
+#[test]
+fn an_algorithmic_query_has_only_its_narrow_search() {
+    let responses = desk().ask_each(["Who had flicker SMQ narrow?", "Who had flicker SMQ broad?"]);
+    assert_eq!(responses.iter().map(who).collect::<Vec<_>>(), ["02", "unsupported"]);
+}
+
+#[test]
+fn a_group_from_another_version_than_the_studys_is_not_high() {
+    for (stated, is_high) in [("99.1", true), ("98.0", false)] {
+        let desk = Desk::importing(SUBJECTS, &format!("USUBJID,AEDECOD,MEDDRAVER\n02,BLUE TOE,MedDRA {stated}\n"));
+        write_release(&desk, "99.1");
+        desk.run(&["meddra", "load", "release"]).unwrap();
+        let response = &desk.ask_each(["Who had wobble SMQ narrow?"])[0];
+        assert_eq!((who(response).as_str(), response["confidence_level"] == "high"), ("02", is_high), "{response}");
+        assert_eq!(response["warnings"].to_string().contains("coded in MedDRA 98.0"), !is_high);
+    }
 }
 
 #[test]
@@ -146,7 +168,7 @@ fn a_release_is_kept_until_it_is_replaced_or_removed_and_the_trail_says_so() {
     desk.write("release/MedAscii/llt.asc", "9$Sparkly he");
     assert!(desk.run(&["meddra", "load", "release"]).unwrap_err().contains("llt.asc"));
     let shown = desk.run(&["meddra", "show"]).unwrap();
-    assert!(shown.contains("99.1") && shown.contains("5 preferred terms, 7 lowest-level terms, 2 SMQs"), "{shown}");
+    assert!(shown.contains("99.1") && shown.contains("5 preferred terms, 7 lowest-level terms, 3 SMQs"), "{shown}");
 
     desk.run(&["meddra", "remove"]).unwrap();
     assert!(desk.run(&["meddra", "remove"]).is_err());

@@ -40,3 +40,29 @@ fn a_format_1_data_cut_answers_and_a_format_1_export_replays_on_it() {
     unpack(include_bytes!("../fixtures/export-1.json.gz"), desk.path("old.json"));
     assert_eq!(desk.json(&["replay", "old.json"]).as_array().unwrap().len(), 5);
 }
+
+/// Its study has a row that names no event, "Yes" beside "Y", and a survival curve that rests on one half.
+#[test]
+fn format_2_plans_replay_and_say_where_a_corrected_rule_changes_the_number() {
+    let desk = Desk::empty();
+    let folder = desk.path("home/studies").join(format!("study-shaped-{}", &sha256("shaped")[..16]));
+    unpack(include_bytes!("../fixtures/plan-2-cut-1.duckdb.gz"), folder.join("01MB2V700AH11GM89GW594798Y.duckdb"));
+    unpack(include_bytes!("../fixtures/plan-2-store-1.sqlite.gz"), desk.path("home/sage.sqlite"));
+    fs::write(folder.join("name.txt"), "shaped").unwrap();
+    let conversation = "conv_01MB2V7087CY4Q1X0C9GQD3JPH";
+
+    let replays = desk.json(&["replay", conversation]);
+    let replays = replays.as_array().unwrap();
+    assert!(replays.iter().all(|replay| replay["outcome"] == "identical"), "{replays:?}");
+    let says_so = |said: &Value| said.to_string().contains("A rule has been corrected");
+    assert_eq!(replays.iter().map(says_so).collect::<Vec<_>>(), [true, false, true, true]);
+    assert!(replays[0]["message"].as_str().unwrap().contains("Subjects was 4, and is 3"));
+    let today = desk.json(&["ask", "--study", "shaped", "How many subjects had an adverse event?"]);
+    assert_eq!(today["data"][0]["subjects"], 3);
+
+    fs::write(desk.path("adsl.csv"), ADSL).unwrap();
+    fs::write(desk.path("adae.csv"), ADAE).unwrap();
+    desk.succeeds(&["import", "adsl.csv", "adae.csv", "--study", "shaped"]);
+    let rerun = desk.json(&["rerun", conversation]);
+    assert_eq!([0, 1].map(|turn| says_so(&rerun["answers"][turn]["after"]["warnings"])), [true, false]);
+}

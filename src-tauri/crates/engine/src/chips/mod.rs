@@ -6,8 +6,8 @@ use sage_api::{Chip, ChipAction, ChipKind, ErrorCode, Problem};
 use sage_catalog::{Catalog, Dataset, Role, Structure};
 use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{
-    ArmBasis, Binding, Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, Reading,
-    Target, Test, Unit, arms, bind, populations,
+    ArmBasis, Binding, CONTROL, Check, Choice, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure,
+    Quality, Reading, Target, Test, Unit, arms, bind, populations,
 };
 
 const MOST_VALUES: usize = 12;
@@ -92,6 +92,20 @@ fn put<T>(list: &mut Vec<T>, place: usize, other: Option<T>) {
     list.splice(place..=place, other);
 }
 
+/// A second value of one field is another that a record may have, since none could have both.
+fn add(filters: &mut Vec<Filter>, new: Filter) {
+    for filter in filters.iter_mut() {
+        if let (Logic::Is(Detail::Test(own)), Logic::Is(Detail::Test(other))) = (filter, &new)
+            && let (Check::OneOf(values), Check::OneOf(more), true) =
+                (&mut own.check, &other.check, own.field == other.field)
+        {
+            values.retain(|value| !more.contains(value));
+            return values.extend(more.iter().cloned());
+        }
+    }
+    filters.push(new);
+}
+
 impl<'a> Editor<'a> {
     fn with(&self, text: impl Into<String>, edit: impl FnOnce(&mut Reading)) -> (String, Reading) {
         let mut reading = self.reading.clone();
@@ -122,6 +136,7 @@ impl<'a> Editor<'a> {
             text: other.instead_of.clone(),
             edits: vec![(other.text.clone(), other.reading.clone())],
         }));
+        parts.extend(binding.choices.iter().filter_map(|choice| self.settled(choice)));
         parts.extend(self.additions().into_iter().filter(|part| !part.edits.is_empty()));
         parts.extend(self.statistics(binding));
         parts.sort_by_key(|part| part.kind == ChipKind::Add);
@@ -129,6 +144,16 @@ impl<'a> Editor<'a> {
             self.fit_to_standard(standard, &mut parts);
         }
         parts
+    }
+
+    /// The control has a chip of its own.
+    fn settled(&self, choice: &Choice) -> Option<Part> {
+        let taken = &choice.options[choice.taken.filter(|_| choice.topic != CONTROL)?];
+        let edit = |other: &String| {
+            self.with(other, |reading| drop(reading.settled.insert(choice.topic.clone(), other.clone())))
+        };
+        let edits = choice.options.iter().filter(|other| *other != taken).map(edit).collect();
+        Some(Part { kind: ChipKind::Default, text: format!("{}: {taken}", capitalised(&choice.topic)), edits })
     }
 
     fn named_basis(&self, basis: ArmBasis) -> Part {
@@ -173,6 +198,10 @@ impl<'a> Editor<'a> {
                 if matches!(other, Measure::List(_)) || !matches!(reading.measure, Measure::Count(_)) {
                     (reading.top, reading.having) = (None, None);
                     reading.groups.retain(|_| !matches!(other, Measure::List(_)));
+                }
+                // What a curve counts is its events, and every subject has a record.
+                if let (Measure::Survival { .. }, Some(records)) = (&reading.measure, &mut reading.records) {
+                    records.filters.push(Logic::Is(Detail::Quality(Quality::Event)));
                 }
                 reading.measure = other;
             })
@@ -349,7 +378,7 @@ impl<'a> Editor<'a> {
                 .filter(|filter| !records.filters.contains(filter))
             {
                 conditions.push(self.with(self.words.filter(dataset, &filter), |reading| {
-                    reading.records.get_or_insert_with(|| records.clone()).filters.push(filter)
+                    add(&mut reading.records.get_or_insert_with(|| records.clone()).filters, filter)
                 }));
             }
         }

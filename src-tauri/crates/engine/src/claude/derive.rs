@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use sage_api::{ErrorCode, Problem, Step};
+use sage_catalog::{Catalog, repair};
 use sage_claude::{Action, Mask, Reply, unrecorded_values};
 use sage_plan::{Binding, Reading, Unbound};
-use sage_sql::{RunError, Table, ValidatedSql};
+use sage_sql::{Refusal, RunError, Table, ValidatedSql};
 
 use crate::own_sql::{self, Ran};
 use crate::pipeline::{Recovery, Run, execute};
@@ -131,11 +132,30 @@ fn own(reply: &Reply, run: &mut Run) -> Result<Own, Fault> {
         return Err(Fault::in_text(ErrorCode::BlockedSql, "It reads none of the study's datasets."));
     }
     let unrecorded = unrecorded(&sql, reply, run).map_err(|why| Fault::in_text(ErrorCode::ClaudeFailed, why))?;
+    let sql = repaired(sql, catalog).map_err(|refusal| Fault::in_text(ErrorCode::BlockedSql, refusal))?;
     Ok(Own { ran: own_sql::execute(sql, run).map_err(Fault::in_running)?, unrecorded })
+}
+
+/// Claude was told of the study as its repairs leave it, so its SQL reads each dataset through them.
+fn repaired(sql: ValidatedSql, catalog: &Catalog) -> Result<ValidatedSql, Refusal> {
+    let columns = sql.columns().iter().map(|(_, column)| column.clone()).collect();
+    let mut steps = Vec::new();
+    for dataset in sql.tables().iter().filter_map(|name| catalog.dataset(name)) {
+        let Some(step) = repair::step(&dataset.relation, &dataset.shape.repairs, &columns) else { continue };
+        steps.push(step);
+        let [name, relation] = [&dataset.name, &dataset.relation].map(|name| repair::quoted(name));
+        steps.extend((name != relation).then(|| format!("{name} AS (SELECT * FROM {relation})")));
+    }
+    if steps.is_empty() {
+        return Ok(sql);
+    }
+    let query = sql.text().trim_end().trim_end_matches(';');
+    sage_sql::validate(&format!("WITH {}\nSELECT * FROM (\n{query}\n)", steps.join(", ")), catalog)
 }
 
 fn planned(reading: Reading, reply: &Reply, run: &mut Run) -> Result<Planned, Unbound> {
     let (study, cancel) = (run.study, run.cancel());
+    let reading = crate::choices::as_taught(study, reading, &run.taught);
     let binding = run.step(Step::Resolve, || sage_plan::bind(&reading, study.catalog()))?;
     let sql = sage_sql::validate(&sage_plan::sql::query(&binding.plan), study.catalog());
     let sql = sql.map_err(|refusal| Unbound::Incoherent(refusal.to_string()))?;

@@ -13,7 +13,7 @@ use super::derive::{Derivations, Derived, Own, Planned};
 use crate::clarify::{self, LEAST_UNDERSTANDING};
 use crate::conversation::{Answered, Asked, Offer, State};
 use crate::pipeline::{Provenance, Run};
-use crate::{own_sql, replies};
+use crate::{choices, own_sql, replies};
 
 const MOST_CHOICES: usize = 6;
 /// The understanding of a reading that the reviewer has seen and accepted.
@@ -91,6 +91,9 @@ pub(super) fn reply(
     match source {
         Source::Plan(planned) => {
             let Planned { reading, binding, .. } = *planned;
+            if let Some(choice) = choices::first_open(run.study, &reading, run.cancel()) {
+                return Ok(choices::ask(state, asked, None, choice));
+            }
             let response = run.answer(&reading, &binding, provenance)?;
             state.answered(Answered { asked, reading, ..Answered::default() });
             Ok(response)

@@ -40,8 +40,9 @@ fn is_about(note: &ColumnNote, dataset: &str, column: &str) -> bool {
 impl Study {
     /// The roles that a column can be given.
     pub fn roles_for(&self, dataset: &str, column: &str) -> Result<Vec<RoleChoice>, Problem> {
-        let (dataset, column) = locate(self.catalog(), dataset, column)?;
-        let fitting = Role::ALL.iter().filter(|role| roles::misfit(self.catalog(), dataset, column, **role).is_none());
+        let (dataset, column) = locate(self.delivered(), dataset, column)?;
+        let fitting =
+            Role::ALL.iter().filter(|role| roles::misfit(self.delivered(), dataset, column, **role).is_none());
         Ok(fitting.map(|role| RoleChoice { key: roles::key(*role), title: role.title().to_owned() }).collect())
     }
 }
@@ -59,10 +60,10 @@ impl Engine {
         }
         // Labels are sent to Claude, so they are screened as questions are.
         let label = label.map(|label| sanitize::question(study, label)).transpose()?;
-        if checked_role(study.catalog(), &note)?.is_none() && label.is_none() {
+        if checked_role(study.delivered(), &note)?.is_none() && label.is_none() {
             return Err(refuse("Give the column a label or a role."));
         }
-        let (dataset, column) = locate(study.catalog(), &note.dataset, &note.column)?;
+        let (dataset, column) = locate(study.delivered(), &note.dataset, &note.column)?;
         let mut notes = self.column_notes(study)?;
         notes.retain(|other| !is_about(other, &dataset.name, &column.name));
         notes.push(ColumnNote { dataset: dataset.name.clone(), column: column.name.clone(), label, role: note.role });

@@ -19,6 +19,8 @@ use crate::{Engine, Study};
 
 /// A name that ends in one of these may be a body system, which the dictionary's catch-all term must not replace.
 const SYSTEM_ENDINGS: [&str; 3] = ["disorder", "disease", "problem"];
+/// A group's terms change from one version to the next.
+const OTHER_VERSION_UNDERSTANDING: u8 = 85;
 const ONE_SCOPE: &str = "Ask for one search of an SMQ at a time, with \"narrow\" or \"broad\" beside its name.";
 
 /// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
@@ -70,6 +72,15 @@ impl Engine {
             }
             return Ok(None);
         }
+        let entries = || adopted.iter().map(|one| &one.mention.entry);
+        if let Some(query) = entries().find(|entry| entry.is_algorithmic && entry.level == Level::Broad) {
+            let message = format!(
+                "The broad search of {} needs terms of several kinds together, by a rule that SAGE does not apply. Ask \
+                 for its narrow search, or save the terms that you want as a group.",
+                query.name
+            );
+            return Err(Problem::new(ErrorCode::Unsupported, message));
+        }
         let taught = |adopted: &[Adopted]| Memory {
             taught: memory.taught.iter().cloned().chain(adopted.iter().flat_map(Adopted::lessons)).collect(),
         };
@@ -88,7 +99,12 @@ impl Engine {
                 {
                     return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
                 }
-                let strangers = strangers(&coded, &index)?;
+                let mismatches: Vec<_> =
+                    other_version(study, &index).into_iter().chain(strangers(&coded, &index)?).collect();
+                let is_group = |one: &Adopted| !matches!(one.mention.entry.level, Level::Preferred | Level::LowerLevel);
+                if other_version(study, &index).is_some() && adopted.iter().any(is_group) {
+                    understood.understanding = understood.understanding.min(OTHER_VERSION_UNDERSTANDING);
+                }
                 understood.reading = named(&understood.reading, &adopted)?;
                 understood.notes = named(&understood.notes, &adopted)?;
                 let is_adopted = |words: &str| adopted.iter().any(|one| one.covers(words));
@@ -96,7 +112,7 @@ impl Engine {
                 understood.matches.retain(|found| !is_adopted(&found.words));
                 let reading = json!(understood.reading);
                 let uses: Vec<_> =
-                    adopted.iter().map(|one| one.as_use(&version(&index), &reading, strangers.as_ref())).collect();
+                    adopted.iter().map(|one| one.as_use(&version(&index), &reading, &mismatches)).collect();
                 forget_restated(state, &understood);
                 state.dictionary.retain(|old| uses.iter().all(|new| new.lists != old.lists));
                 state.dictionary.extend(uses);
@@ -177,6 +193,32 @@ fn datasets_read<'a>(study: &'a Study, outcome: &Outcome) -> Vec<&'a Dataset> {
 
 fn coded_terms(datasets: Vec<&Dataset>) -> BTreeSet<&str> {
     datasets.into_iter().filter_map(|dataset| dataset.role(Role::Term)).flat_map(Column::texts).collect()
+}
+
+/// The first number in a text, as 26.1 is in "MedDRA version 26.1".
+fn version_number(text: &str) -> Option<f64> {
+    text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').find_map(|run| run.parse().ok())
+}
+
+/// A study states its version in its define.xml, or in a column of the coded dataset.
+fn other_version(study: &Study, index: &Index) -> Option<String> {
+    let loaded = version_number(index.release.version.as_deref()?)?;
+    let columns = coded_datasets(study).into_iter().flat_map(|dataset| &dataset.columns);
+    let names_version = |column: &Column| {
+        let title = key(&format!("{} {}", column.name, column.title()));
+        column.distinct == 1
+            && title.contains("ver")
+            && ["meddra", "dict", "mdr"].iter().any(|mark| title.contains(mark))
+    };
+    let mut stated = columns.filter_map(|column| {
+        let defined = column.dictionary.as_deref().filter(|name| key(name).contains("meddra"));
+        version_number(defined.or(column.texts().next().filter(|_| names_version(column)))?)
+    });
+    let own = stated.find(|own| *own != loaded)?;
+    Some(format!(
+        "The study was coded in MedDRA {own:.1}, and {} is loaded. A group's terms may differ between them.",
+        version(index)
+    ))
 }
 
 /// A study that was coded in another version has terms that no group of this one can count.
@@ -273,7 +315,7 @@ impl Adopted {
         }
     }
 
-    fn as_use(&self, version: &str, reading: &Value, strangers: Option<&String>) -> DictionaryUse {
+    fn as_use(&self, version: &str, reading: &Value, mismatches: &[String]) -> DictionaryUse {
         let (Mention { phrase, entry, is_scope_assumed, .. }, title) = (&self.mention, self.title());
         let meaning = match entry.level {
             Level::Preferred => format!("the preferred term {title}"),
@@ -290,15 +332,12 @@ impl Adopted {
             }
             _ => format!("The broad search of {} was used, because it has no narrow terms.", entry.name),
         });
-        let algorithm = entry.is_algorithmic.then(|| {
-            format!("{} is an algorithmic SMQ. Its algorithm was not applied: any one of its terms counts.", entry.name)
-        });
         let is_one_found = matches!(entry.level, Level::Preferred | Level::LowerLevel) && !self.recorded.is_empty();
         let is_own = |term: &String| self.recorded.contains(term) || term.eq_ignore_ascii_case(&title);
         DictionaryUse {
             lists: lists(reading).into_iter().filter(|list| list.iter().any(is_own)).collect(),
             statement: format!("\"{phrase}\" was read by {version} as {meaning}."),
-            warnings: scope.into_iter().chain(algorithm).chain(strangers.filter(|_| !is_one_found).cloned()).collect(),
+            warnings: scope.into_iter().chain(mismatches.iter().filter(|_| !is_one_found).cloned()).collect(),
             entity: Entity { text: phrase.clone(), resolved: title, method: version.to_owned(), score: 100 },
         }
     }

@@ -23,6 +23,8 @@ impl Context {
         let mut datasets: Vec<_> =
             catalog.datasets.iter().filter(|dataset| footprint.relations.contains(&dataset.relation)).collect();
         datasets.sort_by_key(|dataset| catalog.subject_table().is_some_and(|table| table.name == dataset.name));
+        // The rest are SAGE's own.
+        footprint.columns.retain(|name| datasets.iter().any(|dataset| dataset.column(name).is_some()));
         Self::of(&datasets, footprint.columns.iter())
     }
 

@@ -6,9 +6,13 @@ use std::{panic, thread};
 
 use sage_api::{ErrorCode, Problem, Row};
 use sage_sql::{Cancel, RunError, Table, ValidatedSql};
+use serde_json::Value;
 
 use super::generate::Queries;
 use crate::Study;
+
+/// Sums of decimals that are added up in another order differ in their last bits.
+const TOLERANCE: f64 = 1e-11;
 
 pub struct Results {
     pub main: Arc<Table>,
@@ -57,6 +61,21 @@ pub fn rows(table: &Table) -> Vec<Row> {
 }
 
 /// A row's number in the named column.
-pub fn number(table: &Table, row: &[serde_json::Value], column: &str) -> Option<f64> {
+pub fn number(table: &Table, row: &[Value], column: &str) -> Option<f64> {
     row.get(table.columns.iter().position(|name| name == column)?)?.as_f64()
+}
+
+pub fn same(before: &Value, after: &Value) -> bool {
+    match (before.as_f64(), after.as_f64()) {
+        (Some(a), Some(b)) if before.is_f64() || after.is_f64() => {
+            (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1e-3)
+        }
+        _ => before == after,
+    }
+}
+
+pub fn same_rows(first: &Table, second: &Table) -> bool {
+    let same_cells =
+        |(a, b): (&Vec<Value>, &Vec<Value>)| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b));
+    first.rows.len() == second.rows.len() && first.rows.iter().zip(&second.rows).all(same_cells)
 }

@@ -3,11 +3,10 @@
 use sage_api::{ColumnPurpose, Methodology, Response, ResultColumn};
 use sage_plan::algebra::{Output, Purpose};
 use sage_plan::english::{Words, capitalised, listed};
-use sage_plan::{Binding, Reading};
-use sage_sql::Table;
+use sage_plan::{Binding, Choice, Reading};
 
-use super::execute::{number, rows};
-use super::sentence::{Facts, counted};
+use super::execute::rows;
+use super::sentence::Facts;
 use super::{Context, Provenance, Worked};
 use crate::{Study, chips};
 
@@ -66,10 +65,11 @@ pub fn response(answer: Answer) -> Response {
             .assumptions
             .iter()
             .map(|assumption| assumption.text.clone())
+            .chain(worked.caveats.remarks.iter().cloned())
             .chain(provenance.defaults)
             .collect(),
         ignored_words: [provenance.ignored_words, provenance.courtesies].concat(),
-        corrections_applied: provenance.corrections,
+        corrections_applied: provenance.corrections.into_iter().chain(chosen(binding)).collect(),
         restated: words.question(reading),
         reader: provenance.reader.to_owned(),
         plan: serde_json::to_value(&binding.plan).ok(),
@@ -94,6 +94,14 @@ pub fn response(answer: Answer) -> Response {
     }
 }
 
+/// What the reviewer settled of the data.
+pub fn chosen(binding: &Binding) -> impl Iterator<Item = String> {
+    let said = |choice: &Choice| {
+        Some(format!("{}: {}, as you chose.", capitalised(&choice.topic), choice.options[choice.taken?]))
+    };
+    binding.choices.iter().filter_map(said)
+}
+
 fn filters(words: Words, reading: &Reading) -> Vec<String> {
     let cohort = reading
         .cohort
@@ -108,8 +116,8 @@ fn filters(words: Words, reading: &Reading) -> Vec<String> {
         .collect()
 }
 
-fn warnings(Answer { binding, worked, provenance, .. }: &Answer) -> Vec<String> {
-    let mut warnings = [data_warnings(binding, worked), provenance.warnings.clone()].concat();
+fn warnings(Answer { worked, provenance, .. }: &Answer) -> Vec<String> {
+    let mut warnings = [data_warnings(worked), provenance.warnings.clone()].concat();
     if !provenance.neighbours.is_empty() {
         let shown = &provenance.neighbours[..provenance.neighbours.len().min(MOST_NEIGHBOURS)];
         warnings.push(format!("Similar terms in the study that are not counted: {}.", listed(shown, "and")));
@@ -118,30 +126,9 @@ fn warnings(Answer { binding, worked, provenance, .. }: &Answer) -> Vec<String> 
 }
 
 /// The warnings that come of the data, whoever read the question.
-pub fn data_warnings(binding: &Binding, Worked { results, analysed, .. }: &Worked) -> Vec<String> {
-    let mut probes = results.probes.iter();
-    let first = |table: &Table, column| number(table, table.rows.first()?, column);
-    let caveats = binding.caveats.iter().filter_map(|caveat| {
-        let Some(found) = caveat.probe.as_ref().and_then(|_| probes.next()) else { return Some(caveat.text.clone()) };
-        let records = first(found, "records").filter(|records| *records > 0.0)?;
-        Some(
-            caveat
-                .text
-                .replace("{records}", &records.to_string())
-                .replace("{subjects}", &counted(first(found, "subjects")?, "subjects")),
-        )
-    });
-    let mut warnings: Vec<_> = caveats.chain(analysed.warnings.iter().cloned()).collect();
-    let main = &results.main;
-    if main
-        .rows
-        .iter()
-        .any(|row| number(main, row, "n").zip(number(main, row, "subjects")).is_some_and(|(n, subjects)| n > subjects))
-    {
-        warnings.push("Some subjects contribute more than one value.".to_owned());
-    }
-    warnings.extend(main.truncated.then(|| CUT_SHORT.to_owned()));
-    warnings
+pub fn data_warnings(Worked { results, analysed, caveats, .. }: &Worked) -> Vec<String> {
+    let cut_short = results.main.truncated.then(|| CUT_SHORT.to_owned());
+    caveats.warnings.iter().chain(&analysed.warnings).cloned().chain(cut_short).collect()
 }
 
 /// A column under one of the contract's measure names.
@@ -177,7 +164,7 @@ fn column(name: &str, binding: &Binding) -> ResultColumn {
             match group.purpose {
                 Purpose::Arm => ColumnPurpose::Arm,
                 Purpose::Visit => ColumnPurpose::Visit,
-                Purpose::Frequency | Purpose::Other => ColumnPurpose::Group,
+                Purpose::Frequency | Purpose::Qualifier | Purpose::Other => ColumnPurpose::Group,
             },
         );
     }

@@ -1,7 +1,7 @@
 //! Writes the SQL for an answer, and for everything that is run beside it.
 
-use sage_plan::algebra::{Output, Plan};
-use sage_plan::{Binding, sql};
+use sage_plan::algebra::{Output, Plan, Purpose};
+use sage_plan::{Caveat, sql};
 
 /// One of something for each query of an answer.
 #[derive(Debug, Clone)]
@@ -31,9 +31,8 @@ impl<T> Queries<T> {
     }
 }
 
-pub fn queries(binding: &Binding) -> Queries<String> {
-    let plan = &binding.plan;
-    let probes = binding.caveats.iter().filter_map(|caveat| caveat.probe.as_ref());
+pub fn queries(plan: &Plan, probed: &[&Caveat]) -> Queries<String> {
+    let probes = probed.iter().filter_map(|caveat| caveat.probe.as_ref());
     Queries {
         main: sql::query(plan),
         recount: sql::recount(plan),
@@ -42,13 +41,13 @@ pub fn queries(binding: &Binding) -> Queries<String> {
     }
 }
 
-/// A listing's total is its count. A summary has none across visits or parameters.
+/// A listing's total is its count. Unlike results have none, and a summary none across visits or periods.
 fn totals(plan: &Plan) -> Option<Plan> {
     let whole = plan.ungrouped();
     match plan.output {
         Output::Subjects(_) | Output::Records(_) => Some(Plan { output: Output::Count { distinct: None }, ..whole }),
-        _ if plan.groups.is_empty() => None,
+        _ if plan.groups.is_empty() || plan.groups.iter().any(|group| group.purpose == Purpose::Qualifier) => None,
         Output::Count { .. } => Some(whole),
-        _ => plan.groups.iter().all(|group| group.splits_denominator).then_some(whole),
+        _ => (plan.groups.iter().all(|group| group.splits_denominator) && plan.treatments.is_empty()).then_some(whole),
     }
 }

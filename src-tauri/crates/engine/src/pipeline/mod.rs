@@ -1,5 +1,6 @@
 //! The steps from a bound reading to an answer, in order. Each has a tracing span and a time in the methodology.
 
+pub mod caveats;
 mod context;
 pub mod execute;
 pub mod explain;
@@ -20,12 +21,12 @@ mod verify_tests;
 use std::time::Instant;
 
 pub use context::Context;
-use sage_api::{ConfidenceSettings, Entity, Problem, ReaderChoice, Response, Step, StepTime};
-use sage_plan::{Binding, Reading};
+use sage_api::{ConfidenceSettings, Entity, Problem, ReaderChoice, Response, SavedPhrase, Step, StepTime};
+use sage_plan::{Binding, Choice, Effect, Reading};
 use sage_sql::Cancel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Study};
+use crate::{Control, Study, choices};
 
 /// A test that gives no p-value was probably read wrongly.
 const UNCOMPARED_UNDERSTANDING: u8 = 70;
@@ -36,6 +37,8 @@ pub struct Run<'a> {
     control: &'a Control,
     pub confidence: ConfidenceSettings,
     pub steps: Vec<StepTime>,
+    /// The study's saved phrases, and then the conversation's lessons.
+    pub taught: Vec<SavedPhrase>,
 }
 
 /// One plan, run and checked.
@@ -45,6 +48,7 @@ pub struct Worked {
     /// The main result's rows, with any statistics.
     pub analysed: sage_analysis::Analysed,
     pub checks: Vec<sage_api::Check>,
+    pub caveats: caveats::Found,
 }
 
 /// How a reading came to be. The default is a reading that the reviewer made by clicking.
@@ -99,6 +103,7 @@ impl<'a> Run<'a> {
             control,
             confidence: score::with_overrides(settings, |name| std::env::var(name).ok())?,
             steps: Vec::new(),
+            taught: Vec::new(),
         })
     }
 
@@ -124,6 +129,16 @@ impl<'a> Run<'a> {
         done
     }
 
+    /// The reading with the choices that were made before, and the first that is still to be made.
+    pub fn settle(&mut self, reading: Reading) -> (Reading, Option<Choice>) {
+        let (study, cancel, taught) = (self.study, self.cancel(), self.taught.clone());
+        self.step(Step::Resolve, || {
+            let reading = choices::as_taught(study, reading, &taught);
+            let open = choices::first_open(study, &reading, cancel);
+            (reading, open)
+        })
+    }
+
     pub fn answer(
         mut self,
         reading: &Reading,
@@ -135,30 +150,46 @@ impl<'a> Run<'a> {
         }
         let study = self.study;
         let context = self.step(Step::Context, || Context::of_plans([&binding.plan], study.catalog()));
-        let worked = self.work(binding, true)?;
+        let worked = self.work(reading, binding, true)?;
+        worked.caveats.refusal().map_or(Ok(()), Err)?;
         if worked.analysed.is_uncompared {
             provenance.understanding = provenance.understanding.min(UNCOMPARED_UNDERSTANDING);
             provenance.warnings.push("The comparison that was asked for could not be made.".to_owned());
         }
         let checks = verify::with_second_derivation(worked.checks.clone(), provenance.second_derivation.as_ref());
-        let is_expected_empty =
-            binding.caveats.iter().any(|caveat| caveat.probe.is_none() && caveat.text.contains("never recorded"));
-        let scored =
-            self.score(&provenance, &context, &checks, &worked.results.main, worked.results.seconds, is_expected_empty);
+        let is_expected_empty = binding.caveats.iter().any(|caveat| caveat.effect == Effect::Absence);
+        let scored = self.score(score::Inputs {
+            provenance: &provenance,
+            context: &context,
+            checks: &checks,
+            result: &worked.results.main,
+            seconds: worked.results.seconds,
+            is_planned: true,
+            is_expected_empty,
+            doubts: &worked.caveats.doubts,
+        });
         let answer = explain::Answer { study, reading, binding, context: &context, worked: &worked, provenance };
         let response = self.step(Step::Explain, || explain::response(answer));
         Ok(self.finish(response, scored, checks))
     }
 
-    /// Takes one plan from its SQL to its checks.
-    pub fn work(&mut self, binding: &Binding, wants_totals: bool) -> Result<Worked, Problem> {
+    /// Takes one plan from its SQL to its checks. A section of a standard output is not whole, and has no totals.
+    pub fn work(&mut self, reading: &Reading, binding: &Binding, is_whole: bool) -> Result<Worked, Problem> {
         let (study, cancel) = (self.study, self.cancel());
-        let mut queries = self.step(Step::Generate, || generate::queries(binding));
-        queries.totals.take_if(|_| !wants_totals);
+        let is_probed =
+            |caveat: &&sage_plan::Caveat| caveat.probe.is_some() && (is_whole || caveat.effect != Effect::SetAside);
+        let probed: Vec<_> = binding.caveats.iter().filter(is_probed).collect();
+        let mut queries = self.step(Step::Generate, || generate::queries(&binding.plan, &probed));
+        queries.totals.take_if(|_| !is_whole);
         let queries = self.step(Step::Validate, || validate::queries(queries, study.catalog()))?;
         let results = self.step(Step::Execute, || execute::queries(study, &queries, cancel))?;
         let run = |sql: &str| Ok(study.run(&validate::sql(sql, study.catalog())?, cancel).map_err(execute::problem)?.0);
         let analysed = self.step(Step::Execute, || statistics::of(&binding.plan, &results.main, run))?;
+        let count = |plan: &sage_plan::Plan| run(&sage_plan::sql::query(plan));
+        let mut caveats = self.step(Step::Execute, || caveats::found(binding, &probed, &results, count))?;
+        choices::that_matter(study, reading, binding, cancel)
+            .iter()
+            .for_each(|open| caveats.doubt(choices::unsettled(open)));
         let evidence = verify::Evidence {
             plan: &binding.plan,
             sql: &queries.main,
@@ -167,20 +198,10 @@ impl<'a> Run<'a> {
             catalog: study.catalog(),
         };
         let checks = self.step(Step::Verify, || statistics::checked(verify::checks(&evidence), &analysed));
-        Ok(Worked { sql: queries.main.text().to_owned(), results, analysed, checks })
+        Ok(Worked { sql: queries.main.text().to_owned(), results, analysed, checks, caveats })
     }
 
-    pub fn score(
-        &mut self,
-        provenance: &Provenance,
-        context: &Context,
-        checks: &[sage_api::Check],
-        result: &sage_sql::Table,
-        seconds: f64,
-        is_expected_empty: bool,
-    ) -> score::Scored {
-        let inputs =
-            score::Inputs { provenance, context, checks, result, seconds, is_planned: true, is_expected_empty };
+    pub fn score(&mut self, inputs: score::Inputs) -> score::Scored {
         let settings = self.confidence;
         self.step(Step::Score, || score::score(&inputs, &settings))
     }

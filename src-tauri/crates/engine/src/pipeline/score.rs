@@ -10,6 +10,7 @@ use super::{Context, Provenance, Recovery};
 
 const FAILED_CHECK_CAP: u8 = 49;
 const UNPLANNED_CAP: u8 = 89;
+const DOUBTED_CAP: u8 = 79;
 const SLOW_SECONDS: f64 = 10.0;
 
 pub struct Inputs<'a> {
@@ -21,6 +22,8 @@ pub struct Inputs<'a> {
     pub is_planned: bool,
     /// Whether the catalog already showed that nothing would be found.
     pub is_expected_empty: bool,
+    /// Ways in which the data are not of the shape that the plan assumes.
+    pub doubts: &'a [String],
 }
 
 pub struct Scored {
@@ -78,6 +81,7 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
             inputs.checks.iter().any(|check| check.outcome == CheckOutcome::Failed).then_some(FAILED_CHECK_CAP),
             "a verification check failed",
         ),
+        ((!inputs.doubts.is_empty()).then_some(DOUBTED_CAP), "the data leave something in doubt"),
         ((!inputs.is_planned).then_some(UNPLANNED_CAP), "the SQL did not come from a plan"),
         (Some(inputs.provenance.understanding), "it is never above how well the question was understood"),
         (weakest, "it is never above the weakest term match"),
@@ -91,6 +95,7 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
     let level = settings.thresholds.level(score);
     let verdict = match level {
         ConfidenceLevel::High => "High confidence.",
+        ConfidenceLevel::Medium if !inputs.doubts.is_empty() => "Medium confidence: read the warnings.",
         ConfidenceLevel::Medium => "Medium confidence: check how the question was understood.",
         ConfidenceLevel::Low => "Low confidence: review the methodology before you use this.",
         ConfidenceLevel::VeryLow => "Very low confidence: do not rely on this.",
@@ -160,7 +165,7 @@ fn verification(checks: &[Check]) -> (u8, String) {
     )
 }
 
-fn result_sanity(Inputs { result, is_expected_empty, .. }: &Inputs) -> (u8, String) {
+fn result_sanity(Inputs { result, is_expected_empty, doubts, .. }: &Inputs) -> (u8, String) {
     let all = |column: &str, holds: fn(f64) -> bool| {
         result.rows.iter().all(|row| number(result, row, column).is_some_and(holds))
     };
@@ -168,6 +173,8 @@ fn result_sanity(Inputs { result, is_expected_empty, .. }: &Inputs) -> (u8, Stri
         (50, "The result was cut at the row limit.")
     } else if !result.rows.is_empty() && all("denominator", |denominator| denominator == 0.0) {
         (50, "No subject is in the denominator.")
+    } else if let Some(doubt) = doubts.first() {
+        (60, doubt.as_str())
     } else if all("subjects", |subjects| subjects == 0.0) && !is_expected_empty {
         (70, "Nothing matched, though each thing asked about is in the study.")
     } else {

@@ -22,6 +22,7 @@ struct Answer {
     recovery: Option<Recovery>,
     is_planned: bool,
     is_expected_empty: bool,
+    doubt: Option<&'static str>,
     weights: Weights,
 }
 
@@ -36,6 +37,7 @@ const PERFECT: Answer = Answer {
     recovery: None,
     is_planned: true,
     is_expected_empty: false,
+    doubt: None,
     weights: Weights::DEFAULT,
 };
 
@@ -68,6 +70,7 @@ impl Answer {
             seconds: self.seconds,
             is_planned: self.is_planned,
             is_expected_empty: self.is_expected_empty,
+            doubts: &Vec::from_iter(self.doubt.map(str::to_owned)),
         };
         score(&inputs, &ConfidenceSettings { weights: self.weights, ..ConfidenceSettings::default() })
     }
@@ -203,4 +206,11 @@ fn a_variable_that_is_no_threshold_is_refused_by_name() {
 #[test]
 fn overrides_that_put_the_thresholds_out_of_order_are_refused_as_in_the_settings() {
     assert!(overridden(&[("CONFIDENCE_HIGH", "9")]).is_err());
+}
+
+#[test]
+fn a_doubt_about_the_data_keeps_an_answer_from_being_high() {
+    let scored = Answer { doubt: Some("Half have no duration."), ..PERFECT }.scored();
+    assert_eq!((scored.score, scored.level), (79, sage_api::ConfidenceLevel::Medium));
+    assert!(scored.explanation.ends_with("Half have no duration."));
 }

@@ -134,6 +134,9 @@ impl Facts<'_> {
     }
 
     fn count(&self) -> String {
+        if self.whole.is_none() && !self.rows.is_empty() {
+            return format!("Subjects {} who {}", self.among(), plain(&self.words.predicate(self.reading)));
+        }
         let (subjects, denominator) = (self.of("subjects").unwrap_or(0.0), self.of("denominator").unwrap_or(0.0));
         let of_whom = format!("of {denominator} ({:.1}%) {}", self.of("percent").unwrap_or(0.0), self.among());
         let predicate = plain(&self.words.predicate(self.reading));

@@ -75,7 +75,9 @@ fn matches_intent(Evidence { plan, sql, result, catalog, .. }: &Evidence) -> Fin
     let reads = |relation: &String| {
         catalog.datasets.iter().any(|dataset| dataset.relation == *relation && sql.tables().contains(&dataset.name))
     };
-    let is_read = |column: &String| sql.columns().iter().any(|(_, name)| name.eq_ignore_ascii_case(column));
+    let is_read = |column: &String| {
+        plan.writes(column) || sql.columns().iter().any(|(_, name)| name.eq_ignore_ascii_case(column))
+    };
     let unread = wanted
         .relations
         .iter()

@@ -204,6 +204,9 @@ fn the_checks_have_their_weights() {
 #[test]
 fn no_check_raises_a_false_alarm_on_a_random_plan() {
     let bench = Bench::of(random::study::tables(0).iter().map(|(name, rows)| (*name, random::study::csv(rows))));
-    let alarms = (0..200).map(|seed| (seed, bench.failing_as_written(&random::readings::reading(seed))));
+    let readings = (0..200).map(|seed| (seed, random::readings::reading(seed)));
+    let possible: Vec<_> = readings.filter(|(_, reading)| bind(reading, &bench.catalog).is_ok()).collect();
+    assert!(possible.len() > 170);
+    let alarms = possible.iter().map(|(seed, reading)| (*seed, bench.failing_as_written(reading)));
     assert_eq!(alarms.filter(|(_, failing)| !failing.is_empty()).collect::<Vec<_>>(), []);
 }

@@ -5,17 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use sage_api::{CellChange, ColumnPurpose, Response, ResultColumn, Row, RowChange, RowChangeKind};
 use serde_json::Value;
 
-/// Sums of decimals that are added up in another order differ in their last bits.
-const TOLERANCE: f64 = 1e-11;
-
-fn same(before: &Value, after: &Value) -> bool {
-    match (before.as_f64(), after.as_f64()) {
-        (Some(a), Some(b)) if before.is_f64() || after.is_f64() => {
-            (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1e-3)
-        }
-        _ => before == after,
-    }
-}
+use crate::pipeline::execute::same;
 
 fn cell<'a>(row: Option<&'a Row>, name: &str) -> &'a Value {
     row.and_then(|row| row.get(name)).unwrap_or(&Value::Null)

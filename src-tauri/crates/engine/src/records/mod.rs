@@ -1,6 +1,7 @@
 //! What an auditor needs of stored answers: exports, replay, data cuts, reruns and review marks.
 
 mod compare;
+mod corrected;
 mod export;
 mod pack;
 mod replay;

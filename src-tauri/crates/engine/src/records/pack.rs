@@ -37,7 +37,7 @@ impl Engine {
             unless_stopped(cancel)
         };
 
-        let mut conversation = Conversation::new(Arc::clone(study));
+        let mut conversation = Conversation { is_unattended: true, ..Conversation::new(Arc::clone(study)) };
         let control = Control { cancel: cancel.clone(), ..Control::default() };
         let (mut made, mut left_out, mut is_named) = (Vec::new(), Vec::new(), false);
         for output in outputs {

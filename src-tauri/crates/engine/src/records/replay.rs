@@ -13,7 +13,7 @@ use sage_plan::{Plan, sql};
 use sage_sql::Cancel;
 use serde_json::{Value, json};
 
-use super::{compare, is_selected, refuse};
+use super::{compare, corrected, is_selected, refuse};
 use crate::pipeline::{execute, statistics, validate};
 use crate::{Engine, Study, standard};
 
@@ -209,6 +209,9 @@ fn replayed(
         (before.truncated, " Only the rows up to the limit were compared."),
     ];
     message.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));
+    if let Some(note) = corrected::note(study, before, |plan| Ok(remade(plan, "")?.0)).filter(|_| is_identical) {
+        message += &format!(" {note} Ask the question again.");
+    }
     let verdict = if is_identical { ReplayOutcome::Identical } else { ReplayOutcome::Different };
     Ok(Replay { data_cut: Some(study.info().id.clone()), changes, ..outcome(turn, verdict, message) })
 }
@@ -236,9 +239,13 @@ pub(super) fn read_plan(plan: &Value) -> Result<Plan, Problem> {
     serde_json::from_value(plan.clone()).map_err(|error| refuse(format!("Its plan cannot be read: {error}.")))
 }
 
-/// Roughly the length of a plan's SQL. Two kinds of value are written twice, so nesting them doubles it each time.
+/// Roughly the length of a plan's SQL. Some kinds of value are written several times, so nesting them multiplies it.
 fn weight(part: &Value) -> usize {
-    let copies = |name: &str| if ["study_day", "per_subject"].contains(&name) { 2 } else { 1 };
+    let copies = |name: &str| match name {
+        "latest" => 4,
+        "study_day" | "per_subject" | "as_moment" => 2,
+        _ => 1,
+    };
     match part {
         Value::Array(items) => items.iter().map(weight).fold(1, usize::saturating_add),
         Value::Object(fields) => {

@@ -16,9 +16,9 @@ use serde_json::json;
 
 use super::export::clarifications;
 use super::subjects::{self, Behind};
-use super::{compare, now, refuse};
+use super::{compare, corrected, now, refuse};
 use crate::conversation::Answered;
-use crate::pipeline::{Provenance, Run, execute, explain, extract, resolve, validate};
+use crate::pipeline::{Provenance, Run, execute, explain, extract, resolve, statistics, validate};
 use crate::{Control, Conversation, Engine, Study, lessons, own_sql, replies};
 
 /// So many changed groups of one answer are opened to see who came or went.
@@ -48,7 +48,8 @@ impl Engine {
         let mut conversation = Conversation::new(Arc::clone(&study));
         conversation.state = serde_json::from_value(stored.memory).unwrap_or_default();
         (conversation.state.last, conversation.state.pending) = (None, None);
-        let memory = lessons::memory(self.phrases(&study)?.iter().chain(&conversation.state.lessons));
+        let taught = [self.phrases(&study)?, conversation.state.lessons.clone()].concat();
+        let memory = lessons::memory(&taught);
         let control = Control { cancel: cancel.clone(), ..Control::default() };
 
         let (mut earlier_cuts, mut so_far, mut answers) = (HashMap::new(), Reread::default(), Vec::new());
@@ -61,8 +62,18 @@ impl Engine {
                 &so_far
             });
             let started = Instant::now();
-            let run = Run::new(&study, &control, self.store.settings()?.confidence)?;
-            let answered = answer_again(&stored.turns[..=place], reread, run).unwrap_or_else(replies::refusal);
+            let mut run = Run::new(&study, &control, self.store.settings()?.confidence)?;
+            run.taught.clone_from(&taught);
+            let mut answered = answer_again(&stored.turns[..=place], reread, run).unwrap_or_else(replies::refusal);
+            let note = earlier.as_ref().and_then(|earlier| {
+                let run = |sql: &str| {
+                    Ok(earlier.run(&validate::sql(sql, earlier.catalog())?, cancel).map_err(execute::problem)?.0)
+                };
+                corrected::note(earlier, &turn.response, |plan| {
+                    Ok(statistics::of(plan, &*run(&sage_plan::sql::query(plan))?, run)?.rows)
+                })
+            });
+            answered.warnings.extend(note.map(|note| format!("Not all of the change is in the data. {note}")));
             let after = Response {
                 response_id: format!("resp_{}", ulid::Ulid::generate()),
                 query: turn.response.query.clone(),
@@ -148,6 +159,7 @@ fn answer_again(turns: &[StoredResponse], reread: Option<&Reread>, mut run: Run)
         Some(reading) => {
             // A plan from a newer SAGE may come with a reading that this one would misread.
             how.plan.as_ref().map(super::replay::read_plan).transpose()?;
+            let reading = &crate::choices::as_taught(run.study, reading.clone(), &run.taught);
             let binding = resolve::bound(run.study, reading)?;
             run.answer(reading, &binding, provenance)?
         }

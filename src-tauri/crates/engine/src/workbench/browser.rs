@@ -96,7 +96,7 @@ impl Study {
 
     fn dataset_named(&self, wanted: &str) -> Result<&Dataset, Problem> {
         let absent = || Problem::new(ErrorCode::NotInStudy, format!("This study has no dataset named {wanted}."));
-        self.catalog().dataset(wanted).ok_or_else(absent)
+        self.delivered().dataset(wanted).ok_or_else(absent)
     }
 }
 

@@ -16,7 +16,7 @@ impl Study {
     /// Runs one of the workbench's own queries, which are validated like any other.
     fn look_up(&self, sql: &str) -> Result<Table, Problem> {
         let failed = |cause: &dyn std::fmt::Display| Problem::new(ErrorCode::QueryFailed, cause);
-        let sql = sage_sql::validate(sql, self.catalog()).map_err(|refusal| failed(&refusal))?;
+        let sql = sage_sql::validate(sql, self.delivered()).map_err(|refusal| failed(&refusal))?;
         self.database.run(&sql, &Cancel::default()).map_err(|error| failed(&error))
     }
 }

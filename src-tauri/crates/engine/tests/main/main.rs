@@ -10,4 +10,5 @@ mod renaming;
 mod review;
 mod rounds;
 mod rules;
+mod shapes;
 mod support;

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use sage_api::{CheckOutcome, ColumnPurpose, Methodology, ReaderChoice, Request, Response, ResponseType, Row};
+use sage_api::{CheckOutcome, ColumnPurpose, Edit, Methodology, ReaderChoice, Request, Response, ResponseType, Row};
 use sage_engine::{Cancel, Control, Conversation, Engine, Study};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -84,6 +84,18 @@ impl Shared {
         assert!(misses.is_empty(), "\n{}", misses.join("\n"));
     }
 
+    #[track_caller]
+    pub fn is_high(&self, question: &str) -> bool {
+        let response = self.ask(question);
+        assert_answered(&response);
+        response.confidence_score >= 90
+    }
+
+    /// Whether the Study view says this.
+    pub fn finds(&self, words: &str) -> bool {
+        self.chat().conversation.study().findings().iter().any(|finding| finding.contains(words))
+    }
+
     /// The numbers in the answer's warning that has these words, if it has one.
     #[track_caller]
     pub fn warning(&self, question: &str, words: &str) -> Option<Vec<u32>> {
@@ -130,9 +142,15 @@ impl Chat {
         self.engine.respond(&mut self.conversation, request, &control)
     }
 
-    /// The response to the last turn.
+    /// The response to the last turn. A turn in square brackets takes the choice or the chip's edit with those words.
     pub fn ask(&mut self, turns: &str) -> Response {
-        turns.split(" >> ").map(|turn| self.send(Request::Ask(turn.to_owned()))).collect::<Vec<_>>().pop().unwrap()
+        turns.split(" >> ").fold(Response::default(), |last, turn| {
+            self.send(match turn.strip_prefix('[').and_then(|words| words.strip_suffix(']')) {
+                Some(words) if last.clarification.is_some() => Request::Choose(vec![choice(&last, words)]),
+                Some(words) => Request::Edit(edit(&last, words)),
+                None => Request::Ask(turn.to_owned()),
+            })
+        })
     }
 
     pub fn who(&mut self, turns: &str) -> String {
@@ -210,4 +228,12 @@ pub fn choice(response: &Response, words: &str) -> u32 {
     let mut choices = response.clarification.iter().flat_map(|asked| &asked.options).flat_map(|open| &open.choices);
     let found = choices.find(|choice| choice.text.to_lowercase().contains(words));
     found.unwrap_or_else(|| panic!("no choice says \"{words}\": {}", said(response))).id
+}
+
+#[track_caller]
+fn edit(response: &Response, words: &str) -> Edit {
+    let mut actions = response.understood_as.iter().flat_map(|chip| &chip.actions);
+    let found = actions.find(|action| action.text.eq_ignore_ascii_case(words) || action.id == words);
+    let action = found.unwrap_or_else(|| panic!("no chip offers \"{words}\": {}", said(response))).id.clone();
+    Edit { response_id: response.response_id.clone(), action }
 }

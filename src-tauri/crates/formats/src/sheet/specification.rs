@@ -127,6 +127,7 @@ fn metadata(tables: &[(Content, String, Table)]) -> Metadata {
         label: table.text(row, LABEL),
         is_numeric: table.text(row, TYPE).as_deref().and_then(is_numeric),
         codes: table.name(row, LIST).and_then(|list| lists.get(&list).cloned()).unwrap_or_default(),
+        dictionary: None,
     };
 
     let mut metadata = Metadata::default();

@@ -16,6 +16,7 @@ impl Plan {
     pub fn footprint(&self) -> Footprint {
         let mut seen = Footprint::default();
         seen.relations.insert(self.subjects.clone());
+        seen.columns.extend(self.treatments.iter().cloned());
         [&self.population].into_iter().chain(&self.cohort).chain(&self.conditions).for_each(|one| seen.condition(one));
         self.records.iter().for_each(|records| seen.records(records));
         for group in &self.groups {
@@ -40,6 +41,23 @@ impl Plan {
             [exposure].into_iter().chain(until).for_each(|value| seen.value(value));
         }
         seen
+    }
+
+    /// The same with what any other query of the plan may read: the subject's id, covariates, and these values.
+    pub(crate) fn reach<'a>(&self, others: impl IntoIterator<Item = &'a Value>) -> Footprint {
+        let mut seen = self.footprint();
+        seen.columns.insert(self.subject_id.clone());
+        if let Some(Statistics { inference: Inference::Ancova(covariates), .. }) = &self.statistics {
+            covariates.iter().for_each(|covariate| seen.value(&covariate.value));
+        }
+        others.into_iter().for_each(|value| seen.value(value));
+        seen
+    }
+
+    /// Whether a column is one that the plan itself makes or corrects.
+    pub fn writes(&self, column: &str) -> bool {
+        let mut rewrites = self.repairs.values().flatten().flat_map(|repair| &repair.rewrites);
+        column == super::TREATMENT || rewrites.any(|rewrite| rewrite.column == column)
     }
 }
 
@@ -70,10 +88,13 @@ impl Footprint {
     fn value(&mut self, value: &Value) {
         match value {
             Value::Subject(column) | Value::Record(column) => drop(self.columns.insert(column.clone())),
-            Value::Date(date) => drop(self.texts.insert(date.clone())),
+            Value::Text(text) | Value::Date(text) => drop(self.texts.insert(text.clone())),
             Value::Number(_) | Value::Case(_) => {}
             Value::Outer(inner)
             | Value::AsDate(inner)
+            | Value::Earliest(inner)
+            | Value::Latest(inner)
+            | Value::AsMoment(inner)
             | Value::AsNumber(inner)
             | Value::Magnitude(inner)
             | Value::Rounded(inner)
@@ -83,6 +104,7 @@ impl Footprint {
                 self.value(left);
                 self.value(right);
             }
+            Value::Least(values) | Value::Greatest(values) => values.iter().for_each(|value| self.value(value)),
             Value::Cases(cases) => {
                 for (condition, value) in cases {
                     self.condition(condition);

@@ -2,13 +2,19 @@
 
 mod footprint;
 
+use std::collections::BTreeMap;
+
 pub use footprint::Footprint;
+use sage_catalog::Repair;
 use serde::{Deserialize, Serialize};
 
 use crate::{Having, Op, Pick, Tally};
 
-/// Format 2 added [`Plan::statistics`]. A plan of format 1 is one of format 2 without them.
-pub const PLAN_VERSION: u32 = 2;
+/// Each format only adds to the one before: 2 has [`Plan::statistics`], and 3 repairs and treatment periods.
+pub const PLAN_VERSION: u32 = 3;
+
+/// The subject's column that holds one of [`Plan::treatments`].
+pub const TREATMENT: &str = "treatment received";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -30,6 +36,12 @@ pub struct Plan {
     pub top: Option<Ranking>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statistics: Option<Statistics>,
+    /// What each relation is read through.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub repairs: BTreeMap<String, Vec<Repair>>,
+    /// The subject's treatment in each period. With any, a subject stands once for each treatment that they had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub treatments: Vec<String>,
 }
 
 /// What is worked out from a plan's result. Each group other than the compared one is a stratum, analysed apart.
@@ -128,6 +140,8 @@ pub enum Purpose {
     Visit,
     /// Shown by falling count.
     Frequency,
+    /// Keeps unlike results apart, so its groups have no total.
+    Qualifier,
     Other,
 }
 
@@ -154,6 +168,12 @@ pub struct Records {
     pub filter: Vec<Condition>,
 }
 
+impl Records {
+    pub fn with(&self, condition: Condition) -> Self {
+        Self { relations: self.relations.clone(), filter: self.filter.iter().cloned().chain([condition]).collect() }
+    }
+}
+
 /// Never unknown: a comparison with a missing value is false, and so its negation is true.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -170,6 +190,8 @@ pub enum Condition {
 }
 
 impl Condition {
+    pub const ALWAYS: Self = Self::All(Vec::new());
+
     pub fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,
@@ -199,9 +221,15 @@ pub enum Value {
     /// A value of the records around the innermost ones.
     Outer(Box<Value>),
     Number(f64),
+    Text(String),
     Date(String),
     /// A date, a timestamp's date, or ISO text that holds a whole date.
     AsDate(Box<Value>),
+    /// The first day that ISO text could mean, though it give only a month or a year.
+    Earliest(Box<Value>),
+    Latest(Box<Value>),
+    /// A date and time. Missing where there is no time.
+    AsMoment(Box<Value>),
     AsNumber(Box<Value>),
     Magnitude(Box<Value>),
     /// Without the noise of binary arithmetic, so that 2.3 less 1.8 meets a threshold of 0.5.
@@ -210,6 +238,9 @@ pub enum Value {
     Difference(Box<Value>, Box<Value>),
     Ratio(Box<Value>, Box<Value>),
     Scaled(f64, Box<Value>),
+    /// Of those that are not missing.
+    Least(Vec<Value>),
+    Greatest(Vec<Value>),
     /// The day of a date, where the second date is day 1 and there is no day 0.
     StudyDay(Box<Value>, Box<Value>),
     /// The place of a text value in a list, from 1.
@@ -227,16 +258,38 @@ pub enum Value {
     },
 }
 
+impl Value {
+    /// This, or the other where this is missing.
+    pub fn or(self, other: Self) -> Self {
+        Self::Cases(vec![(Condition::present(self.clone()), self), (Condition::ALWAYS, other)])
+    }
+
+    pub fn plus(self, number: f64) -> Self {
+        Self::Difference(self.into(), Self::Number(-number).into())
+    }
+}
+
 impl Plan {
     /// A count of the subjects who are in more than one of the compared groups, where any could be.
     pub fn overlap(&self) -> Option<Self> {
         let compared = self.statistics.as_ref()?.compared.as_ref()?;
-        let Key::Cases(cases) = &self.groups.iter().find(|group| group.name == *compared)?.key else { return None };
-        let with_later = |(place, (_, first)): (usize, &(String, Condition))| {
-            let later = cases[place + 1..].iter().map(|(_, second)| second.clone());
-            Condition::All(vec![first.clone(), Condition::Any(later.collect())])
+        let group = self.groups.iter().find(|group| group.name == *compared)?;
+        let ways = match &group.key {
+            _ if group.purpose == Purpose::Arm && !self.treatments.is_empty() => {
+                let periods = self.treatments.iter().cloned().map(Value::Subject);
+                let (least, greatest) = (Value::Least(periods.clone().collect()), Value::Greatest(periods.collect()));
+                vec![Condition::Compare(least, Op::Less, greatest)]
+            }
+            Key::Cases(cases) => {
+                let with_later = |(place, (_, first)): (usize, &(String, Condition))| {
+                    let later = cases[place + 1..].iter().map(|(_, second)| second.clone());
+                    Condition::All(vec![first.clone(), Condition::Any(later.collect())])
+                };
+                cases.iter().enumerate().map(with_later).collect()
+            }
+            Key::Value(_) => return None,
         };
-        let conditions = vec![Condition::Any(cases.iter().enumerate().map(with_later).collect())];
+        let conditions = vec![Condition::Any(ways)];
         let output = Output::Count { distinct: None };
         Some(Self {
             conditions,

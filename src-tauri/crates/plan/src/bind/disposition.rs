@@ -1,10 +1,32 @@
 //! Completion, discontinuation and death: from the subject table where it says, else from disposition records.
 
+use sage_catalog::values::{is_before_treatment, is_screen_failure, is_unassigned, mentions};
 use sage_catalog::{Catalog, Column, Dataset, Role, Topic};
 
-use super::{Binder, Bound, lacks};
+use super::{Binder, Bound, Source, lacks};
 use crate::algebra::{Condition, Records, Value};
-use crate::{Exit, Pick, Status};
+use crate::{Exit, Op, Pick, RecordSet, Status};
+
+const STILL_IN: [&str; 7] = ["ongoing", "continuing", "active", "on study", "on treatment", "in follow", "in progress"];
+const LEFT: [&str; 17] = [
+    "discontinu",
+    "withdr",
+    "terminat",
+    "early",
+    "drop",
+    "lost",
+    "death",
+    "died",
+    "adverse",
+    "not complet",
+    "incomplet",
+    "non complet",
+    "stopped",
+    "premature",
+    "progress",
+    "lack of",
+    "decision",
+];
 
 /// What the study records a subject as leaving: the study, the treatment, or each of them.
 pub fn exits(catalog: &Catalog) -> Vec<Exit> {
@@ -80,7 +102,7 @@ impl<'a> Binder<'a> {
             Status::Ongoing(exit) => self.still_in(exit),
             Status::Died => self.died(),
             Status::In(population) => Ok(self.population(population)?.0),
-            Status::ScreenFailure => Ok(self.unassigned(self.column(self.subjects, Role::PlannedArm)?)),
+            Status::ScreenFailure => self.failed_screening(),
             Status::ArmsDiffer => {
                 let arm = |role| self.column(self.subjects, role).map(|column| Value::Subject(column.name.clone()));
                 let (actual, planned) = (arm(Role::ActualArm)?, arm(Role::PlannedArm)?);
@@ -90,22 +112,59 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// The death flag; failing that a date of death, then a disposition of death.
-    fn died(&mut self) -> Bound<Condition> {
-        if let Some(flag) = self.subjects.role(Role::DeathFlag) {
-            return Ok(on_subject(flag, vec![flag.yes().to_owned()]));
+    /// Those whom the study calls screen failures. Where it calls nobody that, those with no arm.
+    fn failed_screening(&mut self) -> Bound<Condition> {
+        let roles = [Role::PlannedArm, Role::StudyStatus, Role::StudyExitReason].map(|role| self.subjects.role(role));
+        let signs = roles.into_iter().chain([self.subjects.column("ARMNRS")]).flatten().filter_map(|column| {
+            let marks: Vec<_> = column.texts().filter(|text| is_screen_failure(text)).map(str::to_owned).collect();
+            (!marks.is_empty()).then(|| on_subject(column, marks))
+        });
+        let signs: Vec<_> = signs.collect();
+        if !signs.is_empty() {
+            return Ok(Condition::any(signs));
         }
+        self.assume("Subjects with no arm count as screen failures.");
+        Ok(self.unassigned(self.column(self.subjects, Role::PlannedArm)?))
+    }
+
+    /// The death flag; failing that a date of death, a disposition of death, then a fatal event. A flag that is blank
+    /// for everyone, with none of those, is no deaths.
+    fn died(&mut self) -> Bound<Condition> {
+        let lacking = match self.column(self.subjects, Role::DeathFlag) {
+            Ok(flag) => return Ok(self.is_set(self.subject_source(), flag)),
+            Err(lacking) => lacking,
+        };
         if let Some(date) = self.subjects.role(Role::DeathDate) {
             return Ok(Condition::present(Value::Subject(date.name.clone())));
         }
-        let lacking = self.column(self.subjects, Role::DeathFlag).err().unwrap_or_else(|| lacks("record of deaths"));
-        let (reason, column) = self.exit_reason(Exit::Study).map_err(|_| lacking.clone())?;
-        let deaths = values_with(column, &["death", "died"]);
-        if deaths.is_empty() {
-            return Err(lacking);
+        let reasons = self.quietly(|binder| binder.exit_reason(Exit::Study)).ok();
+        if let Some((reason, column)) = reasons
+            && let deaths @ [_, ..] = &values_with(column, &["death", "died"])[..]
+        {
+            self.assume(format!("The study flags no death, so deaths are taken from {}.", column.name));
+            return Ok(Condition::OneOf(reason, deaths.to_vec()));
         }
-        self.assume(format!("The study has no death flag, so deaths are taken from {}.", column.name));
-        Ok(Condition::OneOf(reason, deaths))
+        let blank = self
+            .subjects
+            .candidates(Role::DeathFlag)
+            .chain(self.subjects.candidates(Role::DeathDate))
+            .next()
+            .ok_or(lacking)?;
+        let is_fatal = |events: &&Dataset| {
+            events.role(Role::Outcome).is_some_and(|outcome| !values_with(outcome, &["fatal"]).is_empty())
+                || events.role(Role::ResultsInDeath).is_some_and(|flag| flag.texts().any(|text| text == flag.yes()))
+        };
+        let Some(events) = self.catalog.preferred(Topic::Events).filter(is_fatal) else {
+            self.tell(
+                format!("{} is blank for everyone, and nothing else records a death.", blank.title()),
+                super::Effect::Absence,
+            );
+            return Ok(Condition::present(Value::Subject(blank.name.clone())));
+        };
+        self.doubt(format!("{} is blank for everyone, so deaths are taken from fatal adverse events.", blank.title()));
+        let set = RecordSet { dataset: events.name.clone(), filters: Vec::new() };
+        let filter = vec![self.fatal(Source { dataset: events, records: Some(&set) })?];
+        Ok(Condition::Has(Records { relations: vec![events.relation.clone()], filter }))
     }
 
     /// The exit that was asked about, or the only one that the study records.
@@ -128,29 +187,44 @@ impl<'a> Binder<'a> {
 
     fn discontinued(&mut self, exit: Exit) -> Bound<Condition> {
         let exit = self.recorded(exit)?;
-        let flag = |role| self.subjects.role(role).filter(|_| exit == Exit::Study);
+        let subjects = self.subjects;
+        let flag = |role| subjects.role(role).filter(|_| exit == Exit::Study);
         if let Some(status) = self.subjects.role(exit_roles(exit)[0]) {
-            let mut stayed = completions(status);
-            stayed.extend(values_with(status, &["ongoing", "continuing", "not started", "not treated", "screen"]));
-            let mut left: Vec<_> = status.texts().map(str::to_owned).filter(|value| !stayed.contains(value)).collect();
-            left.sort();
+            let completed = completions(status);
+            let has_left = |value: &str| match () {
+                () if completed.iter().any(|own| own == value)
+                    || is_unassigned(value)
+                    || mentions(value, &["not started", "screen"]) =>
+                {
+                    Some(false)
+                }
+                () if mentions(value, &STILL_IN) && !mentions(value, &LEFT[..3]) => Some(false),
+                () => mentions(value, &LEFT).then_some(true),
+            };
+            let [left, _] = self.sides(status, ["Discontinued", "Did not discontinue"], has_left);
             Ok(on_subject(status, left))
         } else if let Some(flag) = flag(Role::DiscontinuedFlag) {
-            Ok(on_subject(flag, vec![flag.yes().to_owned()]))
+            Ok(self.is_set(self.subject_source(), flag))
         } else if let Ok((reason, _)) = self.exit_reason(exit) {
             Ok(Condition::present(reason))
         } else {
             let completed = self.column(self.subjects, Role::CompletedFlag)?;
-            Ok(on_subject(completed, vec![completed.yes().to_owned()]).negated())
+            Ok(self.is_set(self.subject_source(), completed).negated())
         }
     }
 
     fn still_in(&mut self, exit: Exit) -> Bound<Condition> {
         let exit = self.recorded(exit)?;
-        let saying_so = self
-            .subjects
-            .role(exit_roles(exit)[0])
-            .map(|status| (status, values_with(status, &["ongoing", "continuing"])));
+        let saying_so = self.subjects.role(exit_roles(exit)[0]).map(|status| {
+            (
+                status,
+                status
+                    .texts()
+                    .filter(|text| mentions(text, &STILL_IN) && !mentions(text, &LEFT[..3]))
+                    .map(str::to_owned)
+                    .collect::<Vec<_>>(),
+            )
+        });
         match saying_so.filter(|(_, values)| !values.is_empty()) {
             Some((status, values)) => Ok(on_subject(status, values)),
             None => Ok(Condition::Any(vec![self.discontinued(exit)?, self.completed(exit)?]).negated()),
@@ -165,9 +239,10 @@ impl<'a> Binder<'a> {
         }) {
             Ok(on_subject(column.1, completions(column.1)))
         } else if let Some(flag) = self.subjects.role(Role::CompletedFlag).filter(|_| exit == Exit::Study) {
-            Ok(on_subject(flag, vec![flag.yes().to_owned()]))
+            Ok(self.is_set(self.subject_source(), flag))
         } else if let Ok((mut records, term)) = self.exit_records(exit) {
             records.filter.push(Condition::OneOf(Value::Record(term.name.clone()), completions(term)));
+            records.filter.extend(self.at_the_last_stage(exit));
             Ok(Condition::Has(records))
         } else {
             self.assume(
@@ -187,12 +262,60 @@ impl<'a> Binder<'a> {
             Some((category, values)) if !values.is_empty() => on_record(category, values),
             _ => on_record(term, values_with(term, &["consent obtained", "informed consent", "randomi"])).negated(),
         }];
+        let screened: Vec<_> = completions(term).into_iter().filter(|text| is_before_treatment(text)).collect();
+        filter.extend((!screened.is_empty()).then(|| on_record(term, screened).negated()));
         match (treatment_marks(dataset), exit) {
             (Some((column, marks)), Exit::Treatment) => filter.push(on_record(column, marks)),
-            (Some((column, marks)), Exit::Study) => filter.push(on_record(column, marks).negated()),
-            (None, _) => {}
+            (Some((column, marks)), Exit::Study) if column.name != "EPOCH" || dataset.shape.stages.is_none() => {
+                filter.push(on_record(column, marks).negated())
+            }
+            _ => {}
         }
-        Ok((Records { relations: vec![dataset.relation.clone()], filter }, term))
+        let mut records = Records { relations: vec![dataset.relation.clone()], filter };
+        // The outcome is that of the last stage that a subject has one for.
+        if let Some((column, stages)) = self.stages(exit).filter(|(_, stages)| stages.len() > 1) {
+            let place = Value::Place(Value::Record(column.clone()).into(), stages);
+            records
+                .filter
+                .push(Condition::Has(records.with(super::records::against_outer(place, Op::Greater))).negated());
+        }
+        Ok((records, term))
+    }
+
+    /// The column that tells a subject's outcomes apart, and those of its stages that lead to this exit, in order.
+    fn stages(&self, exit: Exit) -> Option<(&'a String, Vec<String>)> {
+        let dataset = self.catalog.preferred(Topic::Disposition)?;
+        let (name, stages) = dataset.shape.stages.as_ref()?;
+        let marks = treatment_marks(dataset).filter(|(column, _)| column.name == *name).map(|(_, marks)| marks);
+        let leads_there = |stage: &&String| match (&marks, exit) {
+            (Some(marks), Exit::Treatment) => marks.contains(stage),
+            (Some(marks), Exit::Study) => name == "EPOCH" || !marks.contains(stage),
+            (None, _) => true,
+        };
+        Some((name, stages.iter().filter(leads_there).cloned().collect()))
+    }
+
+    /// Completing screening, or a period, is not completing the study.
+    fn at_the_last_stage(&mut self, exit: Exit) -> Option<Condition> {
+        let (column, mut stages) = self.stages(exit)?;
+        let before: Vec<_> = stages.extract_if(.., |stage| is_before_treatment(stage)).collect();
+        let stage = Value::Record(column.clone());
+        let [.., _, last] = stages.as_slice() else {
+            return (!before.is_empty()).then(|| Condition::OneOf(stage, before).negated());
+        };
+        let options = vec![
+            format!("Only those who completed {last}"),
+            "Also those whose latest outcome is completing an earlier stage".to_owned(),
+        ];
+        let question = format!(
+            "Subjects have an outcome for each stage, and the last stage is {last}. Who completed the {}?",
+            exit.title()
+        );
+        if self.choose(format!("completing the {}", exit.title()), question, options) == Some(1) {
+            return Some(Condition::OneOf(stage, before).negated());
+        }
+        self.assume(format!("Completing the {} means completing its last stage, {last}.", exit.title()));
+        Some(Condition::OneOf(stage, vec![last.clone()]))
     }
 
     /// The same, for those who left early.

@@ -1,10 +1,14 @@
-//! Fields as values, and tests of them.
+//! Fields as values.
 
-use sage_catalog::{Column, Kind, Role};
+use sage_catalog::repair::OVER;
+use sage_catalog::{Column, Kind, Role, Structure};
 
+use super::baseline::change;
+use super::choices::severity_order;
+use super::records::helper;
 use super::{Binder, Bound, Source, Unbound, lacks};
 use crate::algebra::{Condition, Value};
-use crate::{Check, Field, Op, Pick, Test, TimeUnit};
+use crate::{Field, Pick, TimeUnit};
 
 /// A field's value, with the column that describes it where it is one column's.
 pub(super) struct Located<'a> {
@@ -16,16 +20,6 @@ impl Located<'_> {
     fn computed(value: Value) -> Self {
         Self { value, column: None }
     }
-}
-
-const SEVERITY_ORDER: [&str; 6] = ["mild", "moderate", "severe", "life", "fatal", "death"];
-
-/// A severity column's values from least to most severe. Values that name no severity are left out.
-pub(super) fn severity_order(column: &Column) -> Vec<String> {
-    let place = |value: &str| SEVERITY_ORDER.iter().position(|word| value.to_lowercase().contains(word));
-    let mut values: Vec<_> = column.texts().filter_map(|value| Some((place(value)?, value.to_owned()))).collect();
-    values.sort();
-    values.into_iter().map(|(_, value)| value).collect()
 }
 
 /// The exposure dataset, if each of its records is one dose. A record of daily dosing covers many.
@@ -72,13 +66,22 @@ impl<'a> Binder<'a> {
                 }
                 None => return Err(lacks(format!("column {name} in {}", source.dataset.name))),
             },
-            Field::Role(role) => match self.derived(source, *role)? {
-                Some(value) => Located::computed(value),
-                None => plain(self.column(source.dataset, *role)?),
-            },
+            Field::Role(role) if let Some(value) = self.derived(source, *role)? => Located::computed(value),
+            Field::Role(role) => {
+                let column = self.column(source.dataset, *role)?;
+                let value = match role {
+                    Role::Severity => self.in_known_words(*role, column, source.value(column)),
+                    Role::Outcome => self.outcome(source, column),
+                    Role::Value | Role::Change | Role::PercentChange => {
+                        self.averaged_if_chosen(source, source.value(column))
+                    }
+                    _ => source.value(column),
+                };
+                Located { value, column: Some(column) }
+            }
             Field::Arm => {
-                let column = self.arm_column()?;
-                Located { value: Value::Subject(column.name.clone()), column: Some(column) }
+                let (value, column) = self.arm()?;
+                Located { value, column: Some(column) }
             }
             Field::ExitReason(exit) => {
                 let (value, column) = self.exit_reason(*exit)?;
@@ -89,13 +92,8 @@ impl<'a> Binder<'a> {
                 self.role_number(source, Role::Value)?.into(),
                 self.role_number(source, *limit)?.into(),
             )),
-            Field::Reported(unit) => {
-                let in_unit = Condition::OneOf(
-                    source.value(self.column(source.dataset, Role::OriginalUnit)?),
-                    vec![unit.clone()],
-                );
-                Located::computed(Value::Cases(vec![(in_unit, self.role_number(source, Role::OriginalValue)?)]))
-            }
+            Field::Reported(unit) => Located::computed(self.reported(source, unit)?),
+            Field::Converted(inner, unit) => Located::computed(self.converted(source, inner, unit)?),
             Field::ChangeFrom { reference, percent } => {
                 Located::computed(self.change_from(source, reference, *percent)?)
             }
@@ -123,6 +121,9 @@ impl<'a> Binder<'a> {
             let is_signed = grade.texts().any(|value| value.starts_with('-'));
             return Ok(is_signed.then(|| Value::Magnitude(Value::AsNumber(source.value(grade).into()).into())));
         }
+        if role == Role::Duration && source.dataset.shape.episode.is_some() {
+            return self.episode_duration(source).map(Some);
+        }
         if source.dataset.role(role).is_some() {
             return Ok(None);
         }
@@ -145,6 +146,9 @@ impl<'a> Binder<'a> {
                 ));
                 let records = crate::RecordSet { dataset: doses.name.clone(), filters: Vec::new() };
                 self.per_subject(Pick::Sum, &Field::Role(Role::Dose), &records)?.value
+            }
+            Role::StartDay if source.dataset.structure() == Structure::TimeToEvent => {
+                self.number(source, &Field::In(Field::Role(Role::Value).into(), TimeUnit::Days))?
             }
             Role::StartDay => self.study_day(source, Role::StartDate)?,
             Role::EndDay => self.study_day(source, Role::EndDate)?,
@@ -176,13 +180,24 @@ impl<'a> Binder<'a> {
                 pick = if pick == Pick::Highest { Pick::Last } else { Pick::First };
             }
             Pick::Highest | Pick::Lowest if self.number(source, field).is_err() => {}
-            Pick::Highest | Pick::Lowest | Pick::Sum => (value, column) = (self.number(source, field)?, None),
+            Pick::Highest if self.has_bounds(source, field) => (value, column) = (self.peak(source, field)?, None),
+            Pick::Highest | Pick::Lowest | Pick::Mean | Pick::Sum => {
+                (value, column) = (self.number(source, field)?, None)
+            }
             Pick::Count | Pick::Distinct => column = None,
         }
         Ok(Located {
             value: Value::PerSubject { pick, value: value.into(), order: order.map(Box::new), records },
             column,
         })
+    }
+
+    /// A result that is given only as over a limit is at least that.
+    fn peak(&mut self, source: Source, field: &Field) -> Bound<Value> {
+        self.assume("Where a result is given only as over a limit, the limit is taken as its value in the highest.");
+        let value = self.role_number(source, Role::Value)?.or(helper(OVER));
+        let Field::Times(limit) = field else { return Ok(value) };
+        Ok(Value::Ratio(value.into(), self.role_number(source, *limit)?.into()))
     }
 
     pub(super) fn date(&self, source: Source, role: Role) -> Bound<Value> {
@@ -200,6 +215,9 @@ impl<'a> Binder<'a> {
     /// A field as a number. Text counts if it holds numbers, as a grade often does.
     pub(super) fn number(&mut self, source: Source, field: &Field) -> Bound<Value> {
         let Located { value, column } = self.locate(source, field)?;
+        if let Some(column) = column {
+            self.keep_units_apart(source, column);
+        }
         let Some(column) = column.filter(|column| column.kind != Kind::Number) else { return Ok(value) };
         let is_number = |text: &str| text.trim().parse::<f64>().is_ok();
         if column.kind == Kind::Text && (column.texts().any(is_number) || *field == Field::Role(Role::OriginalValue)) {
@@ -216,147 +234,4 @@ impl<'a> Binder<'a> {
             Ok(Value::Cases(grades))
         }
     }
-
-    /// The unit that a length of time is stored in.
-    pub(super) fn time_unit(&mut self, source: Source, field: &Field) -> Bound<TimeUnit> {
-        let stated = self.unit(source, field).as_deref().and_then(TimeUnit::named_in);
-        stated.ok_or_else(|| {
-            Unbound::Incoherent("The study does not say what unit of time that is stored in.".to_owned())
-        })
-    }
-
-    pub(super) fn unit(&self, source: Source, field: &Field) -> Option<String> {
-        // Several words in brackets are a remark, such as "as planned".
-        let is_unit = |text: &&str| !text.contains(' ') || text.contains(['/', '^']) || text.starts_with("mm ");
-        let in_label = |column: &Column| {
-            Some(column.title().strip_suffix(')')?.rsplit_once('(')?.1).filter(is_unit).map(str::to_owned)
-        };
-        let days = || Some(TimeUnit::Days.name().to_owned());
-        match field {
-            Field::Role(Role::Value | Role::Change | Role::Baseline) | Field::ChangeFrom { percent: false, .. } => {
-                let mut units = self.parameters(source).into_iter().map(|parameter| parameter.unit.clone());
-                let first = units.next()?;
-                let shared = units.all(|unit| unit == first).then_some(first)?;
-                shared.or_else(|| source.dataset.role(Role::Censored).and_then(|_| days()))
-            }
-            Field::Role(Role::PercentChange) | Field::ChangeFrom { .. } => Some("%".to_owned()),
-            Field::Role(Role::Age) => Some(
-                self.subjects.column("AGEU").and_then(|unit| unit.texts().next()).unwrap_or("years").to_lowercase(),
-            ),
-            Field::Role(Role::Duration) => source
-                .dataset
-                .column("ADURU")
-                .and_then(|unit| TimeUnit::named_in(unit.texts().next()?))
-                .map(|unit| unit.name().to_owned())
-                .or_else(days),
-            Field::Role(Role::TreatmentDays | Role::StartDay | Role::EndDay)
-            | Field::Days { .. }
-            | Field::ExitDay(_) => days(),
-            Field::Role(role) => in_label(source.dataset.role(*role)?),
-            Field::Column(name) => {
-                let column = source.dataset.column(name)?;
-                in_label(column).or_else(|| Some(TimeUnit::named_in(column.title())?.name().to_owned()))
-            }
-            Field::Reported(unit) => Some(unit.clone()),
-            Field::In(_, unit) => Some(unit.name().to_owned()),
-            Field::PerSubject { pick: Pick::Count | Pick::Distinct, .. }
-            | Field::Arm
-            | Field::ExitReason(_)
-            | Field::Times(_) => None,
-            Field::PerSubject { field, records, .. } => self.unit(self.source(records).ok()?, field),
-        }
-    }
-
-    pub(super) fn test(&mut self, source: Source, test: &Test) -> Bound<Condition> {
-        let Test { field, check } = test;
-        Ok(match check {
-            Check::Compare(op, number) => self.compare(source, field, *op, *number)?,
-            Check::Between(low, high) => Condition::All(vec![
-                self.compare(source, field, Op::AtLeast, *low)?,
-                self.compare(source, field, Op::AtMost, *high)?,
-            ]),
-            Check::Date(op, date) => {
-                let Located { value, column } = self.locate(source, field)?;
-                let value = if column.is_some_and(|column| column.kind == Kind::Date) {
-                    value
-                } else {
-                    Value::AsDate(value.into())
-                };
-                Condition::Compare(value, *op, Value::Date(date.clone()))
-            }
-            Check::Missing => Condition::Missing(self.locate(source, field)?.value),
-            Check::Yes => {
-                let Located { value, column } = self.locate(source, field)?;
-                Condition::OneOf(value, vec![column.map_or("Y", Column::yes).to_owned()])
-            }
-            Check::OneOf(values) => self.one_of(source, field, values)?,
-        })
-    }
-
-    /// A multiple of a limit is compared without dividing, so that a value of exactly three times it stays exact.
-    fn compare(&mut self, source: Source, field: &Field, op: Op, number: f64) -> Bound<Condition> {
-        let Field::Times(limit) = field else {
-            return Ok(Condition::Compare(self.number(source, field)?, op, Value::Number(number)));
-        };
-        let limit = self.role_number(source, *limit)?;
-        let limit = if number == 1.0 { limit } else { Value::Scaled(number, limit.into()) };
-        Ok(Condition::Compare(self.role_number(source, Role::Value)?, op, limit))
-    }
-
-    fn one_of(&mut self, source: Source, field: &Field, values: &[String]) -> Bound<Condition> {
-        let Located { value, column } = self.locate(source, field)?;
-        let mut values = values.to_vec();
-        if let Some(column) = column.filter(|column| column.values.len() as u64 == column.distinct) {
-            let (recorded, absent): (Vec<_>, Vec<_>) =
-                values.iter().partition(|wanted| column.texts().any(|text| text == *wanted));
-            let other_case =
-                column.texts().filter(|text| values.iter().any(|wanted| wanted.eq_ignore_ascii_case(text)));
-            let found: Vec<_> = other_case.map(str::to_owned).collect();
-            if recorded.is_empty() && found.is_empty() {
-                let absent: Vec<_> = absent.into_iter().map(String::as_str).collect();
-                self.caution(format!(
-                    "{} was never recorded under {} ({}) in this study.",
-                    absent.join(" or "),
-                    column.title(),
-                    column.name
-                ));
-            }
-            if !found.is_empty() || column.kind != Kind::Text {
-                values = found;
-            }
-        }
-        values.sort();
-        values.dedup();
-        // An ADaM criterion's text is often on every row, and only its flag says that it was met.
-        let met = column
-            .filter(|column| column.name.starts_with("CRIT"))
-            .and_then(|column| source.dataset.column(&format!("{}FL", column.name)));
-        let met = met.map(|flag| Condition::OneOf(source.value(flag), vec![flag.yes().to_owned()]));
-        Ok(Condition::all([Condition::OneOf(value, values)].into_iter().chain(met).collect()))
-    }
-
-    /// "Not white" leaves out a missing race. But where a blank means no, as in a flag, "not" takes the blanks.
-    pub(super) fn negated_test(&mut self, source: Source, test: &Test) -> Bound<Condition> {
-        let opposite = self.test(source, test)?.negated();
-        let Located { value, column } = self.locate(source, &test.field)?;
-        let blank_means_no =
-            column.is_some_and(|column| {
-                column.is_flag() || column.distinct < 2 || column.filled * 5 < source.dataset.rows * 4
-            }) || matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. } | Field::Role(Role::Category));
-        Ok(match test.check {
-            Check::Missing | Check::Yes => opposite,
-            Check::OneOf(_) if blank_means_no => opposite,
-            _ => Condition::All(vec![opposite, Condition::present(value)]),
-        })
-    }
-}
-
-pub(super) fn change(value: Value, reference: Value, percent: bool) -> Value {
-    let difference = Value::Difference(value.into(), reference.clone().into());
-    let change = if percent {
-        Value::Ratio(Value::Scaled(100.0, difference.into()).into(), reference.into())
-    } else {
-        difference
-    };
-    Value::Rounded(change.into())
 }

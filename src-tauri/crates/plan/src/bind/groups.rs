@@ -1,9 +1,11 @@
 //! The groups of a result: those asked for, and those that the data force.
 
-use sage_catalog::{Role, Structure, is_uncoded};
+use sage_catalog::values::is_unscheduled;
+use sage_catalog::{Role, is_uncoded};
 
-use super::fields::{Located, severity_order};
-use super::records::values_where;
+use super::choices::severity_order;
+use super::fields::Located;
+use super::records::{same_as_outer, values_where};
 use super::{Binder, Bound, Source, arms, canonical};
 use crate::algebra::{Condition, Group, Key, Plan, Purpose, Value};
 use crate::english::Words;
@@ -51,6 +53,11 @@ impl<'a> Binder<'a> {
         let words = Words::new(self.catalog);
         for grouping in &self.reading.groups {
             let group = match grouping {
+                Grouping::By(Field::Arm) if self.periods == super::Periods::Each => Group {
+                    name: "treatment".to_owned(),
+                    label: "Treatment".to_owned(),
+                    ..self.group(self.subject_source(), &Field::Arm, true)?
+                },
                 Grouping::Across(Target::Subject(Field::Role(Role::StudyStatus)))
                     if self.subjects.role(Role::StudyStatus).is_none() =>
                 {
@@ -110,9 +117,6 @@ impl<'a> Binder<'a> {
             };
             add_group(plan, group);
         }
-        if matches!(self.reading.measure, Measure::Summary { .. } | Measure::Survival { .. }) {
-            self.keep_unlike_values_apart(plan)?;
-        }
         Ok(())
     }
 
@@ -160,9 +164,7 @@ impl<'a> Binder<'a> {
             }
             Field::Role(Role::Visit) if !names_visits => {
                 self.assume("Unscheduled visits are left out of results by visit.");
-                Some(values_where(source, self.column(source.dataset, Role::Visit)?, |visit| {
-                    !visit.to_lowercase().contains("unsch")
-                }))
+                Some(values_where(source, self.column(source.dataset, Role::Visit)?, |visit| !is_unscheduled(visit)))
             }
             Field::Column(name)
                 if let Some(column) = source.dataset.column(name)
@@ -188,48 +190,46 @@ impl<'a> Binder<'a> {
                 (grouping, &mut worst)
             {
                 let value = self.locate(source, within)?.value;
-                records.filter.push(Condition::Same(value.clone(), Value::Outer(value.into())));
+                records.filter.push(same_as_outer(value));
             }
         }
-        let own = if group.order.is_empty() { self.number(source, field)? } else { self.locate(source, field)?.value };
-        require(plan, Condition::Compare(own.clone(), crate::Op::Equal, worst));
+        if let Value::PerSubject { records, .. } = &mut worst {
+            records.filter.extend(self.splits.iter().map(|name| same_as_outer(Value::Record(name.clone()))));
+        }
+        let own = if group.order.is_empty() {
+            self.number(source, field)?
+        } else {
+            let own = self.locate(source, field)?.value;
+            Value::Cases(vec![(Condition::OneOf(own.clone(), group.order.clone()), own)])
+        };
+        // A subject with no known level is under a missing one. A result that was never graded is no finding at all.
+        let is_worst = if source.dataset.parameters.is_empty() {
+            Condition::Same(own.clone(), worst)
+        } else {
+            Condition::Compare(own.clone(), crate::Op::Equal, worst)
+        };
+        require(plan, is_worst);
         self.assume("Each subject is counted once, at their worst.");
         group.label = format!("Worst {}", group.label.to_lowercase());
         group.key = Key::Value(own);
         Ok(group)
     }
 
-    /// Different parameters are never averaged together, nor a visit's positions and time points.
-    fn keep_unlike_values_apart(&mut self, plan: &mut Plan) -> Bound<()> {
-        let Ok(source @ Source { records: Some(set), .. }) = self.focus_source() else { return Ok(()) };
-        let parameters = self.parameters(source);
-        let mut roles = Vec::new();
-        if parameters.len() > 1 {
-            roles.push(if source.dataset.role(Role::ParameterName).is_some() {
-                Role::ParameterName
-            } else {
-                Role::ParameterCode
-            });
-        }
-        let is_at_visit = self.is_by_visit(set) || set.is(Quality::Baseline);
-        if source.dataset.structure() == Structure::Findings && is_at_visit && !set.is(Quality::AnyPosition) {
-            for role in [Role::TimePoint, Role::Position] {
-                let varies = source
-                    .dataset
-                    .role(role)
-                    .is_some_and(|column| parameters.iter().any(|parameter| parameter.values_of(column).len() > 1));
-                let is_fixed = set.details().any(|detail| matches!(detail, Detail::Test(crate::Test { field, check: crate::Check::OneOf(values) }) if *field == Field::Role(role) && values.len() == 1));
-                if varies && !is_fixed {
-                    let alternative = self
-                        .with_focus(set, Quality::AnyPosition)
-                        .map(|reading| super::Alternative::new("Split by position", "Pool the positions", reading));
-                    self.assume_or("Results are split by position and time point.", alternative);
-                    roles.push(role);
-                }
-            }
-        }
-        for role in roles {
-            let group = self.group(source, &Field::Role(role), false)?;
+    /// Different parameters are never averaged together, nor results that differ in anything that qualifies them.
+    pub(super) fn keep_unlike_values_apart(&mut self, plan: &mut Plan) -> Bound<()> {
+        let Ok(source) = self.focus_source() else { return Ok(()) };
+        let is_summary = matches!(self.reading.measure, Measure::Summary { .. } | Measure::Survival { .. });
+        let name =
+            if source.dataset.role(Role::ParameterName).is_some() { Role::ParameterName } else { Role::ParameterCode };
+        let parameter = (is_summary && self.parameters(source).len() > 1).then_some(Field::Role(name));
+        let qualifiers = std::mem::take(&mut self.splits).into_iter().map(|name| {
+            let role = [Role::TimePoint, Role::Position, Role::Specimen, Role::Evaluator]
+                .into_iter()
+                .find(|role| source.dataset.role(*role).is_some_and(|own| own.name == name));
+            role.map_or(Field::Column(name), Field::Role)
+        });
+        for field in parameter.into_iter().chain(qualifiers) {
+            let group = Group { purpose: Purpose::Qualifier, ..self.group(source, &field, false)? };
             if plan.groups.iter().all(|other| other.key != group.key) {
                 add_group(plan, group);
             }

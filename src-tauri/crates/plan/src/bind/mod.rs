@@ -1,23 +1,40 @@
 //! Binds a reading to a study, applying each clinical default and recording that it did.
 
+mod baseline;
 mod caveats;
+mod checks;
+mod choices;
+mod contradiction;
+mod control;
 mod disposition;
 mod fields;
 mod findings;
 mod groups;
+mod incidence;
+mod occurrences;
 mod output;
+mod periods;
 mod population;
+mod qualifiers;
 mod records;
+mod repairs;
+mod standing;
 mod statistics;
+mod timing;
+mod units;
 
 pub(crate) use caveats::SERIOUSNESS_CRITERIA;
+pub use caveats::{Caveat, Effect};
+pub use choices::Choice;
+pub use control::{CONTROL, UNNAMED_ACTIVE, UNNAMED_CONTROL, control_arm, control_choice, is_control, is_placebo};
 pub(crate) use disposition::exit_reasons;
 pub use disposition::exits;
 pub use fields::single_doses;
 pub use findings::sibling_labs;
-pub use population::{arms, is_control, populations};
+use periods::Periods;
+pub use population::{arms, populations};
+use sage_catalog::values::{listed, mentions};
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
-pub use statistics::control_arm;
 
 use crate::algebra::{Condition, Named, PLAN_VERSION, Plan, Records};
 use crate::{ArmBasis, Criterion, Fact, Logic, Population, Reading, RecordSet};
@@ -32,6 +49,10 @@ pub struct Binding {
     pub arm_basis: ArmBasis,
     pub assumptions: Vec<Assumption>,
     pub caveats: Vec<Caveat>,
+    /// What the data leave open, settled or not.
+    pub choices: Vec<Choice>,
+    /// Whether the plan takes each subject to have one value in each group.
+    pub is_one_value_each: bool,
     /// The unit of the summarised value.
     pub unit: Option<String>,
     /// The columns that describe a subject in a listing.
@@ -64,15 +85,6 @@ impl Alternative {
     }
 }
 
-/// A way in which the data could mislead.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Caveat {
-    /// With a probe, `{records}` and `{subjects}` stand for its counts.
-    pub text: String,
-    /// A count to run first. The caveat holds only if it finds records.
-    pub probe: Option<Plan>,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Unbound {
     #[error("{0}")]
@@ -93,11 +105,16 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         subjects,
         reading,
         arm_basis: reading.arm_basis.unwrap_or(usual_arm),
-        assumptions: Vec::new(),
-        cautions: Vec::new(),
+        periods: Periods::First,
+        told: Told::default(),
+        splits: Vec::new(),
+        averaged: Vec::new(),
+        in_time_at_risk: None,
     };
+    binder.periods = binder.find_periods();
     let (in_population, population_basis) = binder.population(population)?;
-    let cohort = binder.criteria(&reading.cohort)?;
+    let mut cohort = binder.criteria(&reading.cohort)?;
+    cohort.extend(binder.note_periods(population));
     let conditions = binder.criteria(&reading.conditions)?;
     let focus = reading.records.as_ref().map(|records| binder.focus(records)).transpose()?;
     let is_events =
@@ -121,7 +138,10 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         having: reading.having,
         top: None,
         statistics: None,
+        repairs: Default::default(),
+        treatments: binder.treatments(),
     };
+    contradiction::refuse(&plan)?;
     binder.groups(&mut plan)?;
     if plan.having.is_some() && plan.groups.is_empty() && reading.standard.is_none() {
         return Err(Unbound::Incoherent("The question does not say which groups that limit is for.".to_owned()));
@@ -130,9 +150,12 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
     plan.statistics = binder.statistics(&mut plan)?;
     let other_controls = binder.other_controls(&plan);
     binder.note_defaults(population, &population_basis);
-    let caveats = binder.caveats(&plan);
-    let (subject_columns, record_columns) = (binder.subject_columns(), binder.record_columns().unwrap_or_default());
-    let Binder { arm_basis, assumptions, .. } = binder;
+    let (subject_columns, record_columns) =
+        binder.quietly(|binder| (binder.subject_columns(), binder.record_columns().unwrap_or_default()));
+    binder.add_repairs(&mut plan, subject_columns.iter().chain(&record_columns).map(|named| &named.value));
+    binder.note_repairs(&plan);
+    let (caveats, is_one_value_each) = (binder.caveats(&plan), binder.is_one_value_each());
+    let Binder { arm_basis, told: Told { assumptions, choices, .. }, .. } = binder;
     Ok(Binding {
         plan,
         population,
@@ -140,6 +163,8 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         arm_basis,
         assumptions,
         caveats,
+        choices,
+        is_one_value_each,
         unit,
         subject_columns,
         record_columns,
@@ -152,8 +177,23 @@ struct Binder<'a> {
     subjects: &'a Dataset,
     reading: &'a Reading,
     arm_basis: ArmBasis,
+    periods: Periods,
+    told: Told,
+    /// The columns of the reading's records whose values must not be pooled.
+    splits: Vec<String>,
+    /// The sets and parameter codes whose repeats are averaged, each with the records to average.
+    averaged: Vec<(RecordSet, String, Records)>,
+    /// What an event must meet to count toward an incidence.
+    in_time_at_risk: Option<Condition>,
+}
+
+/// What the reviewer will be told or asked.
+#[derive(Clone, Default)]
+struct Told {
     assumptions: Vec<Assumption>,
-    cautions: Vec<String>,
+    caveats: Vec<Caveat>,
+    probes: Vec<caveats::Probe>,
+    choices: Vec<Choice>,
 }
 
 /// Where a field is looked up: the subject table, or a set of records.
@@ -165,6 +205,25 @@ struct Source<'a> {
 
 fn lacks(what: impl std::fmt::Display) -> Unbound {
     Unbound::NotInStudy(format!("This study has no {what}."))
+}
+
+/// Names the columns whose labels have the longest word of a role's title, and that play no role of their own.
+fn near(dataset: &Dataset, role: Role) -> String {
+    let word =
+        role.title().split(' ').filter(|word| !["flag", "population"].contains(word)).max_by_key(|word| word.len());
+    let stem: String = word.unwrap_or_default().chars().take(7).collect();
+    let is_near = |column: &&Column| {
+        !column.is_empty()
+            && mentions(column.title(), &[&stem])
+            && Role::ALL.iter().all(|role| dataset.role(*role) != Some(*column))
+    };
+    let near: Vec<_> =
+        dataset.columns.iter().filter(is_near).take(3).map(|column| format!("\"{}\"", column.title())).collect();
+    if near.is_empty() {
+        String::new()
+    } else {
+        format!(" It does have {}, which you can ask about by name.", listed(&near, "and"))
+    }
 }
 
 /// Conditions in one order and without repeats, so that the order of a question's clauses changes nothing.
@@ -212,7 +271,7 @@ impl<'a> Binder<'a> {
                     " It records severity (mild, moderate, severe) instead."
                 }
                 Role::Severity if dataset.role(Role::Grade).is_some() => " It records toxicity grade instead.",
-                _ => "",
+                _ => &near(dataset, role),
             };
             Unbound::NotInStudy(match dataset.candidates(role).next() {
                 Some(empty) => {
@@ -229,15 +288,32 @@ impl<'a> Binder<'a> {
 
     fn assume_or(&mut self, text: impl Into<String>, alternative: Option<Alternative>) {
         let text = text.into();
-        if self.assumptions.iter().all(|assumption| assumption.text != text) {
-            self.assumptions.push(Assumption { text, alternative });
+        if self.told.assumptions.iter().all(|assumption| assumption.text != text) {
+            self.told.assumptions.push(Assumption { text, alternative });
         }
     }
 
-    fn caution(&mut self, text: String) {
-        if !self.cautions.contains(&text) {
-            self.cautions.push(text);
+    fn tell(&mut self, text: impl Into<String>, effect: Effect) {
+        let text = text.into();
+        if self.told.caveats.iter().all(|caveat| caveat.text != text) {
+            self.told.caveats.push(Caveat { text, effect, probe: None, rest: None });
         }
+    }
+
+    fn caution(&mut self, text: impl Into<String>) {
+        self.tell(text, Effect::Note);
+    }
+
+    fn doubt(&mut self, text: impl Into<String>) {
+        self.tell(text, Effect::Doubt);
+    }
+
+    /// Binds something that is no part of the answer, so that what it assumes or leaves open is not either.
+    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = (self.told.clone(), self.splits.clone(), self.averaged.clone());
+        let done = work(self);
+        (self.told, self.splits, self.averaged) = kept;
+        done
     }
 
     fn criteria(&mut self, criteria: &[Criterion]) -> Bound<Vec<Condition>> {

@@ -106,6 +106,7 @@ impl<'a> Binder<'a> {
                 Output::Survival { time: self.number(source, &time)?, event: self.quality(source, Quality::Event)?, at }
             }
         };
+        self.keep_unlike_values_apart(plan)?;
         plan.top = self.ranking(plan)?;
         Ok(unit)
     }
@@ -182,14 +183,33 @@ impl<'a> Binder<'a> {
     }
 
     fn identifying_columns(&self) -> Vec<Named> {
-        let columns = [self.subjects.role(Role::SubjectId), self.arm_column().ok()];
-        columns.into_iter().flatten().map(|column| listed(self.subject_source(), column)).collect()
+        let arms = Some(self.period_arms())
+            .filter(|arms| !arms.is_empty())
+            .unwrap_or_else(|| Vec::from_iter(self.arm_column()));
+        let columns = self.subjects.role(Role::SubjectId).into_iter().chain(arms);
+        columns.map(|column| listed(self.subject_source(), column)).collect()
+    }
+
+    /// The same beside a record, whose treatment is the one that it was made on.
+    fn leading_columns(&self) -> Vec<Named> {
+        let mut columns = self.identifying_columns();
+        if let Some(value) = self.focus_source().ok().and_then(|source| self.record_arm(source)) {
+            columns.splice(1.., [Named { name: "TRTA".to_owned(), label: "Treatment at the time".to_owned(), value }]);
+        }
+        columns
     }
 
     fn shown_columns(&mut self) -> Vec<Named> {
-        let mut columns = self.identifying_columns();
+        let mut columns = self.leading_columns();
         for Shown { name, label, target } in &self.reading.shown {
-            let named = self.named(target).ok();
+            // A listing shows each row's own severity and outcome, as they were written.
+            let own = match (target, self.focus_source()) {
+                (Target::Record(Field::Role(role @ (Role::Severity | Role::Outcome))), Ok(source)) => {
+                    source.dataset.role(*role).map(|column| listed(source, column))
+                }
+                _ => None,
+            };
+            let named = own.or_else(|| self.named(target).ok());
             let name_of = |named: &Named| if name.is_empty() { named.name.clone() } else { name.clone() };
             columns.extend(named.map(|named| Named { name: name_of(&named), label: label.clone(), ..named }));
         }
@@ -212,6 +232,7 @@ impl<'a> Binder<'a> {
                 _ => {}
             }
         }
+        fields.retain(|field| *field != Field::Arm);
         fields.sort_by_cached_key(|field| format!("{field:?}"));
         for field in SUBJECT_ROLES.map(Field::Role).into_iter().chain(fields) {
             if let Ok(named) = self.named(&Target::Subject(field)) {
@@ -241,9 +262,12 @@ impl<'a> Binder<'a> {
             })
             .collect();
         tested.sort_by_key(|column| &column.name);
-        let mut columns = self.identifying_columns();
+        let grains =
+            parameters.iter().flat_map(|parameter| parameter.grain.qualifiers().chain(&parameter.grain.baselines));
+        let mut columns = self.leading_columns();
         for column in standard
             .chain(tested)
+            .chain(grains.filter_map(|name| source.dataset.column(name)))
             .filter(|column| parameters.is_empty() || parameters.iter().any(|parameter| parameter.has(column)))
         {
             add_column(&mut columns, listed(source, column));

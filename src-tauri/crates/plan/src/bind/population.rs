@@ -1,8 +1,9 @@
 //! Who is in the denominator, and which arm they are counted under.
 
+use sage_catalog::values::is_unassigned;
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
 
-use super::{Binder, Bound, lacks};
+use super::{Binder, Bound, is_control, lacks};
 use crate::algebra::{Condition, Value};
 use crate::{ArmBasis, Fact, Field, Grouping, Method, Population, Reading, RecordSet, Standard, Status};
 
@@ -84,18 +85,6 @@ fn is_safety(dataset: &Dataset) -> bool {
     }
 }
 
-fn is_unassigned(arm: &str) -> bool {
-    let arm = arm.to_lowercase();
-    ["screen fail", "scrnfail", "not assigned", "unassigned", "notassgn", "not treated", "not randomi"]
-        .iter()
-        .any(|mark| arm.contains(mark))
-}
-
-pub fn is_control(arm: &str) -> bool {
-    let arm = arm.to_lowercase();
-    ["placebo", "control", "vehicle", "sham", "standard of care", "saline"].iter().any(|mark| arm.contains(mark))
-}
-
 /// The number before a unit in an arm's name, in thousandths; failing that, its first number.
 fn dose(arm: &str) -> Option<u64> {
     let arm = arm.to_lowercase();
@@ -117,8 +106,14 @@ pub fn arms(catalog: &Catalog) -> Vec<String> {
         .subject_table()
         .into_iter()
         .flat_map(|table| [table.role(Role::PlannedArm), table.role(Role::ActualArm)]);
-    let mut arms: Vec<_> =
-        columns.flatten().flat_map(Column::texts).filter(|arm| !is_unassigned(arm)).map(str::to_owned).collect();
+    let later = [Role::PlannedArm, Role::ActualArm].into_iter().filter(|_| catalog.changes_treatment());
+    let mut arms: Vec<_> = columns
+        .flatten()
+        .chain(later.flat_map(|role| catalog.period_arms(role)))
+        .flat_map(Column::texts)
+        .filter(|arm| !is_unassigned(arm))
+        .map(str::to_owned)
+        .collect();
     arms.sort_by_cached_key(|arm| {
         let number = dose(arm);
         (
@@ -150,45 +145,34 @@ pub fn populations(catalog: &Catalog) -> Vec<Population> {
 
 impl<'a> Binder<'a> {
     /// A population's condition, and how the study tells it.
-    pub(super) fn population(&self, population: Population) -> Bound<(Condition, String)> {
-        let flag = |role| {
-            let column = self.subjects.role(role)?;
-            let set = Condition::OneOf(Value::Subject(column.name.clone()), vec![column.yes().to_owned()]);
-            Some((set, format!("{} = '{}'", column.name, column.yes())))
+    pub(super) fn population(&mut self, population: Population) -> Bound<(Condition, String)> {
+        let [intended, full, randomized] = [Role::IntentToTreatFlag, Role::FullAnalysisFlag, Role::RandomizedFlag];
+        let flags: &[Role] = match population {
+            Population::Safety => &[Role::SafetyFlag],
+            Population::IntentToTreat => &[intended, full, randomized],
+            Population::FullAnalysis => &[full, intended, randomized],
+            Population::Randomized => &[randomized, intended],
+            Population::Efficacy => &[Role::EfficacyFlag, intended, full, randomized],
+            Population::PerProtocol => &[Role::PerProtocolFlag],
+            Population::Enrolled => &[Role::EnrolledFlag, intended, full, randomized],
+            Population::Screened => &[],
         };
-        let dosed = || {
-            let column = self.subjects.role(Role::FirstDose)?;
-            Some((
-                Condition::present(Value::Subject(column.name.clone())),
-                format!("subjects with a first-dose date, {}", column.name),
-            ))
-        };
-        let everyone = || (Condition::All(Vec::new()), format!("every subject in {}", self.subjects.name));
-        let assigned = || {
-            let column = self.subjects.role(Role::PlannedArm)?;
-            Some((self.unassigned(column).negated(), format!("subjects assigned to an arm, {}", column.name)))
-        };
-        let intended = || {
-            let flagged =
-                [Role::IntentToTreatFlag, Role::FullAnalysisFlag, Role::RandomizedFlag].into_iter().find_map(flag);
-            flagged.or_else(assigned).unwrap_or_else(everyone)
-        };
-        Ok(match population {
-            Population::Safety => flag(Role::SafetyFlag)
-                .or_else(dosed)
-                .ok_or_else(|| lacks("safety population flag or first-dose date"))?,
-            Population::IntentToTreat => intended(),
-            Population::FullAnalysis => flag(Role::FullAnalysisFlag).unwrap_or_else(intended),
-            Population::Randomized => flag(Role::RandomizedFlag)
-                .or_else(|| flag(Role::IntentToTreatFlag))
-                .or_else(assigned)
-                .unwrap_or_else(intended),
-            Population::Efficacy => flag(Role::EfficacyFlag).unwrap_or_else(intended),
-            Population::PerProtocol => {
-                flag(Role::PerProtocolFlag).ok_or_else(|| lacks(Role::PerProtocolFlag.title()))?
+        let subjects = self.subjects;
+        if let Some(flag) = flags.iter().find_map(|role| subjects.role(*role)) {
+            return Ok((self.is_set(self.subject_source(), flag), format!("{} = '{}'", flag.name, flag.yes())));
+        }
+        Ok(match (population, subjects.role(Role::PlannedArm)) {
+            (Population::Safety, _) => {
+                let date =
+                    subjects.role(Role::FirstDose).ok_or_else(|| lacks("safety population flag or first-dose date"))?;
+                (
+                    Condition::present(Value::Subject(date.name.clone())),
+                    format!("subjects with a first-dose date, {}", date.name),
+                )
             }
-            Population::Enrolled => flag(Role::EnrolledFlag).unwrap_or_else(intended),
-            Population::Screened => everyone(),
+            (Population::PerProtocol, _) => return Err(lacks(Role::PerProtocolFlag.title())),
+            (Population::Screened, _) | (_, None) => (Condition::ALWAYS, format!("every subject in {}", subjects.name)),
+            (_, Some(arm)) => (self.unassigned(arm).negated(), format!("subjects assigned to an arm, {}", arm.name)),
         })
     }
 
@@ -216,8 +200,9 @@ impl<'a> Binder<'a> {
         }
         let uses_arm =
             reading.subject_fields().contains(&&Field::Arm) || reading.groups.contains(&Grouping::By(Field::Arm));
-        if let (true, None, Ok(column)) = (uses_arm, reading.arm_basis, self.arm_column()) {
-            let is_actual = self.subjects.role(Role::ActualArm) == Some(column);
+        if let (true, None, Ok((_, column))) = (uses_arm, reading.arm_basis, self.arm()) {
+            let is_actual = self.subjects.role(Role::ActualArm) == Some(column)
+                || self.catalog.period_arms(Role::ActualArm).contains(&column);
             let (used, other, basis) = if is_actual {
                 ("actual", "planned", ArmBasis::Planned)
             } else {

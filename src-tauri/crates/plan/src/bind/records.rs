@@ -1,29 +1,12 @@
 //! Sets of records, and what the clinical words for them mean.
 
+use sage_catalog::values::folded;
 use sage_catalog::{Column, Role, Structure, Topic, is_uncoded};
 
+use super::caveats::Effect;
 use super::{Binder, Bound, Source, Unbound, canonical, sorted};
 use crate::algebra::{Condition, Records, Value};
 use crate::{Detail, Field, Filter, Logic, Measure, Op, Quality, RecordSet};
-
-const RELATED: [&str; 9] =
-    ["possibl", "probabl", "definit", "related", "certain", "likely", "suspected", "reasonable", "very likely"];
-const UNRELATED: [&str; 8] = ["not ", "no ", "unrelated", "unlikely", "none", "remote", "doubtful", "improbable"];
-const UNASSESSED: [&str; 5] = ["applicable", "assess", "unknown", "evaluable", "reported"];
-
-/// Possible, probable, definite, related or yes is related. None, remote, unlikely and not related are not.
-/// Anything else is neither.
-fn is_related(causality: &str) -> Option<bool> {
-    let causality = causality.to_lowercase();
-    let has = |marks: &[&str]| marks.iter().any(|mark| causality.contains(mark));
-    match causality.as_str() {
-        "y" | "yes" => Some(true),
-        "n" | "no" => Some(false),
-        _ if has(&UNASSESSED) => None,
-        _ if has(&UNRELATED) => Some(false),
-        _ => has(&RELATED).then_some(true),
-    }
-}
 
 pub(super) fn values_where(source: Source, column: &Column, keep: impl Fn(&str) -> bool) -> Condition {
     let mut values: Vec<_> = column.texts().filter(|value| keep(value)).map(str::to_owned).collect();
@@ -31,8 +14,17 @@ pub(super) fn values_where(source: Source, column: &Column, keep: impl Fn(&str) 
     Condition::OneOf(source.value(column), values)
 }
 
-pub(super) fn is_set(source: Source, flag: &Column) -> Condition {
-    Condition::OneOf(source.value(flag), vec![flag.yes().to_owned()])
+/// A column of the records that a survey added for the rules to read.
+pub(super) fn helper(name: &str) -> Value {
+    Value::Record(name.to_owned())
+}
+
+pub(super) fn same_as_outer(value: Value) -> Condition {
+    Condition::Same(value.clone(), Value::Outer(value.into()))
+}
+
+pub(super) fn against_outer(value: Value, op: Op) -> Condition {
+    Condition::Compare(value.clone(), op, Value::Outer(value.into()))
 }
 
 impl<'a> Binder<'a> {
@@ -52,16 +44,24 @@ impl<'a> Binder<'a> {
     /// `taken` is the field that will be read from the records, if one will.
     pub(super) fn records_for(&mut self, set: &RecordSet, taken: Option<&Field>) -> Bound<Records> {
         let source = self.source(set)?;
-        let mut filter = set.filters.iter().map(|filter| self.filter(source, filter)).collect::<Bound<Vec<_>>>()?;
-        if source.dataset.structure() == Structure::Findings {
-            filter.extend(self.findings_defaults(source, set, taken)?);
+        let is_of_results = matches!(source.dataset.structure(), Structure::Findings | Structure::TimeToEvent);
+        // These come first, since they can change what a result's value is.
+        let standing = if is_of_results { Some(self.standing(source, set, taken)?) } else { None };
+        let filter = set.filters.iter().map(|filter| self.filter(source, filter)).collect::<Bound<_>>()?;
+        let mut records = Records { relations: self.relations(source), filter };
+        records.filter.extend(self.occurred(source, set));
+        if let Some(standing) = standing {
+            records.filter.extend(self.findings_defaults(source, set, taken)?);
+            records = self.standing_among(source, set, records, standing)?;
+        } else if let Some(once) = self.once_for_each_episode(source, set, taken, &records) {
+            records.filter.push(once);
         }
-        let denied = source.dataset.role(Role::Occurred).filter(|flag| flag.texts().any(|value| value == "N"));
-        if let Some(flag) = denied.filter(|_| !set.details().any(|detail| tests(detail, Role::Occurred))) {
-            self.assume(format!("Records that say it did not occur ({} = 'N') are left out.", flag.name));
-            filter.push(Condition::OneOf(source.value(flag), vec!["N".to_owned()]).negated());
-        }
-        Ok(Records { relations: self.relations(source), filter: canonical(filter) })
+        let on_treatment = self.on_own_treatment(source, &records);
+        Ok(Records { filter: canonical(records.filter.into_iter().chain(on_treatment).collect()), ..records })
+    }
+
+    pub(super) fn is_focus(&self, set: &RecordSet) -> bool {
+        self.reading.records.as_ref() == Some(set)
     }
 
     pub(super) fn filter(&mut self, source: Source, filter: &Filter) -> Bound<Condition> {
@@ -94,24 +94,21 @@ impl<'a> Binder<'a> {
     /// A term is matched as coded. A medication, or a term that was never coded, is matched as reported too.
     fn terms(&mut self, source: Source, terms: &[String]) -> Bound<Condition> {
         let coded = self.column(source.dataset, Role::Term)?;
-        let holds = |column: &Column, term: &str| column.texts().any(|text| text == term);
+        let spelled = |column: &Column, term: &str| {
+            let exact = column.texts().find(|text| *text == term);
+            exact.or_else(|| column.texts().find(|text| folded(text) == folded(term))).map(str::to_owned)
+        };
         let reported = source.dataset.role(Role::ReportedTerm).filter(|reported| reported.name != coded.name);
         let (mut as_coded, mut as_reported) = (Vec::new(), Vec::new());
         for term in terms {
-            let is_coded = holds(coded, term);
-            let is_reported = reported.is_some_and(|reported| holds(reported, term));
-            if is_reported && (!is_coded || source.dataset.topic() == Topic::Medications) {
-                as_reported.push(term.clone());
-            }
-            if is_coded || !is_reported {
+            let (own, verbatim) = (spelled(coded, term), reported.and_then(|reported| spelled(reported, term)));
+            if own.is_none() && verbatim.is_none() {
+                let noun = crate::english::records_noun(source.dataset);
+                self.tell(format!("\"{term}\" was never recorded in this study's {noun}."), Effect::Absence);
                 as_coded.push(term.clone());
             }
-            if !is_coded && !is_reported {
-                self.caution(format!(
-                    "\"{term}\" was never recorded in this study's {}.",
-                    crate::english::records_noun(source.dataset)
-                ));
-            }
+            as_reported.extend(verbatim.filter(|_| own.is_none() || source.dataset.topic() == Topic::Medications));
+            as_coded.extend(own);
         }
         let matches =
             [(Some(coded), as_coded), (reported, as_reported)].into_iter().filter_map(|(column, mut terms)| {
@@ -124,36 +121,17 @@ impl<'a> Binder<'a> {
 
     pub(super) fn quality(&mut self, source: Source, quality: Quality) -> Bound<Condition> {
         let dataset = source.dataset;
-        let flag = |role| dataset.role(role).map(|flag| is_set(source, flag));
-        let day = |binder: &mut Self, op, day| {
-            Ok(Condition::Compare(binder.role_number(source, Role::StartDay)?, op, Value::Number(day)))
-        };
+        let flag = |binder: &mut Self, role| Ok(binder.is_set(source, binder.column(dataset, role)?));
+        let has = |role| dataset.role(role).is_some();
+        let day = |binder: &mut Self, op| binder.day_passes(source, op, Value::Number(1.0));
         match quality {
-            Quality::Serious => Ok(is_set(source, self.column(dataset, Role::Serious)?)),
-            Quality::Emergent if dataset.structure() == Structure::Findings && flag(Role::Emergent).is_none() => {
-                self.quality(source, Quality::PostBaseline)
+            Quality::Serious => flag(self, Role::Serious),
+            Quality::Emergent if dataset.structure() == Structure::Findings && !has(Role::Emergent) => {
+                self.post_baseline(source)
             }
-            Quality::Emergent => Ok(is_set(source, self.column(dataset, Role::Emergent)?)),
-            Quality::Related | Quality::Unrelated => {
-                let causality = self.column(dataset, Role::Causality)?;
-                let wanted = quality == Quality::Related;
-                let levels = values_where(source, causality, |value| is_related(value) == Some(wanted));
-                if let Condition::OneOf(_, values) = &levels {
-                    let word = if wanted { "Related" } else { "Unrelated" };
-                    self.assume(format!("{word} means a causality ({}) of {}.", causality.name, values.join(", ")));
-                }
-                Ok(levels)
-            }
-            Quality::Fatal => {
-                let outcome = dataset.role(Role::Outcome).map(|outcome| {
-                    values_where(source, outcome, |value| ["fatal", "death"].contains(&value.to_lowercase().as_str()))
-                });
-                let signs: Vec<_> = outcome.into_iter().chain(flag(Role::ResultsInDeath)).collect();
-                if signs.is_empty() {
-                    self.column(dataset, Role::Outcome)?;
-                }
-                Ok(Condition::any(signs))
-            }
+            Quality::Emergent => flag(self, Role::Emergent),
+            Quality::Related | Quality::Unrelated => self.related(source, quality == Quality::Related),
+            Quality::Fatal => self.fatal(source),
             Quality::Coded => {
                 let term = self.column(dataset, Role::Term)?;
                 let placeholder =
@@ -165,82 +143,21 @@ impl<'a> Binder<'a> {
                 self.assume("At baseline means started on or before day 1, and not ended before it.");
                 let has_ended =
                     Condition::Compare(self.role_number(source, Role::EndDay)?, Op::Less, Value::Number(1.0));
-                Ok(Condition::All(vec![day(self, Op::Greater, 1.0)?.negated(), has_ended.negated()]))
+                Ok(Condition::All(vec![day(self, Op::Greater)?.negated(), has_ended.negated()]))
             }
             Quality::Baseline => self.baseline_record(source),
-            Quality::PostBaseline if dataset.role(Role::StartDay).or(dataset.role(Role::StartDate)).is_none() => {
-                self.after_baseline_visit(source)
-            }
-            Quality::PostBaseline if dataset.structure() != Structure::Findings => day(self, Op::AtLeast, 1.0),
-            Quality::PostBaseline => {
-                self.assume("Post-baseline means a study day after day 1.");
-                day(self, Op::Greater, 1.0)
-            }
-            Quality::BeforeTreatment => flag(Role::PriorFlag).map_or_else(|| day(self, Op::Less, 1.0), Ok),
-            Quality::OnTreatment => flag(Role::OnTreatmentFlag).map_or_else(|| self.between_doses(source), Ok),
-            Quality::Observed => Ok(Condition::all(
-                dataset.role(Role::Derivation).map(|how| Condition::Missing(source.value(how))).into_iter().collect(),
-            )),
+            Quality::PostBaseline => self.post_baseline(source),
+            Quality::BeforeTreatment if has(Role::PriorFlag) => flag(self, Role::PriorFlag),
+            Quality::BeforeTreatment => day(self, Op::Less),
+            Quality::OnTreatment if has(Role::OnTreatmentFlag) => flag(self, Role::OnTreatmentFlag),
+            Quality::OnTreatment => self.between_doses(source),
+            Quality::Observed => Ok(self.is_observed(source)),
             Quality::Event | Quality::Censored => {
                 let op = if quality == Quality::Event { Op::Equal } else { Op::Greater };
                 Ok(Condition::Compare(self.role_number(source, Role::Censored)?, op, Value::Number(0.0)))
             }
-            Quality::AnyTime | Quality::AnyPosition | Quality::WithImputed => Ok(Condition::All(Vec::new())),
+            Quality::AnyTime | Quality::AnyPosition | Quality::WithImputed | Quality::Episode => Ok(Condition::ALWAYS),
         }
-    }
-
-    /// An event that has not resolved, or any other record that the study marks as ongoing.
-    fn ongoing(&mut self, source: Source) -> Bound<Condition> {
-        let says_so = |value: &str| {
-            ["ongoing", "not recovered", "not resolved"].iter().any(|mark| value.to_lowercase().contains(mark))
-        };
-        let marked = |column: &&Column| column.distinct < 10 && column.texts().any(says_so);
-        if let Some(column) =
-            source.dataset.role(Role::Outcome).filter(marked).or_else(|| source.dataset.columns.iter().find(marked))
-        {
-            return Ok(values_where(source, column, says_so));
-        }
-        if let Some(flag) = source.dataset.columns.iter().find(|column| column.is_flag() && says_so(column.title())) {
-            return Ok(is_set(source, flag));
-        }
-        self.assume("The study does not mark records as ongoing, so those with no end date count as ongoing.");
-        Ok(Condition::Missing(source.value(self.column(source.dataset, Role::EndDate)?)))
-    }
-
-    fn between_doses(&mut self, source: Source) -> Bound<Condition> {
-        self.assume("On treatment means starting from the first dose to the last.");
-        let first = if source.dataset.structure() == Structure::Findings { Op::Greater } else { Op::AtLeast };
-        let day = self.role_number(source, Role::StartDay)?;
-        let last_day = self.study_day(self.subject_source(), Role::LastDose)?;
-        let still_dosed = Condition::Compare(day.clone(), Op::Greater, last_day).negated();
-        Ok(Condition::All(vec![Condition::Compare(day, first, Value::Number(1.0)), still_dosed]))
-    }
-
-    /// Study days are compared, because a dataset's dates can be shifted where its days are right.
-    fn relative(&mut self, source: Source, order: Op, other: &RecordSet, within_days: Option<f64>) -> Bound<Condition> {
-        let other_source = self.source(other)?;
-        let is_dated =
-            |source: Source| source.dataset.misdated_rows == 0 && source.dataset.role(Role::StartDate).is_some();
-        let (own, theirs) = if is_dated(source) && is_dated(other_source) {
-            (self.date(source, Role::StartDate)?, self.date(other_source, Role::StartDate)?)
-        } else {
-            (self.role_number(source, Role::StartDay)?, self.role_number(other_source, Role::StartDay)?)
-        };
-        let mut records = self.records(other)?;
-        let Some(days) = within_days else {
-            self.assume("Before and after are judged against the start of the subject's first such record.");
-            let first = Value::PerSubject { pick: crate::Pick::Lowest, value: theirs.into(), order: None, records };
-            return Ok(Condition::Compare(own, order, first));
-        };
-        let gap = Value::Difference(Value::Outer(own.into()).into(), theirs.into());
-        let (earliest, latest) = match order {
-            Op::Equal => (-days, days),
-            _ if order.is_upward() => (0.0, days),
-            _ => (-days, 0.0),
-        };
-        records.filter.push(Condition::Compare(gap.clone(), Op::AtLeast, Value::Number(earliest)));
-        records.filter.push(Condition::Compare(gap, Op::AtMost, Value::Number(latest)));
-        Ok(Condition::Has(records))
     }
 
     pub(super) fn not_in_dataset(&self, source: Source, what: &str, name: &str) -> Unbound {

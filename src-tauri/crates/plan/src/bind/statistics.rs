@@ -1,32 +1,16 @@
-//! Which test a question gets, what it is compared with, and who can be in it.
+//! Which test a question gets, and who can be in it.
 
 use sage_catalog::{Kind, Role, Structure};
 
+use super::control::compared_group;
 use super::groups::require;
-use super::{Alternative, Binder, Bound, Unbound, arms, canonical, is_control};
-use crate::algebra::{Condition, Covariate, Group, Inference, Key, Output, Plan, Purpose, Statistics, Value};
+use super::{Binder, Bound, Unbound};
+use crate::algebra::{Condition, Covariate, Inference, Output, Plan, Statistics};
 use crate::english::Words;
-use crate::{Analysis, Field, Grouping, Measure, Method, Op, Reading, Statistic, Target, Unit};
-
-/// The arm that the others are compared with unless the question names one: placebo before any other control.
-pub fn control_arm(catalog: &sage_catalog::Catalog) -> Option<String> {
-    usual_control(&arms(catalog)).cloned()
-}
-
-fn usual_control(labels: &[String]) -> Option<&String> {
-    // "Drug + placebo" is a control only where no arm is placebo alone.
-    let rank = |label: &&String| (!label.to_lowercase().contains("placebo"), label.len());
-    labels.iter().filter(|label| is_control(label)).min_by_key(rank)
-}
+use crate::{Analysis, Field, Grouping, Measure, Method, Statistic, Target};
 
 fn incoherent<T>(reason: impl Into<String>) -> Bound<T> {
     Err(Unbound::Incoherent(reason.into()))
-}
-
-/// Arms if the result has them, else the last of its groups of subjects.
-fn compared_group(plan: &Plan) -> Option<&Group> {
-    let splitting = || plan.groups.iter().filter(|group| group.splits_denominator);
-    splitting().find(|group| group.purpose == Purpose::Arm).or_else(|| splitting().next_back())
 }
 
 impl Binder<'_> {
@@ -62,9 +46,7 @@ impl Binder<'_> {
         };
         if matches!(&self.reading.measure, Measure::Summary { statistics, .. } if !statistics.is_empty() && !statistics.contains(&Statistic::Mean))
         {
-            self.caution(
-                "The intervals and tests are of the mean. SAGE has none for a median or an extreme.".to_owned(),
-            );
+            self.caution("The intervals and tests are of the mean. SAGE has none for a median or an extreme.");
         }
         let has_no_control = matches!(inference, Inference::Interval | Inference::ChiSquare { categories: Some(_) });
         let compared = compared.filter(|_| inference != Inference::Interval);
@@ -100,50 +82,6 @@ impl Binder<'_> {
         }
     }
 
-    fn labels(&self, group: &Group) -> Vec<String> {
-        match &group.key {
-            Key::Cases(cases) => cases.iter().map(|(label, _)| label.clone()).collect(),
-            Key::Value(_) if group.purpose == Purpose::Arm => arms(self.catalog),
-            Key::Value(Value::Subject(name)) => {
-                self.subjects.column(name).into_iter().flat_map(|column| column.texts()).map(str::to_owned).collect()
-            }
-            Key::Value(_) => Vec::new(),
-        }
-    }
-
-    fn control(&mut self, group: &Group, analysis: &Analysis) -> Bound<Option<String>> {
-        let labels = self.labels(group);
-        let named = analysis.control.as_ref().filter(|named| labels.contains(named));
-        let usual = usual_control(&labels).filter(|_| group.purpose == Purpose::Arm);
-        // "A versus B" is a comparison with B.
-        let fallback = if matches!(group.key, Key::Cases(_)) { labels.last() } else { labels.first() };
-        let Some(control) = named.or(usual).or(fallback.filter(|_| analysis.method != Method::Interval)) else {
-            return if analysis.method.compares() { incoherent("Those groups cannot be compared.") } else { Ok(None) };
-        };
-        if named.is_none() {
-            if usual.is_none()
-                && group.purpose == Purpose::Arm
-                && matches!(group.key, Key::Value(_))
-                && labels.len() > 1
-            {
-                self.caution(format!(
-                    "No arm is named like a control, so the others are compared with {control}. Check that, and change it if need be."
-                ));
-            }
-            self.assume(format!("The question names no control, so the comparison is with {control}."));
-        }
-        Ok(Some(control.clone()))
-    }
-
-    /// The groups that could take the control's place.
-    pub(super) fn other_controls(&self, plan: &Plan) -> Vec<String> {
-        let Some(control) = plan.statistics.as_ref().and_then(|statistics| statistics.control.as_ref()) else {
-            return Vec::new();
-        };
-        let labels = compared_group(plan).map(|group| self.labels(group)).unwrap_or_default();
-        labels.into_iter().filter(|label| label != control).collect()
-    }
-
     /// A subject with no value of a covariate cannot be in the model, and so is in none of its figures.
     fn covariates(&mut self, plan: &mut Plan, named: &[Target]) -> Bound<Vec<Covariate>> {
         let baseline = Target::Record(Field::Role(Role::Baseline));
@@ -172,33 +110,5 @@ impl Binder<'_> {
         }
         self.assume("Subjects who lack the value or a covariate are left out of the model.");
         Ok(covariates)
-    }
-
-    /// True of an event with no start day too.
-    pub(super) fn since_day_one(&mut self) -> Bound<Condition> {
-        let onset = self.role_number(self.focus_source()?, Role::StartDay)?;
-        Ok(Condition::Compare(onset, Op::Less, Value::Number(1.0)).negated())
-    }
-
-    fn exposure_adjusted(&mut self, plan: &mut Plan) -> Bound<Inference> {
-        let source = match self.focus_source() {
-            Ok(source) if source.dataset.structure() == Structure::Occurrence => source,
-            _ => return incoherent("Exposure-adjusted incidence needs events that have a start day."),
-        };
-        let exposure = self.role_number(self.subject_source(), Role::TreatmentDays)?;
-        let onset = self.role_number(source, Role::StartDay)?;
-        plan.cohort.push(Condition::Compare(exposure.clone(), Op::Greater, Value::Number(0.0)));
-        plan.cohort = canonical(std::mem::take(&mut plan.cohort));
-        require(plan, self.since_day_one()?);
-        self.assume("Subjects with no treatment duration, and events that began before day 1, are left out.");
-        let counts_events = self.reading.measure == Measure::Count(Unit::Records);
-        let (this, that, unit) = if counts_events {
-            ("Every event", "Each subject's first event", Unit::Subjects)
-        } else {
-            ("Each subject's first event", "Every event", Unit::Records)
-        };
-        let other = Reading { measure: Measure::Count(unit), ..self.reading.clone() };
-        self.assume_or(format!("{this} is counted."), Some(Alternative::new(this, that, other)));
-        Ok(Inference::Incidence { exposure, until: (!counts_events).then_some(onset) })
     }
 }

@@ -5,9 +5,10 @@ mod records;
 
 pub(crate) use records::limit_name;
 pub use records::records_noun;
+pub use sage_catalog::values::listed;
 use sage_catalog::{Catalog, Dataset, Role};
 
-use crate::{Check, Criterion, Exit, Fact, Field, Logic, Op, Pick, Population, Status, Test};
+use crate::{Check, Criterion, Exit, Fact, Field, Logic, Op, Pick, Population, Side, Status, Test};
 
 /// Puts one study's readings into words.
 #[derive(Clone, Copy)]
@@ -39,6 +40,17 @@ impl Exit {
     }
 }
 
+impl Side {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::High => "high",
+            Self::Low => "low",
+            Self::Normal => "normal",
+            Self::Abnormal => "abnormal",
+        }
+    }
+}
+
 impl Op {
     pub fn title(self) -> &'static str {
         match self {
@@ -64,15 +76,6 @@ impl Op {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
-}
-
-/// "A, B or C".
-pub fn listed<S: AsRef<str>>(items: &[S], last: &str) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((final_item, rest)) if !rest.is_empty() => format!("{} {last} {final_item}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn check(check: &Check) -> String {
@@ -105,6 +108,7 @@ impl<'a> Words<'a> {
             Field::ExitDay(exit) => format!("day of leaving the {}", exit.title()),
             Field::Times(limit) => format!("multiple of {}", records::limit_name(*limit)),
             Field::Reported(unit) => format!("value in {unit}"),
+            Field::Converted(inner, unit) => format!("{} in {unit}", self.field(dataset, inner)),
             Field::ChangeFrom { reference, percent } => {
                 format!("{}change from {}", if *percent { "percent " } else { "" }, self.kind_label(dataset, reference))
             }
@@ -123,6 +127,7 @@ impl<'a> Words<'a> {
                     Pick::Last => "last",
                     Pick::Highest => "highest",
                     Pick::Lowest => "lowest",
+                    Pick::Mean => "mean",
                     Pick::Sum => "total",
                 };
                 format!("{pick} {inner} of {} per subject", self.records(records))

@@ -3,7 +3,7 @@
 use sage_catalog::{Dataset, Role, Topic};
 
 use super::{Words, check, listed};
-use crate::{Check, Detail, Field, Filter, Logic, Quality, RecordSet, Side, Test, sibling_labs};
+use crate::{Check, Detail, Field, Filter, Logic, Quality, RecordSet, Test, sibling_labs};
 
 /// What a dataset's rows are called.
 pub fn records_noun(dataset: &Dataset) -> String {
@@ -143,12 +143,7 @@ impl Words<'_> {
             Detail::Visits(visits) => format!("at {}", listed(visits, "or")),
             Detail::Quality(quality) => quality_name(*quality).to_owned(),
             Detail::Range { side, flag } => {
-                let side = match side {
-                    Side::High => "high",
-                    Side::Low => "low",
-                    Side::Normal => "normal",
-                    Side::Abnormal => "abnormal",
-                };
+                let side = side.title();
                 flag.as_ref().map_or_else(|| side.to_owned(), |flag| format!("{flag} {side}"))
             }
             Detail::AtBaseline(filter) => format!("shifted from {} at baseline", self.filter(dataset, filter)),
@@ -170,6 +165,12 @@ impl Words<'_> {
             (Field::Role(Role::Value), Check::Compare(..) | Check::Between(..)) => check(&test.check),
             (Field::Times(limit), wanted) => format!("{} x {}", check(wanted), limit_name(*limit)),
             (Field::Reported(unit), wanted) => format!("{} {unit}", check(wanted)),
+            (Field::Converted(inner, unit), wanted) => {
+                format!(
+                    "{} {unit}",
+                    self.record_test(dataset, &Test { field: (**inner).clone(), check: wanted.clone() })
+                )
+            }
             (Field::Role(Role::StartDay), Check::Compare(op, day)) => format!("{} study day {day}", op.in_time()),
             (Field::Role(Role::StartDay), Check::Between(first, last)) => {
                 format!("between study day {first} and study day {last}")
@@ -203,5 +204,6 @@ fn quality_name(quality: Quality) -> &'static str {
         Quality::WithImputed => "including imputed values",
         Quality::Event => "with an event",
         Quality::Censored => "censored",
+        Quality::Episode => "in episodes",
     }
 }

@@ -4,6 +4,8 @@ mod logic;
 mod parts;
 mod time;
 
+use std::collections::BTreeMap;
+
 pub use logic::Logic;
 use sage_catalog::Role;
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,9 @@ pub struct Reading {
     /// A listing's columns after the subject and arm, in place of the usual ones. Any that the study lacks are skipped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shown: Vec<Shown>,
+    /// The option that the reviewer took of each [`crate::Choice`], by its topic.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub settled: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -182,10 +187,21 @@ impl RecordSet {
         self.filters.contains(&Logic::Is(Detail::Quality(quality)))
     }
 
+    /// The details of the filters that are not negated.
+    pub fn wanted(&self) -> impl Iterator<Item = &Detail> {
+        self.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_))).flat_map(Logic::leaves)
+    }
+
+    /// The visits that the records are limited to; none if they are not.
+    pub fn visits(&self) -> Vec<&String> {
+        self.wanted()
+            .flat_map(|detail| if let Detail::Visits(visits) = detail { visits.as_slice() } else { &[] })
+            .collect()
+    }
+
     /// The parameter codes that the records are limited to; none if they are not.
     pub fn parameters(&self) -> Vec<&str> {
-        let positive = self.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_)));
-        let codes = positive.flat_map(Logic::leaves).filter_map(|detail| match detail {
+        let codes = self.wanted().filter_map(|detail| match detail {
             Detail::Parameters(codes) => Some(codes),
             _ => None,
         });
@@ -253,6 +269,8 @@ pub enum Quality {
     /// A time-to-event record that ended in the event.
     Event,
     Censored,
+    /// An event counts once, however many rows it takes.
+    Episode,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -306,6 +324,17 @@ impl Op {
         }
     }
 
+    /// The comparison that holds exactly where this one fails.
+    pub fn opposite(self) -> Option<Self> {
+        match self {
+            Self::Less => Some(Self::AtLeast),
+            Self::AtMost => Some(Self::Greater),
+            Self::Equal => None,
+            Self::AtLeast => Some(Self::Less),
+            Self::Greater => Some(Self::AtMost),
+        }
+    }
+
     pub fn is_upward(self) -> bool {
         matches!(self, Self::AtLeast | Self::Greater)
     }
@@ -323,8 +352,10 @@ pub enum Field {
     ExitDay(Exit),
     /// The value as a multiple of its upper limit, lower limit or baseline.
     Times(Role),
-    /// The result as first reported, where that was in this unit.
+    /// The result as first reported where that was in this unit, and otherwise converted to it.
     Reported(String),
+    /// A result or its change in another unit.
+    Converted(Box<Field>, String),
     /// Change from the subject's record of the same parameter that passes a filter: another visit or position.
     ChangeFrom {
         reference: Box<Filter>,
@@ -344,6 +375,13 @@ pub enum Field {
     },
 }
 
+impl Field {
+    /// The field before any change of unit.
+    pub fn stored(&self) -> &Self {
+        if let Self::In(inner, _) | Self::Converted(inner, _) = self { inner } else { self }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pick {
@@ -351,6 +389,7 @@ pub enum Pick {
     Last,
     Highest,
     Lowest,
+    Mean,
     Sum,
     Count,
     Distinct,

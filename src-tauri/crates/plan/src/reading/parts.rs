@@ -56,6 +56,25 @@ impl Reading {
             Fact::Test(test) => Some(&test.field),
             _ => None,
         }));
-        fields.into_iter().map(|field| if let Field::In(inner, _) = field { inner } else { field }).collect()
+        fields.into_iter().map(Field::stored).collect()
+    }
+
+    /// The sets that the reading counts, that a subject has, or that a subject's value is taken from.
+    pub fn record_sets_mut(&mut self) -> impl Iterator<Item = &mut RecordSet> {
+        let held =
+            self.cohort.iter_mut().chain(&mut self.conditions).flat_map(Logic::leaves_mut).filter_map(
+                |fact| match fact {
+                    Fact::Has(records) | Fact::Test(super::Test { field: Field::PerSubject { records, .. }, .. }) => {
+                        Some(records)
+                    }
+                    _ => None,
+                },
+            );
+        let summarised = if let Measure::Summary { of, .. } = &mut self.measure { of.as_mut_slice() } else { &mut [] };
+        let summarised = summarised.iter_mut().filter_map(|target| match target {
+            Target::Subject(Field::PerSubject { records, .. }) => Some(records),
+            _ => None,
+        });
+        self.records.iter_mut().chain(held).chain(summarised)
     }
 }

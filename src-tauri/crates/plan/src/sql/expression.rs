@@ -1,14 +1,12 @@
 //! Values and conditions as SQL. The subject is `s`; records are `r`, and `r2`, `r3` inside subqueries.
 
-use crate::algebra::{Condition, Key, Plan, Records, Value};
+pub use sage_catalog::repair::quoted;
+
+use crate::algebra::{Condition, Key, Plan, Records, TREATMENT, Value};
 use crate::{Op, Pick};
 
 pub fn text(value: &str) -> String {
     format!("'{}'", value.replace('\'', "''"))
-}
-
-pub fn quoted(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
 }
 
 pub fn text_list(values: &[String]) -> String {
@@ -65,8 +63,12 @@ impl Scope<'_> {
     }
 
     /// The subject table, with a column for each repeated test.
-    pub fn subjects(self, relation: &str) -> String {
-        let plain = format!("{} AS s", quoted(relation));
+    pub fn subjects(self, plan: &Plan) -> String {
+        let (table, periods) = (quoted(&plan.subjects), plan.treatments.iter().map(|name| quoted(name)));
+        let plain = match periods.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => format!("{table} AS s"),
+            each => format!("(SELECT *, unnest(list_distinct([{each}])) AS {} FROM {table}) AS s", quoted(TREATMENT)),
+        };
         let afresh = Self { tested: &[], depth: 0, ..self };
         let column =
             |(place, records)| format!(",\n    EXISTS {} AS {}", afresh.subquery("1", records), test_name(place));
@@ -113,17 +115,39 @@ impl Scope<'_> {
         }
     }
 
+    fn values(self, values: &[Value]) -> String {
+        values.iter().map(|value| self.value(value)).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn value(self, value: &Value) -> String {
         match value {
             Value::Subject(name) => column("s", name),
             Value::Record(name) => column(&self.alias(), name),
             Value::Outer(inner) => Self { depth: self.depth.saturating_sub(1), ..self }.value(inner),
             Value::Number(number) => number.to_string(),
+            Value::Text(words) => text(words),
             Value::Date(date) => format!("CAST({} AS DATE)", text(date)),
             Value::AsDate(inner) => format!("TRY_CAST(left(CAST({} AS VARCHAR), 10) AS DATE)", self.value(inner)),
+            Value::Earliest(inner) => format!("TRY_CAST(left({} || '-01-01', 10) AS DATE)", self.value(inner)),
+            Value::Latest(inner) => format!(
+                "CASE length({0}) WHEN 4 THEN TRY_CAST({0} || '-12-31' AS DATE) \
+                 WHEN 7 THEN last_day(TRY_CAST({0} || '-01' AS DATE)) ELSE TRY_CAST(left({0}, 10) AS DATE) END",
+                self.value(inner)
+            ),
+            Value::AsMoment(inner) => {
+                format!(
+                    "CASE WHEN length(CAST({0} AS VARCHAR)) > 15 THEN TRY_CAST({0} AS TIMESTAMP) END",
+                    self.value(inner)
+                )
+            }
+            Value::Least(values) => format!("least({})", self.values(values)),
+            Value::Greatest(values) => format!("greatest({})", self.values(values)),
             Value::AsNumber(inner) => format!("TRY_CAST({} AS DOUBLE)", self.value(inner)),
             Value::Rounded(inner) => format!("round({}, 10)", self.value(inner)),
             Value::Magnitude(inner) => format!("abs({})", self.value(inner)),
+            Value::Difference(left, right) if let Value::Number(number @ ..0.0) = **right => {
+                format!("({} + {})", self.value(left), -number)
+            }
             Value::Difference(left, right) => format!("({} - {})", self.value(left), self.value(right)),
             Value::Ratio(left, right) => format!("({} / nullif({}, 0))", self.value(left), self.value(right)),
             Value::Scaled(factor, inner) => format!("({factor} * {})", self.value(inner)),
@@ -153,6 +177,7 @@ impl Scope<'_> {
                     Pick::Last => end_of("DESC"),
                     Pick::Highest => format!("max({value})"),
                     Pick::Lowest => format!("min({value})"),
+                    Pick::Mean => format!("avg({value})"),
                     Pick::Sum => format!("sum({value})"),
                     Pick::Count => format!("count({value})"),
                     Pick::Distinct => format!("count(DISTINCT {value})"),

@@ -9,6 +9,7 @@ use expression::{quoted, repeated_tests, text};
 use ranking::{direction, group_order, kept_groups};
 pub use recount::recount;
 use rows::Rows;
+use sage_catalog::repair;
 
 use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, RankBy, Value};
 
@@ -27,7 +28,7 @@ pub fn query(plan: &Plan) -> String {
             survival(plan, hits.with(scope.value(time), "duration").with(scope.condition(event), "is_event"), *at)
         }
     };
-    let mut sql = format!("{}\nSELECT * FROM result", with(&steps));
+    let mut sql = format!("{}\nSELECT * FROM result", with(plan, &steps));
     let kept = kept_groups(plan);
     if !kept.is_empty() {
         sql += &format!("\n{}", kept.join("\n"));
@@ -56,13 +57,17 @@ pub fn values(plan: &Plan) -> Option<String> {
         }
         _ => return None,
     }
-    Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(&[("hits", hits.sql())])))
+    Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(plan, &[("hits", hits.sql())])))
 }
 
 type Step = (&'static str, String);
 
-fn with(steps: &[Step]) -> String {
-    let steps: Vec<_> = steps.iter().map(|(name, sql)| format!("{name} AS (\n  {sql}\n)")).collect();
+/// A relation that needs repairs is first given again under its own name.
+fn with(plan: &Plan, steps: &[Step]) -> String {
+    let reach = plan.reach([]);
+    let read = plan.repairs.iter().filter(|(relation, _)| reach.relations.contains(*relation));
+    let repaired = read.filter_map(|(relation, repairs)| repair::step(relation, repairs, &reach.columns));
+    let steps: Vec<_> = repaired.chain(steps.iter().map(|(name, sql)| format!("{name} AS (\n  {sql}\n)"))).collect();
     format!("WITH {}", steps.join(", "))
 }
 
@@ -198,8 +203,8 @@ fn summary(plan: &Plan, hits: Rows, sum: bool) -> Vec<Step> {
     vec![("hits", hits.sql()), ("result", result)]
 }
 
-/// The median is the first time at which the curve is at or below one half. The margin absorbs the rounding of a
-/// product that is exactly one half.
+/// The median is SAS's: midway between the times at which the curve reaches one half and falls below it. The margins
+/// absorb the rounding of a product that is exactly one half.
 fn survival(plan: &Plan, hits: Rows, at: Option<f64>) -> Vec<Step> {
     let (keys, window) = (leading(&plan.groups, ""), partition(&plan.groups));
     let times = format!(
@@ -215,10 +220,16 @@ fn survival(plan: &Plan, hits: Rows, at: Option<f64>) -> Vec<Step> {
              THEN 100 * coalesce(min(surviving) FILTER (WHERE duration <= {at}), 1) END AS \"percent\""
         )
     });
+    let reached = "min(duration) FILTER (WHERE surviving <= 0.500000001)";
+    // Plans before format 3 took the first of the two times, and replay as they were made.
+    let median = match plan.version {
+        ..3 => reached.to_owned(),
+        _ => format!("({reached}\n      + min(duration) FILTER (WHERE surviving < 0.499999999)) / 2"),
+    };
     let result = format!(
         "SELECT {keys}coalesce(sum(leaving), 0) AS subjects, coalesce(sum(curve.events), 0) AS events,\n    \
          coalesce(sum(leaving - curve.events), 0) AS censored,\n    \
-         min(duration) FILTER (WHERE surviving <= 0.500000001) AS median{event_free}\n  FROM curve{}",
+         {median} AS median{event_free}\n  FROM curve{}",
         group_by(&plan.groups)
     );
     vec![("hits", hits.sql()), ("times", times), ("risk", risk), ("curve", curve), ("result", result)]
@@ -227,7 +238,7 @@ fn survival(plan: &Plan, hits: Rows, at: Option<f64>) -> Vec<Step> {
 fn listing(plan: &Plan, mut hits: Rows, columns: &[Named], distinct: &str) -> String {
     hits.select =
         columns.iter().map(|named| format!("{} AS {}", hits.scope.value(&named.value), quoted(&named.name))).collect();
-    let listed = format!("{}\nSELECT {distinct}* FROM hits", with(&[("hits", hits.sql())]));
+    let listed = format!("{}\nSELECT {distinct}* FROM hits", with(plan, &[("hits", hits.sql())]));
     match plan.top.as_ref().map(|top| (top, &top.by)) {
         Some((top, RankBy::Column(name))) => {
             let order = format!("{} {}", quoted(name), direction(top.lowest));

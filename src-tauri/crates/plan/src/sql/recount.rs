@@ -15,7 +15,7 @@ pub fn recount(plan: &Plan) -> String {
     let id = |alias| column(alias, &plan.subject_id);
     let of_subject = [&plan.population].into_iter().chain(&plan.cohort).chain(&plan.conditions).cloned().collect();
     let qualifies = scope.condition(&Condition::All(of_subject));
-    let subjects = scope.subjects(&plan.subjects);
+    let subjects = scope.subjects(plan);
     let mut rows = match &plan.records {
         None => Rows {
             scope,
@@ -56,7 +56,7 @@ pub fn recount(plan: &Plan) -> String {
         "{}\nSELECT {keys}count(times) AS subjects, coalesce(sum(entries) FILTER (WHERE times IS NOT NULL), 0) AS entries,\n  \
          count(*) - count(times) AS \"unknown\", count(*) FILTER (WHERE times > 1) AS repeated\n\
          FROM each_subject LEFT JOIN known USING (subject){}",
-        with(&steps),
+        with(plan, &steps),
         group_by(&plan.groups)
     )
 }

@@ -37,7 +37,7 @@ impl<'a> Rows<'a> {
         Self {
             scope,
             select: vec![format!("{} AS subject", column("s", &plan.subject_id))],
-            from: vec![scope.subjects(&plan.subjects)],
+            from: vec![scope.subjects(plan)],
             filter: [&plan.population].into_iter().chain(&plan.cohort).map(|one| scope.condition(one)).collect(),
         }
     }

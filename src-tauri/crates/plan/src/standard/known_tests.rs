@@ -143,8 +143,9 @@ pub fn is_key_test(code: &str, name: &str) -> bool {
 /// A test's parameter in a dataset: by its code before its name, which a derived parameter may share.
 pub fn find_in<'a>(dataset: &'a Dataset, test: &KnownTest) -> Option<&'a Parameter> {
     let value = dataset.role(Role::Value)?;
+    let is_of_urine = |own| dataset.urine(own).is_some() && dataset.urine_beside_blood(own).is_none();
     let fitting =
-        dataset.parameters.iter().filter(|parameter| parameter.has(value) && test.is(&parameter.code, &parameter.name));
+        dataset.parameters.iter().filter(|own| own.has(value) && test.is(&own.code, &own.name) && !is_of_urine(own));
     fitting.min_by_key(|parameter| (!test.is(&parameter.code, ""), parameter.name.len()))
 }
 

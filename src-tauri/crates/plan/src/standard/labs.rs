@@ -44,10 +44,19 @@ fn has_value() -> Filter {
     Logic::Is(Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Missing })).negated()
 }
 
-fn results_of((dataset, parameter): Measured) -> RecordSet {
+/// The urine results of a test that is also done on blood, whose limits never apply to them.
+fn urine_of((dataset, parameter): Measured) -> Option<Filter> {
+    let (column, urine) = dataset.urine_beside_blood(parameter)?;
+    let check = Check::OneOf(urine.into_iter().cloned().collect());
+    // As one of a list, so that its negation keeps a result with no specimen.
+    Some(Logic::All(vec![Logic::Is(Detail::Test(Test { field: Field::Column(column.name.clone()), check }))]))
+}
+
+fn results_of(measured @ (dataset, parameter): Measured) -> RecordSet {
+    let code = Logic::Is(Detail::Parameters(vec![parameter.code.clone()]));
     RecordSet {
         dataset: dataset.name.clone(),
-        filters: vec![Logic::Is(Detail::Parameters(vec![parameter.code.clone()]))],
+        filters: [code].into_iter().chain(urine_of(measured).map(Logic::negated)).collect(),
     }
 }
 
@@ -83,8 +92,7 @@ pub(super) fn hys_law(catalog: &Catalog) -> Result<[Criterion; 2], Unbound> {
 pub(super) fn is_hys_law(conditions: &[Criterion]) -> bool {
     let reaches = |criterion: &Criterion, limit| {
         let wanted = [times(Role::UpperLimit, Op::AtLeast, limit), quality(Quality::PostBaseline)];
-        let is_it =
-            |fact: &crate::Fact| matches!(fact, crate::Fact::Has(records) if records.filters.get(1..) == Some(&wanted));
+        let is_it = |fact: &crate::Fact| matches!(fact, crate::Fact::Has(records) if records.filters.ends_with(&wanted) && records.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_))).count() == 3);
         !matches!(criterion, Logic::Not(_)) && criterion.leaves().into_iter().all(is_it)
     };
     matches!(conditions, [enzyme, bilirubin] if reaches(enzyme, ENZYME_LIMIT) && reaches(bilirubin, BILIRUBIN_LIMIT))
@@ -137,6 +145,11 @@ impl<'a> Builder<'a> {
             .collect();
         let first = *ranged.first().ok_or_else(|| self.lacks_for_tests("reference ranges"))?;
         let mut records = self.results(first);
+        records.filters.retain(|filter| Some(filter) != urine_of(first).map(Logic::negated).as_ref());
+        for test in &ranged {
+            let urine = urine_of(*test).map(|urine| Logic::All(vec![results_of(*test).filters.remove(0), urine]));
+            records.filters.extend(urine.map(Logic::negated));
+        }
         records.filters[0] = Logic::Is(Detail::Parameters(ranged.iter().map(|(_, test)| test.code.clone()).collect()));
         let from = |baseline: Filter, later| Logic::All(vec![Logic::Is(Detail::AtBaseline(baseline.into())), later]);
         let mut classes = vec![

@@ -14,8 +14,8 @@ pub(crate) use profile::subject_of;
 use sage_catalog::{Catalog, Role, Topic};
 
 use crate::{
-    Analysis, Binding, Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading,
-    RecordSet, Standard, Status, Target, Test, Unbound, Unit, bind,
+    Analysis, Binding, Check, Choice, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality,
+    Reading, RecordSet, Standard, Status, Target, Test, Unbound, Unit, bind,
 };
 
 /// One plan of a standard output.
@@ -36,6 +36,8 @@ pub struct Contents {
     pub sections: Vec<Section>,
     /// What the output usually has and this study cannot give, with the reason.
     pub left_out: Vec<String>,
+    /// Which arm is the control, where the output has comparisons and no arm is named as one.
+    pub control: Option<Choice>,
 }
 
 /// The sections of a standard output, given the binding of its own reading.
@@ -57,9 +59,14 @@ pub fn contents(
         arm_basis: reading.arm_basis,
         cohort: reading.cohort.clone(),
         groups: columns.collect(),
+        settled: reading.settled.clone(),
         ..Reading::default()
     };
     let mut builder = Builder { catalog, asked: reading, base, contents: Contents::default(), first_lack: None };
+    let is_named = reading.analysis.as_ref().is_some_and(|analysis| analysis.control.is_some());
+    let needs_control =
+        standard.compares() && builder.comparison().is_some() && builder.base.groups == [Grouping::By(Field::Arm)];
+    builder.contents.control = crate::control_choice(reading, catalog).filter(|_| needs_control && !is_named);
     match standard {
         Standard::Demographics => builder.demographics(),
         Standard::Disposition => builder.disposition(),
@@ -158,10 +165,21 @@ impl Standard {
         // An efficacy value that was carried forward keeps the day on which it was taken, which may be day 1.
         let dataset = scope.records.as_ref().and_then(|records| catalog.dataset(&records.dataset));
         let is_of_efficacy = dataset.is_some_and(|dataset| dataset.topic() == Topic::Efficacy);
+        let is_timed = scope
+            .records
+            .iter()
+            .flat_map(RecordSet::details)
+            .any(|detail| detail.is_timing() || *detail == Detail::Quality(Quality::Emergent));
+        let is_flagged = matches!(self, Self::EventOverview | Self::EventTable)
+            && !is_timed
+            && dataset.is_some_and(|dataset| dataset.role(Role::Emergent).is_some());
         let mut require = |wanted| {
             let records = scope.records.iter_mut().filter(|records| !records.is(wanted));
             records.for_each(|records| records.filters.push(quality(wanted)));
         };
+        if is_flagged {
+            require(Quality::Emergent);
+        }
         match self {
             Self::SeriousEvents => require(Quality::Serious),
             Self::ChangeByVisit if is_of_efficacy => require(Quality::AnyTime),
@@ -258,7 +276,12 @@ impl Builder<'_> {
             }
             _ => false,
         };
-        is_comparable.then(|| self.asked.analysis.clone().unwrap_or_default())
+        let has_control = self
+            .contents
+            .control
+            .as_ref()
+            .is_none_or(|choice| choice.taken.is_some_and(|arm| arm + 1 < choice.options.len()));
+        (is_comparable && has_control).then(|| self.asked.analysis.clone().unwrap_or_default())
     }
 
     fn grouped(&self, groups: impl IntoIterator<Item = Grouping>) -> Reading {

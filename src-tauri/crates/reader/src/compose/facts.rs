@@ -91,10 +91,14 @@ impl<'a> Composer<'a> {
     /// The field in an amount's unit of time, where its own may differ.
     fn in_unit(&self, place: &Place, amount: &Amount) -> (Field, f64) {
         let is_days = [Role::TreatmentDays, Role::StartDay, Role::EndDay].iter().any(|role| place.plays(*role));
+        let age_units = self.question.catalog.subject_table().and_then(|table| table.column("AGEU"));
+        let is_in_years = age_units
+            .and_then(|units| TimeUnit::named_in(units.texts().next()?))
+            .is_none_or(|unit| unit == TimeUnit::Years);
         match amount.time_unit() {
             Some(unit) if is_days => (place.field.clone(), unit.days()),
             Some(unit)
-                if !(place.plays(Role::Age) && unit == TimeUnit::Years)
+                if !(place.plays(Role::Age) && unit == TimeUnit::Years && is_in_years)
                     && (place.plays(Role::Duration)
                         || place.plays(Role::Age)
                         || self.column(place).is_some_and(|column| TimeUnit::named_in(column.title()).is_some())) =>
@@ -381,7 +385,8 @@ impl<'a> Composer<'a> {
                     || matches!(self.part(next), Some(Part::When(_))))
         };
         (is_years || is_plain && !is_timed && !is_no_age).then_some(())?;
-        self.items[place].part = Part::Criterion(fact(Field::Role(Role::Age), amount.check(1.0, Op::Equal)));
+        let (age, _) = self.in_unit(&Place::subject(Field::Role(Role::Age)), amount);
+        self.items[place].part = Part::Criterion(fact(age, amount.check(1.0, Op::Equal)));
         self.out.guesses += u8::from(!is_years && !of_subjects && !beside_age && place > 0);
         None
     }

@@ -1,5 +1,6 @@
 //! What is said of a measurement: thresholds, changes, shifts and visits.
 
+use sage_catalog::units::conversion;
 use sage_catalog::{Dataset, Parameter, Role, Structure};
 use sage_plan::{Check, Detail, Field, Filter, Logic, Op, Quality, Side, Test, sibling_labs};
 
@@ -165,6 +166,10 @@ impl<'a> Composer<'a> {
                     match self.value_in(index, unit) {
                         Some(field) if change.is_none() => self.frames[index].measured = field,
                         Some(Field::Role(_)) => {}
+                        Some(Field::Reported(unit) | Field::Converted(_, unit)) => {
+                            self.frames[index].measured =
+                                Field::Converted(self.frames[index].measured.clone().into(), unit)
+                        }
                         _ => self.refuse_unit(index, one),
                     }
                     None
@@ -289,9 +294,15 @@ impl<'a> Composer<'a> {
             }
             (Some(Unit::Percent), Some(change)) => (change.field(true), change.sign),
             (unit, change) => {
-                let value = unit.as_ref().map_or(Some(Field::Role(Role::Value)), |unit| self.value_in(index, unit));
+                let value = match unit {
+                    Some(unit) => self.value_in(index, unit),
+                    None => Some(self.value_in_unsaid_unit(index, one)),
+                };
                 match (value, change) {
                     (Some(Field::Role(_)), Some(change)) => (change.field(false), change.sign),
+                    (Some(Field::Reported(unit) | Field::Converted(_, unit)), Some(change)) => {
+                        (Field::Converted(change.field(false).into(), unit), change.sign)
+                    }
                     (Some(value), None) => (value, None),
                     _ => {
                         self.refuse_unit(index, one);
@@ -322,7 +333,7 @@ impl<'a> Composer<'a> {
         Some(Logic::any(amount.checks(factor, unstated).into_iter().map(|check| test(field.clone(), check)).collect()))
     }
 
-    /// The field that holds a frame's results in a unit, if one does. Units are never converted.
+    /// The field that holds a frame's results in a unit, if one does or they can be converted to it.
     fn value_in(&self, index: usize, unit: &Unit) -> Option<Field> {
         let (dataset, parameters) = (self.frames[index].dataset, self.parameters_of(index));
         let value = Field::Role(Role::Value);
@@ -345,10 +356,39 @@ impl<'a> Composer<'a> {
         if parameters.iter().all(|parameter| parameter.unit.as_ref().is_none_or(is_wanted)) {
             return Some(value);
         }
-        let reported = dataset.role(Role::OriginalUnit)?;
-        let only_unit =
-            |parameter: &&Parameter| if let [unit] = parameter.values_of(reported) { Some(unit.clone()) } else { None };
-        parameters.first().and_then(only_unit).filter(is_wanted).map(Field::Reported)
+        let [parameter] = parameters[..] else { return None };
+        let reported = dataset.role(Role::OriginalUnit).map_or(&[][..], |column| parameter.values_of(column));
+        if let Some(unit) =
+            reported.iter().find(|unit| is_wanted(unit)).filter(|_| !parameter.grain.has_bounds || reported.len() == 1)
+        {
+            return Some(Field::Reported(unit.clone()));
+        }
+        let unit = parameter
+            .grain
+            .converted_from
+            .iter()
+            .find(|unit| is_wanted(unit))
+            .cloned()
+            .unwrap_or_else(|| wanted.replace(' ', ""));
+        conversion(parameter.unit.as_ref()?, &unit, &parameter.code, &parameter.name)?;
+        Some(Field::Converted(value.into(), unit))
+    }
+
+    /// A bare threshold on a test that was recorded in several units could be in any of them.
+    fn value_in_unsaid_unit(&mut self, index: usize, one: &Attached) -> Field {
+        let value = Field::Role(Role::Value);
+        let [Parameter { name, unit: Some(own), grain, .. }] = self.parameters_of(index)[..] else { return value };
+        if grain.converted_from.is_empty() {
+            return value;
+        }
+        let units = [own].into_iter().chain(&grain.converted_from).map(|unit| (unit, unit));
+        let question =
+            format!("{name} is recorded in more than one unit. Which is \"{}\" in?", self.question.quote(&one.span));
+        let chosen = self.decide(Doubt::new(format!("unit of {name}"), units).asking(question));
+        grain
+            .converted_from
+            .get(chosen.wrapping_sub(1))
+            .map_or(value.clone(), |unit| Field::Converted(value.into(), unit.clone()))
     }
 
     fn refuse_unit(&mut self, index: usize, one: &Attached) {
@@ -360,8 +400,9 @@ impl<'a> Composer<'a> {
         {
             Some((name, unit)) if is_measure => {
                 self.out.cost += crate::weights::ABSENT;
-                self.out.absent =
-                    Some(format!("This study has {name} in {unit}, and units are not converted. Ask again in {unit}."));
+                self.out.absent = Some(format!(
+                    "This study has {name} in {unit}, which SAGE cannot convert to that. Ask again in {unit}."
+                ));
             }
             _ => self.out.unplaced.push(one.span.clone()),
         }

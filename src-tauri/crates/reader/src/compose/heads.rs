@@ -9,7 +9,7 @@ use super::frame::{Head, Junction, Modifier, either};
 use super::parts::Part;
 use super::times::test;
 use crate::follow::Mode;
-use crate::memory::Doubt;
+use crate::memory::{Doubt, Taught};
 use crate::sense::{Sense, Term, Word};
 use crate::weights;
 
@@ -301,6 +301,30 @@ impl<'a> Composer<'a> {
         dataset
     }
 
+    /// A saved group may hold terms that only another dataset recorded, and those are not in the count.
+    fn note_members_elsewhere(&mut self, term: &Term, dataset: &Dataset, counted: &[&String]) {
+        let is_saved =
+            |(phrase, meaning): &(String, Taught)| *phrase == term.name && matches!(meaning, Taught::Terms(_));
+        let others = term
+            .found
+            .iter()
+            .filter(|(name, _)| *name != dataset.name && self.question.memory.taught.iter().any(is_saved));
+        for (name, filter) in others.collect::<Vec<_>>() {
+            let (Logic::Is(Detail::Terms(terms)), Some(other)) = (filter, self.dataset(name)) else { continue };
+            let left: Vec<_> =
+                terms.iter().filter(|one| counted.iter().all(|own| !own.eq_ignore_ascii_case(one))).collect();
+            if !left.is_empty() {
+                self.out.guesses += 1;
+                self.out.notes.push(format!(
+                    "\"{}\" also holds {}, found only in the {} and not counted here.",
+                    term.name,
+                    listed(&left, "and"),
+                    records_noun(other)
+                ));
+            }
+        }
+    }
+
     /// The filter for one term. Words that are only part of the study's terms are asked about.
     fn member(&mut self, place: usize, term: &Term, dataset: &Dataset, is_called_terms: bool) -> Filter {
         let containing: Vec<_> = term
@@ -319,6 +343,7 @@ impl<'a> Composer<'a> {
             self.out
                 .neighbours
                 .extend(containing.iter().chain(&term.neighbours).filter(|other| !own.contains(other)).cloned());
+            self.note_members_elsewhere(term, dataset, &own);
             // In the plural, "injection site reactions" may well name the whole family and not its one general term.
             let last = &self.question.tokens[self.items[place].span.end - 1];
             let is_family = last.key == "reaction" && last.is_plural() && term.neighbours.len() > 2;

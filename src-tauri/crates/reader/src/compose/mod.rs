@@ -21,6 +21,7 @@ mod modifiers;
 mod oddities;
 mod parts;
 mod ranking;
+mod shapes;
 mod share;
 mod summary;
 mod survival;
@@ -87,7 +88,9 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
         .collect();
     let mut composer =
         Composer { question, previous, items, frames: Vec::new(), draft: Draft::default(), out: Composed::default() };
+    let is_of_any_race = composer.takes_in_multiple_races();
     composer.drop_idle_words();
+    composer.blood_as_specimen();
     composer.plain_wording();
     composer.each_place(Composer::release);
     composer.second_thoughts();
@@ -101,6 +104,10 @@ pub fn compose(question: Question, links: &[&Link], previous: Option<&Reading>) 
     composer.attach();
     composer.ask();
     composer.account();
+    composer.whole_episodes();
+    if is_of_any_race {
+        composer.in_any_race();
+    }
     let Composer { draft, mut out, previous, .. } = composer;
     out.is_empty = draft.is_empty();
     if draft.reading.facts().next().is_none()

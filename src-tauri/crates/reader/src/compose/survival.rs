@@ -31,8 +31,12 @@ impl Composer<'_> {
             })
             && !self.has(&[Word::Which, Word::List, Word::Who, Word::MostCommon]);
 
-        (is_about_last || self.items.iter().any(is_censored) || self.has_statistic() && places().any(is_endpoint))
-            .then_some(())?;
+        if !is_about_last && !self.items.iter().any(is_censored) && !(self.has_statistic() && places().any(is_endpoint))
+        {
+            is_endpoint(events.wrapping_sub(1)).then_some(())?;
+            self.items[events].part = Part::Sense(Sense::Word(Word::Occurrences));
+            return Some(());
+        }
         let names_endpoint = is_about_last || places().any(is_endpoint);
         self.items[events].part = Part::Sense(Sense::Statistic(Statistic::Median));
         self.items.retain(|item| {

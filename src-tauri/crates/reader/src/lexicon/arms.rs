@@ -1,7 +1,7 @@
 //! The words for a study's arms, alone and pooled.
 
 use sage_catalog::Catalog;
-use sage_plan::{Field, arms, is_control};
+use sage_plan::{Field, UNNAMED_ACTIVE, UNNAMED_CONTROL, arms, is_control, is_placebo};
 
 use super::Lexicon;
 use crate::language::LANGUAGE;
@@ -22,7 +22,7 @@ impl Lexicon {
             self.add_name(arm, named(vec![arm.clone()], Method::Exact, 0));
         }
         // "Placebo + drug B" is a control, and so is a comparator that shares no name with the dosed arms.
-        let (controls, others): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_control(arm));
+        let (mut controls, others): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_control(arm));
         let drug = |arm: &String| key(arm).split(' ').next().map(str::to_owned);
         let doses: Vec<_> = others
             .iter()
@@ -37,14 +37,23 @@ impl Lexicon {
                 self.phrases.add_list(list, &named(vec![arm.clone()], Method::Synonym, weights::SPONSOR))
             });
         }
-        let control = match controls.as_slice() {
-            [] => Meaning::new(
-                Sense::Absent("This study has no placebo or control arm by that name.".to_owned()),
-                Method::Language,
-                weights::ABSENT,
-            ),
-            _ => named(controls, Method::Synonym, weights::SYNONYM),
-        };
-        self.phrases.add_list(&words.control, &control);
+        let placebos = controls.iter().filter(|arm| is_placebo(arm)).cloned().collect();
+        // With no arm named as one, binding asks which is the control.
+        if controls.is_empty() && others.len() > 1 {
+            controls.push(UNNAMED_CONTROL.to_owned());
+            self.phrases
+                .add_list(&words.active, &named(vec![UNNAMED_ACTIVE.to_owned()], Method::Synonym, weights::SYNONYM));
+        }
+        for (list, arms, name) in [(&words.control, controls, "control"), (&words.placebo, placebos, "placebo")] {
+            let meaning = match arms.as_slice() {
+                [] => Meaning::new(
+                    Sense::Absent(format!("This study has no {name} arm.")),
+                    Method::Language,
+                    weights::ABSENT,
+                ),
+                _ => named(arms, Method::Synonym, weights::SYNONYM),
+            };
+            self.phrases.add_list(list, &meaning);
+        }
     }
 }

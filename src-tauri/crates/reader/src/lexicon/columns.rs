@@ -95,6 +95,14 @@ fn is_technical(dataset: &Dataset, column: &Column) -> bool {
         || TECHNICAL.split_whitespace().any(|start| column.name.starts_with(start))
 }
 
+/// Whether the column tells some parameter's results apart, so that a question may name one of its values.
+fn is_qualifier(dataset: &Dataset, column: &Column) -> bool {
+    let mut qualifiers = dataset.parameters.iter().flat_map(|own| own.grain.qualifiers().chain(&own.grain.baselines));
+    // A baseline is often named after a visit, and those words mean the visit.
+    let names_a_visit = column.texts().any(|text| dataset.visits.iter().any(|visit| key(&visit.name) == key(text)));
+    !column.name.starts_with("TRT") && !names_a_visit && qualifiers.any(|name| *name == column.name)
+}
+
 fn distinct<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
     values.map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -146,6 +154,7 @@ impl Lexicon {
                 self.add_column(dataset, column, datasets);
             }
         }
+        self.add_shapes(subjects, datasets);
     }
 
     fn add_roles(&mut self, catalog: &Catalog, subjects: &Dataset, datasets: &[&Dataset]) {
@@ -283,7 +292,7 @@ impl Lexicon {
         let is_stand_in = role.is_some_and(|(role, plays)| !plays && role != Role::AgeGroup);
         if role.is_some_and(|(role, _)| READ_ELSEWHERE.contains(&role))
             || is_stand_in
-            || is_technical(dataset, column)
+            || is_technical(dataset, column) && !is_qualifier(dataset, column)
             || dataset.topic() == Topic::Disposition
         {
             return;
@@ -296,7 +305,10 @@ impl Lexicon {
         {
             self.phrases.add_list("category", &Meaning { cost: weights::FILLER, ..field.clone() });
         }
-        let has_own_words = role.is_some_and(|(role, _)| !is_subject || LANGUAGE.clinical.roles.contains_key(&role));
+        let is_named_by_label = |role| [Role::Specimen, Role::Evaluator].contains(&role);
+        let has_own_words = role.is_some_and(|(role, _)| {
+            !is_subject && !is_named_by_label(role) || LANGUAGE.clinical.roles.contains_key(&role)
+        });
         match &column.label {
             Some(label) if !has_own_words => self.add_label(label, field),
             Some(label) if is_subject => self.add_exact(without_brackets(label), field),
@@ -334,7 +346,7 @@ impl Lexicon {
     }
 
     /// A value that is a number, a letter or a word of the language is read only beside its column's name.
-    fn add_values(&mut self, column: &Column, place: &Place, cost: u32) {
+    pub(super) fn add_values(&mut self, column: &Column, place: &Place, cost: u32) {
         for value in column.texts() {
             let decodes =
                 column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());

@@ -3,6 +3,7 @@
 mod arms;
 mod columns;
 mod parameters;
+mod shapes;
 mod terms;
 
 use std::collections::{BTreeSet, HashMap};

@@ -3,14 +3,17 @@
 use std::collections::HashSet;
 
 use sage_catalog::{Catalog, Dataset, Parameter, Role, Topic};
+use sage_plan::english::listed;
 use sage_plan::sibling_labs;
 
 use super::Lexicon;
 use crate::language::LANGUAGE;
 use crate::sense::{Meaning, Method, Sense, Unit};
 use crate::text::{bag, bag_of, contains_phrase, key, key_of, tokenize, without_brackets};
-use crate::thesaurus::{Concept, Kind, THESAURUS};
+use crate::thesaurus::{Concept, Kind, THESAURUS, phrases};
 use crate::weights;
+
+const MOST_OFFERED: usize = 4;
 
 fn meaning(dataset: &Dataset, codes: Vec<String>, method: Method, cost: u32) -> Meaning {
     Meaning::new(
@@ -40,6 +43,37 @@ fn concepts(parameter: &Parameter) -> Vec<&'static Concept> {
         .unwrap_or_default()
 }
 
+/// A test that no parameter is may still be part of one's name. If the rest only says who assessed it, that is the
+/// test. Otherwise it is offered, and the study is said to lack a test only where nothing is near.
+fn under_longer_names(concept: &Concept, known: &[(&Dataset, &Parameter, Vec<&Concept>)]) -> Vec<Meaning> {
+    let words = |text: &str| bag(text).split(' ').map(str::to_owned).collect::<HashSet<_>>();
+    let (names, assessed): (Vec<_>, _) =
+        (concept.names.iter().map(|name| words(name)).collect(), words(&LANGUAGE.clinical.assessed));
+    let (mut same, mut near) = (Vec::new(), Vec::new());
+    for (dataset, parameter, _) in known {
+        let own = words(without_brackets(&parameter.name));
+        let Some(name) = names.iter().filter(|name| name.is_subset(&own)).max_by_key(|name| name.len()) else {
+            continue;
+        };
+        if own.difference(name).all(|word| assessed.contains(word)) {
+            same.push(meaning(dataset, vec![parameter.code.clone()], Method::Partial, weights::PARTIAL));
+        }
+        near.push(format!("\"{}\"", parameter.name));
+    }
+    let name = concept.names[0];
+    let lack = match &near[..near.len().min(MOST_OFFERED)] {
+        [] => format!("This study did not measure {name}."),
+        near => {
+            format!("This study has no test named {name}. It has {}, which you can ask about.", listed(near, "and"))
+        }
+    };
+    if same.is_empty() {
+        vec![Meaning::new(Sense::Absent(lack), Method::Language, weights::ABSENT + weights::PARTIAL)]
+    } else {
+        same
+    }
+}
+
 impl Lexicon {
     pub(super) fn add_parameters(&mut self, catalog: &Catalog, datasets: &[&Dataset]) {
         let analysed = datasets.iter().filter(|dataset| dataset.is_adam()).flat_map(|dataset| &dataset.parameters);
@@ -61,8 +95,14 @@ impl Lexicon {
                 }
             }
         }
+        // Where a test is done on urine, "serum" before its name is a condition and no part of the name.
+        let of_urine = known.iter().filter(|(dataset, parameter, _)| dataset.urine_beside_blood(parameter).is_some());
+        let names = of_urine.flat_map(|(.., concepts)| concepts).flat_map(|concept| &concept.names);
+        let specimens = || phrases(&LANGUAGE.clinical.blood).chain(phrases(&LANGUAGE.clinical.urine));
+        let qualified =
+            names.flat_map(|name| specimens().map(move |specimen| bag(&format!("{specimen} {name}")))).collect();
         for concept in THESAURUS.concepts.iter().filter(|concept| concept.kind == Kind::Test) {
-            self.add_test(catalog, concept, &known);
+            self.add_test(catalog, concept, &known, &qualified);
         }
     }
 
@@ -127,6 +167,7 @@ impl Lexicon {
         catalog: &Catalog,
         concept: &'static Concept,
         known: &[(&Dataset, &Parameter, Vec<&Concept>)],
+        qualified: &HashSet<String>,
     ) {
         let measuring = |concept: &Concept| {
             known.iter().filter(|(.., own)| own.iter().any(|own| std::ptr::eq(*own, concept))).collect::<Vec<_>>()
@@ -152,13 +193,9 @@ impl Lexicon {
         }
         if meanings.is_empty() {
             self.add_mentions(concept, known);
-            meanings.push(Meaning::new(
-                Sense::Absent(format!("This study did not measure {}.", concept.names[0])),
-                Method::Language,
-                weights::ABSENT + weights::PARTIAL,
-            ));
+            meanings = under_longer_names(concept, known);
         }
-        for name in &concept.names {
+        for name in concept.names.iter().filter(|name| !qualified.contains(&bag(name))) {
             meanings.iter().for_each(|meaning| self.add_exact(name, meaning.clone()));
         }
     }

@@ -5,7 +5,8 @@ use sage_plan::Field;
 use super::{Link, Question};
 use crate::language::LANGUAGE;
 use crate::sense::{Meaning, Method, Place, Sense, Word};
-use crate::text::{is_minor, stem};
+use crate::text::{bag_of, is_minor, stem};
+use crate::thesaurus::{Kind, THESAURUS};
 use crate::weights;
 
 const LONGEST_PART: usize = 8;
@@ -75,6 +76,8 @@ impl Question<'_> {
         let taken_in = taken_in.map(|link| link.span.start).collect::<std::collections::BTreeSet<_>>().len() as u32;
         let is_rare = words.iter().any(|token| self.is_open(token) && !LANGUAGE.is_english(&token.key));
         let telling = stems.iter().filter(|stem| !self.lexicon.is_soft(stem)).count();
+        // A test's whole name inside a longer one, as in "HDL cholesterol", is as a rule another test.
+        let is_a_test = THESAURUS.named(&bag_of(tokens)).any(|concept| concept.kind == Kind::Test);
         let mut meanings = Vec::new();
         for (meaning, share) in self.lexicon.names_with(&stems) {
             let is_enough = if is_arm(&meaning.sense) {
@@ -87,7 +90,7 @@ impl Question<'_> {
                     _ if is_arm(&meaning.sense) => (Method::Synonym, weights::SYNONYM),
                     1.0 => (Method::Synonym, weights::PARTIAL - 1),
                     _ => (
-                        if share >= 0.5 || is_rare { Method::Partial } else { Method::Fragment },
+                        if (share >= 0.5 || is_rare) && !is_a_test { Method::Partial } else { Method::Fragment },
                         weights::PARTIAL
                             + (weights::LINK + 1) * taken_in
                             + ((1.0 - share) * weights::MISSING_WORDS).round() as u32,

@@ -64,6 +64,7 @@ impl Descriptions {
                 if variable.label.is_some() {
                     (column.label, column.documentation) = (variable.label.clone(), Some(source));
                 }
+                column.dictionary = variable.dictionary.clone().or(column.dictionary.take());
                 if !variable.codes.is_empty() {
                     let codes = variable.codes.iter().cloned();
                     column.code_list = codes.map(|entry| Code { code: entry.code, decode: entry.decode }).collect();

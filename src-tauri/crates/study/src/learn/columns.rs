@@ -11,7 +11,7 @@ const MOST_NUMBER_VALUES: u64 = 60;
 const SUBJECT_IDS: [&str; 3] = ["USUBJID", "SUBJID", "RSUBJID"];
 
 pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -> duckdb::Result<()> {
-    let table = sql::name(&dataset.relation);
+    let table = sql::source(dataset);
     let rows = dataset.rows;
     let most_values = |column: &Column| match column.kind {
         _ if is_subject_id(column) && is_subject_table => rows,

@@ -46,5 +46,5 @@ fn is_unique(db: &Connection, dataset: &Dataset, columns: &[&Column]) -> duckdb:
     }
     // Distinct hashes prove distinct rows, in a fraction of the memory.
     let hash = format!("hash({})", sql::list(columns.iter().map(|column| sql::name(&column.name))));
-    Ok(sql::count(db, &format!("SELECT count(DISTINCT {hash}) FROM {}", sql::name(&dataset.relation)))? == dataset.rows)
+    Ok(sql::count(db, &format!("SELECT count(DISTINCT {hash}) FROM {}", sql::source(dataset)))? == dataset.rows)
 }

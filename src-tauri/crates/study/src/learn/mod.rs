@@ -5,11 +5,13 @@ mod keys;
 mod parameters;
 mod timing;
 
+pub use columns::is_subject_id;
 use duckdb::Connection;
 pub use parameters::bracketed_unit;
 use sage_catalog::{Catalog, Coding, Dataset, Role, Structure};
+pub use timing::visits;
 
-use crate::work::{Job, Progress};
+use crate::work::Progress;
 use crate::{ImportError, sql};
 
 /// How many columns one statement summarises. Each needs a hash table of its own.
@@ -22,32 +24,49 @@ pub fn catalog(db: &Connection, outline: Catalog, progress: &mut Progress) -> Re
     let subject_table = outline.subject_table().map(|dataset| dataset.name.as_str());
     let describe =
         |dataset: &Dataset| (format!("Learning {}", dataset.name), dataset.rows * dataset.columns.len() as u64);
-    let datasets = progress.each(db, 0.62..0.92, &outline.datasets, describe, |job, dataset| {
-        learn(job, dataset.clone(), subject_table == Some(&dataset.name))
+    let datasets = progress.each(db, 0.62..0.9, &outline.datasets, describe, |job, dataset| {
+        let mut dataset = dataset.clone();
+        let is_subject_table = subject_table == Some(&dataset.name);
+        learn(job.db, &mut dataset, is_subject_table)?;
+        Ok(dataset)
     })?;
     let mut catalog = Catalog { datasets };
-    let misdated = progress.each(db, 0.92..0.94, &catalog.datasets, describe, |job, dataset| {
+    let misdated = progress.each(db, 0.9..0.92, &catalog.datasets, describe, |job, dataset| {
         Ok(catalog.subject_table().map_or(Ok(0), |subjects| timing::misdated_rows(job.db, dataset, subjects))?)
     })?;
     catalog.datasets.iter_mut().zip(misdated).for_each(|(dataset, rows)| dataset.misdated_rows = rows);
     Ok(catalog)
 }
 
+/// Measures a dataset afresh, after a repair. What the sponsor's documents and the survey said of a parameter stays.
+pub fn again(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -> duckdb::Result<()> {
+    dataset.rows = sql::count(db, &format!("SELECT count(*) FROM {}", sql::source(dataset)))?;
+    let before = std::mem::take(&mut dataset.parameters);
+    learn(db, dataset, is_subject_table)?;
+    for parameter in &mut dataset.parameters {
+        let Some(known) = before.iter().find(|known| known.code == parameter.code) else { continue };
+        parameter.grain = known.grain.clone();
+        if parameter.name == parameter.code {
+            parameter.name.clone_from(&known.name);
+            parameter.unit = parameter.unit.take().or(known.unit.clone());
+        }
+    }
+    Ok(())
+}
+
 #[tracing::instrument(skip_all, fields(dataset = dataset.name))]
-fn learn(job: &Job, mut dataset: Dataset, is_subject_table: bool) -> Result<Dataset, ImportError> {
+fn learn(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -> duckdb::Result<()> {
     // Roles go to columns that hold values, so columns come first.
-    columns::measure(job.db, &mut dataset, is_subject_table)?;
+    columns::measure(db, dataset, is_subject_table)?;
     dataset.subjects = dataset.role(Role::SubjectId).map_or(0, |column| column.distinct);
-    job.advance(0.4)?;
-    dataset.keys = keys::find(job.db, &dataset)?;
-    dataset.visits = timing::visits(job.db, &dataset)?;
-    job.advance(0.6)?;
+    dataset.keys = keys::find(db, dataset)?;
+    dataset.visits = timing::visits(db, dataset)?;
     match dataset.structure() {
-        Structure::Findings | Structure::TimeToEvent => dataset.parameters = parameters::measure(job.db, &dataset)?,
-        Structure::Occurrence => dataset.codings = codings(job.db, &dataset)?,
+        Structure::Findings | Structure::TimeToEvent => dataset.parameters = parameters::measure(db, dataset)?,
+        Structure::Occurrence => dataset.codings = codings(db, dataset)?,
         Structure::SubjectLevel | Structure::Other => {}
     }
-    Ok(dataset)
+    Ok(())
 }
 
 fn codings(db: &Connection, dataset: &Dataset) -> duckdb::Result<Vec<Coding>> {
@@ -56,7 +75,7 @@ fn codings(db: &Connection, dataset: &Dataset) -> duckdb::Result<Vec<Coding>> {
     }
     let roles = [Role::ReportedTerm, Role::LowerLevelTerm, Role::Term, Role::Class];
     let terms = sql::list(roles.map(|role| sql::role_as_text(dataset, role)));
-    let table = sql::name(&dataset.relation);
+    let table = sql::source(dataset);
     sql::rows(
         db,
         &format!("SELECT {terms}, count(*) FROM {table} GROUP BY 1, 2, 3, 4 ORDER BY 5 DESC, 1, 2, 3, 4"),

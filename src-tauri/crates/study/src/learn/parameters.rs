@@ -34,7 +34,7 @@ fn filled(db: &Connection, dataset: &Dataset, code: &str) -> duckdb::Result<Para
         true => "count(*)".into(),
         false => format!("count({})", sql::name(&column.name)),
     });
-    let (counts, table) = (sql::list(counts), sql::name(&dataset.relation));
+    let (counts, table) = (sql::list(counts), sql::source(dataset));
     let query = format!("SELECT {code}, count(*), {counts} FROM {table} WHERE {code} IS NOT NULL GROUP BY 1");
     let parameters = sql::rows(db, &query, |row| {
         let mut parameter = Parameter { rows: row.get(1)?, ..Parameter::default() };
@@ -58,7 +58,7 @@ fn add_values(db: &Connection, dataset: &Dataset, code: &str, parameters: &mut P
             parameter.values.insert(column.name.clone(), column.texts().map(str::to_owned).collect());
         }
     }
-    let table = sql::name(&dataset.relation);
+    let table = sql::source(dataset);
     for columns in varying.chunks(COLUMNS_AT_ONCE) {
         let branches = columns.iter().enumerate().map(|(index, column)| {
             let pairs = format!("SELECT DISTINCT {code} AS code, {} AS value FROM {table}", sql::name(&column.name));
@@ -82,7 +82,7 @@ fn add_repeats(db: &Connection, dataset: &Dataset, code: &str, parameters: &mut 
     let [subject, visit, time_point, position, derivation] =
         [Role::SubjectId, Role::Visit, Role::TimePoint, Role::Position, Role::Derivation]
             .map(|role| sql::role(dataset, role));
-    let rows = format!("{} WHERE {code} IS NOT NULL AND {subject} IS NOT NULL", sql::name(&dataset.relation));
+    let rows = format!("{} WHERE {code} IS NOT NULL AND {subject} IS NOT NULL", sql::source(dataset));
     let repeating = |rows: &str, group: &str| {
         let query = format!("SELECT DISTINCT {code} FROM {rows} GROUP BY {code}, {group} HAVING count(*) > 1");
         sql::rows(db, &query, |row| row.get::<_, String>(0))
@@ -99,7 +99,7 @@ fn add_repeats(db: &Connection, dataset: &Dataset, code: &str, parameters: &mut 
 
 fn commonest(db: &Connection, dataset: &Dataset, code: &str, role: Role) -> duckdb::Result<BTreeMap<String, String>> {
     let Some(value) = dataset.role(role).map(sql::as_text) else { return Ok(BTreeMap::new()) };
-    let table = sql::name(&dataset.relation);
+    let table = sql::source(dataset);
     // The commonest comes last, and so stays in the map.
     let query = format!(
         "SELECT {code}, {value} FROM {table} WHERE {code} IS NOT NULL AND {value} IS NOT NULL

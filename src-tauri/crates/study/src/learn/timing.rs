@@ -23,7 +23,7 @@ pub fn visits(db: &Connection, dataset: &Dataset) -> duckdb::Result<Vec<Visit>> 
         derivation = sql::role(dataset, Role::Derivation),
         order = number(Role::VisitOrder).unwrap_or("NULL::DOUBLE".into()),
         time = number(Role::StartDay).or_else(date).unwrap_or("NULL::DOUBLE".into()),
-        table = sql::name(&dataset.relation),
+        table = sql::source(dataset),
     );
     let mut placed = sql::rows(db, &query, |row| {
         let (name, rows, derived_rows, number, time) = row.try_into()?;
@@ -51,8 +51,8 @@ fn count_copies(db: &Connection, dataset: &Dataset, visit: &str, visits: &mut [V
     let query = format!(
         "WITH placed AS NOT MATERIALIZED (
             SELECT subject, code, moment, place, is_observed FROM (
-                SELECT {subject} AS subject, {code} AS code, {when} AS moment, {visit} AS visit,
-                    {derivation} IS NULL AS is_observed FROM {table}
+                SELECT {subject} AS subject, {code} AS code, hash({when}, {value}) AS moment, {visit} AS visit,
+                    {derivation} IS NULL AS is_observed FROM {table} WHERE {when} IS NOT NULL
             ) JOIN (VALUES {places}) places(visit, place) USING (visit)
         ), originals AS (
             SELECT subject, code, moment, min(place) FILTER (is_observed) AS original FROM placed
@@ -62,8 +62,9 @@ fn count_copies(db: &Connection, dataset: &Dataset, visit: &str, visits: &mut [V
         subject = sql::role(dataset, Role::SubjectId),
         code = sql::role(dataset, Role::ParameterCode),
         when = sql::name(&when.name),
+        value = sql::role(dataset, Role::Value),
         derivation = sql::role(dataset, Role::Derivation),
-        table = sql::name(&dataset.relation),
+        table = sql::source(dataset),
         places = sql::list(places),
     );
     for (place, rows) in sql::rows(db, &query, |row| <(usize, u64)>::try_from(row))? {
@@ -84,7 +85,7 @@ pub fn misdated_rows(db: &Connection, dataset: &Dataset, subjects: &Dataset) -> 
         subject = sql::role_as_text(dataset, Role::SubjectId),
         date = sql::as_date(date),
         day = sql::name(&day.name),
-        table = sql::name(&dataset.relation),
+        table = sql::source(dataset),
         known = sql::role_as_text(subjects, Role::SubjectId),
         first_dose = sql::as_date(first_dose),
         subject_table = sql::name(&subjects.relation),

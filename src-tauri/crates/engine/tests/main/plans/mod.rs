@@ -37,7 +37,10 @@ fn assert_agreement(study_seed: u64, readings: impl Iterator<Item = (u64, Readin
     let (catalog, database, _home) = study::import(tables.iter().map(|(name, rows)| (*name, study::csv(rows))));
     let (mut failures, mut with_hits) = (Vec::new(), 0);
     for (seed, reading) in readings {
-        let plan = bind(&reading, &catalog).unwrap_or_else(|why| panic!("reading {seed}: {why}\n{reading:?}")).plan;
+        let plan = match bind(&reading, &catalog) {
+            Err(why) if why.to_string().contains("rule each other out") => continue,
+            bound => bound.unwrap_or_else(|why| panic!("reading {seed}: {why}\n{reading:?}")).plan,
+        };
         let text = sql::query(&plan);
         let expected = outputs::evaluate(&plan, &tables);
         with_hits += u64::from(expected.iter().any(|row| row.get("subjects").is_none_or(|subjects| *subjects != 0)));

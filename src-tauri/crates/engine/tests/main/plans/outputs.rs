@@ -147,7 +147,10 @@ fn kaplan_meier(times: &[(f64, bool)], at: Option<f64>) -> Cell {
             (above * (at_risk - events), below * at_risk)
         })
     };
-    let median = event_times.iter().find(|time| matches!(surviving(**time), (above, below) if 2 * above <= below));
+    let reaches_half =
+        event_times.iter().find(|time| matches!(surviving(**time), (above, below) if 2 * above <= below));
+    let passes_half = event_times.iter().find(|time| matches!(surviving(**time), (above, below) if 2 * above < below));
+    let median = reaches_half.zip(passes_half).map(|(first, last)| (first + last) / 2.0);
     let events = times.iter().filter(|(_, is_event)| *is_event).count();
     let mut row =
         json!({ "subjects": times.len(), "events": events, "censored": times.len() - events, "median": median });

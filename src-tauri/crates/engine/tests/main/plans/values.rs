@@ -99,9 +99,14 @@ impl Scope<'_> {
             Value::Record(name) => self.records.last()?[name].clone(),
             Value::Outer(inner) => Self { records: self.records.split_last()?.1.to_vec(), ..self.clone() }.value(inner),
             Value::Number(number) => json!(number),
-            Value::Date(date) => json!(date),
+            Value::Text(text) | Value::Date(text) => json!(text),
             Value::AsDate(inner) => json!(date(&self.value(inner))?.to_string()),
             Value::AsNumber(inner) => json!(self.number(inner).or_else(|| self.value(inner).as_str()?.parse().ok())),
+            Value::Earliest(_) | Value::Latest(_) | Value::AsMoment(_) => {
+                unreachable!("every date here is a whole day")
+            }
+            Value::Least(values) => json!(values.iter().filter_map(|value| self.number(value)).reduce(f64::min)),
+            Value::Greatest(values) => json!(values.iter().filter_map(|value| self.number(value)).reduce(f64::max)),
             Value::Magnitude(inner) => json!(self.number(inner)?.abs()),
             Value::Rounded(inner) => json!((self.number(inner)? * 1e10).round() / 1e10),
             Value::Difference(left, right) => json!(self.less(left, right)?),
@@ -130,6 +135,7 @@ fn picked(pick: Pick, mut found: Vec<(Cell, Cell)>) -> Option<Cell> {
         Pick::First | Pick::Lowest => values.next(),
         Pick::Last | Pick::Highest => values.next_back(),
         Pick::Sum => values.filter_map(|value| value.as_f64()).reduce(|sum, value| sum + value).map(Cell::from),
+        Pick::Mean => unreachable!("no result here is repeated"),
         Pick::Count => Some(values.len().into()),
         Pick::Distinct => Some(distinct(values).len().into()),
     }

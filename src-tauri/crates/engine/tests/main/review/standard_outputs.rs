@@ -30,8 +30,8 @@ fn the_cumulative_dose_is_never_that_of_one_period() {
 }
 
 #[test]
-fn the_overview_counts_all_events_unless_it_is_of_emergent_ones() {
-    assert_eq!(line(&STUDY.ask("Overview of adverse events"), "", "Any", 3), "3 (75.0) | 2 (50.0) | 4 (100.0)");
+fn the_overview_is_of_emergent_events_whether_or_not_it_is_asked_so() {
+    assert_eq!(line(&STUDY.ask("Overview of adverse events"), "", "Any", 3), "2 (50.0) | 2 (50.0) | 4 (100.0)");
     let response = STUDY.ask("Summary of TEAEs");
     assert_eq!(line(&response, "", "Any", 3), "2 (50.0) | 2 (50.0) | 4 (100.0)");
     assert_eq!(line(&response, "", "Related to treatment", 3), "0 | 2 (50.0) | 3 (75.0)");

@@ -43,13 +43,8 @@ fn the_control_is_shown_and_one_click_changes_it() {
 }
 
 #[test]
-fn a_study_with_no_placebo_says_which_arm_it_took_and_one_arm_gets_no_comparison() {
+fn one_arm_gets_no_comparison() {
     let events = ("adae", "USUBJID, AEDECOD\n 01, RASH");
-    let two = Chat::importing(&[("adsl", "USUBJID, TRT01A, SAFFL\n 01, Alvorin, Y\n 02, Zorvex, Y"), events])
-        .ask("Risk difference for rash");
-    assert_eq!(gist(&two, "risk_difference"), "Alvorin -, Zorvex -100");
-    assert!(two.warnings.iter().any(|warning| warning.contains("compared with Alvorin")), "{:?}", two.warnings);
-
     let one = Chat::importing(&[("adsl", "USUBJID, TRT01A, SAFFL\n 01, Zorvex, Y\n 02, Zorvex, Y"), events])
         .ask("Risk difference for rash");
     assert_eq!(gist(&one, "subjects/risk_difference/p_value"), "Zorvex 1/-/-");
@@ -118,18 +113,20 @@ fn an_interval_alone_is_of_the_percent_itself() {
     STUDY.gives("percent/ci_low/ci_high", &[("What percent had rash, with a 95% CI?", "58.33/27.67/84.83")]);
 }
 
-/// On placebo, 01 is at risk for 10 days and the others for 100, 100 and 155. The event of 02 came before day 1.
+/// On placebo, 01 is at risk for 10 days and the others for 100, 100 and 155. The event of 02 came before day 1, and
+/// that of 03 after the last day that the study can vouch for.
 #[test]
 fn time_at_risk_ends_at_the_first_event_or_the_last_dose() {
-    STUDY.gives("subjects/subject_years/rate", &[("Exposure-adjusted incidence of nausea on placebo", "2/1/200.14")]);
-    STUDY.gives("events/subject_years/rate", &[("Exposure-adjusted event rate of nausea on placebo", "3/1.25/240.82")]);
+    STUDY.gives("subjects/subject_years/rate", &[("Exposure-adjusted incidence of nausea on placebo", "1/1/100.07")]);
+    STUDY.gives("events/subject_years/rate", &[("Exposure-adjusted event rate of nausea on placebo", "2/1.25/160.55")]);
+    assert_eq!(STUDY.warning("Exposure-adjusted incidence of nausea on placebo", "after the time"), Some(vec![1, 1]));
 }
 
 #[test]
 fn curves_come_with_numbers_at_risk_and_the_log_rank_test() {
     STUDY.gives(
         "median/p_value/overall_p_value",
-        &[("Kaplan-Meier curves", "Placebo -/-/0.04, Zorvex 20 mg 10/0.02/0.04, Zorvex 5 mg 30/0.38/0.04")],
+        &[("Kaplan-Meier curves", "Placebo -/-/0.04, Zorvex 20 mg 15/0.02/0.04, Zorvex 5 mg -/0.38/0.04")],
     );
     let response = STUDY.ask("Numbers at risk at days 10 and 45 for time to flare");
     assert_eq!(gist(&response, "at_risk_10/at_risk_45"), "Placebo 4/3, Zorvex 20 mg 3/0, Zorvex 5 mg 4/2");

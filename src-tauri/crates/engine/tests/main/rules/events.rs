@@ -74,7 +74,7 @@ fn all_events_count_unless_the_question_says_treatment_emergent() {
 
 #[test]
 fn warns_where_treatment_emergent_and_all_events_differ() {
-    assert_eq!(STUDY.warning("How many subjects had rash?", "treatment-emergent"), Some(vec![1, 1]));
+    assert_eq!(STUDY.warning("How many subjects had rash?", "treatment-emergent"), Some(vec![1, 1, 2, 2]));
     assert_eq!(STUDY.warning("How many subjects had nausea?", "treatment-emergent"), None);
     assert_eq!(STUDY.warning("How many subjects had a treatment-emergent rash?", "treatment-emergent"), None);
 }

@@ -1,0 +1,165 @@
+//! Tests of a field's value.
+
+use sage_catalog::repair::{MAY_EQUAL, OVER, UNDER};
+use sage_catalog::values::folded;
+use sage_catalog::{Kind, Role};
+
+use super::caveats::Effect;
+use super::fields::Located;
+use super::records::helper;
+use super::{Binder, Bound, Source};
+use crate::algebra::{Condition, Value};
+use crate::{Check, Field, Op, Test};
+
+/// Whether a result given only as "<5" or ">900" is sure to pass.
+fn bound_passes(op: Op, limit: Value) -> Option<Condition> {
+    let (bound, reaches) = match op {
+        Op::Equal => return None,
+        Op::Greater | Op::AtLeast => (OVER, Op::AtLeast),
+        Op::Less | Op::AtMost => (UNDER, Op::AtMost),
+    };
+    let passes = |op| Condition::Compare(Value::Rounded(helper(bound).into()), op, limit.clone());
+    let from_the_limit = Condition::All(vec![Condition::Missing(helper(MAY_EQUAL)), passes(reaches)]);
+    Some(if op == reaches { passes(op) } else { Condition::Any(vec![passes(op), from_the_limit]) })
+}
+
+impl Binder<'_> {
+    pub(super) fn test(&mut self, source: Source, test: &Test) -> Bound<Condition> {
+        let Test { field, check } = test;
+        Ok(match check {
+            Check::Compare(op, number) => self.compare(source, field, *op, *number)?,
+            Check::Between(low, high) => Condition::All(vec![
+                self.compare(source, field, Op::AtLeast, *low)?,
+                self.compare(source, field, Op::AtMost, *high)?,
+            ]),
+            Check::Date(op, date) if let Field::Role(role) = field => {
+                Condition::Compare(self.date_against(source, *role, *op)?, *op, Value::Date(date.clone()))
+            }
+            Check::Date(op, date) => {
+                let Located { value, column } = self.locate(source, field)?;
+                let value = if column.is_some_and(|column| column.kind == Kind::Date) {
+                    value
+                } else {
+                    Value::AsDate(value.into())
+                };
+                Condition::Compare(value, *op, Value::Date(date.clone()))
+            }
+            Check::Missing if *field == Field::Role(Role::Term) => {
+                self.quality(source, crate::Quality::Coded)?.negated()
+            }
+            Check::Missing => Condition::Missing(self.locate(source, field)?.value),
+            Check::Yes => {
+                let Located { value, column } = self.locate(source, field)?;
+                Condition::OneOf(value, column.map_or_else(|| vec!["Y".to_owned()], |flag| self.yeses(flag)))
+            }
+            Check::OneOf(arms) if *field == Field::Arm => {
+                let arms = self.arms_meant(arms)?;
+                self.on_arms(&arms, false).map_or_else(|| self.one_of(source, field, &arms), Ok)?
+            }
+            Check::OneOf(values) => self.one_of(source, field, values)?,
+        })
+    }
+
+    pub(super) fn has_bounds(&self, source: Source, field: &Field) -> bool {
+        matches!(field, Field::Role(Role::Value) | Field::Times(_))
+            && self.parameters(source).iter().any(|parameter| parameter.grain.has_bounds)
+    }
+
+    /// Values compare as the decimals that they were written as, so that 1.65 is exactly 3 x 0.55.
+    pub(super) fn compare(&mut self, source: Source, field: &Field, op: Op, number: f64) -> Bound<Condition> {
+        let decimal = |value| if matches!(value, Value::Rounded(_)) { value } else { Value::Rounded(Box::new(value)) };
+        let (field, limit) = match field {
+            Field::Role(Role::StartDay) if source.dataset.role(Role::Censored).is_none() => {
+                return self.day_passes(source, op, Value::Number(number));
+            }
+            Field::Times(limit) => {
+                let limit = self.role_number(source, *limit)?;
+                (
+                    &Field::Role(Role::Value),
+                    decimal(if number == 1.0 { limit } else { Value::Scaled(number, limit.into()) }),
+                )
+            }
+            Field::Converted(stored, unit) if self.has_bounds(source, stored) => {
+                let how = self.conversion(source, stored, unit)?;
+                (&**stored, decimal(Value::Number((number - how.offset) / how.factor)))
+            }
+            _ => (field, Value::Number(number)),
+        };
+        let value = self.number(source, field)?;
+        let is_measured = matches!(
+            field,
+            Field::Role(Role::Value | Role::Change | Role::PercentChange | Role::Baseline)
+                | Field::Reported(_)
+                | Field::Converted(..)
+                | Field::In(..)
+                | Field::PerSubject { .. }
+        );
+        let is_count = matches!(field, Field::PerSubject { pick: crate::Pick::Count | crate::Pick::Distinct, .. });
+        let passes = Condition::Compare(
+            if is_measured && !is_count || number.fract() != 0.0 { decimal(value) } else { value },
+            op,
+            limit.clone(),
+        );
+        if !self.has_bounds(source, field) {
+            return Ok(passes);
+        }
+        self.assume("A result that is given only as under or over a limit counts where that settles the threshold.");
+        Ok(Condition::any([passes].into_iter().chain(bound_passes(op, limit)).collect()))
+    }
+
+    fn one_of(&mut self, source: Source, field: &Field, values: &[String]) -> Bound<Condition> {
+        let Located { value, column } = self.locate(source, field)?;
+        let mut values = values.to_vec();
+        if let Some(column) = column.filter(|column| column.is_listed()) {
+            let (recorded, absent): (Vec<_>, Vec<_>) =
+                values.iter().partition(|wanted| column.texts().any(|text| text == *wanted));
+            let other_case = column.texts().filter(|text| values.iter().any(|wanted| folded(wanted) == folded(text)));
+            let found: Vec<_> = other_case.map(str::to_owned).collect();
+            if recorded.is_empty() && found.is_empty() {
+                let absent: Vec<_> = absent.into_iter().map(String::as_str).collect();
+                let (absent, title, name) = (absent.join(" or "), column.title(), &column.name);
+                self.tell(
+                    format!("{absent} was never recorded under {title} ({name}) in this study."),
+                    Effect::Absence,
+                );
+            }
+            if !found.is_empty() || column.kind != Kind::Text {
+                values = found;
+            }
+        }
+        values.sort();
+        values.dedup();
+        // An ADaM criterion's text is often on every row, and only its flag says that it was met.
+        let met = column
+            .filter(|column| column.name.starts_with("CRIT"))
+            .and_then(|column| source.dataset.column(&format!("{}FL", column.name)));
+        let met = met.map(|flag| self.is_set(source, flag));
+        Ok(Condition::all([Condition::OneOf(value, values)].into_iter().chain(met).collect()))
+    }
+
+    /// "Not white" leaves out a missing race. But where a blank means no, as in a flag, "not" takes the blanks.
+    pub(super) fn negated_test(&mut self, source: Source, test: &Test) -> Bound<Condition> {
+        if let (Field::Arm, Check::OneOf(arms)) = (&test.field, &test.check)
+            && let Some(on_arms) = self.on_arms(arms, true)
+        {
+            return Ok(on_arms.negated());
+        }
+        let opposite = self.test(source, test)?.negated();
+        let Located { value, column } = self.locate(source, &test.field)?;
+        let blank_means_no =
+            column.is_some_and(|column| {
+                column.is_flag() || column.distinct < 2 || column.filled * 5 < source.dataset.rows * 4
+            }) || matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. } | Field::Role(Role::Category));
+        Ok(match test.check {
+            Check::Missing | Check::Yes => opposite,
+            Check::OneOf(_) if blank_means_no => opposite,
+            Check::Compare(op, number)
+                if self.has_bounds(source, &test.field)
+                    && let Some(op) = op.opposite() =>
+            {
+                self.compare(source, &test.field, op, number)?
+            }
+            _ => Condition::All(vec![opposite, Condition::present(value)]),
+        })
+    }
+}
