@@ -175,13 +175,13 @@ impl Dataset {
         self.role(Role::DeathFlag).map(flagged).or(self.role(Role::DeathDate).map(|date| date.filled))
     }
 
-    /// The columns that carry on from one, as RACE1 and RACE2 do from RACE.
-    pub fn numbered(&self, first: &Column) -> Vec<&Column> {
-        let carries_on = |column: &&Column| {
-            let number = column.name.strip_prefix(&first.name);
-            !column.is_empty() && number.is_some_and(|number| number.parse::<u8>().is_ok())
-        };
-        self.columns.iter().filter(carries_on).collect()
+    /// A column and any that differ from it only in a closing number: RACE with RACE1 and RACE2, or AEACN1 with AEACN2.
+    pub fn fellows<'a>(&'a self, first: &'a Column) -> Vec<&'a Column> {
+        let stem = |column: &'a Column| column.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        self.columns
+            .iter()
+            .filter(|own| stem(own) == stem(first) && own.kind == first.kind && !own.is_empty())
+            .collect()
     }
 
     /// ANL01FL and its fellows in order, and then SDTM's flag of the accepted assessment.

@@ -77,7 +77,7 @@ roles! {
     Serious, "seriousness flag": "--SER" "ASER";
     Causality, "causality": "--REL" "AREL" "--REL1" "AREL1";
     Outcome, "outcome": "--OUT";
-    Action, "action taken with study treatment": "--ACN";
+    Action, "action taken with study treatment": "--ACN" "--ACN1";
     Emergent, "treatment-emergent flag": "TRTEMFL" "--TRTEM";
     ResultsInDeath, "results-in-death flag": "--SDTH";
     Hospitalisation, "hospitalisation flag": "--SHOSP" "--HOSP";

@@ -15,6 +15,7 @@ pub use algebra::Plan;
 pub use analysis::{Analysis, Method, Standard};
 pub use bind::{
     Alternative, Assumption, Binding, CONTROL, Caveat, Choice, Effect, UNNAMED_ACTIVE, UNNAMED_CONTROL, Unbound, arms,
-    bind, control_arm, control_choice, exits, is_control, is_placebo, populations, sibling_labs, single_doses,
+    bind, can_add_up_doses, control_arm, control_choice, exits, is_control, is_placebo, populations, sibling_labs,
+    single_doses,
 };
 pub use reading::*;

@@ -33,6 +33,8 @@ pub struct Clinical {
     pub studies: String,
     pub blood: String,
     pub urine: String,
+    pub investigator: String,
+    pub independent: String,
     pub assessed: String,
     topics: BTreeMap<Topic, String>,
     populations: BTreeMap<Population, String>,

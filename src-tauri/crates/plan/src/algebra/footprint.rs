@@ -100,7 +100,10 @@ impl Footprint {
             | Value::Rounded(inner)
             | Value::Scaled(_, inner)
             | Value::Place(inner, _) => self.value(inner),
-            Value::Difference(left, right) | Value::Ratio(left, right) | Value::StudyDay(left, right) => {
+            Value::Difference(left, right)
+            | Value::Ratio(left, right)
+            | Value::Product(left, right)
+            | Value::StudyDay(left, right) => {
                 self.value(left);
                 self.value(right);
             }

@@ -237,6 +237,7 @@ pub enum Value {
     /// The first less the second. Between dates, in days.
     Difference(Box<Value>, Box<Value>),
     Ratio(Box<Value>, Box<Value>),
+    Product(Box<Value>, Box<Value>),
     Scaled(f64, Box<Value>),
     /// Of those that are not missing.
     Least(Vec<Value>),

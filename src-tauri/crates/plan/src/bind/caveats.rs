@@ -344,7 +344,9 @@ impl Binder<'_> {
         let is_full = |name: &str| self.subjects.column(name).is_some_and(|column| column.filled == self.subjects.rows);
         match value {
             Value::Subject(name) if is_full(name) => return None,
-            Value::Subject(_) | Value::StudyDay(..) if plan.records.is_none() => {}
+            Value::Subject(_) if plan.records.is_none() => {}
+            Value::StudyDay(..) | Value::Cases(_)
+                if plan.records.is_none() && plan.groups.iter().all(|group| group.splits_denominator) => {}
             _ => return None,
         }
         let mut probe = self.count_of(plan, None, false);

@@ -1,12 +1,12 @@
 //! Tests of a field's value.
 
 use sage_catalog::repair::{MAY_EQUAL, OVER, UNDER};
-use sage_catalog::values::folded;
+use sage_catalog::values::{folded, listed};
 use sage_catalog::{Kind, Role};
 
 use super::caveats::Effect;
 use super::fields::Located;
-use super::records::helper;
+use super::records::{helper, values_where};
 use super::{Binder, Bound, Source};
 use crate::algebra::{Condition, Value};
 use crate::{Check, Field, Op, Test};
@@ -56,6 +56,7 @@ impl Binder<'_> {
                 let arms = self.arms_meant(arms)?;
                 self.on_arms(&arms, false).map_or_else(|| self.one_of(source, field, &arms), Ok)?
             }
+            Check::OneOf(values) if let Some(any) = self.in_any_action(source, field, values) => any,
             Check::OneOf(values) => self.one_of(source, field, values)?,
         })
     }
@@ -105,6 +106,19 @@ impl Binder<'_> {
         }
         self.assume("A result that is given only as under or over a limit counts where that settles the threshold.");
         Ok(Condition::any([passes].into_iter().chain(bound_passes(op, limit)).collect()))
+    }
+
+    /// An event may have several actions, or one for each of several treatments.
+    fn in_any_action(&mut self, source: Source, field: &Field, wanted: &[String]) -> Option<Condition> {
+        let first = source.dataset.role(Role::Action).filter(|_| *field == Field::Role(Role::Action))?;
+        let columns = Some(source.dataset.fellows(first)).filter(|columns| columns.len() > 1)?;
+        let is_wanted = |text: &str| wanted.iter().any(|one| folded(one) == folded(text));
+        let holding = columns.iter().filter(|column| column.texts().any(is_wanted));
+        let each = Some(holding.map(|column| values_where(source, column, is_wanted)).collect::<Vec<_>>())
+            .filter(|each| !each.is_empty())?;
+        let names: Vec<_> = columns.iter().map(|column| &column.name).collect();
+        self.assume(format!("An action counts if it is in any of {}.", listed(&names, "and")));
+        Some(Condition::any(each))
     }
 
     fn one_of(&mut self, source: Source, field: &Field, values: &[String]) -> Bound<Condition> {

@@ -286,11 +286,12 @@ impl<'a> Binder<'a> {
     fn stages(&self, exit: Exit) -> Option<(&'a String, Vec<String>)> {
         let dataset = self.catalog.preferred(Topic::Disposition)?;
         let (name, stages) = dataset.shape.stages.as_ref()?;
-        let marks = treatment_marks(dataset).filter(|(column, _)| column.name == *name).map(|(_, marks)| marks);
+        let marks = treatment_marks(dataset).map(|(column, marks)| (column.name == *name).then_some(marks));
         let leads_there = |stage: &&String| match (&marks, exit) {
-            (Some(marks), Exit::Treatment) => marks.contains(stage),
-            (Some(marks), Exit::Study) => name == "EPOCH" || !marks.contains(stage),
-            (None, _) => true,
+            (Some(Some(marks)), Exit::Treatment) => marks.contains(stage),
+            (Some(Some(marks)), Exit::Study) => name == "EPOCH" || !marks.contains(stage),
+            (Some(None), Exit::Treatment) => !mentions(stage, &["follow"]),
+            _ => true,
         };
         Some((name, stages.iter().filter(leads_there).cloned().collect()))
     }

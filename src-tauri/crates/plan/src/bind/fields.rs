@@ -22,26 +22,6 @@ impl Located<'_> {
     }
 }
 
-/// The exposure dataset, if each of its records is one dose. A record of daily dosing covers many.
-pub fn single_doses(catalog: &sage_catalog::Catalog) -> Option<&sage_catalog::Dataset> {
-    let is_daily = |frequency: &str| {
-        ["QD", "BID", "TID", "QID", "QAM", "QPM", "QHS"].contains(&frequency)
-            || frequency.to_lowercase().contains("daily")
-    };
-    catalog.about(sage_catalog::Topic::Exposure).into_iter().find(|dataset| {
-        let is_needle = |route: &str| {
-            ["SUBCUT", "INTRAVEN", "INTRAMUSC"].iter().any(|start| route.to_uppercase().starts_with(start))
-        };
-        let is_injected = dataset.role(Role::Route).is_some_and(|route| route.texts().all(is_needle))
-            && dataset.rows >= 2 * dataset.subjects;
-        let has_spans = dataset.column("EXDOSFRQ").map_or(
-            dataset.role(Role::EndDate).or(dataset.role(Role::EndDay)).is_some() && !is_injected,
-            |frequency| frequency.texts().any(is_daily),
-        );
-        dataset.parameters.is_empty() && dataset.role(Role::Dose).is_some() && !has_spans
-    })
-}
-
 impl Source<'_> {
     pub(super) fn value(&self, column: &Column) -> Value {
         if self.records.is_some() { Value::Record(column.name.clone()) } else { Value::Subject(column.name.clone()) }
@@ -124,6 +104,11 @@ impl<'a> Binder<'a> {
         if role == Role::Duration && source.dataset.shape.episode.is_some() {
             return self.episode_duration(source).map(Some);
         }
+        if role == Role::TreatmentDays
+            && let Some(days) = self.days_on_each_treatment()
+        {
+            return Ok(Some(days));
+        }
         if source.dataset.role(role).is_some() {
             return Ok(None);
         }
@@ -139,14 +124,7 @@ impl<'a> Binder<'a> {
                 self.assume("Duration is the end date less the start date, plus one day.");
                 inclusive_days(self, Role::StartDate, Role::EndDate)?
             }
-            Role::CumulativeDose if let Some(doses) = single_doses(self.catalog) => {
-                self.assume(format!(
-                    "Cumulative dose is the sum of the doses in {}, each record being one dose.",
-                    doses.name
-                ));
-                let records = crate::RecordSet { dataset: doses.name.clone(), filters: Vec::new() };
-                self.per_subject(Pick::Sum, &Field::Role(Role::Dose), &records)?.value
-            }
+            Role::CumulativeDose => return self.cumulative_dose(),
             Role::StartDay if source.dataset.structure() == Structure::TimeToEvent => {
                 self.number(source, &Field::In(Field::Role(Role::Value).into(), TimeUnit::Days))?
             }

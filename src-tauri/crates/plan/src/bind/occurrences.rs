@@ -2,7 +2,7 @@
 
 use sage_catalog::repair::{EPISODE, FINAL_OUTCOME, RECORD_ORDER};
 use sage_catalog::values::{is_unanswered, mentions, yes_or_no};
-use sage_catalog::{Column, Dataset, Role};
+use sage_catalog::{Column, Role};
 
 use super::caveats::{Effect, Probe};
 use super::records::{against_outer, helper, same_as_outer, tests, values_where};
@@ -41,17 +41,9 @@ fn is_related(causality: &str) -> Option<bool> {
     }
 }
 
-/// The causality, and any that a study gives for each of several treatments.
-fn causalities<'d>(dataset: &'d Dataset, first: &'d Column) -> Vec<&'d Column> {
-    let stem = |column: &'d Column| column.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let is_fellow =
-        |column: &&'d Column| stem(column) == stem(first) && column.kind == first.kind && !column.is_empty();
-    dataset.columns.iter().filter(is_fellow).collect()
-}
-
 impl Binder<'_> {
     pub(super) fn related(&mut self, source: Source, wanted: bool) -> Bound<Condition> {
-        let mut columns = causalities(source.dataset, self.column(source.dataset, Role::Causality)?);
+        let mut columns = source.dataset.fellows(self.column(source.dataset, Role::Causality)?);
         if columns.len() > 1 {
             let each = columns.iter().map(|column| format!("{} ({})", column.title(), column.name));
             let options = ["Related to any of them".to_owned()].into_iter().chain(each).collect();

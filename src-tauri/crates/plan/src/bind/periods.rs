@@ -68,11 +68,44 @@ impl<'a> Binder<'a> {
             Some(only_period(dataset, set).filter(|period| *period < self.period_arms().len()))
         });
         let periods: Vec<_> = following.filter(|_| needs_arm(reading)).collect();
+        let takes_days = reading.subject_fields().contains(&&Field::Role(Role::TreatmentDays));
         match periods.first() {
+            None if takes_days && needs_arm(reading) && self.period_dates().is_some() => Periods::Each,
             _ if periods.iter().all(|period| *period == Some(0)) => Periods::First,
             Some(first @ Some(period)) if periods.iter().all(|other| other == first) => Periods::Later(*period),
             _ => Periods::Each,
         }
+    }
+
+    /// Each period's treatment, with the dates of its first and last dose.
+    fn period_dates(&self) -> Option<Vec<(&'a Column, [Value; 2])>> {
+        let date = |period: usize, end| {
+            Some(Value::AsDate(on_subject(self.subjects.column(&format!("TR{period:02}{end}"))?).into()))
+        };
+        let dated = |(arm, period)| Some((arm, [date(period, "SDT")?, date(period, "EDT")?]));
+        self.period_arms()
+            .into_iter()
+            .zip(1..)
+            .map(dated)
+            .collect::<Option<Vec<_>>>()
+            .filter(|periods| !periods.is_empty())
+    }
+
+    /// The days of dosing in all of a subject's periods on the treatment under which they stand.
+    pub(super) fn days_on_each_treatment(&mut self) -> Option<Value> {
+        let periods = self.period_dates().filter(|_| self.periods == Periods::Each)?;
+        self.assume("Treatment duration is from the first dose to the last in each period on that treatment.");
+        let days = |(arm, [first, last]): (&Column, [Value; 2])| {
+            let is_on_it = Condition::Same(on_subject(arm), Value::Subject(TREATMENT.to_owned()));
+            Value::Cases(vec![
+                (is_on_it, Value::StudyDay(last.into(), first.into())),
+                (Condition::ALWAYS, Value::Number(0.0)),
+            ])
+        };
+        periods
+            .into_iter()
+            .map(days)
+            .reduce(|sum, more| Value::Difference(sum.into(), Value::Scaled(-1.0, more.into()).into()))
     }
 
     pub(super) fn treatments(&self) -> Vec<String> {
@@ -119,7 +152,10 @@ impl<'a> Binder<'a> {
     }
 
     fn is_over_time(&self) -> bool {
-        !self.reading.record_sets().is_empty() || self.reading.facts().any(|fact| *fact == Fact::Status(Status::Died))
+        let is_of_dosing = |field: &&Field| matches!(field, Field::Role(Role::TreatmentDays | Role::CumulativeDose));
+        self.reading.subject_fields().iter().any(is_of_dosing)
+            || !self.reading.record_sets().is_empty()
+            || self.reading.facts().any(|fact| *fact == Fact::Status(Status::Died))
     }
 
     /// Whether there are records, and they all say that they were made on the first treatment.

@@ -32,7 +32,7 @@ impl Binder<'_> {
             }
             _ => false,
         };
-        let is_several = |detail: &&Detail| matches!(detail, Detail::Test(crate::Test { check: Check::OneOf(values), .. }) if values.len() > 1);
+        let is_several = |detail: &&Detail| matches!(detail, Detail::Test(crate::Test { check: Check::OneOf(values), .. }) if values.iter().filter(|value| column.texts().any(|text| text == *value)).count() > 1);
         let is_summary = matches!(self.reading.measure, Measure::Summary { .. }) && self.is_focus(set);
         set.details()
             .filter(|detail| !(is_summary && is_several(detail)))

@@ -150,6 +150,7 @@ impl Scope<'_> {
             }
             Value::Difference(left, right) => format!("({} - {})", self.value(left), self.value(right)),
             Value::Ratio(left, right) => format!("({} / nullif({}, 0))", self.value(left), self.value(right)),
+            Value::Product(left, right) => format!("({} * {})", self.value(left), self.value(right)),
             Value::Scaled(factor, inner) => format!("({factor} * {})", self.value(inner)),
             Value::StudyDay(date, first) => {
                 let (date, first) = (self.value(date), self.value(first));

@@ -30,7 +30,8 @@ fn criterion_name(flag: Role) -> String {
 }
 
 fn action(events: &Dataset, stems: &[&str]) -> Filter {
-    let recorded = events.role(Role::Action).into_iter().flat_map(|column| column.texts());
+    let recorded =
+        events.role(Role::Action).into_iter().flat_map(|first| events.fellows(first)).flat_map(|column| column.texts());
     let fits = |action: &&str| stems.iter().any(|stem| action.to_lowercase().contains(stem));
     let mut actions: Vec<_> = recorded.filter(fits).map(str::to_owned).collect();
     if actions.is_empty() {

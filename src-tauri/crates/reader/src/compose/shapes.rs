@@ -27,7 +27,8 @@ impl Composer<'_> {
     /// A race is then any of those that a subject gave.
     pub(super) fn in_any_race(&mut self) {
         let Some(table) = self.question.catalog.subject_table() else { return };
-        let others = table.role(Role::Race).map(|race| table.numbered(race)).unwrap_or_default();
+        let mut others = table.role(Role::Race).map(|race| table.fellows(race)).unwrap_or_default();
+        others.retain(|other| Some(*other) != table.role(Role::Race));
         if others.is_empty() {
             self.out.absent = Some("This study does not record which races a subject of several has.".to_owned());
         }

@@ -150,7 +150,10 @@ impl Lexicon {
             self.add_column(subjects, column, datasets);
         }
         for dataset in datasets {
-            for column in dataset.columns.iter().filter(|column| subjects.column(&column.name).is_none()) {
+            for column in dataset.columns.iter().filter(|column| {
+                subjects.column(&column.name).is_none()
+                    && (column.kind != Kind::Number || dataset.parameter(&column.name).is_none())
+            }) {
                 self.add_column(dataset, column, datasets);
             }
         }
@@ -178,8 +181,8 @@ impl Lexicon {
             self.phrases.add_list(words, &Meaning::new(sense, Method::Language, 0));
         }
         for (role, words) in &LANGUAGE.clinical.roles {
-            let is_derivable = *role == Role::TreatmentDays
-                || *role == Role::CumulativeDose && sage_plan::single_doses(catalog).is_some();
+            let is_derivable =
+                *role == Role::TreatmentDays || *role == Role::CumulativeDose && sage_plan::can_add_up_doses(catalog);
             let cost = if is_subject_role(*role) && subjects.role(*role).is_none() && !is_derivable {
                 weights::ABSENT - 1
             } else {
@@ -228,7 +231,10 @@ impl Lexicon {
     fn add_standard_value(&mut self, subjects: &Dataset, datasets: &[&Dataset], standard: &StandardValue) {
         let ValueRole::Role(role) = standard.role else { return };
         let values_in = |role| {
-            let columns = datasets.iter().copied().chain([subjects]).filter_map(|dataset| dataset.role(role));
+            let columns = datasets.iter().copied().chain([subjects]).flat_map(|dataset| match dataset.role(role) {
+                Some(first) if role == Role::Action => dataset.fellows(first),
+                only => Vec::from_iter(only),
+            });
             distinct(columns.flat_map(Column::texts).filter(|value| standard.fits(value)))
         };
         // A study that has no column for position often names it in the time point.

@@ -1,4 +1,6 @@
-//! Words that mean something only in a study of some shape: pooled, in periods, or with two specimens for one test.
+//! Words that mean something only in a study of some shape: pooled, in periods, or with several specimens or evaluators.
+
+use std::collections::BTreeSet;
 
 use sage_catalog::values::{is_urine, mentions};
 use sage_catalog::{Column, Dataset, Role};
@@ -25,9 +27,36 @@ impl Lexicon {
             let place = Place { datasets: in_periods, field: Field::Role(Role::Period) };
             self.phrases.add_list(&words.periods, &Meaning::new(Sense::Field(place), Method::Language, 0));
         }
+        self.add_evaluators(datasets);
         for dataset in datasets {
             if let Some((specimens, _)) = dataset.parameters.iter().find_map(|own| dataset.urine_beside_blood(own)) {
                 self.add_specimens(dataset, specimens);
+            }
+        }
+    }
+
+    fn add_evaluators(&mut self, datasets: &[&Dataset]) {
+        let judged = datasets
+            .iter()
+            .filter_map(|dataset| Some((dataset, dataset.role(Role::Evaluator).filter(|own| own.distinct > 1)?)));
+        let (homes, columns): (Vec<_>, Vec<_>) = judged.map(|(dataset, column)| (dataset.name.clone(), column)).unzip();
+        let place = Place { datasets: homes, field: Field::Role(Role::Evaluator) };
+        let kinds: [(_, &[&str]); 2] = [
+            (&LANGUAGE.clinical.investigator, &["investigator", "inv ", "local"]),
+            (&LANGUAGE.clinical.independent, &["independent", "central", "irc ", "bicr "]),
+        ];
+        for (list, marks) in kinds {
+            let values: BTreeSet<_> = columns
+                .iter()
+                .flat_map(|column| column.texts())
+                .filter(|text| mentions(text, marks))
+                .map(str::to_owned)
+                .collect();
+            if !values.is_empty() {
+                self.phrases.add_list(
+                    list,
+                    &Meaning::new(Sense::Value(place.clone(), Vec::from_iter(values)), Method::Synonym, 0),
+                );
             }
         }
     }

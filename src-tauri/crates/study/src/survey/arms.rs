@@ -100,3 +100,36 @@ pub(super) fn status_by_its_values(site: &mut Site) -> Found<()> {
     }
     Ok(())
 }
+
+/// What DM and its supplement say of a subject, where ADSL does not.
+pub(super) fn demographics_from_dm(site: &mut Site) -> Found<()> {
+    const BASICS: [Role; 5] = [Role::Sex, Role::Race, Role::Ethnicity, Role::Country, Role::Site];
+    let dataset = &site.dataset;
+    let Some(dm) = site.study.dataset("DM").filter(|dm| site.is_subject_table() && dm.name != dataset.name) else {
+        return Ok(());
+    };
+    let is_lacking = |column: &&Column| {
+        let is_basic = BASICS.iter().any(|role| dm.role(*role) == Some(column) && dataset.role(*role).is_none());
+        let is_further_race = column.supplement.is_some() && column.name.starts_with("RACE");
+        (is_basic || is_further_race) && !column.is_empty() && dataset.column(&column.name).is_none()
+    };
+    let (own, theirs) = (sql::role(dataset, Role::SubjectId), sql::role(dm, Role::SubjectId));
+    let borrowed: Vec<_> = dm.columns.iter().filter(is_lacking).collect();
+    let repair = |column: &&Column| {
+        let rows = format!(
+            "SELECT {theirs} AS subject, {} AS given FROM main.{}",
+            sql::name(&column.name),
+            sql::name(&dm.relation)
+        );
+        Repair {
+            rewrites: vec![addition(
+                &column.name,
+                format!("(SELECT min(given) FROM ({rows}) AS demographics WHERE subject = {own})"),
+            )],
+            ..Repair::default()
+        }
+    };
+    let repairs: Vec<_> = borrowed.iter().map(repair).collect();
+    borrowed.iter().for_each(|column| site.expect_column(&column.name, column.title(), column.kind));
+    site.repair(repairs)
+}

@@ -18,9 +18,13 @@ fn some_of<S: AsRef<str>>(names: &[S]) -> String {
 }
 
 pub(super) fn of(catalog: &Catalog) -> Vec<String> {
-    // ADaM hides the SDTM that it was made from.
-    let is_asked_of =
-        |dataset: &&Dataset| dataset.is_adam() || catalog.dataset(&format!("AD{}", dataset.name)).is_none();
+    // ADaM hides the SDTM that it was made from, and a split dataset its parts.
+    let is_asked_of = |dataset: &&Dataset| {
+        let whole =
+            dataset.name.get(..2).filter(|domain| *domain != dataset.name).and_then(|domain| catalog.dataset(domain));
+        let analysed = if dataset.name == "DM" { "ADSL".to_owned() } else { format!("AD{}", dataset.name) };
+        dataset.is_adam() || whole.or(catalog.dataset(&analysed)).is_none()
+    };
     let mut findings = Vec::new();
     if catalog.changes_treatment() {
         let following = catalog.datasets.iter().filter(|dataset| dataset.shape.follows_periods);
@@ -37,6 +41,7 @@ pub(super) fn of(catalog: &Catalog) -> Vec<String> {
         findings.extend(of_dataset(dataset).into_iter().flatten());
         findings.extend(of_parameters(dataset));
     }
+    findings.dedup();
     findings
 }
 

@@ -44,8 +44,10 @@ type Found<T> = duckdb::Result<T>;
 type Rule = fn(&mut Site) -> Found<()>;
 
 /// In order: each sees the dataset as those before it left it.
-const RULES: [Rule; 26] = [
+const RULES: [Rule; 28] = [
     rows::subject_ids,
+    arms::demographics_from_dm,
+    results::one_row_for_each_result,
     spelling::one_spelling_for_each_value,
     rows::placeholders,
     rows::copies,

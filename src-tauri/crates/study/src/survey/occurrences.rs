@@ -111,21 +111,27 @@ pub(super) fn disposition_stages(site: &mut Site) -> Found<()> {
         .map_or(sql::name(RECORD_ORDER), |day| format!("TRY_CAST({} AS DOUBLE)", sql::name(&day.name)));
     let subject = sql::role(dataset, Role::SubjectId);
     let mut staged = None;
-    for column in [dataset.role(Role::Subcategory), dataset.column("EPOCH")].into_iter().flatten() {
+    for column in
+        [dataset.role(Role::Subcategory), dataset.column("EPOCH"), dataset.role(Role::Visit)].into_iter().flatten()
+    {
         let stage = sql::as_text(column);
         let query = format!(
-            "SELECT stage, max(completions) FROM (
-                SELECT {stage} AS stage, {when} AS moment, count(*) OVER (PARTITION BY {subject}) AS completions
+            "SELECT stage, max(completions), max(within) FROM (
+                SELECT {stage} AS stage, {when} AS moment, count(*) OVER (PARTITION BY {subject}) AS completions,
+                    count(*) OVER (PARTITION BY {subject}, {stage}) AS within
                 FROM {} WHERE {completed} AND {stage} IS NOT NULL
             ) GROUP BY 1 ORDER BY median(moment), 1",
             site.source()
         );
-        let found: Vec<(String, u64)> = sql::rows(site.db, &query, |row| row.try_into())?;
-        if found.iter().any(|(stage, completions)| *completions > 1 || is_before_treatment(stage)) {
-            let mut stages: Vec<_> = found.into_iter().map(|(stage, _)| stage).collect();
+        let found: Vec<(String, u64, u64)> = sql::rows(site.db, &query, |row| row.try_into())?;
+        if found.iter().any(|(stage, completions, _)| *completions > 1 || is_before_treatment(stage)) {
+            let tells_them_apart = found.iter().all(|(.., within)| *within == 1);
+            let mut stages: Vec<_> = found.into_iter().map(|(stage, ..)| stage).collect();
             stages.sort_by_key(|stage| (!is_before_treatment(stage), mentions(stage, &["follow"])));
             staged = Some((column.name.clone(), stages));
-            break;
+            if tells_them_apart {
+                break;
+            }
         }
     }
     site.dataset.shape.stages = staged;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sage_catalog::repair::{MAY_EQUAL, OVER, Statement, UNDER};
+use sage_catalog::repair::{KeptRows, MAY_EQUAL, OVER, Statement, UNDER};
 use sage_catalog::values::{plain_words, yes_or_no};
 use sage_catalog::{Column, Dataset, Kind, Parameter, Repair, Role, Structure, Topic};
 
@@ -243,4 +243,43 @@ pub(super) fn copied_visits(site: &mut Site) -> Found<()> {
         site.dataset.visits = learn::visits(site.db, &site.dataset)?;
     }
     Ok(())
+}
+
+/// A table with a row for each visit and a column for each test is read as a row for each result.
+pub(super) fn one_row_for_each_result(site: &mut Site) -> Found<()> {
+    let dataset = &site.dataset;
+    let stem = dataset.name.strip_prefix("AD").unwrap_or(&dataset.name);
+    let is_of_results = ["VS", "LB", "EG"].iter().any(|domain| stem.starts_with(domain));
+    if !is_of_results
+        || [Role::ParameterCode, Role::Value].iter().any(|role| dataset.candidates(*role).next().is_some())
+    {
+        return Ok(());
+    }
+    let is_a_test = |column: &&Column| {
+        let is_of_subject = site.study.subject_table().is_some_and(|table| table.column(&column.name).is_some());
+        let has_role =
+            Role::ALL.iter().any(|role| *role >= Role::Sequence && dataset.candidates(*role).any(|own| own == *column));
+        column.kind == Kind::Number
+            && !column.is_empty()
+            && !is_of_subject
+            && !has_role
+            && !column.name.ends_with("SEQ")
+    };
+    let tests: Vec<_> = dataset.columns.iter().filter(is_a_test).collect();
+    let each = |sql: &dyn Fn(&Column) -> String| format!("unnest([{}])", sql::list(tests.iter().map(|test| sql(test))));
+    let rewrites = vec![
+        addition("PARAMCD", each(&|test| sql::literal(&test.name))),
+        addition("PARAM", each(&|test| sql::literal(test.title()))),
+        addition("AVAL", each(&|test| format!("CAST({} AS DOUBLE)", sql::name(&test.name)))),
+    ];
+    let statements =
+        stating(format!("{} has a column for each test. Each value in them is read as one result.", dataset.name));
+    if tests.is_empty() {
+        return Ok(());
+    }
+    site.expect_column("PARAMCD", "Test code", Kind::Text);
+    site.expect_column("PARAM", "Test", Kind::Text);
+    site.expect_column("AVAL", "Result", Kind::Number);
+    let measured = Repair { rows: Some(KeptRows::Where("\"AVAL\" IS NOT NULL".to_owned())), ..Repair::default() };
+    site.repair([Repair { rewrites, rows: None, statements }, measured])
 }

@@ -111,6 +111,7 @@ impl Scope<'_> {
             Value::Rounded(inner) => json!((self.number(inner)? * 1e10).round() / 1e10),
             Value::Difference(left, right) => json!(self.less(left, right)?),
             Value::Ratio(left, right) => json!(self.number(left)? / self.number(right).filter(|right| *right != 0.0)?),
+            Value::Product(left, right) => json!(self.number(left)? * self.number(right)?),
             Value::Scaled(factor, inner) => json!(factor * self.number(inner)?),
             Value::StudyDay(date, first) => {
                 json!(self.less(date, first).map(|days| if days < 0.0 { days } else { days + 1.0 }))
