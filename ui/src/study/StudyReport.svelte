@@ -24,7 +24,7 @@
       {#each groups as { name, subjects } (name)}
         <li>
           <span>{name}</span>
-          <Meter percent={(100 * subjects) / study.subjects} />
+          <Meter percent={Math.min(100, (100 * subjects) / study.subjects)} />
           <span class="number figures">{count(subjects)}</span>
         </li>
       {:else}

@@ -38,6 +38,10 @@ pub struct Grain {
     pub kinds: Vec<String>,
     /// Columns that divide a visit, such as the time point or the position.
     pub occasions: Vec<String>,
+    /// Each of those, with another column that tells the same results apart, as the study eye does left from right.
+    pub twins: Vec<(String, String)>,
+    /// The first of the kinds, with those of its values that the analysis flag passes over altogether.
+    pub unflagged: Option<(String, Vec<String>)>,
     /// Columns such as the method, which differ from one result to another and never within a visit.
     pub circumstances: Vec<String>,
     /// Those of the kinds and occasions that a result shares with its baseline.

@@ -109,7 +109,8 @@ fn matches_intent(Evidence { plan, sql, result, catalog, .. }: &Evidence) -> Fin
 
 /// No count exceeds what it is a count of.
 fn is_plausible(result: &Table, catalog: &Catalog) -> Finding {
-    let in_study = catalog.subject_table().map_or(f64::INFINITY, |table| table.subjects as f64);
+    let tables = catalog.subject_table().into_iter().chain(catalog.dataset("DM"));
+    let in_study = tables.map(|table| table.subjects as f64).reduce(f64::max).unwrap_or(f64::INFINITY);
     let counts_subjects = result.columns.iter().any(|column| column == "subjects");
     for row in result.rows.iter().filter(|_| counts_subjects) {
         let of = |column| number(result, row, column);

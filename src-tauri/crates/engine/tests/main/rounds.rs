@@ -1,4 +1,4 @@
-//! The question rounds in `tests/rounds`: invented studies, with model-labelled answers from independent SQL.
+//! The question rounds in `tests/rounds` and `tests/shapes`: invented studies, with model-labelled answers from independent SQL.
 
 use sage_api::{ReaderChoice, Request, Response, ResponseType, Row};
 use sage_engine::{Cancel, Control, Conversation, Engine};
@@ -60,8 +60,9 @@ fn request(turn: &Value, last: &Response) -> Request {
     Request::Choose(vec![choices.find(|choice| pattern.is_match(&choice.text).unwrap()).map_or(0, |choice| choice.id)])
 }
 
-fn play(round: &str) {
-    let folder = checkout().join("tests/rounds").join(round);
+/// Gives the number of turns, and the cases that missed. None may be wrong with high confidence.
+fn play(kind: &str, round: &str) -> (usize, Vec<Value>) {
+    let folder = checkout().join("tests").join(kind).join(round);
     let home = tempfile::tempdir().unwrap();
     let engine = Engine::open(home.path()).unwrap();
     let study = engine.import(round, std::slice::from_ref(&folder), &mut |_| {}, &Cancel::default()).unwrap();
@@ -84,11 +85,26 @@ fn play(round: &str) {
             }
         }
     }
+    (turns, misses)
+}
+
+fn play_round(round: &str) {
+    let (turns, misses) = play("rounds", round);
     assert!(turns > 100 && misses.len() * 100 <= turns * 5, "{} of {turns} turns missed: {misses:?}", misses.len());
 }
 
 macro_rules! rounds {
-    ($($round:ident)*) => { $(#[test] fn $round() { play(stringify!($round)) })* };
+    ($($round:ident)*) => { $(#[test] fn $round() { play_round(stringify!($round)) })* };
 }
 
 rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis kidney);
+
+#[test]
+fn studies_in_freely_chosen_shapes() {
+    let studies =
+        std::fs::read_dir(checkout().join("tests/shapes")).unwrap().flatten().filter(|one| one.path().is_dir());
+    let (turns, misses): (Vec<_>, Vec<_>) =
+        studies.map(|study| play("shapes", study.file_name().to_str().unwrap())).unzip();
+    let (turns, misses) = (turns.iter().sum::<usize>(), misses.concat());
+    assert!(turns >= 200 && misses.len() * 100 <= turns * 7, "{} of {turns} turns missed: {misses:?}", misses.len());
+}

@@ -1,12 +1,14 @@
 //! Baselines, and change from them or from another of the subject's results.
 
+use sage_catalog::units::{Conversion, conversion};
 use sage_catalog::values::is_before_treatment;
-use sage_catalog::{Column, Grain, Role};
+use sage_catalog::{Column, Grain, Role, Topic};
 
 use super::records::{same_as_outer, values_where};
 use super::standing::same_visit;
 use super::{Binder, Bound, Source};
 use crate::algebra::{Condition, Records, Value};
+use crate::standard::known_tests;
 use crate::{Detail, Field, Filter, Logic, Pick, Quality, RecordSet};
 
 pub(super) fn change(value: Value, reference: Value, percent: bool) -> Value {
@@ -103,6 +105,32 @@ impl Binder<'_> {
         let (value, records) = (source.value(self.column(source.dataset, role)?), self.baseline_series(source)?);
         let repeats = self.parameters(source).iter().any(|parameter| parameter.grain.repeats_at_baseline);
         Ok(self.single(source, value, records, repeats, role == Role::Value))
+    }
+
+    /// A subject's weight, height or BMI where the subject table has none: their baseline among the vital signs.
+    pub(super) fn size_at_baseline(&self, role: Role) -> Option<Field> {
+        let (test, unit) = match role {
+            Role::Weight => (&known_tests::WEIGHT, "kg"),
+            Role::Height => (&known_tests::HEIGHT, "cm"),
+            _ => (&known_tests::BMI, ""),
+        };
+        let (dataset, parameter) =
+            known_tests::find(self.catalog, Topic::Vitals, test).filter(|_| self.subjects.role(role).is_none())?;
+        // Height is often measured once, at screening, and not flagged as a baseline.
+        let when = if role == Role::Height && !parameter.repeats { Quality::AnyTime } else { Quality::Baseline };
+        let filters = [Detail::Parameters(vec![parameter.code.clone()]), Detail::Quality(when)].map(Logic::Is).into();
+        let value = Field::Role(Role::Value);
+        let converts = parameter
+            .unit
+            .as_ref()
+            .and_then(|own| conversion(own, unit, "", ""))
+            .is_some_and(|how| how != Conversion::NONE);
+        let field = if converts { Field::Converted(value.into(), unit.to_owned()) } else { value };
+        Some(Field::PerSubject {
+            pick: Pick::Highest,
+            field: field.into(),
+            records: RecordSet { dataset: dataset.name.clone(), filters },
+        })
     }
 
     pub(super) fn baseline_passes(&mut self, source: Source, filter: &Filter) -> Bound<Condition> {

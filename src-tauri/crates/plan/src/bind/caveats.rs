@@ -7,7 +7,7 @@ use super::records::helper;
 use super::{Binder, Bound, Source};
 use crate::algebra::{Condition, Output, Plan, Records, Value};
 use crate::english::records_noun;
-use crate::{Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, RecordSet, Status, Target};
+use crate::{Check, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Quality, RecordSet, Status, Target, Test};
 
 /// A way in which the data could mislead.
 #[derive(Debug, Clone, PartialEq)]
@@ -114,6 +114,7 @@ impl Binder<'_> {
             }
         }
         caveats.extend(self.subjects_with_no_value(plan));
+        caveats.extend(self.quietly(|binder| binder.subjects_not_judged(plan)));
         caveats
     }
 
@@ -358,6 +359,33 @@ impl Binder<'_> {
             probe: Some(probe),
             rest: None,
         })
+    }
+
+    /// Subjects who lack the number that a threshold is put to, and whom nothing else places on either side of it.
+    fn subjects_not_judged(&mut self, plan: &Plan) -> Option<Caveat> {
+        let (source, mut unjudged) = (self.subject_source(), Vec::new());
+        for fact in self.reading.facts() {
+            let Fact::Test(test @ Test { check: Check::Compare(..) | Check::Between(..), field }) = fact else {
+                continue;
+            };
+            let is_a_size = matches!(
+                field.stored(),
+                Field::Role(Role::Age | Role::Weight | Role::Height | Role::Bmi | Role::TreatmentDays)
+            );
+            let located = self.locate(source, field.stored()).ok().filter(|_| is_a_size)?;
+            if located.column.is_none_or(|column| column.filled < self.subjects.rows) {
+                unjudged.push(Condition::All(vec![
+                    Condition::Missing(located.value),
+                    self.test(source, test).ok()?.negated(),
+                ]));
+            }
+        }
+        let mut probe = Some(self.count_of(plan, None, true)).filter(|_| !unjudged.is_empty())?;
+        probe.conditions.push(Condition::any(unjudged));
+        self.add_repairs(&mut probe, []);
+        let text =
+            "With no value to hold against the threshold, and so not counted as passing it: {subjects}.".to_owned();
+        Some(Caveat { text, effect: Effect::Note, probe: Some(probe), rest: None })
     }
 
     /// A summary at a visit or at baseline should have one value for each subject, and so should a time to event.

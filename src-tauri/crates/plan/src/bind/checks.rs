@@ -1,8 +1,8 @@
 //! Tests of a field's value.
 
 use sage_catalog::repair::{MAY_EQUAL, OVER, UNDER};
-use sage_catalog::values::{folded, listed};
-use sage_catalog::{Kind, Role};
+use sage_catalog::values::{folded, listed, mentions};
+use sage_catalog::{Kind, Role, Structure};
 
 use super::caveats::Effect;
 use super::fields::Located;
@@ -21,6 +21,20 @@ fn bound_passes(op: Op, limit: Value) -> Option<Condition> {
     let passes = |op| Condition::Compare(Value::Rounded(helper(bound).into()), op, limit.clone());
     let from_the_limit = Condition::All(vec![Condition::Missing(helper(MAY_EQUAL)), passes(reaches)]);
     Some(if op == reaches { passes(op) } else { Condition::Any(vec![passes(op), from_the_limit]) })
+}
+
+/// The least and most whole years of an age group such as "<65", "65-74" or ">=75".
+fn age_span(group: &str) -> Option<(f64, f64)> {
+    let numbers: Vec<f64> =
+        group.split(|letter: char| !letter.is_ascii_digit()).filter_map(|run| run.parse().ok()).collect();
+    let signs = group.replace(' ', "");
+    let strictly = |sign: char| f64::from(signs.contains(sign) && !signs.contains(&format!("{sign}=")));
+    match numbers[..] {
+        [least, most] => Some((least + strictly('>'), most - strictly('<'))),
+        [most] if group.contains(['<', '≤']) => Some((0.0, most - strictly('<'))),
+        [least] if group.contains(['>', '≥', '+']) => Some((least + strictly('>'), f64::INFINITY)),
+        _ => None,
+    }
 }
 
 impl Binder<'_> {
@@ -101,11 +115,36 @@ impl Binder<'_> {
             op,
             limit.clone(),
         );
+        if *field == Field::Role(Role::Age)
+            && let Some(by_group) = self.age_group_passes(op, number)
+        {
+            return Ok(Condition::Any(vec![passes, by_group]));
+        }
         if !self.has_bounds(source, field) {
             return Ok(passes);
         }
         self.assume("A result that is given only as under or over a limit counts where that settles the threshold.");
         Ok(Condition::any([passes].into_iter().chain(bound_passes(op, limit)).collect()))
+    }
+
+    /// The oldest ages are often withheld. Such a subject passes if every age in their group would.
+    fn age_group_passes(&mut self, op: Op, age: f64) -> Option<Condition> {
+        let (source, table) = (self.subject_source(), self.subjects);
+        let (ages, groups) =
+            (table.role(Role::Age).filter(|ages| ages.filled < table.rows)?, table.role(Role::AgeGroup)?);
+        let passes = |group: &str| {
+            age_span(group).is_some_and(|(least, most)| match op {
+                Op::Less => most < age,
+                Op::AtMost => most <= age,
+                Op::Equal => false,
+                Op::AtLeast => least >= age,
+                Op::Greater => least > age,
+            })
+        };
+        groups.texts().any(passes).then(|| {
+            self.assume(format!("A subject with no age counts where their age group ({}) settles it.", groups.name));
+            Condition::All(vec![Condition::Missing(source.value(ages)), values_where(source, groups, passes)])
+        })
     }
 
     /// An event may have several actions, or one for each of several treatments.
@@ -140,6 +179,17 @@ impl Binder<'_> {
             if !found.is_empty() || column.kind != Kind::Text {
                 values = found;
             }
+        }
+        let is_both = |text: &&str| mentions(text, &["both", "bilateral"]) || *text == "OU";
+        let names_a_side = values
+            .iter()
+            .any(|value| mentions(value, &["left", "right", "eye"]) || ["OD", "OS"].contains(&value.as_str()));
+        if let Some(both) = column
+            .and_then(|column| column.texts().find(is_both))
+            .filter(|_| names_a_side && source.dataset.structure() == Structure::Occurrence)
+        {
+            self.assume(format!("A record of \"{both}\" counts for each side."));
+            values.push(both.to_owned());
         }
         values.sort();
         values.dedup();

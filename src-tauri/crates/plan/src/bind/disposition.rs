@@ -123,8 +123,15 @@ impl<'a> Binder<'a> {
         if !signs.is_empty() {
             return Ok(Condition::any(signs));
         }
+        let arm = self.column(self.subjects, Role::PlannedArm)?;
+        if arm.filled == self.subjects.rows && !arm.texts().any(is_unassigned) {
+            self.doubt(format!(
+                "Every subject in {} has an arm, so any screen failures were left out of these data.",
+                self.subjects.name
+            ));
+        }
         self.assume("Subjects with no arm count as screen failures.");
-        Ok(self.unassigned(self.column(self.subjects, Role::PlannedArm)?))
+        Ok(self.unassigned(arm))
     }
 
     /// The death flag; failing that a date of death, a disposition of death, then a fatal event. A flag that is blank

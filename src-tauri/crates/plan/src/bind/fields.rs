@@ -124,6 +124,9 @@ impl<'a> Binder<'a> {
                 self.assume("Duration is the end date less the start date, plus one day.");
                 inclusive_days(self, Role::StartDate, Role::EndDate)?
             }
+            Role::Weight | Role::Height | Role::Bmi if let Some(field) = self.size_at_baseline(role) => {
+                self.locate(source, &field)?.value
+            }
             Role::CumulativeDose => return self.cumulative_dose(),
             Role::StartDay if source.dataset.structure() == Structure::TimeToEvent => {
                 self.number(source, &Field::In(Field::Role(Role::Value).into(), TimeUnit::Days))?

@@ -24,6 +24,8 @@ mod statistics;
 mod timing;
 mod units;
 
+use std::collections::BTreeSet;
+
 pub(crate) use caveats::SERIOUSNESS_CRITERIA;
 pub use caveats::{Caveat, Effect};
 pub use choices::Choice;
@@ -100,6 +102,17 @@ type Bound<T> = Result<T, Unbound>;
 pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
     let subjects = catalog.subject_table().ok_or_else(|| lacks("subject-level dataset (ADSL or DM)"))?;
     let population = reading.population.unwrap_or_else(|| population::default_for(reading, catalog));
+    // ADSL often leaves out the screen failures that DM holds.
+    let is_of_everyone = population == Population::Screened
+        && reading.standard.is_none()
+        && crate::standard::subject_of(reading).is_none();
+    match catalog.dataset("DM").filter(|dm| is_of_everyone && dm.subjects > subjects.subjects) {
+        Some(dm) => bind_to(reading, catalog, dm, population),
+        None => bind_to(reading, catalog, subjects, population),
+    }
+}
+
+fn bind_to(reading: &Reading, catalog: &Catalog, subjects: &Dataset, population: Population) -> Bound<Binding> {
     let usual_arm = if population == Population::Safety { ArmBasis::Actual } else { ArmBasis::Planned };
     let mut binder = Binder {
         catalog,
@@ -110,6 +123,7 @@ pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
         told: Told::default(),
         splits: Vec::new(),
         averaged: Vec::new(),
+        reached: BTreeSet::new(),
         in_time_at_risk: None,
     };
     binder.periods = binder.find_periods();
@@ -184,6 +198,8 @@ struct Binder<'a> {
     splits: Vec<String>,
     /// The sets and parameter codes whose repeats are averaged, each with the records to average.
     averaged: Vec<(RecordSet, String, Records)>,
+    /// Each relation and parameter code that any records are drawn from.
+    reached: BTreeSet<(String, String)>,
     /// What an event must meet to count toward an incidence.
     in_time_at_risk: Option<Condition>,
 }

@@ -139,6 +139,13 @@ impl Binder<'_> {
             .role(Role::Occurred)
             .filter(|_| !set.details().any(|detail| tests(detail, Role::Occurred)))?;
         let yes = self.is_set(source, flag);
+        if let Some(code) =
+            source.dataset.role(Role::ParameterCode).filter(|_| source.dataset.parameter("OCCUR").is_some())
+        {
+            self.assume("What was asked about counts only if it occurred.");
+            let is_the_event = Condition::OneOf(source.value(code), vec!["OCCUR".to_owned()]);
+            return set.parameters().is_empty().then(|| Condition::All(vec![is_the_event, yes]));
+        }
         let unasked = source.dataset.own_column("PRESP").map(|asked| self.is_set(source, asked).negated());
         let volunteered = Condition::all([Condition::Missing(source.value(flag))].into_iter().chain(unasked).collect());
         self.assume(format!("What was asked about counts only if it occurred ({}).", flag.name));

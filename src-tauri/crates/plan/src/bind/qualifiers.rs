@@ -51,7 +51,12 @@ impl Binder<'_> {
     /// The columns of this kind, among the set's parameters, that the question leaves open.
     fn unnamed<'s>(&self, source: Source<'s>, set: &RecordSet, of: impl Fn(&Grain) -> Vec<String>) -> Vec<&'s Column> {
         let names: Vec<_> = self.parameters(source).into_iter().flat_map(|parameter| of(&parameter.grain)).collect();
-        let is_open = |column: &&Column| names.contains(&column.name) && !self.names_column(source, set, column);
+        let is_open = |column: &&Column| {
+            let twins = self.parameters(source).into_iter().flat_map(|parameter| &parameter.grain.twins);
+            let twins =
+                twins.filter(|(own, _)| *own == column.name).filter_map(|(_, twin)| source.dataset.column(twin));
+            names.contains(&column.name) && !twins.chain([*column]).any(|one| self.names_column(source, set, one))
+        };
         source.dataset.columns.iter().filter(is_open).collect()
     }
 

@@ -44,6 +44,11 @@ impl<'a> Binder<'a> {
     /// `taken` is the field that will be read from the records, if one will.
     pub(super) fn records_for(&mut self, set: &RecordSet, taken: Option<&Field>) -> Bound<Records> {
         let source = self.source(set)?;
+        for relation in self.relations(source) {
+            self.reached.extend(
+                self.parameters(source).into_iter().map(|parameter| (relation.clone(), parameter.code.clone())),
+            );
+        }
         let is_of_results = matches!(source.dataset.structure(), Structure::Findings | Structure::TimeToEvent);
         // These come first, since they can change what a result's value is.
         let standing = if is_of_results { Some(self.standing(source, set, taken)?) } else { None };

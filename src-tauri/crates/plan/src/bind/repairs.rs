@@ -7,12 +7,9 @@ use super::Binder;
 use crate::algebra::{Plan, Value};
 
 impl Binder<'_> {
-    /// Whether the reading could look at a dataset's records of a parameter.
+    /// Whether the plan could look at a dataset's records of a parameter.
     fn reaches(&self, dataset: &Dataset, code: &str) -> bool {
-        self.reading.record_sets().into_iter().filter_map(|set| self.source(set).ok()).any(|source| {
-            self.relations(source).contains(&dataset.relation)
-                && self.parameters(source).iter().any(|parameter| parameter.code == code)
-        })
+        self.reached.contains(&(dataset.relation.clone(), code.to_owned()))
     }
 
     /// The repair with only what it says of the parameters in question, unless it is about none of them.

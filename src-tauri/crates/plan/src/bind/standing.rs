@@ -170,7 +170,17 @@ impl<'a> Binder<'a> {
         if standing.rows.is_empty() {
             return Ok(stated);
         }
-        let selects = |detail: &Detail| matches!(detail, Detail::Parameters(_) | Detail::Visits(_));
+        let selects = |detail: &Detail| match detail {
+            Detail::Test(test) => {
+                matches!(test.check, Check::OneOf(_))
+                    && matches!(
+                        test.field,
+                        Field::Column(_)
+                            | Field::Role(Role::Specimen | Role::Evaluator | Role::TimePoint | Role::Position)
+                    )
+            }
+            other => matches!(other, Detail::Parameters(_) | Detail::Visits(_)),
+        };
         let selection = set.filters.iter().filter(|filter| filter.leaves().into_iter().all(selects));
         let filter = selection.map(|filter| self.filter(source, filter)).collect::<Bound<_>>()?;
         let stands = Condition::all(standing.rows);
@@ -317,6 +327,20 @@ impl<'a> Binder<'a> {
             let rivals = self.rivals(results)?.with(Condition::all(so_far.to_vec()));
             return Ok(Some(preferring(&rivals, Condition::any(covering))));
         }
+        let is_threshold = |detail: &Detail| matches!(detail, Detail::Test(test) if matches!(test.check, Check::Compare(..) | Check::Between(..)) && !detail.is_timing());
+        if !self.is_by_visit(set)
+            && parameter.repeats
+            && set.details().any(is_threshold)
+            && !set.is(Quality::WithImputed)
+        {
+            let options =
+                ["Every observed result, unscheduled ones too", "Only the analysis records"].map(str::to_owned).into();
+            let question =
+                "Some results that could meet that are not flagged for analysis. Which should count?".to_owned();
+            if self.choose(format!("results at any time in {}", source.dataset.name), question, options) == Some(0) {
+                return Ok(Some(self.is_observed(source)));
+            }
+        }
         let own_visits = source.dataset.role(Role::Visit).map(|visit| parameter.choices(visit)).unwrap_or_default();
         let is_shown = |visit: &&str| {
             results.is_named(visit) || set.visits().is_empty() && self.is_by_visit(set) && !is_unscheduled(visit)
@@ -335,7 +359,13 @@ impl<'a> Binder<'a> {
                 listed(&bare, "or")
             ));
         }
-        Ok(Some(Condition::any(covering.into_iter().chain(results.at_visits(|visit| bare.contains(&visit))).collect())))
+        covering.extend(results.at_visits(|visit| bare.contains(&visit)));
+        if let Some((kind, values)) = &parameter.grain.unflagged {
+            let flags = source.dataset.analysis_flags().into_iter().map(|flag| self.is_set(source, flag)).collect();
+            let best = preferring(&self.rivals(results)?, Condition::any(flags));
+            covering.push(Condition::All(vec![Condition::OneOf(Value::Record(kind.clone()), values.clone()), best]));
+        }
+        Ok(Some(Condition::any(covering)))
     }
 
     /// A result that stands once for each baseline counts once, unless the question is about its change.

@@ -50,6 +50,11 @@ impl Binder<'_> {
             Field::Role(Role::TreatmentDays | Role::StartDay | Role::EndDay)
             | Field::Days { .. }
             | Field::ExitDay(_) => days(),
+            Field::Role(role @ (Role::Weight | Role::Height | Role::Bmi))
+                if let Some(field) = self.size_at_baseline(*role) =>
+            {
+                self.unit(source, &field)
+            }
             Field::Role(role) => in_label(source.dataset.role(*role)?),
             Field::Column(name) => {
                 let column = source.dataset.column(name)?;
@@ -70,6 +75,12 @@ impl Binder<'_> {
         let stored = self.unit(source, field);
         let known = match self.parameters(source).as_slice() {
             [only] => stored.as_ref().and_then(|from| conversion(from, to, &only.code, &only.name)),
+            [] => conversion(
+                stored.as_deref().unwrap_or(if *field == Field::Role(Role::Weight) { "kg" } else { "cm" }),
+                to,
+                "",
+                "",
+            ),
             _ => None,
         };
         let stored = stored.unwrap_or_else(|| "no one unit".to_owned());
@@ -88,7 +99,7 @@ impl Binder<'_> {
         if how == Conversion::NONE {
             return Ok(value);
         }
-        let stored = self.unit(source, field).unwrap_or_default();
+        let stored = self.unit(source, field).unwrap_or_else(|| "the metric unit".to_owned());
         let factor: f64 = format!("{:.4e}", how.factor).parse().unwrap_or(how.factor);
         self.assume(format!("Results in {stored} are converted to {unit} (× {factor})."));
         let scaled = Value::Scaled(how.factor, value.into());

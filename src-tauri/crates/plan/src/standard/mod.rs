@@ -2,7 +2,7 @@
 
 mod catalogue;
 mod events;
-mod known_tests;
+pub(crate) mod known_tests;
 mod labs;
 mod profile;
 mod subjects;

@@ -2,12 +2,11 @@
 
 use sage_catalog::{Role, Structure, Topic};
 
-use super::known_tests::{self, find};
-use super::{Builder, compare, of_subject, quality};
+use super::{Builder, compare, of_subject};
 use crate::english::capitalised;
 use crate::{
-    Check, Detail, Fact, Field, Grouping, Logic, Op, Pick, Population, Quality, Reading, RecordSet, Status, Target,
-    Test, bind, exits, populations,
+    Check, Detail, Fact, Field, Grouping, Logic, Op, Pick, Population, Reading, RecordSet, Status, Target, Test, bind,
+    exits, populations,
 };
 
 const CATEGORIES: [Role; 6] = [Role::AgeGroup, Role::Sex, Role::Race, Role::Ethnicity, Role::Region, Role::Country];
@@ -27,22 +26,8 @@ impl Builder<'_> {
                 self.add_with_total(&capitalised(role.title()), self.grouped([Grouping::Across(of_subject(role))]));
             }
         }
-        let sizes = [
-            (Role::Weight, &known_tests::WEIGHT),
-            (Role::Height, &known_tests::HEIGHT),
-            (Role::Bmi, &known_tests::BMI),
-        ];
-        for (role, test) in sizes {
-            let measured = find(self.catalog, Topic::Vitals, test).filter(|_| !self.has_subject_column(role));
-            let field = measured.map_or(Field::Role(role), |(dataset, parameter)| {
-                let mut filters = vec![Logic::Is(Detail::Parameters(vec![parameter.code.clone()]))];
-                // Height is often measured once, at screening, and not flagged as a baseline.
-                let is_once = role == Role::Height && !parameter.repeats;
-                filters.push(quality(if is_once { Quality::AnyTime } else { Quality::Baseline }));
-                let records = RecordSet { dataset: dataset.name.clone(), filters };
-                Field::PerSubject { pick: Pick::Highest, field: Field::Role(Role::Value).into(), records }
-            });
-            self.add_with_total(&capitalised(role.title()), self.summary(Target::Subject(field)));
+        for role in [Role::Weight, Role::Height, Role::Bmi] {
+            self.add_with_total(&capitalised(role.title()), self.summary(of_subject(role)));
         }
     }
 

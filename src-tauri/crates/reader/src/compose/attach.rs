@@ -416,7 +416,11 @@ impl<'a> Composer<'a> {
                 _,
                 Logic::Is(Detail::Quality(Quality::Observed | Quality::WithImputed | Quality::AnyPosition)),
             ) => None,
-            Modifier::Filter(homes, _) => homes.first().and_then(|name| self.dataset(name)),
+            // Two things that are said side by side are of one record, if some dataset has both.
+            Modifier::Filter(homes, _) => {
+                let is_shared = |name: &&String| matches!(self.part(place + 1), Some(Part::Modifier(Modifier::Filter(next, _))) if next.contains(name));
+                homes.iter().find(is_shared).or(homes.first()).and_then(|name| self.dataset(name))
+            }
             Modifier::Amount(amount) if matches!(amount.unit, Some(Unit::Measure(_))) && self.has(&[Word::Took]) => {
                 self.question.catalog.preferred(Topic::Exposure).filter(|dataset| modifier.suits(dataset))
             }

@@ -162,8 +162,21 @@ impl<'a> Composer<'a> {
             }
             _ => false,
         };
-        (!is_foreign_unit).then_some(())?;
-        let (field, factor) = self.in_unit(&home, &amount);
+        let (field, factor) = match &amount.unit {
+            Some(Unit::Measure(unit)) if home.plays(Role::Weight) || home.plays(Role::Height) => {
+                let is_usual = ["kg", "cm"].contains(&unit.as_str()) && !is_foreign_unit;
+                (
+                    if is_usual {
+                        home.field.clone()
+                    } else {
+                        Field::Converted(home.field.clone().into(), unit.clone())
+                    },
+                    1.0,
+                )
+            }
+            _ if is_foreign_unit => return None,
+            _ => self.in_unit(&home, &amount),
+        };
         let mut part = tested(&home, field.clone(), amount.checks(factor, Op::Equal));
         let (start, mut end) = (owner.min(place), owner.max(place));
         // "Over 65 and under 75" says two things of one field.

@@ -325,7 +325,9 @@ impl Lexicon {
             && !column.is_flag()
             && (column.distinct > 1 || column.filled < dataset.rows || is_subject)
         {
-            self.add_values(column, &place, cost);
+            // The sponsor's own category is as likely as a body system of the same name.
+            let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
+            self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
         }
     }
 

@@ -1,4 +1,4 @@
-//! Words that mean something only in a study of some shape: pooled, in periods, or with several specimens or evaluators.
+//! Words that mean something only in a study of some shape: pooled, in periods, or with specimens, evaluators or sides.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,7 @@ use sage_plan::Field;
 use super::Lexicon;
 use crate::language::LANGUAGE;
 use crate::sense::{Meaning, Method, Place, Sense};
+use crate::thesaurus::phrases;
 use crate::weights;
 
 const OTHER_FLUIDS: [&str; 6] = ["csf", "cerebro", "saliva", "stool", "feces", "sputum"];
@@ -28,9 +29,36 @@ impl Lexicon {
             self.phrases.add_list(&words.periods, &Meaning::new(Sense::Field(place), Method::Language, 0));
         }
         self.add_evaluators(datasets);
+        self.add_sides(subjects, datasets);
         for dataset in datasets {
             if let Some((specimens, _)) = dataset.parameters.iter().find_map(|own| dataset.urine_beside_blood(own)) {
                 self.add_specimens(dataset, specimens);
+            }
+        }
+    }
+
+    /// "Left" and "right" alone are words of the language. OS and OD are the eyes.
+    fn add_sides(&mut self, subjects: &Dataset, datasets: &[&Dataset]) {
+        for dataset in datasets.iter().copied().chain([subjects]) {
+            let is_own = |column: &&Column| dataset.name == subjects.name || subjects.column(&column.name).is_none();
+            for column in dataset.columns.iter().filter(is_own).filter(|column| column.distinct < 6) {
+                let homes = (dataset.name != subjects.name).then(|| dataset.name.clone());
+                let place = Place { datasets: Vec::from_iter(homes), field: Field::Column(column.name.clone()) };
+                let is_of_eyes = ["OD", "OS"].iter().all(|eye| column.texts().any(|text| text == *eye));
+                for (side, eye) in [("left", "OS"), ("right", "OD")] {
+                    let Some(value) =
+                        column.texts().find(|text| text.eq_ignore_ascii_case(side) || is_of_eyes && *text == eye)
+                    else {
+                        continue;
+                    };
+                    let meaning = Meaning::new(
+                        Sense::Value(place.clone(), vec![value.to_owned()]),
+                        Method::Synonym,
+                        weights::SPONSOR,
+                    );
+                    phrases(&LANGUAGE.clinical.paired)
+                        .for_each(|part| self.phrases.add_list(&format!("{side} {part}"), &meaning));
+                }
             }
         }
     }
@@ -52,11 +80,13 @@ impl Lexicon {
                 .filter(|text| mentions(text, marks))
                 .map(str::to_owned)
                 .collect();
-            if !values.is_empty() {
-                self.phrases.add_list(
-                    list,
-                    &Meaning::new(Sense::Value(place.clone(), Vec::from_iter(values)), Method::Synonym, 0),
-                );
+            let meaning = Meaning::new(Sense::Value(place.clone(), Vec::from_iter(values.clone())), Method::Synonym, 0);
+            for name in phrases(list).filter(|_| !values.is_empty()) {
+                for before in phrases(&LANGUAGE.clinical.before_evaluator).chain([""]) {
+                    for after in phrases(&LANGUAGE.clinical.after_evaluator).chain([""]) {
+                        self.phrases.add_list(format!("{before} {name} {after}").trim(), &meaning);
+                    }
+                }
             }
         }
     }

@@ -70,6 +70,14 @@ impl Question<'_> {
         for span in spans() {
             links.extend(linked(span.clone(), self.name_meanings(&span, &phrases)));
         }
+        // "In the study" is no filler where the study has a "study eye".
+        let cuts_a_name = |filler: &Range<usize>| {
+            let mut names = links.iter().filter(|name| name.meaning.method == Method::Exact && name.span.len() > 1);
+            names.any(|name| {
+                filler.start < name.span.start && name.span.start < filler.end && filler.end < name.span.end
+            })
+        };
+        phrases.retain(|link| link.meaning.sense != Sense::Filler || !cuts_a_name(&link.span));
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.weigh_endpoints(&mut links);

@@ -90,7 +90,7 @@ fn of_parameter(dataset: &Dataset, parameter: &Parameter) -> Vec<String> {
             () if dataset.role(Role::Unit) == Some(column) => {
                 format!("recorded in {}", some_of(parameter.values_of(column)))
             }
-            () => format!("recorded for each {} ({})", column.title().to_lowercase(), values(column)),
+            () => format!("recorded apart under \"{}\": {}", column.title(), some_of(&parameter.choices(column))),
         };
         format!("{how}. These are kept apart unless you name one.")
     });

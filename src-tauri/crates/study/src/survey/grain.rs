@@ -101,6 +101,7 @@ pub(super) fn of_each_parameter(site: &mut Site) -> Found<()> {
         if repeating.contains(&parameter.code) {
             explain_repeats(site, &terms, parameter, grain)?;
         }
+        add_unflagged(site, &terms, parameter, grain)?;
         grain.circumstances.retain(|column| !grain.kinds.contains(column));
     }
     add_baseline_series(site, &terms, &mut grains)?;
@@ -188,13 +189,34 @@ fn repeating(site: &Site, terms: &Terms, grains: &BTreeMap<String, Grain>) -> Fo
     sql::rows(site.db, &query, |row| row.get(0))
 }
 
+/// A sponsor may flag one evaluator's results for the main analysis, and the other's with another flag or none.
+fn add_unflagged(site: &Site, terms: &Terms, parameter: &Parameter, grain: &mut Grain) -> Found<()> {
+    let flags: std::collections::BTreeSet<_> = grain.flags.values().collect();
+    let flagged = flags
+        .into_iter()
+        .filter_map(|flag| terms.dataset.column(flag))
+        .map(is_set)
+        .reduce(|one, other| format!("{one} OR {other}"));
+    let Some((kind, flagged)) = grain.kinds.first().zip(flagged) else { return Ok(()) };
+    let name = sql::name(kind);
+    let query = format!(
+        "SELECT {name}::VARCHAR FROM {} AND {name} IS NOT NULL GROUP BY 1 HAVING NOT bool_or({flagged}) ORDER BY 1",
+        terms.rows_of(parameter)
+    );
+    let values = sql::rows(site.db, &query, |row| row.get(0))?;
+    grain.unflagged = (!values.is_empty()).then(|| (kind.clone(), values));
+    Ok(())
+}
+
 /// Whether a subject has several baselines, and their results stand once for each.
 fn add_baselines(site: &Site, terms: &Terms, parameter: &Parameter, grain: &mut Grain) -> Found<()> {
     let Terms { dataset, subject, .. } = terms;
     let Some(column) = dataset.column("BASETYPE").filter(|own| parameter.values_of(own).len() > 1) else {
         return Ok(());
     };
-    let (baseline, series) = (sql::name(&column.name), format!("{subject}{}", names(grain.qualifiers())));
+    // Each eye may have its own baseline, which is still one baseline for each result.
+    let kinds = dataset.columns.iter().filter(|own| place_among(&KINDS, own).is_some()).map(|own| &own.name);
+    let (baseline, series) = (sql::name(&column.name), format!("{subject}{}", names(grain.qualifiers().chain(kinds))));
     let is_baseline = dataset.role(Role::BaselineFlag).map_or("FALSE".into(), is_set);
     let moment = [Role::StartDay, Role::StartDate, Role::Visit].into_iter().find_map(|role| dataset.role(role));
     let query = format!(
@@ -306,6 +328,13 @@ fn explain_repeats(site: &Site, terms: &Terms, parameter: &Parameter, grain: &mu
         });
         grain.repeats_at = visits.iter().flat_map(|visits| visits.split('\0')).map(str::to_owned).collect();
         grain.repeats_at.sort();
+        if let Some((column, varies)) = found {
+            let size = |own: &Column| parameter.choices(own).len();
+            let twins = varying
+                .clone()
+                .filter(|(other, too)| other.name != column.name && *too == varies && size(other) == size(column));
+            grain.twins.extend(twins.map(|(other, _)| (column.name.clone(), other.name.clone())));
+        }
         match found {
             Some((column, _)) if place_among(&OCCASIONS, column).is_some() => grain.occasions.push(column.name.clone()),
             Some((column, _)) => grain.kinds.push(column.name.clone()),

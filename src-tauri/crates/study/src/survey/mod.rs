@@ -44,7 +44,7 @@ type Found<T> = duckdb::Result<T>;
 type Rule = fn(&mut Site) -> Found<()>;
 
 /// In order: each sees the dataset as those before it left it.
-const RULES: [Rule; 28] = [
+const RULES: [Rule; 29] = [
     rows::subject_ids,
     arms::demographics_from_dm,
     results::one_row_for_each_result,
@@ -64,6 +64,7 @@ const RULES: [Rule; 28] = [
     results::copied_visits,
     units::one_unit_for_each_test,
     units::one_unit_for_each_column,
+    occurrences::findings_about_events,
     rows::record_order,
     rows::partial_dates,
     rows::times_of_day,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sage_catalog::repair::{EPISODE, FINAL_OUTCOME, RECORD_ORDER};
 use sage_catalog::values::{is_before_treatment, mentions, yes_or_no};
-use sage_catalog::{Coding, Role, Topic, ValueCount};
+use sage_catalog::{Coding, Kind, Repair, Role, Topic, ValueCount};
 
 use super::{Found, Site, addition};
 use crate::sql;
@@ -136,4 +136,34 @@ pub(super) fn disposition_stages(site: &mut Site) -> Found<()> {
     }
     site.dataset.shape.stages = staged;
     Ok(())
+}
+
+/// Findings about an event give its occurrence and its severity in rows of their own. Each row is given both.
+pub(super) fn findings_about_events(site: &mut Site) -> Found<()> {
+    let dataset = &site.dataset;
+    let (Some(object), Some(code), Some(result)) =
+        (dataset.own_column("OBJ"), dataset.role(Role::ParameterCode), dataset.role(Role::TextValue))
+    else {
+        return Ok(());
+    };
+    let when = [Role::SubjectId, Role::Visit, Role::TimePoint, Role::StartDay]
+        .into_iter()
+        .filter_map(|role| dataset.role(role));
+    let about = when
+        .chain([object])
+        .chain(["TPTREF", "LOC", "LAT"].into_iter().filter_map(|suffix| dataset.own_column(suffix)));
+    let about = sql::list(about.map(|column| sql::name(&column.name)));
+    let domain = object.name.trim_end_matches("OBJ");
+    let wanted = [("OCCUR", "Whether it occurred"), ("SEV", "Severity")]
+        .into_iter()
+        .map(|(test, label)| (format!("{domain}{test}"), test, label));
+    let wanted: Vec<_> =
+        wanted.filter(|(name, test, _)| dataset.parameter(test).is_some() && dataset.column(name).is_none()).collect();
+    let (code, result) = (sql::name(&code.name), sql::name(&result.name));
+    let spread = |(name, test, _): &(String, &str, &str)| {
+        addition(name, format!("max(CASE WHEN {code} = '{test}' THEN {result} END) OVER (PARTITION BY {about})"))
+    };
+    let rewrites = wanted.iter().map(spread).collect();
+    wanted.iter().for_each(|(name, _, label)| site.expect_column(name, label, Kind::Text));
+    site.repair([Repair { rewrites, ..Repair::default() }])
 }

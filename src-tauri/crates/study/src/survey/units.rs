@@ -61,7 +61,11 @@ fn is_urine(dataset: &Dataset) -> String {
     })
 }
 
-/// Each test's results are converted to its commonest unit, with their limits, baselines and changes.
+fn is_metric(unit: &str) -> bool {
+    !["lb", "lbs", "in", "f", "°f"].contains(&unit.to_lowercase().as_str())
+}
+
+/// Each test's results are converted to its commonest metric unit, with their limits, baselines and changes.
 pub(super) fn one_unit_for_each_test(site: &mut Site) -> Found<()> {
     let dataset = &site.dataset;
     if dataset.parameters.is_empty() || dataset.role(Role::Value).is_none_or(|value| value.kind != Kind::Number) {
@@ -73,8 +77,11 @@ pub(super) fn one_unit_for_each_test(site: &mut Site) -> Found<()> {
     let tests = batches(site)?;
     for ((own_code, of_urine), batches) in &tests {
         let share = |unit: &String| batches.iter().filter(|one| one.unit == *unit).map(|one| one.rows).sum::<u64>();
-        let Some((usual, parameter)) =
-            batches.iter().rev().max_by_key(|one| share(&one.unit)).zip(dataset.parameter(own_code))
+        let Some((usual, parameter)) = batches
+            .iter()
+            .rev()
+            .max_by_key(|one| (is_metric(&one.unit), share(&one.unit)))
+            .zip(dataset.parameter(own_code))
         else {
             continue;
         };

@@ -126,3 +126,29 @@ fn a_term_past_the_limit_of_a_columns_list_is_still_counted() {
     let response = Chat::importing(&[FOUR_SUBJECTS, ("adae", &events)]).ask("Who had rash?");
     assert_eq!(gist(&response, "USUBJID"), "03");
 }
+
+#[test]
+fn a_finding_about_an_event_counts_if_it_occurred_and_has_its_severity() {
+    static DIARY: Shared = Shared::new(&[
+        FOUR_SUBJECTS,
+        (
+            "adae",
+            "USUBJID, AEDECOD, AESEV, AEACN, AEACN1\n 03, RASH, SEVERE, MULTIPLE, DOSE REDUCED\n 04, RASH, MILD, NONE,",
+        ),
+        (
+            "face",
+            "USUBJID, FATESTCD, FATEST,     FAOBJ,   FASTRESC
+             01,      OCCUR,    Occurrence, Chills,  Y
+             01,      SEV,      Intensity,  Chills,  SEVERE
+             02,      OCCUR,    Occurrence, Chills,  Y
+             02,      SEV,      Intensity,  Chills,  MILD
+             03,      OCCUR,    Occurrence, Chills,  N
+             03,      OCCUR,    Occurrence, Myalgia, Y",
+        ),
+    ]);
+    DIARY.lists(&[
+        ("Who had chills?", "01, 02"),
+        ("Who had severe chills?", "01"),
+        ("Who had an event leading to dose reduction?", "03"),
+    ]);
+}

@@ -42,7 +42,7 @@ fn a_sponsors_column_that_tells_repeats_apart_splits_a_summary_and_is_asked_abou
         ("How many had grip strength under 25? >> [each apart]", "WEAKER 1/4"),
         ("How many had grip strength under 25? >> [dominant]", "0/4"),
     ]);
-    assert!(STUDY.finds("Grip Strength (kg) is recorded for each hand (dominant and weaker)"));
+    assert!(STUDY.finds("Grip Strength (kg) is recorded apart under \"HAND\": DOMINANT and WEAKER"));
 }
 
 #[test]
@@ -132,4 +132,65 @@ fn a_test_under_a_longer_name_is_found_or_offered() {
     assert_eq!(gist(&chat.ask("Best overall response"), "subjects"), "CR 1");
     let near = chat.ask("What was the mean creatinine?");
     assert!(near.confidence_score < 90 && said(&near).contains("Adjusted Creatinine Excretion"), "{}", said(&near));
+}
+
+static EYES: Shared = Shared::new(&[
+    ("adsl", "USUBJID, SAFFL, ITTFL, AGE, AGEGR1\n 01, Y, Y, 50, <65\n 02, Y, Y, , >=65"),
+    (
+        "adoe",
+        "USUBJID, PARAMCD, PARAM,               OELAT, AFEYE,      AVISIT,      ADY, AVAL, ANL01FL
+         01,      IOP,     Eye Pressure (mmHg), LEFT,  Study Eye,  Week 4,      29,  20,   Y
+         01,      IOP,     Eye Pressure (mmHg), RIGHT, Fellow Eye, Week 4,      29,  14,   Y
+         02,      IOP,     Eye Pressure (mmHg), LEFT,  Fellow Eye, Week 4,      29,  16,   Y
+         02,      IOP,     Eye Pressure (mmHg), RIGHT, Study Eye,  Week 4,      29,  26,   Y
+         01,      IOP,     Eye Pressure (mmHg), LEFT,  Study Eye,  Unscheduled, 40,  30,",
+    ),
+    ("adae", "USUBJID, AEDECOD, AELAT\n 01, CATARACT, BILATERAL\n 02, CATARACT, RIGHT\n 02, HEADACHE, LEFT"),
+]);
+
+#[test]
+fn naming_either_of_two_columns_that_tell_the_same_results_apart_settles_both() {
+    EYES.gives(
+        "n/mean",
+        &[
+            ("Mean eye pressure in the study eye at Week 4", "2/23"),
+            ("Mean eye pressure in the left eye at Week 4", "2/18"),
+        ],
+    );
+    EYES.lists(&[("Who had cataract in the left eye?", "01")]);
+}
+
+#[test]
+fn an_efficacy_threshold_at_any_time_asks_about_records_that_are_not_flagged() {
+    let question = "Who had eye pressure above 25 in the study eye?";
+    EYES.lists(&[
+        (&format!("{question} >> [every observed]"), "01, 02"),
+        (&format!("{question} >> [only the analysis]"), "02"),
+    ]);
+}
+
+#[test]
+fn a_withheld_age_counts_where_its_group_settles_the_threshold() {
+    EYES.lists(&[("Who is 65 or older?", "02"), ("Who is over 70?", "")]);
+    assert_eq!(EYES.warning("How many are over 70?", "no value"), Some(vec![1]));
+}
+
+#[test]
+fn each_evaluator_has_the_records_that_are_flagged_among_their_own() {
+    static JUDGED: Shared = Shared::new(&[
+        FOUR_SUBJECTS,
+        (
+            "adrs",
+            "USUBJID, PARAMCD, PARAM,                 PARQUAL,      AVALC, ANL01FL, ANL02FL
+             01,      BOR,     Best Overall Response, CENTRAL,      SD,    Y,
+             01,      BOR,     Best Overall Response, INVESTIGATOR, CR,    ,        Y",
+        ),
+    ]);
+    JUDGED.gives(
+        "subjects",
+        &[
+            ("Best overall response", "CR INVESTIGATOR 1, SD CENTRAL 1"),
+            ("Best overall response according to the investigator", "CR 1"),
+        ],
+    );
 }

@@ -97,3 +97,12 @@ fn in_sdtm_the_epoch_and_the_dosing_records_give_the_treatment() {
     ]);
     assert_eq!(gist(&chat.ask("How many had rash, by treatment?"), "subjects/denominator"), "Placebo 0/2, Zorvex 2/2");
 }
+
+#[test]
+fn the_days_on_a_treatment_are_those_of_its_periods() {
+    let subjects = "USUBJID, TRT01A,  TRT02A,  SAFFL, TR01SDT,    TR01EDT,    TR02SDT,    TR02EDT
+                    01,      Placebo, Zorvex,  Y,     2024-01-01, 2024-01-10, 2024-02-01, 2024-02-20
+                    02,      Zorvex,  Placebo, Y,     2024-01-01, 2024-01-30, 2024-03-01, 2024-03-04";
+    let response = Chat::importing(&[("adsl", subjects)]).ask("Mean treatment duration by arm");
+    assert_eq!(gist(&response, "n/mean"), "Placebo 2/7, Zorvex 2/25");
+}

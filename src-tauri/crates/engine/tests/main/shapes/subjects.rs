@@ -108,3 +108,25 @@ fn a_study_may_have_no_control() {
         "RASH Alvorin 1/no p_value, RASH Zorvex 1/no p_value"
     );
 }
+
+#[test]
+fn what_the_subject_table_lacks_is_taken_from_where_the_study_has_it() {
+    static SPREAD: Shared = Shared::new(&[
+        ("adsl", "USUBJID, TRT01A, SAFFL, ITTFL\n 01, Zorvex, Y, Y\n 02, Zorvex, Y, Y"),
+        ("dm", "USUBJID, ARM, SEX\n 01, Zorvex, F\n 02, Zorvex, M\n 03, Screen Failure, F"),
+        ("advs", "USUBJID, AVISIT, ABLFL, WEIGHT, PULSE\n 01, Baseline, Y, 95, 60\n 02, Baseline, Y, 70, 80"),
+        (
+            "ex",
+            "USUBJID, EXTRT,  EXDOSE, EXDOSFRQ, EXSTDY, EXENDY
+             01,      Zorvex, 10,     QD,       1,      5
+             01,      Zorvex, 10,     BID,      6,      10
+             02,      Zorvex, 10,     QD,       1,",
+        ),
+    ]);
+    SPREAD.lists(&[
+        ("Who were the screen failures?", "03"),
+        ("Who is female?", "01"),
+        ("Who weighed over 200 lb?", "01"),
+    ]);
+    SPREAD.gives("n/mean", &[("Mean pulse at baseline", "2/70"), ("Mean cumulative dose", "1/150")]);
+}
