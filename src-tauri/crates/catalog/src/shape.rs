@@ -20,6 +20,8 @@ pub struct Shape {
     /// In such a dataset, the visits that lie wholly in one treatment period, counted from 0. Records with no
     /// visit are under "".
     pub visit_periods: BTreeMap<String, usize>,
+    /// The same for the names of its phases and periods.
+    pub named_periods: BTreeMap<String, usize>,
     /// The column that ties the rows of one event together, where any event has several.
     pub episode: Option<String>,
     /// Rows that repeat the subject, term and start of another, with nothing to tie them together.

@@ -71,7 +71,7 @@ const NAMED: [(&str, Quantity, f64); 20] = [
 ];
 
 /// A test's codes, the words of its names, its grams per mole and its charge. The first that fits is taken.
-const SUBSTANCES: [(&str, &[&str], f64, Option<f64>); 17] = [
+const SUBSTANCES: [(&str, &[&str], f64, Option<f64>); 18] = [
     ("creat", &["creatinine"], 10_000.0 / 88.4, None),
     ("gluc fpg", &["glucose"], 180.16, None),
     ("bili tbili bildir bilind", &["bilirubin"], 10_000.0 / 17.1, None),
@@ -80,6 +80,7 @@ const SUBSTANCES: [(&str, &[&str], f64, Option<f64>); 17] = [
     ("bun urean", &["urea nitrogen", "bun "], 28.014, None),
     ("urea", &["urea"], 60.06, None),
     ("urate", &["urate", "uric acid"], 168.11, None),
+    ("vitd vitd25", &["vitamin d ", "hydroxyvitamin d "], 400.64, None),
     ("ca", &["calcium"], 40.08, Some(2.0)),
     ("mg", &["magnesium"], 24.305, Some(2.0)),
     ("phos", &["phosphate", "phosphorus"], 30.974, None),

@@ -28,9 +28,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Control, Study, choices};
 
-/// A test that gives no p-value was probably read wrongly.
-const UNCOMPARED_UNDERSTANDING: u8 = 70;
-
 /// One request's way through the steps.
 pub struct Run<'a> {
     pub study: &'a Study,
@@ -139,22 +136,16 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn answer(
-        mut self,
-        reading: &Reading,
-        binding: &Binding,
-        mut provenance: Provenance,
-    ) -> Result<Response, Problem> {
+    pub fn answer(mut self, reading: &Reading, binding: &Binding, provenance: Provenance) -> Result<Response, Problem> {
         if let Some(standard) = reading.standard {
             return crate::standard::answer(standard, reading, binding, provenance, self);
         }
         let study = self.study;
         let context = self.step(Step::Context, || Context::of_plans([&binding.plan], study.catalog()));
-        let worked = self.work(reading, binding, true)?;
+        let mut worked = self.work(reading, binding, true)?;
         worked.caveats.refusal().map_or(Ok(()), Err)?;
         if worked.analysed.is_uncompared {
-            provenance.understanding = provenance.understanding.min(UNCOMPARED_UNDERSTANDING);
-            provenance.warnings.push("The comparison that was asked for could not be made.".to_owned());
+            worked.caveats.doubt("The comparison that was asked for could not be made.".to_owned());
         }
         let checks = verify::with_second_derivation(worked.checks.clone(), provenance.second_derivation.as_ref());
         let is_expected_empty = binding.caveats.iter().any(|caveat| caveat.effect == Effect::Absence);

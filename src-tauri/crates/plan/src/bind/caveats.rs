@@ -382,6 +382,7 @@ impl Binder<'_> {
         }
         let mut probe = Some(self.count_of(plan, None, true)).filter(|_| !unjudged.is_empty())?;
         probe.conditions.push(Condition::any(unjudged));
+        probe.treatments.clone_from(&plan.treatments);
         self.add_repairs(&mut probe, []);
         let text =
             "With no value to hold against the threshold, and so not counted as passing it: {subjects}.".to_owned();

@@ -124,6 +124,9 @@ impl<'a> Binder<'a> {
         {
             return Ok(None);
         }
+        if let Some(whole) = self.over_the_whole_study(source, set) {
+            return Ok(Some(whole));
+        }
         if is_about_change(set, taken) {
             return self.after_baseline(source, set);
         }
@@ -137,6 +140,17 @@ impl<'a> Binder<'a> {
             );
         }
         Ok(None)
+    }
+
+    /// A result such as compliance may be given for each interval and again for all of them, which is the one meant.
+    fn over_the_whole_study(&mut self, source: Source, set: &RecordSet) -> Option<Condition> {
+        let visits = source.dataset.role(Role::Visit).filter(|_| !self.is_by_visit(set))?;
+        let [parameter] = self.parameters(source)[..] else { return None };
+        let is_whole = |visit: &&String| ["OVERALL", "TOTAL", "ENTIRE STUDY", "WHOLE STUDY"].contains(&&*folded(visit));
+        let whole =
+            parameter.values_of(visits).iter().find(is_whole).filter(|_| !set.details().any(Detail::is_timing))?;
+        self.assume(format!("The results at \"{whole}\" are used, and not those of its parts."));
+        Some(Condition::OneOf(source.value(visits), vec![whole.clone()]))
     }
 
     fn takes_any_time(&self, source: Source, set: &RecordSet) -> bool {

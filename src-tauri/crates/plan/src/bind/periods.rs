@@ -29,6 +29,10 @@ fn only_period(dataset: &Dataset, set: &RecordSet) -> Option<usize> {
             Check::Compare(crate::Op::Equal, number @ 1.0..) => Some(number as usize - 1),
             _ => None,
         },
+        Logic::Is(Detail::Test(crate::Test { field: Field::Column(_), check: Check::OneOf(names) })) => {
+            let mut periods = names.iter().map(|name| dataset.shape.named_periods.get(name).copied());
+            periods.next()?.filter(|first| periods.all(|other| other == Some(*first)))
+        }
         _ => None,
     });
     let mut periods = set.visits().into_iter().map(|visit| dataset.shape.visit_periods.get(visit).copied());

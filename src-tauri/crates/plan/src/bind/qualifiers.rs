@@ -101,6 +101,13 @@ impl Binder<'_> {
         let circumstances =
             self.unnamed(source, set, |grain| if is_summary { grain.circumstances.clone() } else { Vec::new() });
         unlike.extend(&circumstances);
+        let is_threshold = |detail: &Detail| {
+            matches!(detail, Detail::Test(crate::Test { field, check: Check::Compare(..) | Check::Between(..) })
+                if matches!(field.stored(), Field::Role(Role::Value | Role::Change)))
+        };
+        if unlike.iter().any(|column| dataset.role(Role::Unit) == Some(column)) && set.details().any(is_threshold) {
+            self.doubt("These results are in units that SAGE cannot convert, and one threshold is put to them all.");
+        }
         let mut filter = Vec::new();
         for column in unlike {
             let is_standard = column.name == "BASETYPE"

@@ -39,7 +39,12 @@ impl Builder<'_> {
                 ("Screen failures".to_owned(), status(Status::ScreenFailure)),
             ];
             let everyone = Reading { population: Some(Population::Screened), ..Reading::default() };
-            self.add("Screening", Reading { groups: vec![Grouping::SubjectClasses(screening)], ..everyone });
+            let screening = Reading { groups: vec![Grouping::SubjectClasses(screening)], ..everyone };
+            let mut caveats = bind(&screening, self.catalog).into_iter().flat_map(|binding| binding.caveats);
+            match caveats.find(|caveat| caveat.effect == crate::Effect::Doubt && caveat.probe.is_none()) {
+                Some(doubt) => self.leave_out("Screening", crate::Unbound::NotInStudy(doubt.text)),
+                None => drop(self.add("Screening", screening)),
+            }
         }
         let defined = populations(self.catalog).into_iter().filter(|population| *population != Population::Screened);
         let defined = defined.map(|population| (population.title().to_owned(), status(Status::In(population))));

@@ -12,7 +12,7 @@ use crate::work::Progress;
 use crate::{Cut, LibraryError, cut, import};
 
 /// Raised whenever a rule changes.
-const RULES_VERSION: u32 = 1;
+const RULES_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Kept<S> {

@@ -1,7 +1,7 @@
 //! Subjects who change treatment, and the records that say which treatment they were on.
 
 use sage_catalog::values::plain_words;
-use sage_catalog::{Catalog, Dataset, Kind, Repair, Role, Topic};
+use sage_catalog::{Catalog, Column, Dataset, Kind, Repair, Role, Topic};
 
 use super::{Found, Site, addition, stating};
 use crate::sql;
@@ -99,23 +99,29 @@ pub(super) fn records_follow_periods(site: &mut Site) -> Found<()> {
     };
     let cases: String =
         arms.iter().zip(1..).map(|one| format!(" WHEN {} THEN {}", in_period(one), one.1 - 1)).collect();
-    let query = format!(
-        "SELECT {}, coalesce(bool_or({treatment} <> {} AND {treatment} IN ({})), FALSE), CASE{cases} END
-        FROM {} AS r JOIN {} AS s ON r.{} = s.{} GROUP BY 1",
-        dataset
-            .role(Role::Visit)
-            .map_or("NULL::VARCHAR".into(), |visit| format!("r.{}::VARCHAR", sql::name(&visit.name))),
-        arms[0],
-        arms[1..].join(", "),
-        site.source(),
-        sql::source(table),
-        sql::role(dataset, Role::SubjectId),
-        sql::role(table, Role::SubjectId),
-    );
-    let visits: Vec<(Option<String>, bool, Option<usize>)> = sql::rows(site.db, &query, |row| row.try_into())?;
+    let by_value = |column: Option<&Column>| {
+        let query = format!(
+            "SELECT {}, coalesce(bool_or({treatment} <> {} AND {treatment} IN ({})), FALSE), CASE{cases} END
+            FROM {} AS r JOIN {} AS s ON r.{} = s.{} GROUP BY 1",
+            column.map_or("NULL::VARCHAR".into(), |column| format!("r.{}::VARCHAR", sql::name(&column.name))),
+            arms[0],
+            arms[1..].join(", "),
+            site.source(),
+            sql::source(table),
+            sql::role(dataset, Role::SubjectId),
+            sql::role(table, Role::SubjectId),
+        );
+        sql::rows::<(Option<String>, bool, Option<usize>)>(site.db, &query, |row| row.try_into())
+    };
+    let visits = by_value(dataset.role(Role::Visit))?;
+    let mut named = Vec::new();
+    for column in ["APERIODC", "APHASE", "EPOCH"].into_iter().filter_map(|name| dataset.column(name)) {
+        named.extend(by_value(Some(column))?.into_iter().filter_map(|(name, _, period)| name.zip(period)));
+    }
     let shape = &mut site.dataset.shape;
     shape.follows_periods = visits.iter().any(|(_, is_later, _)| *is_later);
     shape.visit_periods =
         visits.into_iter().filter_map(|(visit, _, period)| Some((visit.unwrap_or_default(), period?))).collect();
+    shape.named_periods = named.into_iter().collect();
     Ok(())
 }

@@ -194,3 +194,35 @@ fn each_evaluator_has_the_records_that_are_flagged_among_their_own() {
         ],
     );
 }
+
+#[test]
+fn a_result_for_the_whole_study_is_not_averaged_with_its_parts() {
+    static DOSED: Shared = Shared::new(&[
+        FOUR_SUBJECTS,
+        (
+            "adex",
+            "USUBJID, PARAMCD, PARAM,          AVISIT,     AVAL
+             01,      COMPL,   Compliance (%), Weeks 1-4,  100
+             01,      COMPL,   Compliance (%), Weeks 5-12, 70
+             01,      COMPL,   Compliance (%), Overall,    80
+             02,      COMPL,   Compliance (%), Weeks 1-4,  90
+             02,      COMPL,   Compliance (%), Overall,    90",
+        ),
+    ]);
+    DOSED.gives("n/mean", &[("Mean compliance", "2/85")]);
+}
+
+#[test]
+fn one_threshold_for_two_units_that_do_not_convert_is_not_high() {
+    static MIXED: Shared = Shared::new(&[
+        FOUR_SUBJECTS,
+        (
+            "lb",
+            "USUBJID, LBTESTCD, LBTEST,      LBSTRESN, LBSTRESU
+             01,      LPA,      Lipoprotein, 60,       mg/dL
+             02,      LPA,      Lipoprotein, 20,       mg/dL
+             03,      LPA,      Lipoprotein, 200,      nmol/L",
+        ),
+    ]);
+    assert!(!MIXED.is_high("How many had lipoprotein over 50?"));
+}

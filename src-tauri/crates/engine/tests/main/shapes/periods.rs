@@ -14,11 +14,11 @@ static STUDY: Shared = Shared::new(&[
     ),
     (
         "adae",
-        "USUBJID, AEDECOD, APERIOD, ASTDY, AESER
-         01,      RASH,    2,       40,    Y
-         02,      RASH,    1,       5,     N
-         02,      RASH,    2,       45,    N
-         03,      RASH,    ,        -4,    N",
+        "USUBJID, AEDECOD, APERIOD, ASTDY, AESER, APERIODC
+         01,      RASH,    2,       40,    Y,     Extension
+         02,      RASH,    1,       5,     N,     Induction
+         02,      RASH,    2,       45,    N,     Extension
+         03,      RASH,    ,        -4,    N,",
     ),
     (
         "advs",
@@ -38,6 +38,7 @@ fn a_record_belongs_to_its_own_treatment_over_all_who_received_that() {
         ("How many had rash, by arm?", "Placebo 1/2, Zorvex 2/3"),
         ("How many on Zorvex had rash?", "2/3"),
         ("How many had rash in period 2, by arm?", "Placebo 1/1, Zorvex 1/1"),
+        ("How many had rash during induction, by arm?", "Placebo 0/1, Zorvex 1/2"),
         ("How many had no rash, by arm?", "Placebo 1/2, Zorvex 1/3"),
         ("How many had rash?", "3/3"),
     ]);
