@@ -24,7 +24,7 @@ VENV := $(TARGET)/bench/venv
 
 .NOTPARALLEL:
 .PHONY: run cli package install uninstall bench test lint test-rust test-ui test-window test-cases types format
-.PHONY: debug-build release-build duckdb cli-tools app-tools test-tools
+.PHONY: test-local-server debug-build release-build duckdb cli-tools app-tools test-tools
 
 run: app-tools $(UI)
 	cargo run --locked --profile $(PROFILE) -p sage-desktop
@@ -64,6 +64,10 @@ test-window: debug-build
 
 test-cases: debug-build
 	scripts/check-cases.sh $(TARGET)/debug/sage-cli
+
+# Not part of `make test`: it downloads a server and a model.
+test-local-server: test-tools $(UI)
+	scripts/check-local-server.sh $(TARGET)/local-server
 
 # Rewrites ui/src/api.ts from the Rust types. `make test` fails while it is out of date.
 types:

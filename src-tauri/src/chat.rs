@@ -17,7 +17,7 @@ pub async fn respond(
     work(app, move |engine, desk| {
         desk.cancellable(task, |cancel| {
             let on_step = Box::new(move |step| drop(progress.send(step)));
-            let control = Control { cancel, on_step: Some(on_step), ..Control::default() };
+            let control = Control { cancel, reader: None, needs_preview: true, on_step: Some(on_step) };
             engine.exchange(&mut desk.conversation(), desk.study()?, conversation.as_deref(), request, &control)
         })
     })

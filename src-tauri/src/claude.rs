@@ -1,6 +1,6 @@
 //! The API key goes in and never comes back: these commands give only its status.
 
-use sage_api::{ClaudeModel, KeyStatus};
+use sage_api::{ClaudeModel, KeyStatus, Sharing, SharingPreview};
 use sage_engine::Cancel;
 use tauri::AppHandle;
 
@@ -29,4 +29,19 @@ pub async fn test_key(app: AppHandle) -> Reply<String> {
 #[tauri::command]
 pub async fn models(app: AppHandle) -> Reply<Vec<ClaudeModel>> {
     work(app, |engine, _| engine.models(&Cancel::default())).await
+}
+
+#[tauri::command]
+pub async fn sharing(app: AppHandle) -> Reply<Sharing> {
+    work(app, |engine, desk| engine.sharing(&*desk.study()?)).await
+}
+
+#[tauri::command]
+pub async fn preview_sharing(app: AppHandle, sharing: Sharing) -> Reply<SharingPreview> {
+    work(app, |engine, desk| Ok(engine.preview_sharing(&*desk.study()?, sharing))).await
+}
+
+#[tauri::command]
+pub async fn save_sharing(app: AppHandle, sharing: Sharing) -> Reply<()> {
+    work(app, move |engine, desk| engine.save_sharing(&*desk.study()?, &sharing)).await
 }

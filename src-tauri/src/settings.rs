@@ -10,7 +10,7 @@ pub async fn settings(app: AppHandle) -> Reply<Settings> {
 
 #[tauri::command]
 pub async fn save_settings(app: AppHandle, settings: Settings) -> Reply<()> {
-    work(app, move |engine, _| Ok(engine.store().save_settings(&settings)?)).await
+    work(app, move |engine, _| engine.save_settings(settings)).await
 }
 
 #[tauri::command]

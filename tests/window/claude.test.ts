@@ -9,12 +9,6 @@ import { LAST, Window } from './window';
 
 const KEY = 'sk-ant-key-for-the-mock';
 const CLAUDE = '[aria-label="Claude"]';
-const MODEL = {
-  id: 'mock-model',
-  display_name: 'Mock Model',
-  lifecycle: 'active',
-  capabilities: { structured_outputs: { supported: true }, effort: { supported: true } },
-};
 const REPLY = {
   restated: 'How many subjects are there?',
   self_contained: true,
@@ -24,18 +18,21 @@ const REPLY = {
   terms: [],
   population: 'Every subject',
   assumptions: [],
-  sql: 'SELECT count(*) AS subjects FROM ADSL',
-  reading: null,
+  sql: "SELECT count(*) AS subjects FROM ADSL WHERE ITTFL = 'Y'",
+  reading: 'count(subjects)',
   confidence: 95,
 };
 
+let hangs = false;
 const window = new Window();
 const received: string[] = [];
 const api = createServer(async (request, response) => {
   received.push(await text(request));
+  if (hangs) return;
+  if (request.method === 'GET') return void response.writeHead(404).end();
   const message = { stop_reason: 'end_turn', content: [{ type: 'text', text: JSON.stringify(REPLY) }], usage: {} };
   response.setHeader('content-type', 'application/json');
-  response.end(JSON.stringify(request.method === 'GET' ? { data: [MODEL], has_more: false } : message));
+  response.end(JSON.stringify(message));
 });
 const address = () => `http://127.0.0.1:${(api.address() as AddressInfo).port}`;
 
@@ -51,7 +48,13 @@ afterEach(async ({ task }) => {
 });
 afterAll(async () => {
   await window.close();
+  api.closeAllConnections();
   api.close();
+});
+
+test('a key in the environment sends nothing by itself', async () => {
+  await window.ask('How many subjects died?');
+  expect(received).toEqual([]);
 });
 
 test('a key that cannot be kept is refused by its cause, and leaves the page', async () => {
@@ -65,21 +68,43 @@ test('a key that cannot be kept is refused by its cause, and leaves the page', a
 test('the model and address are checked, saved and tested', async () => {
   await window.type('[name="base_url"]', 'nowhere', Key.ENTER);
   await window.find(`${CLAUDE} [role="alert"]`, 'API address must be');
-  await window.type('[name="model"]', MODEL.id);
+  await window.type('[name="model"]', 'mock-model');
   await window.type('[name="base_url"]', address(), Key.ENTER);
   await window.find(`${CLAUDE} button:enabled`, 'Test');
   await window.click(`${CLAUDE} button`, 'Test');
-  await window.find(`${CLAUDE} .key`, 'Mock Model is available');
-  await window.click(`${CLAUDE} button`, 'Always Claude');
+  await window.find(`${CLAUDE} .key`, 'mock-model is available');
+  await window.click(`${CLAUDE} button`, 'Both readers');
   await window.find(`${CLAUDE} .reader`, 'every question');
 });
 
-test('the methodology shows what was sent', async () => {
+test('the first question shows what will be sent, and sends nothing yet', async () => {
+  received.length = 0;
   await window.go('Ask');
-  await window.ask('How many subjects are there?');
+  await window.type('[aria-label="Question"]', 'How many subjects are there?', Key.ENTER);
+  await window.click('dialog summary', 'word for word');
+  await window.find('dialog pre', 'This is the subject table');
+  expect(received).toEqual([]);
+});
+
+test('two readers agree, and the methodology shows what was sent', async () => {
+  await window.click('dialog button', 'Let Claude check answers');
+  await window.find(LAST, 'Two readers agreed');
   await window.click(`${LAST} button`, 'Methodology');
   await window.find('.sent', 'mock-model at 127.0.0.1');
   await window.click('.sent summary', 'Message 1');
   const sent: string = JSON.parse(received.find(Boolean) ?? '').messages[0].content;
   await window.find('.sent details[open] pre', sent.replace(/\s+/g, ' ').trim());
+});
+
+test('readers that differ are put to the reviewer', async () => {
+  await window.ask('How many subjects had headache?');
+  await window.find(`${LAST} .clarification`, 'two readers understood this differently');
+});
+
+test('the wait for Claude is shown and can be stopped', async () => {
+  hangs = true;
+  await window.type('[aria-label="Question"]', 'How many subjects had nausea?', Key.ENTER);
+  await window.find('.turn', 'Claude is reading');
+  await window.click('.turn button', 'Stop');
+  await window.find(LAST, 'Stopped');
 });

@@ -13,6 +13,7 @@
   import Profile from './safety/Profile.svelte';
   import SafetyReview from './safety/SafetyReview.svelte';
   import SettingsView from './settings/SettingsView.svelte';
+  import SharingDialog from './settings/SharingDialog.svelte';
   import Sidebar, { VIEWS } from './shell/Sidebar.svelte';
   import ImportDialog from './study/ImportDialog.svelte';
   import StudyReport from './study/StudyReport.svelte';
@@ -80,6 +81,7 @@
       </div>
     </main>
   </div>
+  {#if app.sharing}<SharingDialog study={app.study.name} onclose={app.sharing} />{/if}
 {:else}
   <main class="starting">
     <img src={icon} alt="" width="52" height="52" />

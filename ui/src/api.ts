@@ -1,5 +1,10 @@
 // Generated from the sage-api crate by `make types`. Do not edit.
 
+/**
+ * A follow-up or a correction of one earlier answer, whatever has been asked since.
+ */
+export type Amendment = { response_id: string, ask: string, };
+
 export type Anchor = "start" | "middle" | "end";
 
 /**
@@ -340,13 +345,17 @@ ignored_words: Array<string>,
  */
 corrections_applied: Array<string>, 
 /**
- * The question as SAGE understood it, in words that SAGE reads the same way.
+ * The question as SAGE understood it.
  */
 restated: string, 
 /**
  * `built-in`, `claude`, or `reviewer` for their own SQL.
  */
-reader: string, study: string, data_cut: string, synthetic: boolean, 
+reader: string, 
+/**
+ * What came of a second reader's check, where Claude was turned on.
+ */
+second_reader?: SecondReader, study: string, data_cut: string, synthetic: boolean, 
 /**
  * The versioned plan that the SQL was written from.
  */
@@ -382,13 +391,26 @@ export type OpenQuestion = { question: string, choices: Array<Choice>, };
 export type Opens = { "subjects": { [key in string]: JsonValue } } | { "profile": string };
 
 /**
+ * A sponsor's own text column, whose values are sent only if the reviewer allows it.
+ */
+export type OwnColumn = { 
+/**
+ * `DATASET.COLUMN`.
+ */
+name: string, label: string, values: Array<string>, };
+
+/**
  * One plan of a standard output.
  */
 export type Part = { title: string, sql: string, plan: JsonValue, 
 /**
  * The result of a part that is not in the answer's `data`, such as subtotals.
  */
-rows: Array<{ [key in string]: JsonValue }> | null, };
+rows: Array<{ [key in string]: JsonValue }> | null, 
+/**
+ * Whether its measures stand on the same rows of `data` as the other parts', where their groups allow.
+ */
+is_beside?: boolean, };
 
 export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, } | { "kind": "timeline", lanes: Array<Lane>, };
 
@@ -420,7 +442,7 @@ export type ReplayOutcome = "identical" | "different" | "not_run";
 /**
  * One turn of a conversation. As JSON, an object with one key: `{"ask": "..."}`.
  */
-export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "drill": Drill } | { "output": string } | { "profile": string };
+export type Request = { "ask": string } | { "choose": Array<number> } | { "sql": string } | { "reset": boolean } | { "edit": Edit } | { "amend": Amendment } | { "drill": Drill } | { "output": string } | { "profile": string };
 
 /**
  * A conversation's answers, made again on another data cut.
@@ -549,6 +571,8 @@ page: number, };
  */
 export type SavedPhrase = { phrase: string, meaning: Meaning, };
 
+export type SecondReader = "agreed" | "unchecked";
+
 /**
  * What to export or replay, by its id.
  */
@@ -557,17 +581,51 @@ export type Selection = { "response": string } | { "conversation": string };
 /**
  * What a reviewer can set, for every study. The API key is not here: it lives in the OS keychain alone.
  */
-export type Settings = { reader: ReaderChoice, model: string, 
+export type Settings = { reader: ReaderChoice, 
+/**
+ * Whether the reviewer has saved a key or chosen a reader that asks Claude. `auto` alone may be only a default.
+ */
+is_claude_on: boolean, model: string, 
 /**
  * Where Claude is reached, if not at Anthropic's own address.
  */
 base_url: string | null, 
 /**
- * Used instead of the system's proxy.
+ * The header that carries the key, if it is not a bearer token.
+ */
+key_header: string | null, 
+/**
+ * For a key that is not scoped to a workspace.
+ */
+workspace_id: string | null, 
+/**
+ * Used instead of the system's proxy. Its password is in the keychain.
  */
 proxy: string | null, confidence: ConfidenceSettings, theme: Theme, };
 
 export type Shape = { "kind": "box", bounds: Bounds, tone: Tone, opacity: number, } | { "kind": "area", points: Array<[number, number]>, tone: Tone, opacity: number, } | { "kind": "line", points: Array<[number, number]>, width: number, dashes: Array<number>, tone: Tone, } | { "kind": "text", x: number, y: number, text: string, anchor: Anchor, angle: number, is_bold: boolean, tone: Tone, };
+
+/**
+ * What the reviewer lets Claude be told of one study.
+ */
+export type Sharing = { 
+/**
+ * `None` until the reviewer has seen what would be sent.
+ */
+is_allowed: boolean | null, 
+/**
+ * The sponsor's own columns whose values may be sent, each as `DATASET.COLUMN`.
+ */
+columns: Array<string>, };
+
+/**
+ * What would be sent of a study.
+ */
+export type SharingPreview = { sharing: Sharing, 
+/**
+ * The study's description, word for word.
+ */
+description: string, own_columns: Array<OwnColumn>, };
 
 export type Signal = { score: number, weight: number, 
 /**
@@ -605,7 +663,7 @@ section: string, title: string,
  */
 lacking: string | null, };
 
-export type Step = "sanitize" | "extract" | "resolve" | "context" | "generate" | "validate" | "execute" | "verify" | "score" | "explain";
+export type Step = "sanitize" | "extract" | "consult" | "resolve" | "context" | "generate" | "validate" | "execute" | "verify" | "score" | "explain";
 
 export type StepTime = { step: Step, ms: number, };
 

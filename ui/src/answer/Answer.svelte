@@ -58,10 +58,7 @@
 
   async function follow(ask: string) {
     panel = undefined;
-    // A follow-up applies to the conversation's last answer, so an earlier one is first asked again.
-    const last = chat.turns.findLast((turn) => turn.response.type === 'answer');
-    if (last?.response !== response && methodology) await chat.send({ ask: methodology.restated });
-    await chat.send({ ask });
+    await chat.send({ amend: { response_id: response.response_id, ask } }, ask);
   }
 </script>
 

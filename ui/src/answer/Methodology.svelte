@@ -14,6 +14,11 @@
     reviewer: 'Not read: this is your own SQL',
   };
 
+  const SECOND_READERS = {
+    agreed: 'The built-in reader and Claude came to the same numbers',
+    unchecked: 'Claude could not check it',
+  };
+
   const facts = $derived(
     Object.entries({
       Question: [methodology.restated],
@@ -24,7 +29,10 @@
       Statistics: methodology.methods ?? [],
       'Your corrections': methodology.corrections_applied,
       'Words not used': [methodology.ignored_words.join(', ')],
-      'Read by': [READERS[methodology.reader] ?? methodology.reader],
+      'Read by': [
+        READERS[methodology.reader] ?? methodology.reader,
+        ...(methodology.second_reader ? [SECOND_READERS[methodology.second_reader]] : []),
+      ],
       'Data cut': [`${methodology.study}, ${methodology.data_cut}${methodology.synthetic ? ' (synthetic data)' : ''}`],
       Answered: [`${moment(answered)}, in ${duration(ms)}`],
     }).filter(([, lines]) => lines.some(Boolean)),

@@ -4,6 +4,9 @@ import { Chat } from './chat.svelte';
 
 export type View = 'ask' | 'review' | 'study' | 'data' | 'trail' | 'settings';
 
+export const readerInForce = ({ reader, is_claude_on }: Settings) =>
+  reader === 'auto' && !is_claude_on ? 'built-in' : reader;
+
 /** What the whole window shares. */
 class App {
   study = $state.raw<StudySummary>();
@@ -19,6 +22,8 @@ class App {
   importing = $state.raw<string[]>();
   /** The subject whose profile is open, and those to step through from there. */
   profile = $state.raw<{ subject: string; among: string[] }>();
+  /** Set while the reviewer is shown what Claude would be sent. Calling it closes that. */
+  sharing = $state.raw<() => void>();
   /** Rises whenever the list of conversations may have changed. */
   conversationsRevision = $state(0);
   problem = $state.raw<Problem>();
@@ -78,14 +83,29 @@ class App {
 
   async saveSettings(change: Partial<Settings>) {
     // Read afresh, since sage-cli shares the settings.
-    const settings = { ...(await backend.settings()), ...change };
-    await backend.saveSettings(settings);
-    this.settings = settings;
+    await backend.saveSettings({ ...(await backend.settings()), ...change });
+    await this.reloadSettings();
   }
+
+  async reloadSettings() {
+    this.settings = await backend.settings();
+  }
+
+  async showSharing() {
+    await new Promise<void>((close) => (this.sharing = close));
+    this.sharing = undefined;
+  }
+
+  /** Until this has an answer, the engine tells Claude nothing of the study. */
+  readonly #confirmSharing = async () => {
+    if (!this.settings || readerInForce(this.settings) === 'built-in') return;
+    const sharing = await backend.sharing().catch(() => undefined);
+    if (sharing?.is_allowed === null) await this.showSharing();
+  };
 
   async #chatFor(id?: string) {
     const turns = id ? await backend.turns(id) : [];
-    return new Chat(id ?? null, turns, () => (this.conversationsRevision += 1));
+    return new Chat(id ?? null, turns, () => (this.conversationsRevision += 1), this.#confirmSharing);
   }
 }
 

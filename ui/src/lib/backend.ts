@@ -61,6 +61,9 @@ export const keyStatus = () => invoke<api.KeyStatus>('key_status');
 export const saveKey = (key: string) => invoke<api.KeyStatus>('save_key', { key });
 export const removeKey = () => invoke<api.KeyStatus>('remove_key');
 export const testKey = () => invoke<string>('test_key');
+export const sharing = () => invoke<api.Sharing>('sharing');
+export const previewSharing = (sharing: api.Sharing) => invoke<api.SharingPreview>('preview_sharing', { sharing });
+export const saveSharing = (sharing: api.Sharing) => invoke<null>('save_sharing', { sharing });
 export const models = () => invoke<api.ClaudeModel[]>('models');
 
 export const variables = (dataset: string) => invoke<api.Variable[]>('variables', { dataset });

@@ -34,11 +34,13 @@ export class Chat {
   marks = $state<Record<string, ReviewMark[]>>({});
 
   readonly #onSaved: () => void;
+  readonly #beforeAsking: () => Promise<void>;
   /** Holds the profiles that are read before the first question, which would otherwise give this one its title. */
   #beforehand: string | null = null;
 
-  constructor(id: string | null, turns: StoredResponse[], onSaved: () => void) {
+  constructor(id: string | null, turns: StoredResponse[], onSaved: () => void, beforeAsking: () => Promise<void>) {
     this.id = id;
+    this.#beforeAsking = beforeAsking;
     // Profiles are read beside a conversation, so they are its turns only where nothing else was asked.
     const shown = turns.filter(({ request }) => !('drill' in request));
     const asked = shown.filter(({ request }) => !('profile' in request));
@@ -49,6 +51,7 @@ export class Chat {
 
   /** `label` stands for the request until its response arrives. */
   async send(request: Request, label = 'ask' in request ? request.ask : '') {
+    if ('ask' in request || 'amend' in request) await this.#beforeAsking();
     if (this.running) return;
     this.problem = this.step = undefined;
     const task = backend.respond(this.id, request, (step) => (this.step = step));

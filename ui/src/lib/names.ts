@@ -43,6 +43,7 @@ export const OUTCOMES: Record<CheckOutcome, string> = {
 export const STEPS: Record<Step, { name: string; running: string }> = {
   sanitize: { name: 'Screen', running: 'Screening the question' },
   extract: { name: 'Match terms', running: 'Matching your words to the study' },
+  consult: { name: 'Ask Claude', running: 'Claude is reading the question too' },
   resolve: { name: 'Choose data', running: 'Choosing the dataset and population' },
   context: { name: 'Context', running: 'Gathering context' },
   generate: { name: 'Write SQL', running: 'Writing the query' },

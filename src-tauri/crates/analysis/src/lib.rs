@@ -71,6 +71,7 @@ pub fn standard_exhibits(
         | Standard::Exposure
         | Standard::EventOverview
         | Standard::LabOutliers
+        | Standard::Measures
         | Standard::LabShifts => table(tables::of_sections(standard, whole, sections)),
         Standard::EventTable => table(tables::of_events(whole, sections)),
         Standard::Deaths | Standard::SeriousEvents => {

@@ -114,7 +114,7 @@ pub fn of_standard(
         Standard::Profile => return profile::sentence(sections),
         Standard::Liver => return liver::sentence(whole, sections, subjects),
         Standard::EventTable => return Some(format!("{counted} {}", largest_difference(*sections.last()?)?)),
-        Standard::EventOverview | Standard::Deaths | Standard::SeriousEvents => return None,
+        Standard::EventOverview | Standard::Deaths | Standard::SeriousEvents | Standard::Measures => return None,
         Standard::Demographics => "demographics and baseline characteristics".to_owned(),
         Standard::Disposition => "populations and disposition".to_owned(),
         Standard::Exposure => "exposure to treatment".to_owned(),

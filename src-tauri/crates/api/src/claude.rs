@@ -60,3 +60,31 @@ pub struct ClaudeModel {
     pub name: String,
     pub retires_at: Option<String>,
 }
+
+/// What the reviewer lets Claude be told of one study.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Sharing {
+    /// `None` until the reviewer has seen what would be sent.
+    pub is_allowed: Option<bool>,
+    /// The sponsor's own columns whose values may be sent, each as `DATASET.COLUMN`.
+    pub columns: Vec<String>,
+}
+
+/// What would be sent of a study.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SharingPreview {
+    pub sharing: Sharing,
+    /// The study's description, word for word.
+    pub description: String,
+    pub own_columns: Vec<OwnColumn>,
+}
+
+/// A sponsor's own text column, whose values are sent only if the reviewer allows it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct OwnColumn {
+    /// `DATASET.COLUMN`.
+    pub name: String,
+    pub label: String,
+    pub values: Vec<String>,
+}

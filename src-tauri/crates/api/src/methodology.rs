@@ -19,10 +19,14 @@ pub struct Methodology {
     pub ignored_words: Vec<String>,
     /// Earlier choices, corrections and saved words that shaped the reading.
     pub corrections_applied: Vec<String>,
-    /// The question as SAGE understood it, in words that SAGE reads the same way.
+    /// The question as SAGE understood it.
     pub restated: String,
     /// `built-in`, `claude`, or `reviewer` for their own SQL.
     pub reader: String,
+    /// What came of a second reader's check, where Claude was turned on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub second_reader: Option<SecondReader>,
     pub study: String,
     pub data_cut: String,
     pub synthetic: bool,
@@ -49,6 +53,15 @@ pub struct Methodology {
     pub claude: Option<ClaudeUse>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SecondReader {
+    /// The built-in reader and Claude came to the same numbers.
+    Agreed,
+    /// Claude could not be asked.
+    Unchecked,
+}
+
 /// One plan of a standard output.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -58,6 +71,10 @@ pub struct Part {
     pub plan: serde_json::Value,
     /// The result of a part that is not in the answer's `data`, such as subtotals.
     pub rows: Option<Vec<Row>>,
+    /// Whether its measures stand on the same rows of `data` as the other parts', where their groups allow.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_beside: bool,
 }
 
 /// How words of the question were matched to the study.
@@ -81,6 +98,8 @@ pub struct StepTime {
 pub enum Step {
     Sanitize,
     Extract,
+    /// Asking Claude.
+    Consult,
     Resolve,
     Context,
     Generate,

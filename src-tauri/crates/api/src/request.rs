@@ -15,6 +15,7 @@ pub enum Request {
     /// Starts a new conversation.
     Reset(bool),
     Edit(Edit),
+    Amend(Amendment),
     Drill(Drill),
     /// The id of a [`crate::StandardOutput`].
     Output(String),
@@ -28,6 +29,13 @@ pub struct Edit {
     pub response_id: String,
     /// The id of one of that answer's [`crate::ChipAction`]s.
     pub action: String,
+}
+
+/// A follow-up or a correction of one earlier answer, whatever has been asked since.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Amendment {
+    pub response_id: String,
+    pub ask: String,
 }
 
 /// A look behind one of an earlier answer's numbers.
@@ -63,7 +71,7 @@ pub enum DrillPart {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReaderChoice {
-    /// The built-in reader, then Claude where it is not sure and a key is set.
+    /// Both the built-in reader and Claude, who check each other.
     #[default]
     Auto,
     BuiltIn,

@@ -8,10 +8,16 @@ use crate::{ConfidenceSettings, ErrorCode, Problem, ReaderChoice, Thresholds, We
 #[serde(default)]
 pub struct Settings {
     pub reader: ReaderChoice,
+    /// Whether the reviewer has saved a key or chosen a reader that asks Claude. `auto` alone may be only a default.
+    pub is_claude_on: bool,
     pub model: String,
     /// Where Claude is reached, if not at Anthropic's own address.
     pub base_url: Option<String>,
-    /// Used instead of the system's proxy.
+    /// The header that carries the key, if it is not a bearer token.
+    pub key_header: Option<String>,
+    /// For a key that is not scoped to a workspace.
+    pub workspace_id: Option<String>,
+    /// Used instead of the system's proxy. Its password is in the keychain.
     pub proxy: Option<String>,
     pub confidence: ConfidenceSettings,
     pub theme: Theme,
@@ -23,6 +29,9 @@ impl Default for Settings {
             reader: ReaderChoice::default(),
             model: "claude-sonnet-5-6".into(),
             base_url: None,
+            is_claude_on: false,
+            key_header: None,
+            workspace_id: None,
             proxy: None,
             confidence: ConfidenceSettings::default(),
             theme: Theme::default(),
@@ -40,6 +49,10 @@ pub enum Theme {
 }
 
 impl Settings {
+    pub fn reader_in_force(&self) -> ReaderChoice {
+        if self.reader == ReaderChoice::Auto && !self.is_claude_on { ReaderChoice::BuiltIn } else { self.reader }
+    }
+
     /// Names the first setting that cannot be used.
     pub fn validate(&self) -> Result<(), Problem> {
         let refuse = |message: String| Err(Problem::new(ErrorCode::BadRequest, message));
@@ -59,6 +72,14 @@ impl Settings {
         }
         if self.model.trim().is_empty() {
             return refuse("The model needs a name.".into());
+        }
+        for (name, text) in [("key's header", &self.key_header), ("workspace id", &self.workspace_id)] {
+            let is_token = |text: &str| {
+                !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            };
+            if !text.as_deref().is_none_or(is_token) {
+                return refuse(format!("The {name} may hold only letters, digits, dashes and underscores."));
+            }
         }
         for (name, address) in [("API address", &self.base_url), ("proxy", &self.proxy)] {
             if address.as_deref().is_some_and(|address| !is_web_address(address)) {

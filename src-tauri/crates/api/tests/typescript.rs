@@ -28,6 +28,7 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<SavedPhrase>();
     types.visit::<Selection>();
     types.visit::<Settings>();
+    types.visit::<SharingPreview>();
     types.visit::<StandardOutput>();
     types.visit::<StoredResponse>();
     types.visit::<StudySummary>();

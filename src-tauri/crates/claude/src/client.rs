@@ -1,4 +1,4 @@
-//! The two calls that SAGE makes: reading a question, and listing models.
+//! The calls that SAGE makes: reading a question, trying the key, and listing models.
 
 use sage_api::{ClaudeCall, ClaudeModel, Tokens};
 use serde_json::{Value, json};
@@ -33,9 +33,12 @@ impl Client {
         calls: &mut Vec<ClaudeCall>,
         is_cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Reply, Failure> {
-        let mut send = |max_tokens| {
+        let mut send = |max_tokens, with_schema| {
             let mut call = ClaudeCall { sent: message.to_owned(), ..ClaudeCall::default() };
-            let body = request(model, system, message, max_tokens);
+            let mut body = request(model, system, message, max_tokens);
+            if with_schema {
+                body["output_config"] = json!({ "format": { "type": "json_schema", "schema": schema::reply() } });
+            }
             let reply = self.0.exchange("messages", &[], Some(&body), is_cancelled).and_then(|received| {
                 call.request_id = received.request_id;
                 call.tokens = tokens(&received.body["usage"]);
@@ -45,11 +48,25 @@ impl Client {
             calls.push(call);
             reply
         };
-        match send(MAX_TOKENS) {
-            Err(Failure::Truncated) => send(2 * MAX_TOKENS),
-            Err(Failure::Malformed) => send(MAX_TOKENS),
+        let (outcome, with_schema) = match send(MAX_TOKENS, true) {
+            // Other routes may refuse the field, and the prompt holds the schema too.
+            Err(Failure::Invalid(_) | Failure::Rejected(422, _)) if !self.0.is_anthropics_own() => {
+                (send(MAX_TOKENS, false), false)
+            }
+            outcome => (outcome, true),
+        };
+        match outcome {
+            Err(Failure::Truncated) => send(2 * MAX_TOKENS, with_schema),
+            Err(Failure::Malformed) => send(MAX_TOKENS, with_schema),
             outcome => outcome,
         }
+    }
+
+    /// Sends a few tokens that say nothing of any study. Not every route has a list of models to ask for.
+    pub fn try_key(&self, model: &str, is_cancelled: &(dyn Fn() -> bool + Sync)) -> Result<(), Failure> {
+        let body = json!({ "model": model, "max_tokens": 16, "messages": [{ "role": "user", "content": "Say OK." }] });
+        let received = self.0.exchange("messages", &[], Some(&body), is_cancelled)?;
+        received.body["content"].is_array().then_some(()).ok_or(Failure::Malformed)
     }
 
     /// The models that are in service and can reply in a schema. Listing them costs no tokens.
@@ -78,7 +95,6 @@ fn request(model: &str, system: &[String], message: &str, max_tokens: u32) -> Va
         "max_tokens": max_tokens,
         "system": system.iter().map(cached).collect::<Vec<_>>(),
         "messages": [{ "role": "user", "content": message }],
-        "output_config": { "format": { "type": "json_schema", "schema": schema::reply() } },
     })
 }
 
@@ -89,7 +105,9 @@ fn last_text(message: &Value) -> Option<&str> {
 fn reply(message: &Value) -> Result<Reply, Failure> {
     match message["stop_reason"].as_str() {
         Some("end_turn") => {
-            last_text(message).and_then(|text| serde_json::from_str(text).ok()).ok_or(Failure::Malformed)
+            // Without an enforced schema, a model may fence its reply or say a few words around it.
+            let object = last_text(message).and_then(|text| text.get(text.find('{')?..=text.rfind('}')?));
+            object.and_then(|text| serde_json::from_str(text).ok()).ok_or(Failure::Malformed)
         }
         Some("max_tokens") => Err(Failure::Truncated),
         Some("model_context_window_exceeded") => Err(Failure::TooLarge),

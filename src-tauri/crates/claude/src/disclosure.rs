@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use sage_api::OwnColumn;
 use sage_catalog::{Catalog, Column, Dataset, Kind, Parameter, Role, Structure, Topic};
 
 /// Columns in these roles hold a dictionary's or a protocol's words.
-const CODED_ROLES: [Role; 30] = [
+const CODED_ROLES: [Role; 34] = [
     Role::Site,
     Role::Country,
     Role::Region,
@@ -39,6 +40,10 @@ const CODED_ROLES: [Role; 30] = [
     Role::Visit,
     Role::TimePoint,
     Role::RangeFlag,
+    Role::Position,
+    Role::Specimen,
+    Role::Evaluator,
+    Role::Period,
 ];
 /// Columns in these roles hold what someone wrote about one subject.
 const WRITTEN_ROLES: [Role; 5] =
@@ -65,7 +70,7 @@ static PRIVATE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CODED_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(DTYPE|BASETYPE|EPOCH|APHASE|TSPARM|TSPARMCD|PARAMTYP|SHIFT\d|CRIT\d+|[AB]TOX(GR|DSC)[HL]?|BNRIND|..(POS|DOSU|DOSFRQ|HLT|HLGT|(ST|EN)(RF|RTPT))|(AVAL|CHG|BASE)CAT\d|(SMQ|CQ)\d\dNAM)$",
+        r"(?i)^(DTYPE|BASETYPE|EPOCH|APHASE|APERIODC|TRT(\d\d|SEQ)?[AP]|ARMNRS|AGEU|AGEGR\d|RACE\d|PARCAT\d|..(REL|ACN)\d|TSPARM|TSPARMCD|PARAMTYP|SHIFT\d|CRIT\d+|[AB]TOX(GR|DSC)[HL]?|BNRIND|..(POS|LAT|STAT|DOSU|DOSFRQ|HLT|HLGT|(ST|EN)(RF|RTPT))|(AVAL|CHG|BASE)CAT\d|(SMQ|CQ)\d\dNAM)$",
     )
 });
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -73,11 +78,6 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)(19|20)\d\d-\d\d|\d[/.]\d\d?[/.]\d\d|\d[ -]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]?\d\d",
     )
 });
-static ISO_DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d{4}-\d\d-\d\d$"));
-
-pub(crate) fn is_iso_date(text: &str) -> bool {
-    ISO_DATE.is_match(text)
-}
 
 fn plays(dataset: &Dataset, column: &Column, roles: &[Role]) -> bool {
     roles.iter().any(|role| dataset.candidates(*role).any(|player| player.name == column.name))
@@ -91,15 +91,16 @@ pub(crate) fn is_inert(text: &str) -> bool {
 
 pub(crate) struct Disclosure<'a> {
     catalog: &'a Catalog,
+    allowed: &'a [String],
     subject_ids: HashSet<&'a str>,
     /// Most values recur in several columns, and screening one is slow.
     verdicts: RefCell<HashMap<&'a str, bool>>,
 }
 
 impl<'a> Disclosure<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
+    pub fn new(catalog: &'a Catalog, allowed: &'a [String]) -> Self {
         let columns = catalog.datasets.iter().filter_map(|dataset| dataset.role(Role::SubjectId));
-        Self { catalog, subject_ids: columns.flat_map(Column::texts).collect(), verdicts: RefCell::default() }
+        Self { catalog, allowed, subject_ids: columns.flat_map(Column::texts).collect(), verdicts: RefCell::default() }
     }
 
     /// The values of a column that may be sent, in alphabetical order, which says nothing of their counts.
@@ -110,6 +111,28 @@ impl<'a> Disclosure<'a> {
             let shared = self.values(table, original);
             return column.texts().filter(|value| shared.contains(value)).collect();
         }
+        let is_withheld = is_own(dataset, column) && !self.allowed.contains(&full_name(dataset, column));
+        if is_withheld { BTreeSet::new() } else { self.categories(dataset, column) }
+    }
+
+    /// The sponsor's own text columns that hold anything which could be sent.
+    pub fn own_columns(&self) -> Vec<OwnColumn> {
+        let table = self.catalog.subject_table();
+        let described = self.catalog.datasets.iter().filter(|dataset| !dataset.name.starts_with("SUPP"));
+        let columns = described.flat_map(|dataset| dataset.columns.iter().map(move |column| (dataset, column)));
+        let is_copy = |dataset: &Dataset, name| {
+            table.is_some_and(|table| table.name != dataset.name && table.column(name).is_some())
+        };
+        let own = columns.filter(|(dataset, column)| is_own(dataset, column) && !is_copy(dataset, &column.name));
+        let own = own.map(|(dataset, column)| OwnColumn {
+            name: full_name(dataset, column),
+            label: column.title().to_owned(),
+            values: self.categories(dataset, column).into_iter().map(str::to_owned).collect(),
+        });
+        own.filter(|own| !own.values.is_empty()).collect()
+    }
+
+    fn categories(&self, dataset: &'a Dataset, column: &'a Column) -> BTreeSet<&'a str> {
         let fewest_rows = FEWEST_SUBJECTS * dataset.rows.div_ceil(dataset.subjects.max(1));
         let is_category = |value: &str, rows| {
             column.distinct <= MOST_CATEGORIES
@@ -146,6 +169,22 @@ impl<'a> Disclosure<'a> {
         !names_subject
             && *self.verdicts.borrow_mut().entry(value).or_insert_with(|| !DATE.is_match(value) && is_inert(value))
     }
+}
+
+pub fn own_columns(catalog: &Catalog) -> Vec<OwnColumn> {
+    Disclosure::new(catalog, &[]).own_columns()
+}
+
+fn full_name(dataset: &Dataset, column: &Column) -> String {
+    format!("{}.{}", dataset.name, column.name)
+}
+
+/// Whether it holds text, and no standard says what kind. A role that it was given says nothing of what was typed in it.
+fn is_own(dataset: &Dataset, column: &Column) -> bool {
+    let has_given_role = column.role.or(column.inferred_role).is_some();
+    column.kind == Kind::Text
+        && !column.is_flag()
+        && (has_given_role || matches!(classify(dataset, column), Class::Unknown))
 }
 
 #[derive(Clone, Copy, PartialEq)]

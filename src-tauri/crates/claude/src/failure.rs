@@ -26,6 +26,12 @@ pub enum Failure {
     Unavailable(u16),
     #[error("The API refused the request (HTTP {0}: {1}). Check the model and the API address in Settings.")]
     Rejected(u16, String),
+    /// The API gives these causes no code of their own, and its words may change.
+    #[error(
+        "The API refused the request (HTTP 400: {0}). It does so when the account has reached a spending limit that its \
+         owner set, and when the key needs a workspace id, which you can give in Settings."
+    )]
+    Invalid(String),
     #[error("This study's description is too long for the model. Choose one with a larger context in Settings.")]
     TooLarge,
     #[error("Claude declined to read this question ({0}). Harmless clinical wording can cause that: reword it.")]

@@ -1,10 +1,12 @@
-//! The API key, which is kept in the OS keychain alone.
+//! The API key and the proxy's password, which are kept in the OS keychain alone.
 
 use keyring::Entry;
+use reqwest::Url;
 use sage_api::{ErrorCode, KeyState, KeyStatus, Problem};
 
 const SERVICE: &str = "SAGE";
 const ACCOUNT: &str = "anthropic-api-key";
+const PROXY_ACCOUNT: &str = "proxy-password";
 const VARIABLE: &str = "ANTHROPIC_API_KEY";
 const LONGEST_KEY: usize = 1000;
 
@@ -56,6 +58,10 @@ impl From<KeyError> for Problem {
     }
 }
 
+pub fn is_from_environment() -> bool {
+    from_environment().is_some()
+}
+
 fn from_environment() -> Option<String> {
     std::env::var(VARIABLE).ok().filter(|key| !key.trim().is_empty())
 }
@@ -75,11 +81,41 @@ pub fn remove() -> Result<(), KeyError> {
 
 pub fn status() -> KeyStatus {
     let (state, message) = match load() {
-        Ok(_) if from_environment().is_some() => (KeyState::FromEnvironment, format!("The key in {VARIABLE} is used.")),
+        Ok(_) if is_from_environment() => {
+            (KeyState::FromEnvironment, format!("The key in {VARIABLE} is used, once Claude is on."))
+        }
         Ok(_) => (KeyState::Saved, "A key is saved in the keychain.".to_owned()),
         Err(error @ KeyError::Locked) => (KeyState::Locked, error.to_string()),
         Err(error @ KeyError::NoKeychain) => (KeyState::NoKeychain, error.to_string()),
         Err(error) => (KeyState::NoKey, error.to_string()),
     };
     KeyStatus { state, message }
+}
+
+/// Moves the password of a proxy's address to the keychain, and gives the address without it.
+pub fn keep_proxy_password(proxy: &str) -> Result<String, KeyError> {
+    let Some(mut address) = Url::parse(proxy).ok().filter(|address| address.password().is_some()) else {
+        return Ok(proxy.to_owned());
+    };
+    Entry::new(SERVICE, PROXY_ACCOUNT)?.set_password(&format!(
+        "{} {}",
+        owner(&address),
+        address.password().unwrap_or_default()
+    ))?;
+    let _ = address.set_password(None);
+    Ok(address.as_str().trim_end_matches('/').to_owned())
+}
+
+/// Kept with the password, so that no other proxy is ever sent it.
+fn owner(address: &Url) -> String {
+    format!("{}@{}", address.username(), address.origin().ascii_serialization())
+}
+
+pub(crate) fn with_proxy_password(mut address: Url) -> Url {
+    let kept = || Entry::new(SERVICE, PROXY_ACCOUNT).and_then(|entry| entry.get_password()).ok();
+    let kept = (!address.username().is_empty() && address.password().is_none()).then(kept).flatten();
+    if let Some(password) = kept.as_ref().and_then(|kept| kept.strip_prefix(&format!("{} ", owner(&address)))) {
+        let _ = address.set_password(Some(password));
+    }
+    address
 }

@@ -4,6 +4,7 @@
 //! the machine.
 
 mod client;
+mod dates;
 mod describe;
 mod disclosure;
 mod failure;
@@ -14,9 +15,9 @@ mod prompt;
 mod reply;
 mod schema;
 mod transport;
-mod wire;
 
 pub use client::Client;
+pub use disclosure::own_columns;
 pub use failure::Failure;
 pub use invented::unrecorded_values;
 pub use mask::Mask;

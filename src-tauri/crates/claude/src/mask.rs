@@ -8,7 +8,9 @@ use sage_catalog::{Catalog, Column, Role};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// A shorter number is far more often an age, a dose or a day than a subject.
+use crate::dates;
+
+/// A shorter number is taken for a subject only where nothing beside it makes it a quantity.
 const SHORTEST_BARE_ID: usize = 4;
 /// The start of Unicode's first supplementary private-use area.
 const HOLDERS: u32 = 0xF_0000;
@@ -18,11 +20,22 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\{(?:subject|number|unknown|text)_(\d+)\}"));
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\{(?:subject|number|unknown|text|date|month)_(\d+)\}"));
 /// A word or id, with the word for a subject that may announce it.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(\b(?:subject|patient|participant|pt|subj|u?subjid|id)\b(?:\s+(?:id|number|no\.?))?[\s#:='\x22]*)?([\p{L}\d]+(?:[-_/.][\p{L}\d]+)*)",
+        r"(?i)(\b(?:subject|patient|participant|pt|subj|u?subjid|id)s?\b(?:\s+(?:id|number|no\.?))?[\s#:='\x22]*)?([\p{L}\d]+(?:[-_/.][\p{L}\d]+)*)",
+    )
+});
+static BEFORE_QUANTITY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)([<>≤≥]=?|\b(over|under|above|below|than|least|most|top|first|last|within|aged?|grade|week|wk|day|month|visit|cycle|period|site|table|section|between( \S+ and)?))\s*$",
+    )
+});
+static AFTER_QUANTITY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^\s*([%+×]|(x|times|or (more|older|over|less|fewer|younger|higher|lower)|years?|months?|weeks?|days?|hours?|points?|mg|kg|mmhg|ms|bpm)\b)",
     )
 });
 
@@ -36,6 +49,8 @@ enum Kind {
     /// Shaped like an id, but no subject's.
     Unknown,
     Text,
+    Date,
+    Month,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +68,14 @@ pub(crate) fn each_text(json: &mut Value, change: &mut impl FnMut(&mut String)) 
         Value::Object(members) => members.values_mut().for_each(|member| each_text(member, change)),
         _ => {}
     }
+}
+
+/// "Subject 12" is an id whatever follows, and "subjects 65 or older" is not.
+fn is_singular(announcement: &str) -> bool {
+    announcement
+        .split(|letter: char| !letter.is_alphabetic())
+        .next()
+        .is_some_and(|word| !word.is_empty() && !word.ends_with(['s', 'S']))
 }
 
 /// A study's full and short subject ids.
@@ -75,10 +98,10 @@ impl Ids {
     }
 
     /// What a token is, and what its placeholder stands for.
-    fn identify(&self, token: &str, is_announced: bool) -> Option<(Kind, String)> {
+    fn identify(&self, token: &str, is_announced: bool, is_quantity: bool) -> Option<(Kind, String)> {
         let is_number = token.parse::<f64>().is_ok();
         if !token.contains(|letter: char| letter.is_ascii_digit()) && !is_announced
-            || is_number && !is_announced && token.len() < SHORTEST_BARE_ID
+            || is_number && is_quantity && token.len() < SHORTEST_BARE_ID
         {
             return self.full.get(token).filter(|_| !is_number).map(|id| (Kind::Subject, id.clone()));
         }
@@ -125,11 +148,22 @@ impl Mask {
         self.placeholder(Kind::Text, value.to_owned())
     }
 
+    pub(crate) fn hide_date(&mut self, date: &str) -> String {
+        self.placeholder(Kind::Date, date.to_owned())
+    }
+
+    /// A private-use character holds a placeholder's place, so that nothing is looked for inside it.
+    fn holder(&mut self, kind: Kind, value: &str) -> String {
+        self.placeholder(kind, value.to_owned());
+        let place = self.0.iter().position(|known| known.0 == kind && known.1 == value);
+        place.and_then(|place| char::from_u32(HOLDERS + place as u32)).unwrap_or(' ').into()
+    }
+
     pub(crate) fn hide_subject(&mut self, id: &str) -> String {
         self.placeholder(Kind::Subject, id.to_owned())
     }
 
-    /// What a reviewer typed, with a placeholder for each subject id.
+    /// What a reviewer typed, with a placeholder for each subject id and date.
     pub(crate) fn hide_ids(&mut self, typed: &str, ids: &Ids) -> String {
         // Braces are kept for placeholders, and a word processor's dashes would hide an id.
         let mut text = typed.replace('{', "(").replace('}', ")").replace(['‐', '‑', '‒', '–', '−'], "-");
@@ -141,16 +175,17 @@ impl Mask {
             while let Some(at) =
                 text.to_ascii_lowercase().match_indices(&wanted).map(|(at, _)| at).find(|at| is_whole(&text, *at))
             {
-                // A private-use character holds the place, so that no id is found inside a placeholder.
-                self.hide_subject(id);
-                let place = self.0.iter().position(|(kind, value)| *kind == Kind::Subject && value == id);
-                let holder = place.and_then(|place| char::from_u32(HOLDERS + place as u32)).unwrap_or(' ');
-                text.replace_range(at..at + id.len(), holder.encode_utf8(&mut [0; 4]));
+                text.replace_range(at..at + id.len(), &self.holder(Kind::Subject, id));
             }
         }
+        let text =
+            dates::replace(&text, |date| self.holder(if date.len() == 7 { Kind::Month } else { Kind::Date }, date));
         let text = TOKEN.replace_all(&text, |found: &Captures| {
             let announcement = found.get(1).map_or("", |words| words.as_str());
-            match ids.identify(&found[2], !announcement.is_empty()) {
+            let [before, after] = [&text[..found.get_match().start()], &text[found.get_match().end()..]];
+            let is_quantity = announcement.is_empty() && BEFORE_QUANTITY.is_match(before)
+                || AFTER_QUANTITY.is_match(after) && !is_singular(announcement);
+            match ids.identify(&found[2], !announcement.is_empty(), is_quantity) {
                 Some((kind, value)) => format!("{announcement}{}", self.placeholder(kind, value)),
                 None => found[0].to_owned(),
             }
@@ -218,7 +253,27 @@ mod tests {
         ] {
             assert_eq!(hidden(&ids, typed), (sent.to_owned(), restored.to_owned()));
         }
-        assert_eq!(hidden(&["1", "2", "65"], "is subject 2 over 65").0, "is subject {subject_1} over 65");
+        for (typed, sent) in [
+            ("is subject 2 over 65", "is subject {subject_1} over 65"),
+            ("subjects 1 and 2", "subjects {subject_1} and {number_2}"),
+            ("why did 65 leave before week 2", "why did {number_1} leave before week 2"),
+            ("subjects 65 or older", "subjects 65 or older"),
+        ] {
+            assert_eq!(hidden(&["1", "2", "65"], typed).0, sent);
+        }
+    }
+
+    #[test]
+    fn a_date_is_hidden_however_it_is_written() {
+        for typed in
+            ["2021-03-17", "17 March 2021", "March 17th, 2021", "17MAR2021", "17-Mar-21", "17/03/2021", "3/17/2021"]
+        {
+            assert_eq!(hidden(&[], &format!("on {typed}?")), ("on {date_1}?".to_owned(), "on 2021-03-17?".to_owned()));
+        }
+        assert_eq!(hidden(&[], "in March 2021"), ("in {month_1}".to_owned(), "in 2021-03".to_owned()));
+        assert_eq!(hidden(&[], "on 03/04/2021"), ("on {date_1}".to_owned(), "on 03/04/2021".to_owned()));
+        assert_eq!(hidden(&[], "on 17 March").0, "on {date_1}");
+        assert_eq!(hidden(&[], "section 12.2.3 may 5 fall").0, "section 12.2.3 may 5 fall");
     }
 
     #[test]

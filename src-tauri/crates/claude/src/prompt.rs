@@ -1,19 +1,28 @@
 //! What is said to Claude: the cached briefing for a study, and one fresh message a question.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
-use sage_api::{Meaning, SavedPhrase};
+use regex::{Captures, Regex};
+use sage_api::{Meaning, OwnColumn, SavedPhrase};
 use sage_catalog::{Catalog, Column, Dataset, Kind, Role};
-use sage_plan::Reading;
-use sage_plan::english::Words;
+use sage_plan::{Reading, notation};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::describe::{self, quoted};
 use crate::disclosure::Disclosure;
-use crate::mask::{Ids, each_text};
+use crate::mask::Ids;
 use crate::{Mask, Reply};
 
-const RULES: &str = include_str!("rules.md");
+/// The manual's own pages, so that the reviewer and Claude are told the same rules.
+const PAGES: [&str; 4] = [
+    include_str!("task.md"),
+    include_str!("../../../../docs/clinical-rules.md"),
+    include_str!("../../../../docs/shapes.md"),
+    include_str!("../../../../docs/readings.md"),
+];
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("the pattern is valid"));
 const MOST_NOTES: usize = 12;
 /// Earlier turns are left out, oldest first, once they pass this many bytes: about 1,000 tokens.
 const HISTORY_BUDGET: usize = 4000;
@@ -25,6 +34,7 @@ pub struct Briefing<'a> {
     ids: Ids,
     /// Text that is in the data and not in the description.
     withheld: HashSet<&'a str>,
+    own_columns: Vec<OwnColumn>,
 }
 
 /// An answered question that a later one may refer to.
@@ -54,8 +64,11 @@ pub struct Question<'a> {
 }
 
 impl<'a> Briefing<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
-        let disclosure = Disclosure::new(catalog);
+    /// `allowed` names the sponsor's own columns whose values may be sent.
+    pub fn new(catalog: &'a Catalog, allowed: &'a [String]) -> Self {
+        let disclosure = Disclosure::new(catalog, allowed);
+        // Some routes drop the request's schema in silence, so the prompt holds it too.
+        let rules = format!("{}\n# The reply's schema\n\n{}", PAGES.join("\n"), crate::schema::reply());
         let columns = || {
             let all =
                 catalog.datasets.iter().flat_map(|dataset| dataset.columns.iter().map(move |column| (dataset, column)));
@@ -65,9 +78,10 @@ impl<'a> Briefing<'a> {
         let texts = columns().flat_map(|(_, column)| column.texts());
         let withheld = texts.filter(|text| !shared.contains(text)).collect();
         Self {
-            system: [RULES.to_owned(), describe::study(catalog, &disclosure)],
+            system: [rules, describe::study(catalog, &disclosure)],
             ids: Ids::new(catalog),
             withheld,
+            own_columns: disclosure.own_columns(),
             catalog,
         }
     }
@@ -91,6 +105,7 @@ impl<'a> Briefing<'a> {
         let taught = question.phrases.iter().filter(|saved| words.contains(&spaced(&saved.phrase)));
         let mut notes: Vec<_> = taught.map(|saved| self.taught(saved, mask)).collect();
         notes.extend(self.catalog.datasets.iter().flat_map(|dataset| self.codings(dataset, &words)));
+        notes.extend(self.own_values(&words));
         notes.truncate(MOST_NOTES);
         notes.extend(
             question.chosen.iter().map(|choice| format!("You asked, and the reviewer chose {}.", quoted(choice))),
@@ -103,6 +118,8 @@ impl<'a> Briefing<'a> {
     fn hide(&self, value: &str, mask: &mut Mask) -> String {
         if self.ids.has(value) {
             mask.hide_subject(value)
+        } else if value.parse::<jiff::civil::Date>().is_ok() && value.contains('-') {
+            mask.hide_date(value)
         } else if self.withheld.contains(value) {
             mask.hide_text(value)
         } else {
@@ -116,10 +133,13 @@ impl<'a> Briefing<'a> {
                 (question, format!("{}, with the SQL {}", quoted(restated), quoted(sql)))
             }
             Earlier::Planned { question, reading } => {
-                let mut json = serde_json::json!(reading);
-                each_text(&mut json, &mut |text| *text = self.hide(text, mask));
-                let masked = serde_json::from_value(json).map(|reading| Words::new(self.catalog).question(&reading));
-                (question, masked.map_or_else(|_| "(withheld)".to_owned(), |restated| quoted(&restated)))
+                let mut json = serde_json::json!(Reading { settled: Default::default(), ..(**reading).clone() });
+                without_licensed_terms(&mut json);
+                let written = serde_json::from_value(json).map(|reading| notation::print(&reading)).unwrap_or_default();
+                let hidden = |text: &Captures| {
+                    quoted(&self.hide(&serde_json::from_str::<String>(&text[0]).unwrap_or_default(), mask))
+                };
+                (question, QUOTED.replace_all(&written, hidden).into_owned())
             }
         };
         format!("{} was answered as {understood}", quoted(&mask.hide_ids(question, &self.ids)))
@@ -144,6 +164,16 @@ impl<'a> Briefing<'a> {
             self.hide(value, mask);
         }
         mask.conceal(text)
+    }
+
+    /// Where the question's own words are a value of a column whose values are withheld, Claude is told which column.
+    fn own_values(&self, words: &str) -> BTreeSet<String> {
+        let notes = self.own_columns.iter().flat_map(|own| {
+            let said = own.values.iter().filter(|value| value.len() > 2 && self.withheld.contains(value.as_str()));
+            let said = said.map(|value| spaced(value)).filter(|phrase| phrase.len() > 2 && words.contains(phrase));
+            said.map(|phrase| format!("The words {} are a value of {}.", quoted(phrase.trim()), quoted(&own.name)))
+        });
+        notes.collect()
     }
 
     /// Reported and lowest-level terms are not described, so Claude is told where the question's own words are one.
@@ -176,8 +206,23 @@ fn spaced(text: &str) -> String {
     format!(" {} ", words.join(" ").to_lowercase())
 }
 
-/// The first message again, with the SQL that failed and why. `fault` must not quote the data.
+/// Which terms are in one of MedDRA's groups is for the licence holder alone.
+fn without_licensed_terms(json: &mut Value) {
+    if let Some(group) = json.get_mut("group").filter(|group| group["source"] != "saved") {
+        group["terms"] = Value::Array(Vec::new());
+    }
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(without_licensed_terms),
+        Value::Object(members) => members.values_mut().for_each(without_licensed_terms),
+        _ => {}
+    }
+}
+
+/// The first message again, with the reply that failed and why. `fault` must not quote the data.
 pub fn repair_message(message: &str, failed: &Reply, fault: &str, mask: &Mask) -> String {
-    let (sql, fault) = (quoted(&failed.sql), quoted(&mask.conceal(fault)));
-    format!("{message}\n<repair>\nYour SQL was {sql}\nIt could not be used: {fault}\nReply again, in full.\n</repair>")
+    let [reading, sql, fault] = [failed.reading().unwrap_or_default(), &failed.sql, &mask.conceal(fault)].map(quoted);
+    format!(
+        "{message}\n<repair>\nYour reading was {reading}\nYour SQL was {sql}\nIt could not be used: {fault}\n\
+         Reply again, in full.\n</repair>"
+    )
 }

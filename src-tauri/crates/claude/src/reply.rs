@@ -1,12 +1,10 @@
 //! What Claude replies.
 
-use sage_catalog::Catalog;
-use sage_plan::Reading;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Mask, wire};
+use crate::Mask;
 
 /// Its texts hold placeholders until [`Reply::restored`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,8 +22,8 @@ pub struct Reply {
     pub population: String,
     assumptions: Vec<Line>,
     pub sql: String,
-    /// Parsed late, so that a fault in it does not lose the SQL.
-    reading: Value,
+    /// Text in the notation. Replies of format 1, which a stored conversation may hold, have an object here.
+    pub reading: Value,
     confidence: i64,
 }
 
@@ -80,8 +78,8 @@ impl TermMatch {
 }
 
 /// Some models write an enum's value in another case.
-pub(crate) fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
-    wire::named(&String::deserialize(deserializer)?).map_err(D::Error::custom)
+fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    serde_json::from_value(String::deserialize(deserializer)?.to_lowercase().into()).map_err(D::Error::custom)
 }
 
 impl Reply {
@@ -104,9 +102,8 @@ impl Reply {
         self.assumptions.iter().map(|line| line.text.as_str())
     }
 
-    /// `None` where Claude gave no reading. The error says what in it does not fit the study.
-    pub fn reading(&self, catalog: &Catalog) -> Option<Result<Reading, String>> {
-        (!self.reading.is_null()).then(|| wire::reading(&self.reading, catalog))
+    pub fn reading(&self) -> Option<&str> {
+        self.reading.as_str().filter(|text| !text.trim().is_empty())
     }
 
     /// The reply with what each placeholder stood for. `None` if it uses a placeholder that was never given.
@@ -118,6 +115,8 @@ impl Reply {
             None => is_whole = false,
         });
         let sql = mask.restore(&self.sql, |value| value.replace('\'', "''")).filter(|_| is_whole)?;
-        Some(Self { sql, ..serde_json::from_value(json).ok()? })
+        let in_quotes = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"");
+        let reading = mask.restore(self.reading().unwrap_or_default(), in_quotes)?.into();
+        Some(Self { sql, reading, ..serde_json::from_value(json).ok()? })
     }
 }

@@ -8,7 +8,7 @@ use reqwest::{Proxy, Url, redirect};
 use serde_json::Value;
 
 use crate::Failure;
-use crate::key::ApiKey;
+use crate::key::{ApiKey, with_proxy_password};
 
 const DEFAULT_ADDRESS: &str = "https://api.anthropic.com";
 const API_VERSION: &str = "2026-10-21";
@@ -20,7 +20,11 @@ const LONGEST_QUOTE: usize = 300;
 
 /// Where and how the API is reached.
 pub struct Connection {
-    pub key: ApiKey,
+    /// A server on this machine may need none.
+    pub key: Option<ApiKey>,
+    /// `None` sends the key as a bearer token.
+    pub key_header: Option<String>,
+    pub workspace_id: Option<String>,
     /// `None` is Anthropic's own address.
     pub base_url: Option<String>,
     /// `None` is the system's proxy.
@@ -32,8 +36,15 @@ pub struct Connection {
 pub(crate) struct Transport {
     http: reqwest::Client,
     base: Url,
-    key: ApiKey,
-    timeout: Duration,
+    connection: Connection,
+}
+
+impl Connection {
+    pub fn is_local(&self) -> bool {
+        let address = self.base_url.as_deref().and_then(|address| Url::parse(address).ok());
+        let host = address.as_ref().and_then(Url::host_str).unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
+    }
 }
 
 pub(crate) struct Received {
@@ -42,24 +53,29 @@ pub(crate) struct Received {
 }
 
 impl Transport {
-    pub fn new(Connection { key, base_url, proxy, timeout }: Connection) -> Result<Self, Failure> {
-        let base = Url::parse(base_url.as_deref().unwrap_or(DEFAULT_ADDRESS))
+    pub fn new(connection: Connection) -> Result<Self, Failure> {
+        let base = Url::parse(connection.base_url.as_deref().unwrap_or(DEFAULT_ADDRESS))
             .map_err(|_| Failure::Misconfigured("The API address is not a web address."))?;
-        let host = base.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+        let is_local = connection.is_local();
         if base.scheme() != "https" && !is_local {
             return Err(Failure::Misconfigured("The API address must begin with https://, to protect the key."));
         }
         let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none());
-        let builder = match proxy {
+        let builder = match &connection.proxy {
+            // Traffic to this machine may be in clear, and a proxy is another machine.
+            _ if is_local => builder.no_proxy(),
             Some(proxy) => {
-                builder.proxy(Proxy::all(proxy).map_err(|_| Failure::Misconfigured("The proxy is not a web address."))?)
+                let proxy = Url::parse(proxy).ok().and_then(|address| Proxy::all(with_proxy_password(address)).ok());
+                builder.proxy(proxy.ok_or(Failure::Misconfigured("The proxy is not a web address."))?)
             }
-            None if is_local => builder.no_proxy(),
             None => builder,
         };
         // Each exchange has a runtime of its own, and a connection cannot outlive it.
-        Ok(Self { http: builder.pool_max_idle_per_host(0).build().map_err(unreachable)?, base, key, timeout })
+        Ok(Self { http: builder.pool_max_idle_per_host(0).build().map_err(unreachable)?, base, connection })
+    }
+
+    pub fn is_anthropics_own(&self) -> bool {
+        self.connection.base_url.is_none()
     }
 
     pub fn host(&self) -> &str {
@@ -83,7 +99,14 @@ impl Transport {
                 }
                 None => self.http.get(url.clone()).query(query),
             };
-            request.bearer_auth(self.key.expose()).header("anthropic-version", API_VERSION)
+            let Connection { key, key_header, workspace_id, .. } = &self.connection;
+            let request = match (key, key_header.as_ref().filter(|name| !name.eq_ignore_ascii_case("authorization"))) {
+                (Some(key), Some(name)) => request.header(name, key.expose()),
+                (Some(key), None) => request.bearer_auth(key.expose()),
+                (None, _) => request,
+            };
+            let request = workspace_id.iter().fold(request, |request, id| request.header("anthropic-workspace-id", id));
+            request.header("anthropic-version", API_VERSION)
         };
         let race = async {
             let cancelled = async {
@@ -94,7 +117,7 @@ impl Transport {
             tokio::select! {
                 biased;
                 () = cancelled => Err(Failure::Cancelled),
-                () = tokio::time::sleep(self.timeout) => Err(Failure::Timeout(self.timeout.as_secs())),
+                () = tokio::time::sleep(self.connection.timeout) => Err(Failure::Timeout(self.connection.timeout.as_secs())),
                 received = self.with_retries(request) => received,
             }
         };
@@ -128,7 +151,7 @@ impl Transport {
                 Err(failure) => (failure, None),
             };
             let wait = wait.unwrap_or_else(|| backoff(retries));
-            if retries == RETRIES || wait >= self.timeout.saturating_sub(started.elapsed()) {
+            if retries == RETRIES || wait >= self.connection.timeout.saturating_sub(started.elapsed()) {
                 return Err(failure);
             }
             retries += 1;
@@ -149,8 +172,11 @@ impl Transport {
             408 | 409 | 500.. => Failure::Unavailable(status),
             _ => {
                 // A gateway may echo the request's headers, and this text is stored.
-                let said = error["message"].as_str().unwrap_or("no reason given").replace(self.key.expose(), "[key]");
-                Failure::Rejected(status, said.chars().take(LONGEST_QUOTE).collect())
+                let said =
+                    error["message"].as_str().or(body["message"].as_str()).unwrap_or("no reason given").to_owned();
+                let said = self.connection.key.iter().fold(said, |said, key| said.replace(key.expose(), "[key]"));
+                let said = said.chars().take(LONGEST_QUOTE).collect();
+                if status == 400 { Failure::Invalid(said) } else { Failure::Rejected(status, said) }
             }
         }
     }
@@ -198,8 +224,15 @@ mod tests {
     use super::*;
 
     fn transport(address: String) -> Result<Transport, Failure> {
-        let key = ApiKey::new("test").unwrap();
-        Transport::new(Connection { key, base_url: Some(address), proxy: None, timeout: Duration::from_secs(60) })
+        let key = ApiKey::new("test").ok();
+        Transport::new(Connection {
+            key,
+            key_header: None,
+            workspace_id: None,
+            base_url: Some(address),
+            proxy: None,
+            timeout: Duration::from_secs(60),
+        })
     }
 
     #[test]

@@ -86,7 +86,7 @@ struct Asking {
     /// Print each response as one line of JSON
     #[arg(long)]
     json: bool,
-    /// Who reads the questions [default: as in the settings]
+    /// Who reads the questions. Giving auto or claude is consent to ask Claude [default: as in the settings]
     #[arg(long)]
     reader: Option<Reader>,
 }

@@ -9,7 +9,7 @@ use crate::pipeline::execute::same_rows;
 use crate::{Study, clarify, standard};
 
 /// A standard output has a plan for each section, and a section its own reading.
-fn parts(study: &Study, reading: &Reading) -> (Vec<(Reading, Binding)>, Option<Choice>) {
+pub(crate) fn parts(study: &Study, reading: &Reading) -> (Vec<(Reading, Binding)>, Option<Choice>) {
     match reading.standard.map(|output| standard::sections(study, output, reading)) {
         Some(Ok((headline, whole, contents))) => {
             let sections = contents.sections.into_iter().map(|section| (section.reading, section.binding));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sage_api::{Choice, Clarification, OpenQuestion, Response, ResponseType, SavedPhrase};
+use sage_plan::Reading;
 use sage_plan::english::Words;
 use sage_reader::{Doubt, Memory, Outcome, Understood};
 use sage_sql::{Cancel, Table};
@@ -137,4 +138,20 @@ pub(crate) fn offer(
 
 pub(crate) fn confirm(state: &mut State, asked: Asked, restated: String, reading: Offer) -> Response {
     offer(state, asked, "I am not sure that I understood.", "Is this what you meant?", vec![(restated, reading)])
+}
+
+/// Adds whole readings to the choices of a clarification that asks one question.
+pub(crate) fn offer_too(state: &mut State, response: &mut Response, offers: Vec<(String, Offer)>) {
+    let asked = response.clarification.as_mut().map(|clarification| &mut clarification.options[..]);
+    let (Some(pending), Some([question])) = (&mut state.pending, asked) else { return };
+    let (more, offers): (Vec<_>, Vec<_>) = offers.into_iter().unzip();
+    question.choices.pop();
+    let texts = std::mem::take(&mut question.choices).into_iter().map(|choice| choice.text);
+    question.choices = numbered(texts.chain(more));
+    pending.offers.extend(offers);
+}
+
+/// A reading as a choice.
+pub(crate) fn described(study: &Study, reading: &Reading) -> String {
+    Words::new(study.catalog()).question(reading)
 }

@@ -77,7 +77,7 @@ pub(crate) struct Pending {
     pub asked: Asked,
     /// For each open question, what each choice teaches. "Something else" follows them.
     pub choices: Vec<Vec<SavedPhrase>>,
-    /// In place of `choices`, the choices of a single question about the whole reading.
+    /// Whole readings, which follow the `choices` of a single question or stand in their place.
     pub offers: Vec<Offer>,
     /// The reading to answer once the choices are made, where it did not come from the question's words.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -45,8 +45,10 @@ pub struct Engine {
 #[derive(Default)]
 pub struct Control {
     pub cancel: Cancel,
-    /// Overrides the reader in the settings.
+    /// Overrides the reader in the settings, and is consent to ask Claude.
     pub reader: Option<ReaderChoice>,
+    /// Whether Claude is told nothing of a study until the reviewer has seen what would be sent.
+    pub needs_preview: bool,
     pub on_step: Option<Box<dyn Fn(Step) + Send + Sync>>,
 }
 
@@ -68,7 +70,10 @@ impl Engine {
     }
 
     pub fn open(home: &Path) -> Result<Self, Problem> {
-        Ok(Self { store: Store::open(home)?, library: Library::new(home) })
+        let engine = Self { store: Store::open(home)?, library: Library::new(home) };
+        // A store that cannot be written now is tried again at the next start.
+        let _ = engine.move_stored_password();
+        Ok(engine)
     }
 
     pub fn store(&self) -> &Store {

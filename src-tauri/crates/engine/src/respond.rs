@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use sage_api::{ErrorCode, Problem, Request, Response, ResponseType, Step};
+use sage_api::{Amendment, ErrorCode, Problem, Request, Response, ResponseType, Step};
 use sage_plan::Reading;
 use sage_plan::english::Words;
 use sage_reader::{Mode, Outcome};
 use sage_store::Turn;
 
 use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
-use crate::claude::{self, FirstReading};
+use crate::claude::FirstReading;
 use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
 use crate::{Control, Engine, Study, chips, choices, drill, lessons, metadata, own_sql, replies, standard};
@@ -60,7 +60,7 @@ impl Engine {
         let before = conversation.state.clone();
         let mut response = self.turn(conversation, &request, control).unwrap_or_else(replies::refusal);
         metadata::credit_dictionary(&conversation.state, &mut response);
-        if let Request::Ask(text) | Request::Sql(text) = &mut request {
+        if let Request::Ask(text) | Request::Sql(text) | Request::Amend(Amendment { ask: text, .. }) = &mut request {
             if response
                 .error
                 .as_ref()
@@ -115,11 +115,21 @@ impl Engine {
                 conversation.state.pending = None;
                 self.ask(conversation, Asked { question, previous, chosen: Vec::new() }, run)
             }
+            Request::Amend(amendment) => {
+                let question = run.step(Step::Sanitize, || sanitize::question(&study, &amendment.ask))?;
+                let amended = self.answered(&study, &amendment.response_id)?;
+                let previous = Some(amended.reading.clone());
+                if conversation.state.last.as_ref().is_none_or(|last| last.reading != amended.reading) {
+                    conversation.state.answered(amended);
+                }
+                conversation.state.pending = None;
+                self.ask(conversation, Asked { question, previous, chosen: Vec::new() }, run)
+            }
             Request::Choose(ids) => self.choose(conversation, ids, run),
             Request::Sql(sql) => own_sql::answer(sql, run),
             Request::Edit(edit) => {
                 let (text, reading) =
-                    chips::edited(&self.reading_of(&study, &edit.response_id)?, &edit.action, study.catalog())?;
+                    chips::edited(&self.answered(&study, &edit.response_id)?.reading, &edit.action, study.catalog())?;
                 let response = answer_as_given(conversation, Asked::default(), reading, run)?;
                 Ok(Response { query: text, ..response })
             }
@@ -135,27 +145,34 @@ impl Engine {
                 let binding = run.step(Step::Resolve, || resolve::bound(&study, &reading))?;
                 Ok(Response { query, ..run.answer(&reading, &binding, Provenance::default())? })
             }
-            Request::Drill(drill) => drill::answer(&self.reading_of(&study, &drill.response_id)?, drill, run),
+            Request::Drill(drill) => drill::answer(&self.answered(&study, &drill.response_id)?.reading, drill, run),
         }
     }
 
-    /// The reading behind a stored answer about this study.
-    fn reading_of(&self, study: &Study, response_id: &str) -> Result<Reading, Problem> {
-        let methodology = self.store.response(response_id)?.and_then(|stored| stored.response.methodology);
+    /// A stored answer about this study, with its reading.
+    fn answered(&self, study: &Study, response_id: &str) -> Result<Answered, Problem> {
         let refuse = |message| Problem::new(ErrorCode::BadRequest, message);
-        let methodology = methodology.ok_or_else(|| refuse("There is no answer with that id."))?;
+        let stored = self
+            .store
+            .response(response_id)?
+            .and_then(|stored| Some((stored.response.query, stored.response.methodology?)));
+        let (question, methodology) = stored.ok_or_else(|| refuse("There is no answer with that id."))?;
         if methodology.data_cut != study.info().id {
             return Err(refuse("That answer came from another data cut. Ask the question again on this one."));
         }
         let reading = methodology.reading.and_then(|reading| serde_json::from_value(reading).ok());
-        reading.ok_or_else(|| refuse("That answer did not come from a question, so it has no parts to open."))
+        let reading =
+            reading.ok_or_else(|| refuse("That answer did not come from a question, so it has no parts to open."))?;
+        Ok(Answered { asked: Asked { question, ..Asked::default() }, reading, ..Answered::default() })
     }
 
     fn choose(&self, conversation: &mut Conversation, ids: &[u32], mut run: Run) -> Result<Response, Problem> {
         let refuse = |message: String| Problem::new(ErrorCode::BadRequest, message);
         let Pending { mut asked, choices, offers, given, claude } =
             conversation.state.pending.clone().ok_or_else(|| refuse("No clarification is open.".to_owned()))?;
-        let sizes: Vec<_> = choices.iter().map(Vec::len).chain((!offers.is_empty()).then_some(offers.len())).collect();
+        let mut sizes: Vec<_> = choices.iter().map(Vec::len).collect();
+        let lessons = sizes.first().copied().unwrap_or(0);
+        sizes.splice(..sizes.len().min(1), [lessons + offers.len()]);
         if ids.len() > sizes.len() {
             return Err(refuse(format!("That is {} choices for {} open questions.", ids.len(), sizes.len())));
         }
@@ -171,7 +188,7 @@ impl Engine {
             let reply = replies::saying(ResponseType::Conversation, "Please ask it again in other words.");
             return Ok(Response { query, ..reply });
         }
-        for lesson in places.iter().zip(&choices).map(|(place, offered)| offered[*place].clone()) {
+        for lesson in places.iter().zip(&choices).filter_map(|(place, offered)| offered.get(*place).cloned()) {
             run.taught.push(lesson.clone());
             if lesson.phrase == sage_plan::CONTROL {
                 self.store.save_phrase(&run.study.info().study, &lesson)?;
@@ -183,10 +200,10 @@ impl Engine {
             .as_ref()
             .filter(|_| query.is_empty())
             .map_or(query, |given| Words::new(run.study.catalog()).question(given));
-        let offered = places.first().and_then(|place| offers.into_iter().nth(*place));
+        let offered = places.first().and_then(|place| offers.into_iter().nth(place.checked_sub(lessons)?));
         let response = match offered.or(given.map(|given| Offer::Reading(given.into()))) {
             Some(Offer::Reading(reading)) => answer_as_given(conversation, asked, *reading, run),
-            Some(Offer::Reply(kept, pick)) => claude::answer_picked(conversation, asked, (*kept, pick), claude, run),
+            Some(Offer::Reply(kept, pick)) => self.answer_picked(conversation, asked, (*kept, pick), claude, run),
             Some(Offer::Meaning(meaning)) => {
                 asked.chosen.push(meaning);
                 self.ask(conversation, asked, run)
@@ -199,20 +216,23 @@ impl Engine {
     fn ask(&self, conversation: &mut Conversation, asked: Asked, mut run: Run) -> Result<Response, Problem> {
         let (study, cancel) = (run.study, run.cancel());
         let memory = lessons::memory(&run.taught);
-        // Claude is sent none of the licensed dictionary, so it could only guess at these names.
         if let Some(resolved) = self.resolve_by_dictionary(&mut conversation.state, &asked, &memory, &mut run)? {
-            return self.answer_built_in(conversation, asked, resolved, run);
+            return self.answer_by_either(
+                conversation,
+                asked,
+                FirstReading { resolved, is_partial: false, memory },
+                run,
+            );
         }
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
         let is_new = matches!(&outcome, Outcome::Read(understood) if understood.mode == Mode::New);
         let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
-        let is_review = matches!(&outcome, Outcome::Read(read) if read.reading.analysis.is_some() || read.reading.standard.is_some());
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));
         // While a new question waits on its clarification, "of those" must not reach past it to an older answer.
         if is_new && matches!(resolved, Resolved::Unsure(..)) {
             conversation.state.last = None;
         }
-        self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, is_review, memory }, run)
+        self.answer_by_either(conversation, asked, FirstReading { resolved, is_partial, memory }, run)
     }
 
     pub(crate) fn answer_built_in(
@@ -276,7 +296,11 @@ impl Study {
                 let plan = resolve::bound(self, &understood.reading).map(|binding| {
                     format!("{}\nSQL\n{}", serde_json::json!(binding.plan), sage_plan::sql::query(&binding.plan))
                 });
-                format!("{doubts}Plan\n{}", plan.unwrap_or_else(|problem| problem.message))
+                format!(
+                    "{doubts}Reading\n{}\nPlan\n{}",
+                    sage_plan::notation::print(&understood.reading),
+                    plan.unwrap_or_else(|problem| problem.message)
+                )
             }
             other => format!("{other:?}"),
         };

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use sage_api::{DatasetSummary, ErrorCode, NamedCount, Problem, StudySummary};
 use sage_catalog::Catalog;
-use sage_plan::{Field, Grouping, Population, Reading, bind, sql};
+use sage_plan::{Field, Grouping, Plan, Population, Reading, bind, sql};
 use sage_reader::Reader;
 use sage_sql::{Cancel, Database, RunError, Table, ValidatedSql};
 use sage_study::{Cut, CutInfo};
@@ -96,7 +96,11 @@ impl Study {
 
     /// The result of a reading, for the engine's own use.
     pub(crate) fn result_of(&self, reading: &Reading, cancel: &Cancel) -> Option<Arc<Table>> {
-        let sql = sage_sql::validate(&sql::query(&bind(reading, &self.catalog).ok()?.plan), &self.catalog).ok()?;
+        self.result_of_plan(&bind(reading, &self.catalog).ok()?.plan, cancel)
+    }
+
+    pub(crate) fn result_of_plan(&self, plan: &Plan, cancel: &Cancel) -> Option<Arc<Table>> {
+        let sql = sage_sql::validate(&sql::query(plan), &self.catalog).ok()?;
         Some(self.run(&sql, cancel).ok()?.0)
     }
 

@@ -82,6 +82,8 @@ pub enum Standard {
     ChangeByVisit,
     Liver,
     Profile,
+    /// Several measures that one question asks for.
+    Measures,
 }
 
 impl Standard {
@@ -99,6 +101,7 @@ impl Standard {
             Self::ChangeByVisit => "table of change from baseline by visit",
             Self::Liver => "liver plot",
             Self::Profile => "patient profile",
+            Self::Measures => "table of several measures",
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod algebra;
 mod analysis;
 mod bind;
 pub mod english;
+pub mod notation;
 mod reading;
 pub mod sql;
 pub mod standard;

@@ -199,6 +199,7 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
 fn record(stored: &StoredResponse) -> Block {
     let made_from = match &stored.request {
         Request::Edit(edit) => format!("An edit of {}", edit.response_id),
+        Request::Amend(amendment) => format!("A follow-up of {}", amendment.response_id),
         Request::Drill(drill) => format!("A look behind {}", drill.response_id),
         _ => String::new(),
     };

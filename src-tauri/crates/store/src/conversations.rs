@@ -156,7 +156,7 @@ fn check_ids(connection: &Connection, turn: &Turn) -> Attempt<()> {
 fn kind_of(request: &Request) -> TrailKind {
     match request {
         Request::Choose(_) => TrailKind::Choice,
-        Request::Edit(_) => TrailKind::Edit,
+        Request::Edit(_) | Request::Amend(_) => TrailKind::Edit,
         Request::Sql(_) => TrailKind::Sql,
         _ => TrailKind::Question,
     }

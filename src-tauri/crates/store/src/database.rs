@@ -57,6 +57,15 @@ impl Store {
         self.snapshot(&mut connect(&self.path).map_err(|failure| failure.opening(&self.path))?, work)
     }
 
+    /// Rewrites the file, so that no value which was replaced is left in its free pages or its log.
+    pub fn purge(&self) -> Result<(), StoreError> {
+        let connection = self.connection();
+        let purged = connection
+            .execute_batch("VACUUM")
+            .and_then(|()| connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())));
+        purged.map_err(|error| Failure::from(error).writing(&self.path))
+    }
+
     /// Saves all of the work or none of it.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Attempt<T>) -> Result<T, StoreError> {
         let mut connection = self.connection();

@@ -1,6 +1,7 @@
 //! Adds a plan's statistics to its result, as columns under the contract's measure names.
 
 mod counts;
+mod kept;
 pub(crate) mod means;
 mod survival;
 
@@ -90,6 +91,7 @@ pub fn analyse(plan: &Plan, rows: Vec<Row>, values: &[Row], overlap: bool) -> An
             );
     }
     analysed.fault = analysed.fault.take().or_else(|| out_of_bounds(&analysed.rows));
+    kept::by_statistic(plan, &mut analysed, &strata);
     analysed
 }
 

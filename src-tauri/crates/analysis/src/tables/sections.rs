@@ -1,13 +1,13 @@
 //! Tables that set several results one under another.
 
-use sage_api::Grid;
-use sage_plan::Standard;
+use sage_api::{Grid, GridCell, Row};
 use sage_plan::algebra::{Key as GroupKey, Output, Purpose};
+use sage_plan::{Measure, Standard, Unit};
 
 use super::sheet::{Entries, Sheet, cell, entries, mean_sd_and_n, subjects};
 use super::statistics::{summary_lines, with_unit};
 use crate::Computed;
-use crate::numbers::{NONE, fixed};
+use crate::numbers::{NONE, fixed, recorded};
 use crate::rows::{Key, count, label, number, rows_by};
 
 pub const PERCENT_OF_N: &str = "Counts are of subjects, with their percent of the column's N.";
@@ -40,7 +40,21 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
         }
         if matches!(section.binding.plan.output, Output::Summary { .. }) {
             sheet.heading(0, &with_unit(section.heading, section));
-            lines.iter().for_each(|(_, line)| summary(&mut sheet, line));
+            for (key, line) in &lines {
+                if !key.is_empty() {
+                    sheet.heading(1, &label(key));
+                }
+                summary(&mut sheet, line);
+            }
+            continue;
+        }
+        if standard == Standard::Measures
+            && (section.across_and_down().1.is_empty() || section.reading.measure != Measure::default())
+        {
+            for (key, line) in &lines {
+                let title = [section.heading.to_owned()].into_iter().chain((!key.is_empty()).then(|| label(key)));
+                sheet.compared_line(0, &title.collect::<Vec<_>>().join(": "), line, asked_figure);
+            }
             continue;
         }
         if section.across_and_down().1.len() > 1 {
@@ -81,6 +95,20 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
     }
     notes(standard, sections).iter().for_each(|note| sheet.note(*note));
     sheet.finish(sections)
+}
+
+/// The one number of a row that its measure asks for.
+fn asked_figure(result: Computed, row: &Row) -> GridCell {
+    let text = match result.reading.measure {
+        Measure::Count(Unit::Records) => count(row, &result.binding.plan.records_name).to_string(),
+        Measure::Distinct(_) => count(row, "sites").max(count(row, "terms")).to_string(),
+        Measure::Share(_) | Measure::Survival { at: Some(_), .. } => {
+            number(row, "percent").map_or_else(|| NONE.to_owned(), |percent| format!("{}%", fixed(percent, 1)))
+        }
+        Measure::Survival { .. } => number(row, "median").map_or_else(|| "Not reached".to_owned(), recorded),
+        _ => return subjects(result, row),
+    };
+    GridCell { text, ..subjects(result, row) }
 }
 
 /// A subject table with no screen failures was usually made without them, and says nothing of who was screened.

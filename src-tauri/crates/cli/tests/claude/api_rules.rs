@@ -17,6 +17,9 @@ pub fn check(body: &Value) -> Checked {
     require(body["model"].is_string() && body["max_tokens"].is_u64(), "model and max_tokens are required")?;
     let messages = body["messages"].as_array().ok_or("messages is required")?;
     require(messages.len() == 1 && messages[0]["role"] == "user", "a question is one fresh user turn")?;
+    if body.get("system").is_none() || body.get("output_config").is_none() {
+        return Ok(());
+    }
     let system = body["system"].as_array().ok_or("system is a list of blocks")?;
     let cached = system.iter().filter(|block| block["cache_control"]["type"] == "ephemeral").count();
     require((1..=4).contains(&cached), "one to four blocks may be cached")?;

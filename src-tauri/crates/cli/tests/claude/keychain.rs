@@ -4,11 +4,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixListener;
 use std::process::{Child, Command, Stdio};
 
-use serde_json::json;
 use tempfile::TempDir;
 
-use crate::mock::{KEY, Step};
-use crate::privacy::assert_no_file_holds_the_key;
+use crate::mock::{KEY, Mock, Step};
+use crate::privacy::assert_no_file_holds;
+use crate::released::{PASSWORD, released};
 use crate::support::*;
 
 struct SecretService {
@@ -65,23 +65,52 @@ fn a_key_is_saved_used_removed_and_locked_away() {
         let output = fed(keychain.attach(&mut sage.command(&["claude", action])), input);
         assert!(output.contains(says) && !output.contains(KEY), "{action}: {output}");
     };
+    sage.run(&["claude", "set", "--base-url", &sage.api.address]);
     expect("show", "", "No API key is saved");
     expect("save-key", "two words\n", "not an API key");
     expect("save-key", &format!("\u{feff} {KEY}\r\n"), "A key is saved");
-    let models = json!({ "data": [{ "id": sage_api::Settings::default().model }], "has_more": false });
-    sage.api.will([Step::Http(200, "", models), headache()]);
+    assert!(sage.run(&["claude", "show"]).contains("Reader: auto"));
+    sage.api.will([Step::Stop("end_turn", "OK".to_owned()), headache()]);
     expect("test-key", "", "is available");
     assert_eq!(subjects(&sage.chat_with("auto", |command| keychain.attach(command)).ask(HARD)), 2);
-    assert_no_file_holds_the_key(sage.home.path());
-    assert_no_file_holds_the_key(keychain.home.path());
+    assert_no_file_holds(sage.home.path(), KEY);
+    assert_no_file_holds(keychain.home.path(), KEY);
     expect("remove-key", "", "No API key is saved");
 
     expect("save-key", KEY, "A key is saved");
     keychain.lock();
     expect("show", "", "keychain is locked");
     let mut chat = sage.chat_with("auto", |command| keychain.attach(command));
-    assert_error(&chat.ask(HARD), "no_api_key", "keychain is locked");
-    assert_eq!(subjects(&chat.ask(EASY)), 2);
+    assert!(chat.ask(EASY)["warnings"].to_string().contains("keychain is locked"));
+}
+
+#[test]
+fn the_environment_never_redirects_a_saved_key() {
+    let (sage, keychain, elsewhere) = (Sage::new(), SecretService::start(), Mock::start());
+    sage.run(&["claude", "set", "--base-url", &sage.api.address]);
+    fed(keychain.attach(&mut sage.command(&["claude", "save-key"])), KEY);
+    sage.api.will([headache()]);
+    let mut chat =
+        sage.chat_with("auto", |command| keychain.attach(command).env("ANTHROPIC_BASE_URL", &elsewhere.address));
+    assert_eq!(subjects(&chat.ask(HARD)), 2);
+    assert!(elsewhere.requests().is_empty());
+}
+
+#[test]
+fn a_stored_proxy_password_moves_to_the_keychain_and_still_reaches_its_proxy() {
+    let (sage, keychain, proxy) = (released(), SecretService::start(), Mock::start());
+    let run = |arguments: &[&str]| fed(keychain.attach(&mut sage.command(arguments)), KEY);
+    assert!(run(&["claude", "show"]).contains("127.0.0.1:9, with a password"));
+    assert_no_file_holds(sage.home.path(), PASSWORD);
+
+    // The mock refuses the tunnel, so the name that is asked for is never looked up.
+    let address = proxy.address.replace("//", &format!("//reviewer:{PASSWORD}@"));
+    run(&["claude", "set", "--proxy", &address, "--base-url", "https://gateway.invalid"]);
+    run(&["claude", "save-key"]);
+    run(&["claude", "test-key"]);
+    assert_eq!(proxy.requests()[0].headers["proxy-authorization"], "Basic cmV2aWV3ZXI6aHVudGVyMi1wcm94eQ==");
+    assert_no_file_holds(sage.home.path(), PASSWORD);
+    assert!(sage.run(&["claude", "set", "--proxy", &address]).contains("only in the keychain"));
 }
 
 #[test]

@@ -3,9 +3,12 @@
 mod api_rules;
 #[cfg(target_os = "linux")]
 mod keychain;
+mod local_server;
 mod mock;
 mod outages;
 mod privacy;
 mod reading;
+mod released;
+mod routes;
 mod routing;
 mod support;

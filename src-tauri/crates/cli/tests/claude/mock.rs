@@ -30,6 +30,7 @@ pub fn error(status: u16, headers: &'static str, kind: &str) -> Step {
 pub struct Seen {
     /// The request's first line.
     pub line: String,
+    pub headers: HashMap<String, String>,
     pub body: Value,
 }
 
@@ -94,9 +95,11 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) {
     let body: Value = serde_json::from_slice(&body).unwrap_or_default();
 
     let mut state = state.lock().unwrap();
-    state.seen.push(Seen { line: line.clone(), body: body.clone() });
+    state.seen.push(Seen { line: line.clone(), headers: headers.clone(), body: body.clone() });
     let schema = &body["output_config"]["format"]["schema"];
-    let step = if header("authorization") != format!("Bearer {KEY}") {
+    let step = if line.starts_with("CONNECT") {
+        Ok(error(403, "", "permission_error"))
+    } else if headers.contains_key("authorization") && header("authorization") != format!("Bearer {KEY}") {
         Ok(error(401, "", "authentication_error"))
     } else if header("anthropic-version") != "2026-10-21" {
         Err("the version is wrong".to_owned())

@@ -33,7 +33,7 @@ fn a_lasting_failure_is_an_error_that_says_what_to_do_and_never_a_clarification(
         (error(500, "x-should-retry: false\r\n", "api_error"), 1, "Try again later"),
         (Step::Http(429, AT_ONCE, capped), 1, "spending limit"),
         (error(404, "", "not_found_error"), 1, "Choose a model"),
-        (Step::Http(400, "", echo), 1, "bad header: [key]"),
+        (Step::Http(400, "", echo), 2, "bad header: [key]"),
         (Step::Http(307, "location: /elsewhere\r\n", Value::Null), 1, "HTTP 307"),
         (Step::Stop("refusal", String::new()), 1, "declined to read this question (bio)"),
         (Step::Stop("model_context_window_exceeded", String::new()), 1, "too long for the model"),
@@ -77,22 +77,19 @@ fn with_a_bad_key_the_built_in_reader_answers_what_it_can() {
 #[test]
 fn a_hang_ends_and_the_next_question_is_answered() {
     let sage = Sage::new();
-    sage.api.will([Step::Hang]);
+    sage.api.will([Step::Hang, nausea()]);
     let mut chat = sage.chat_with("auto", |command| command.env("SAGE_CLAUDE_TIMEOUT", "5"));
     assert_error(&chat.ask(HARD), "claude_failed", "did not reply within 5 seconds");
     assert_eq!(subjects(&chat.ask(EASY)), 2);
 }
 
 #[test]
-fn the_saved_model_and_proxy_are_used() {
+fn the_saved_model_is_used_and_a_saved_proxy_is_never_sent_traffic_for_this_machine() {
     let (sage, proxy) = (Sage::new(), crate::mock::Mock::start());
-    let set = sage.command(&["claude", "set", "--model", "claude-other", "--proxy", &proxy.address]).output().unwrap();
-    assert!(set.status.success(), "{}", said(&set));
-    proxy.will([headache()]);
-    assert_eq!(subjects(&sage.given([])), 2);
-    let request = &proxy.requests()[0];
-    assert!(request.line.starts_with(&format!("POST {}/v1/messages", sage.api.address)));
-    assert_eq!(request.body["model"], "claude-other");
+    sage.run(&["claude", "set", "--model", "claude-other", "--proxy", &proxy.address]);
+    assert_eq!(subjects(&sage.given([headache()])), 2);
+    assert_eq!(sage.api.requests()[0].body["model"], "claude-other");
+    assert!(proxy.requests().is_empty());
 }
 
 #[test]

@@ -28,48 +28,42 @@ fn two_derivations_that_agree_give_a_planned_answer_and_what_was_sent() {
 }
 
 #[test]
-fn the_flat_form_expresses_cohorts_conditions_groups_and_summaries() {
-    let fact = |dataset, test, at_least, negated| json!([{ "any_of": [{ "dataset": dataset, "tests": [test], "at_least": at_least, "negated": negated }] }]);
-    let of_subjects = |changes| changed(changed(reading(""), json!({ "dataset": "", "tests": [] })), changes);
-    let (nausea, any_event) = (test("AEDECOD", "in", &["NAUSEA"]), test("AEDECOD", "present", &[]));
+fn a_reply_in_the_notation_gives_a_plan_with_chips_whatever_it_asks() {
     let shapes = [
         // Of the three dosed women, only subject 1 had headache and no nausea.
         (
             "1 AS subjects, 3 AS denominator",
-            changed(
-                reading("HEADACHE"),
-                json!({ "cohort": fact("", test("SEX", "in", &["F"]), 1, false), "conditions": fact("ADAE", nausea, 1, true) }),
-            ),
+            r#"records(ADAE[AEDECOD = "HEADACHE"]) among(SEX = "F") who(not ADAE[term("NAUSEA")])"#,
         ),
-        ("2 AS subjects", of_subjects(json!({ "conditions": fact("ADAE", any_event, 2, false) }))),
-        ("1 AS subjects", changed(reading(""), json!({ "tests": [test("@is", "in", &["serious"])] }))),
-        ("3 AS subjects", of_subjects(json!({ "tests": [test("AGE", "between", &["55", "67"])] }))),
-        ("64 AS mean", of_subjects(json!({ "measure": "summary", "of": "AGE", "statistics": ["mean"] }))),
+        ("2 AS subjects", "who(count(ADAE[]) >= 2)"),
+        ("1 AS subjects", r#"records(ADAE[term("NAUSEA"), starts(after, ADAE[term("HEADACHE")])])"#),
+        ("64 AS mean", "summary(AGE, showing(mean))"),
+        ("64 AS mean", "measure(summary(age)) measure(count(subjects), who(sex = \"F\"))"),
         (
             "unnest(['Placebo', 'Drug']) AS arm, unnest([0, 2]) AS subjects",
-            changed(reading("NAUSEA"), json!({ "groups": [{ "field": "@arm", "kind": "by" }] })),
+            r#"records(ADAE[term("NAUSEA")]) by(arm) analysis(risk_difference)"#,
         ),
-        (
-            "unnest(['HEADACHE', 'NAUSEA']) AS term, 2 AS subjects",
-            changed(
-                reading(""),
-                json!({ "tests": [], "groups": [{ "field": "AEDECOD", "kind": "across" }],
-                        "top": { "n": 1, "by": "subjects", "lowest": false, "per_group": false } }),
-            ),
-        ),
-        (
-            "unnest(['ZQ-77-4103', 'ZQ-77-4104']) AS id",
-            changed(reading("NAUSEA"), json!({ "measure": "list_subjects" })),
-        ),
+        ("unnest(['Placebo', 'Drug']) AS arm, unnest([1, 3]) AS subjects", "output(event_overview)"),
+        ("unnest(['HEADACHE', 'NAUSEA']) AS term, 2 AS subjects", "records(ADAE[]) by(AEDECOD) top(1, subjects)"),
+        ("unnest(['ZQ-77-4103', 'ZQ-77-4104']) AS id", r#"list(subjects) who(ADAE[group(saved, "tummy")])"#),
     ];
     let sage = Sage::new();
-    let mut chat = sage.chat("claude");
+    sage.run(&["phrases", "group", "tummy", "NAUSEA"]);
+    let mut chat = sage.chat("auto");
     for (number, (expected, reading)) in shapes.into_iter().enumerate() {
         sage.api.will([answer(&format!("SELECT {expected} FROM ADSL WHERE AGE = 80"), reading)]);
-        let response = chat.ask(&format!("{HARD} Take {number}."));
-        let is_agreed = response["methodology"]["plan"].is_object() && response["confidence_level"] == "high";
-        assert!(is_agreed, "{expected}: {} {} {}", response["clarification"], response["error"], response["warnings"]);
+        let response = chat.ask(&format!("{HARD} Noggin {number}?"));
+        let is_agreed = response["understood_as"][0].is_object() && response["confidence_level"] == "high";
+        assert!(is_agreed, "{reading}: {} {} {}", response["clarification"], response["error"], response["warnings"]);
     }
+}
+
+#[test]
+fn a_reading_that_is_not_in_the_notation_is_sent_back_once() {
+    let sage = Sage::new();
+    let response = sage.given([answer(&sql("HEADACHE"), "tally(heads)"), headache()]);
+    assert_eq!((subjects(&response), &response["confidence_level"]), (2, &json!("high")));
+    assert!(sage.api.requests()[1].message().contains("tally"));
 }
 
 #[test]
@@ -89,10 +83,7 @@ fn on_disagreement_the_reviewer_chooses_and_verification_fails() {
 fn sql_alone_answers_below_high_confidence_and_can_be_followed_up() {
     let sage = Sage::new();
     let serious = format!("{} AND AESER = 'Y'", sql("NAUSEA"));
-    sage.api.will([
-        answer(&sql("NAUSEA"), Value::Null),
-        Step::Reply(reply(json!({ "sql": serious, "self_contained": false }))),
-    ]);
+    sage.api.will([answer(&sql("NAUSEA"), ""), Step::Reply(reply(json!({ "sql": serious, "self_contained": false })))]);
     let mut chat = sage.chat("auto");
     let response = chat.ask(HARD);
     assert_eq!((subjects(&response), &response["confidence_level"]), (2, &json!("medium")));
@@ -102,7 +93,7 @@ fn sql_alone_answers_below_high_confidence_and_can_be_followed_up() {
 
 #[test]
 fn a_reading_with_an_invented_column_or_value_leaves_the_sql_to_answer() {
-    for reading in [reading("HEAD PAIN"), changed(reading(""), json!({ "tests": [test("AEKIND", "in", &["HEAD"])] }))] {
+    for reading in [reading("HEAD PAIN"), r#"records(ADAE[AEKIND = "HEAD"])"#.to_owned()] {
         let response = Sage::new().given([answer(&sql("HEADACHE"), reading)]);
         assert_eq!((subjects(&response), &response["confidence_level"]), (2, &json!("medium")));
         assert!(response["warnings"].to_string().contains("set aside"));
@@ -123,7 +114,7 @@ fn faulty_sql_is_repaired_once_and_scored_for_it() {
         (sql("{text_9}"), "placeholder"),
     ];
     for (number, (faulty, told)) in faults.into_iter().enumerate() {
-        sage.api.will([answer(&faulty, Value::Null), headache()]);
+        sage.api.will([answer(&faulty, ""), headache()]);
         let response = chat.ask(&format!("{HARD} Take {number}."));
         assert_eq!((subjects(&response), execution(&response)), (2, &json!(50)));
         let repair = sage.api.requests().pop().unwrap();
@@ -132,12 +123,14 @@ fn faulty_sql_is_repaired_once_and_scored_for_it() {
 }
 
 #[test]
-fn after_a_failed_repair_the_reading_answers_or_nothing_does() {
-    let faulty = |reading: Value| [answer(&sql("HEAD PAIN"), reading.clone()), answer(&sql("HEAD PAIN"), reading)];
+fn after_a_failed_repair_the_reading_is_put_to_the_reviewer_or_nothing_is() {
+    let faulty = |reading: &str| [answer(&sql("HEAD PAIN"), reading), answer(&sql("HEAD PAIN"), reading)];
     let sage = Sage::new();
-    assert_error(&sage.given(faulty(Value::Null)), "claude_failed", "after one repair");
-    let response = sage.given(faulty(reading("HEADACHE")));
-    assert_eq!((subjects(&response), &response["confidence_level"]), (2, &json!("medium")));
+    assert_error(&sage.given(faulty("")), "claude_failed", "after one repair");
+    sage.api.will(faulty(&reading("HEADACHE")));
+    let mut chat = sage.chat("auto");
+    assert_eq!(chat.ask(HARD)["type"], "clarification");
+    assert_eq!(subjects(&chat.choose(1)), 2);
 }
 
 #[test]
@@ -145,7 +138,7 @@ fn a_runaway_query_is_stopped_and_the_next_question_is_answered() {
     let runaway =
         "SELECT sum(a.range * b.range % (c.range + AGE)) FROM ADSL, range(99999) a, range(99999) b, range(99999) c";
     let sage = Sage::new();
-    sage.api.will([answer(runaway, Value::Null), headache()]);
+    sage.api.will([answer(runaway, ""), headache(), nausea()]);
     let mut chat = sage.chat("auto");
     let response = chat.ask(HARD);
     assert_eq!((subjects(&response), execution(&response)), (2, &json!(70)));
@@ -162,7 +155,7 @@ fn a_real_term_that_was_never_recorded_gives_zero_and_says_so() {
 
 #[test]
 fn a_zero_from_something_the_study_lacks_is_not_in_study() {
-    let graded = changed(reading(""), json!({ "tests": [test("@grade", "ge", &["3"])] }));
+    let graded = "records(ADAE[grade >= 3])";
     let response = Sage::new().given([answer(&format!("{} AND ASTDY > 99", sql("RASH")), graded)]);
     assert_error(&response, "not_in_study", "grade");
 }
@@ -196,4 +189,27 @@ fn an_unsure_reading_is_put_to_the_reviewer_first() {
     let mut chat = sage.chat("auto");
     assert_eq!(chat.ask(HARD)["type"], "clarification");
     assert_eq!(subjects(&chat.choose(1)), 2);
+}
+
+#[test]
+fn several_measures_share_their_rows_and_replay() {
+    let ages = "SELECT TRT01A, avg(AGE) AS mean FROM ADSL WHERE SAFFL = 'Y' GROUP BY 1";
+    let sage = Sage::new();
+    let response = sage.given([answer(ages, r#"measure(summary(age)) measure(who(ADAE[term("NAUSEA")])) by(arm)"#)]);
+    let row =
+        |place: usize| ["TRT01A", "n", "median", "subjects"].map(|name| response["data"][place][name].to_string());
+    assert_eq!([row(0), row(1)], [["\"Placebo\"", "2", "66.5", "0"], ["\"Drug\"", "3", "67.0", "2"]]);
+    assert!(sage.run(&["replay", response["response_id"].as_str().unwrap()]).contains("identical"));
+}
+
+/// Nausea is 2 of 3 against 0 of 2, rash 1 of 3 against 0, and headache 1 of 3 against 1 of 2.
+#[test]
+fn lines_are_kept_by_their_risk_difference() {
+    let counts =
+        "SELECT AEDECOD, TRT01A, count(DISTINCT USUBJID) AS subjects FROM ADAE JOIN ADSL USING (USUBJID) GROUP BY 1, 2";
+    for (limit, terms) in [("having(risk_difference > 30)", "NAUSEA RASH"), ("top(1, risk_difference)", "NAUSEA")] {
+        let response = Sage::new().given([answer(counts, format!("records(ADAE[]) across(term) by(arm) {limit}"))]);
+        let rows = response["data"].as_array().unwrap_or_else(|| panic!("{response}")).iter().step_by(2);
+        assert_eq!(rows.map(|row| row["AEDECOD"].as_str().unwrap()).collect::<Vec<_>>().join(" "), terms);
+    }
 }

@@ -10,13 +10,13 @@ use crate::mock::{KEY, Mock, Step};
 
 /// Subject 6 was never dosed, so the safety population is five.
 const ADSL: &str = "\
-USUBJID,SUBJID,TRT01P,TRT01A,SAFFL,ITTFL,SEX,AGE,TRTSDT,BRTHDTC,XNOTE
-ZQ-77-4101,4101,Placebo,Placebo,Y,Y,F,61,2021-03-11,1959-08-21,lives above the bakery
-ZQ-77-4102,4102,Placebo,Placebo,Y,Y,M,72,2021-03-12,1948-08-22,
-ZQ-77-4103,4103,Drug,Drug,Y,Y,F,55,2021-03-13,1965-08-23,
-ZQ-77-4104,4104,Drug,Drug,Y,Y,M,80,2021-03-14,1940-08-24,
-ZQ-77-4105,4105,Drug,Drug,Y,Y,F,67,2021-03-15,1953-08-25,
-ZQ-77-4106,4106,Drug,,N,Y,M,49,,1971-08-26,
+USUBJID,SUBJID,TRT01P,TRT01A,SAFFL,ITTFL,SEX,AGE,TRTSDT,BRTHDTC,XNOTE,XWARD
+ZQ-77-4101,4101,Placebo,Placebo,Y,Y,F,61,2021-03-11,1959-08-21,lives above the bakery,Larch wing
+ZQ-77-4102,4102,Placebo,Placebo,Y,Y,M,72,2021-03-12,1948-08-22,,Larch wing
+ZQ-77-4103,4103,Drug,Drug,Y,Y,F,55,2021-03-13,1965-08-23,,Larch wing
+ZQ-77-4104,4104,Drug,Drug,Y,Y,M,80,2021-03-14,1940-08-24,,Maple wing
+ZQ-77-4105,4105,Drug,Drug,Y,Y,F,67,2021-03-15,1953-08-25,,Maple wing
+ZQ-77-4106,4106,Drug,,N,Y,M,49,,1971-08-26,,Maple wing
 ";
 
 /// Headache: three events in two subjects, one in each arm. Nausea: two subjects, one of them serious.
@@ -66,6 +66,10 @@ impl Sage {
         command
     }
 
+    pub fn run(&self, arguments: &[&str]) -> String {
+        said(&self.command(arguments).output().unwrap())
+    }
+
     pub fn chat(&self, reader: &str) -> Chat {
         self.chat_with(reader, |command| command)
     }
@@ -112,7 +116,7 @@ impl Drop for Chat {
     }
 }
 
-pub fn changed(mut json: Value, changes: Value) -> Value {
+fn changed(mut json: Value, changes: Value) -> Value {
     json.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     json
 }
@@ -120,25 +124,22 @@ pub fn changed(mut json: Value, changes: Value) -> Value {
 pub fn reply(changes: Value) -> Value {
     let plain = json!({
         "restated": "How many subjects had headache?", "self_contained": true, "action": "answer", "message": "",
-        "choices": [], "terms": [], "population": "Safety", "assumptions": [], "sql": "", "reading": null, "confidence": 97,
+        "choices": [], "terms": [], "population": "Safety", "assumptions": [], "sql": "", "reading": "", "confidence": 97,
     });
     changed(plain, changes)
 }
 
-pub fn answer(sql: &str, reading: Value) -> Step {
-    Step::Reply(reply(json!({ "sql": sql, "reading": reading })))
-}
-
-pub fn test(field: &str, op: &str, values: &[&str]) -> Value {
-    json!({ "field": field, "values": values, "op": op })
+pub fn answer(sql: &str, reading: impl ToString) -> Step {
+    Step::Reply(reply(json!({ "sql": sql, "reading": reading.to_string() })))
 }
 
 /// A reading that counts the subjects with an event.
-pub fn reading(term: &str) -> Value {
-    json!({
-        "measure": "count_subjects", "of": "", "statistics": [], "population": "default", "cohort": [], "conditions": [],
-        "dataset": "ADAE", "tests": [test("AEDECOD", "in", &[term])], "groups": [], "top": null,
-    })
+pub fn reading(term: &str) -> String {
+    format!("count(subjects) records(ADAE[term(\"{term}\")])")
+}
+
+pub fn nausea() -> Step {
+    answer(&sql("NAUSEA"), reading("NAUSEA"))
 }
 
 pub fn sql(term: &str) -> String {

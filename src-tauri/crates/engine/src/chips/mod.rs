@@ -6,8 +6,8 @@ use sage_api::{Chip, ChipAction, ChipKind, ErrorCode, Problem};
 use sage_catalog::{Catalog, Dataset, Role, Structure};
 use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{
-    ArmBasis, Binding, CONTROL, Check, Choice, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure,
-    Quality, Reading, Target, Test, Unit, arms, bind, populations,
+    ArmBasis, Binding, CONTROL, Check, Choice, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op,
+    Place, Quality, Reading, Relative, Target, Test, Unit, arms, bind, populations,
 };
 
 const MOST_VALUES: usize = 12;
@@ -258,6 +258,20 @@ impl<'a> Editor<'a> {
             }
             Logic::Is(Detail::Test(Test { field, check: Check::OneOf(_) })) => {
                 self.values(Some(dataset), field).iter().map(|value| Detail::Test(one_of(field, value))).collect()
+            }
+            Logic::Is(Detail::Place(place)) => match place {
+                Place::First | Place::Last => [Place::First, Place::Last].map(Detail::Place).into(),
+                Place::Highest | Place::Lowest => [Place::Highest, Place::Lowest].map(Detail::Place).into(),
+                Place::Repeat => Vec::new(),
+            },
+            Logic::Is(Detail::Relative(own)) if own.order != Op::Equal => {
+                vec![Detail::Relative(Relative { order: own.order.mirrored(), ..own.clone() })]
+            }
+            Logic::Is(Detail::Quality(Quality::Serious | Quality::SeriousByAnyCriterion)) => {
+                let criterion = dataset.role(Role::Hospitalisation).map(|_| Quality::SeriousByAnyCriterion);
+                let others =
+                    criterion.into_iter().chain([Quality::Serious]).map(|other| Logic::Is(Detail::Quality(other)));
+                return others.filter(|other| other != filter).chain([filter.clone().negated()]).collect();
             }
             _ if filter.leaves().into_iter().any(Detail::is_timing) => return Vec::new(),
             _ => return vec![filter.clone().negated()],

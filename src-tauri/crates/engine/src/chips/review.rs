@@ -27,6 +27,11 @@ impl Editor<'_> {
         for part in parts.iter_mut() {
             part.edits.retain(|(_, reading)| reading.standard == Some(standard));
         }
+        for (place, own) in self.reading.measures.iter().enumerate() {
+            let removal = self.with("Remove", |reading| drop(reading.measures.remove(place)));
+            let edits = Vec::from_iter((self.reading.measures.len() > 1).then_some(removal));
+            parts.insert(place + 1, Part { kind: ChipKind::Measure, text: self.words.title(own), edits });
+        }
         parts.truncate(if standard == Standard::Profile { 1 } else { parts.len() });
         // The sentence already gives an output's own criteria, which cannot be changed.
         parts.retain(|part| !part.edits.is_empty() || part.kind != ChipKind::Add && !part.text.starts_with("Who "));

@@ -1,7 +1,11 @@
-//! Whether a plan's result and Claude's SQL's say the same thing. Row order and column names do not matter.
+//! Whether two readings, or a reading and Claude's SQL, give the same numbers. Row order and column names do not matter.
 
-use sage_sql::Table;
+use sage_plan::algebra::{Output, Plan};
+use sage_plan::{Measure, Reading, Unit};
+use sage_sql::{Cancel, Table};
 use serde_json::Value;
+
+use crate::{Study, choices};
 
 /// The first of these that a result has says whether a group is empty.
 const COUNTS: [&str; 4] = ["subjects", "events", "records", "n"];
@@ -19,7 +23,7 @@ pub(super) enum Agreement {
 
 /// How to read a plan's result.
 #[derive(Clone, Copy)]
-pub(super) enum Shape<'a> {
+enum Shape<'a> {
     /// This many group columns, then measures.
     Groups(usize),
     /// Subjects or records, with this column of subject ids.
@@ -28,7 +32,55 @@ pub(super) enum Shape<'a> {
 
 type Rows<'a> = Vec<&'a [Value]>;
 
-pub(super) fn compare(planned: &Table, shape: Shape, own: &Table) -> Agreement {
+fn shape(plan: &Plan) -> Shape<'_> {
+    match plan.output {
+        Output::Subjects(_) | Output::Records(_) => Shape::Listing(&plan.subject_id),
+        _ => Shape::Groups(plan.groups.len()),
+    }
+}
+
+/// SQL stands for the counts under a statistic, the headline of a standard output, and the first of several measures.
+pub(super) fn with_sql(study: &Study, reading: &Reading, own: &Table, cancel: &Cancel) -> Option<Agreement> {
+    let (parts, _) = choices::parts(study, reading);
+    let plan = &parts.get(usize::from(!reading.measures.is_empty()))?.1.plan;
+    let is_beneath = reading.standard.is_some() || plan.statistics.is_some();
+    Some(match compare(&*study.result_of_plan(plan, cancel)?, shape(plan), own) {
+        Agreement::SqlGivesMore if is_beneath => Agreement::Same,
+        agreement => agreement,
+    })
+}
+
+/// What the sentence leads with. One table holds both a count of subjects and a count of their records.
+fn lead(reading: &Reading) -> (Option<std::mem::Discriminant<Measure>>, bool) {
+    let is_count = matches!(reading.measure, Measure::Count(_) | Measure::Exists);
+    let is_of_records = matches!(reading.measure, Measure::Count(Unit::Records) | Measure::List(Unit::Records));
+    ((!is_count).then(|| std::mem::discriminant(&reading.measure)), is_of_records)
+}
+
+pub(super) fn of_readings(study: &Study, first: &Reading, second: &Reading, cancel: &Cancel) -> bool {
+    let [ours, theirs] = [first, second].map(|reading| choices::parts(study, reading).0);
+    let is_alike = |((our_reading, ours), (their_reading, theirs)): (
+        &(Reading, sage_plan::Binding),
+        &(Reading, sage_plan::Binding),
+    )| {
+        let (ours, theirs) = (&ours.plan, &theirs.plan);
+        let statistics = |plan: &Plan| {
+            let own = plan.statistics.as_ref().map(|own| (own.inference.clone(), own.control.clone()));
+            own.map(|own| (own, plan.having, plan.top.clone()))
+        };
+        let gives_the_same = || {
+            let (first, second) = (study.result_of_plan(ours, cancel)?, study.result_of_plan(theirs, cancel)?);
+            let ways = [compare(&first, shape(ours), &second), compare(&second, shape(theirs), &first)];
+            let is_listing = matches!(shape(ours), Shape::Listing(_));
+            Some(!ways.contains(&Agreement::Different) && (is_listing || ways.contains(&Agreement::Same)))
+        };
+        lead(our_reading) == lead(their_reading)
+            && (ours == theirs || statistics(ours) == statistics(theirs) && gives_the_same() == Some(true))
+    };
+    first.standard == second.standard && ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_alike)
+}
+
+fn compare(planned: &Table, shape: Shape, own: &Table) -> Agreement {
     match shape {
         Shape::Groups(keys) => measures(planned, keys, own),
         Shape::Listing(id) => listing(planned, id, own),

@@ -1,30 +1,13 @@
 //! Gets a usable reply: from the study's saved ones, or by a call and at most one repair.
 
 use sage_api::{ClaudeUse, Problem, Step};
-use sage_claude::{Briefing, Client, Question, Reply, repair_message};
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use sage_claude::{Briefing, Client, Question, repair_message};
 
-use super::derive::{Derived, derive};
+use super::derive::Derived;
+use super::saved::{self, Kept};
 use crate::Engine;
 use crate::conversation::{Asked, State};
-use crate::pipeline::{Recovery, Run};
-
-/// In the key of each saved reply. A new form of reply takes a new number, and the old ones are then not found.
-const KEPT_VERSION: u32 = 1;
-
-/// A reply as it is saved, with its placeholders.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Kept {
-    pub reply: Reply,
-    pub recovery: Option<Recovery>,
-}
-
-/// The same words to the same model, about a study that is described the same way.
-fn note_key(model: &str, system: &[String], message: &str) -> String {
-    let digest = Sha256::digest(serde_json::json!([model, system, message]).to_string());
-    format!("claude-reply-{KEPT_VERSION}-{}", digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
-}
+use crate::pipeline::Run;
 
 impl Engine {
     pub(super) fn consult(
@@ -36,20 +19,26 @@ impl Engine {
         used: &mut ClaudeUse,
         run: &mut Run,
     ) -> Result<(Kept, Derived), Problem> {
-        let (study, cancel) = (run.study, run.cancel());
-        let briefing = run.step(Step::Context, || Briefing::new(study.catalog()));
-        let phrases = [self.phrases(study)?, state.lessons.clone()].concat();
+        let (study, cancel, allowed) = (run.study, run.cancel(), self.sharing(run.study)?.columns);
+        let briefing = run.step(Step::Context, || Briefing::new(study.catalog(), &allowed));
+        let phrases = run.taught.clone();
         let question = Question { text: &asked.question, earlier: &[], phrases: &phrases, chosen: &asked.chosen };
         let alone = briefing.message(&question, &mut state.mask);
         let message = briefing.message(&Question { earlier: &state.earlier, ..question }, &mut state.mask);
-        let [key_alone, key_in_context] = [&alone, &message].map(|text| note_key(&used.model, briefing.system(), text));
-        let saved = |key| {
-            let note = self.store.note(&study.info().study, key)?;
-            Ok::<_, Problem>(note.and_then(|note| serde_json::from_value::<Kept>(note).ok()))
+        let [key_alone, key_in_context] =
+            [&alone, &message].map(|text| saved::key(&used.model, briefing.system(), text));
+
+        let stands_alone = |kept: &Kept| kept.reply.stands_alone(&alone) && !refers_back;
+        let saved = match self
+            .saved_reply(study, &key_alone)?
+            .filter(stands_alone)
+            .or(self.saved_reply(study, &key_in_context)?)
+        {
+            None => self.migrated_reply(study, &used.model, &asked.question, &alone)?.filter(stands_alone),
+            found => found,
         };
-        let standalone = saved(&key_alone)?.filter(|kept| kept.reply.stands_alone(&alone) && !refers_back);
-        if let Some(kept) = standalone.or(saved(&key_in_context)?) {
-            let derived = derive(&kept.reply, &state.mask, run)?;
+        if let Some(kept) = saved {
+            let derived = self.derive(&kept.reply, &state.mask, run)?;
             if derived.is_usable() {
                 return Ok((kept, derived));
             }
@@ -58,16 +47,16 @@ impl Engine {
         used.system = briefing.system().to_vec();
         let mut read = |message: &str, run: &mut Run| {
             let is_cancelled = || cancel.is_cancelled();
-            let reply = run.step(Step::Extract, || {
+            let reply = run.step(Step::Consult, || {
                 client.read(&used.model, &used.system, message, &mut used.calls, &is_cancelled)
             })?;
-            let derived = derive(&reply, &state.mask, run)?;
+            let derived = self.derive(&reply, &state.mask, run)?;
             Ok::<_, Problem>((reply, derived))
         };
         let (mut reply, mut derived) = read(&message, run)?;
         let recovery = derived.fault().map(|fault| fault.recovery);
-        if let Some(fault) = derived.fault() {
-            match read(&repair_message(&message, &reply, &fault.for_claude, &state.mask), run) {
+        if let Some(fault) = derived.to_repair() {
+            match read(&repair_message(&message, &reply, &fault, &state.mask), run) {
                 Ok(repaired) if repaired.1.is_usable() || !derived.is_usable() => (reply, derived) = repaired,
                 Err(problem) if cancel.is_cancelled() || !derived.is_usable() => return Err(problem),
                 _ => {}
@@ -81,7 +70,7 @@ impl Engine {
             reply.sql.clear();
         }
         let kept = Kept { reply, recovery };
-        let key = if kept.reply.stands_alone(&alone) && !refers_back { key_alone } else { key_in_context };
+        let key = if stands_alone(&kept) { key_alone } else { key_in_context };
         self.store.set_note(&study.info().study, &key, &serde_json::json!(kept))?;
         Ok((kept, derived))
     }

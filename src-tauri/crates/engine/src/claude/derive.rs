@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use sage_api::{ErrorCode, Problem, Step};
 use sage_catalog::{Catalog, repair};
 use sage_claude::{Action, Mask, Reply, unrecorded_values};
+use sage_plan::notation::{self, Unreadable};
 use sage_plan::{Binding, Reading, Unbound};
-use sage_sql::{Refusal, RunError, Table, ValidatedSql};
+use sage_sql::{Refusal, RunError, ValidatedSql};
 
+use super::agreement::{self, Agreement};
+use crate::Engine;
 use crate::own_sql::{self, Ran};
 use crate::pipeline::{Recovery, Run, execute};
 
@@ -33,15 +36,18 @@ pub(super) enum Derived {
 pub(super) struct Derivations {
     /// Restored, unless it uses a placeholder that was never given.
     pub reply: Reply,
-    /// `None` where Claude gave no reading.
+    /// `None` where Claude gave no reading, or one that cannot be parsed.
     pub planned: Option<Result<Planned, Unbound>>,
-    pub own: Result<Own, Fault>,
+    unreadable: Option<Unreadable>,
+    /// `None` where Claude gave a reading alone.
+    pub own: Option<Result<Own, Fault>>,
+    /// Of the two, where there are both.
+    pub agreement: Option<Agreement>,
 }
 
 pub(super) struct Planned {
     pub reading: Reading,
     pub binding: Binding,
-    pub result: Table,
 }
 
 pub(super) struct Own {
@@ -85,39 +91,114 @@ impl Fault {
 }
 
 impl Derived {
+    pub fn both(&self) -> Option<&Derivations> {
+        if let Self::Both(both) = self { Some(both) } else { None }
+    }
+
+    pub fn planned(&self) -> Option<&Planned> {
+        self.both()?.planned.as_ref()?.as_ref().ok()
+    }
+
+    pub fn own(&self) -> Option<&Own> {
+        self.both()?.own.as_ref()?.as_ref().ok()
+    }
+
     pub fn fault(&self) -> Option<&Fault> {
-        match self {
-            Self::Nothing(_) => None,
-            Self::Both(both) => both.own.as_ref().err(),
-        }
+        self.both()?.own.as_ref()?.as_ref().err()
+    }
+
+    /// What to tell Claude of a reply that it should write again. A reading's other faults may quote the data.
+    pub fn to_repair(&self) -> Option<String> {
+        let unreadable = self.both()?.unreadable.iter().map(|why| format!("The reading is not in the notation. {why}"));
+        let faults: Vec<_> = self.fault().map(|fault| fault.for_claude.clone()).into_iter().chain(unreadable).collect();
+        (!faults.is_empty()).then(|| faults.join(" "))
     }
 
     pub fn is_usable(&self) -> bool {
-        self.fault().is_none() || matches!(self, Self::Both(both) if matches!(both.planned, Some(Ok(_))))
+        self.fault().is_none() || self.planned().is_some()
+    }
+
+    /// Whether Claude's own SQL gives what its reading does.
+    pub fn is_borne_out(&self) -> bool {
+        self.both().and_then(|both| both.agreement.as_ref()).is_some_and(|agreement| *agreement != Agreement::Different)
+    }
+
+    /// Whether Claude's reading gives the numbers of another; or, where it has none, whether its SQL does.
+    pub fn agrees_with(&self, other: &Reading, run: &Run) -> bool {
+        match (self.planned(), self.own()) {
+            (Some(planned), _) => agreement::of_readings(run.study, other, &planned.reading, run.cancel()),
+            (None, Some(own)) => {
+                agreement::with_sql(run.study, other, &own.ran.result, run.cancel()) == Some(Agreement::Same)
+            }
+            (None, None) => false,
+        }
+    }
+
+    /// What to say where Claude's SQL does not give what its reading does.
+    pub fn dissent(&self) -> Option<String> {
+        let own = self.own().filter(|_| self.planned().is_some() && !self.is_borne_out())?;
+        Some(format!(
+            "Both readers agree, but Claude's own SQL gives another result: {}.",
+            own_sql::gist(&own.ran.result)
+        ))
+    }
+
+    /// Why Claude gave no answer, where it gave none.
+    pub fn objection(&self) -> String {
+        match self {
+            Self::Nothing(reply) if reply.action == Action::Decline => {
+                "Claude found no question about the data in it.".to_owned()
+            }
+            Self::Nothing(reply) => format!("Claude says: {}", reply.message),
+            Self::Both(_) => String::new(),
+        }
     }
 }
 
-/// Fails only on a cancel.
-pub(super) fn derive(masked: &Reply, mask: &Mask, run: &mut Run) -> Result<Derived, Problem> {
-    let faulty = |why| {
-        let own = Err(Fault::in_text(ErrorCode::ClaudeFailed, why));
-        Ok(Derived::Both(Box::new(Derivations { reply: masked.clone(), planned: None, own })))
-    };
-    let Some(reply) = masked.restored(mask) else {
-        return faulty("The reply uses a placeholder that was never given.");
-    };
-    match reply.action {
-        Action::Answer => {}
-        Action::Ask if reply.choices().next().is_none() => return faulty("The reply asks, and offers no choices."),
-        _ => return Ok(Derived::Nothing(reply.into())),
+impl Engine {
+    /// Fails only on a cancel.
+    pub(super) fn derive(&self, masked: &Reply, mask: &Mask, run: &mut Run) -> Result<Derived, Problem> {
+        let faulty = |why| {
+            let (reply, own) = (masked.clone(), Some(Err(Fault::in_text(ErrorCode::ClaudeFailed, why))));
+            Ok(Derived::Both(Box::new(Derivations { reply, planned: None, unreadable: None, own, agreement: None })))
+        };
+        let Some(reply) = masked.restored(mask) else {
+            return faulty("The reply uses a placeholder that was never given.");
+        };
+        match reply.action {
+            Action::Answer => {}
+            Action::Ask if reply.choices().next().is_none() => return faulty("The reply asks, and offers no choices."),
+            _ => return Ok(Derived::Nothing(reply.into())),
+        }
+        let parsed = reply.reading().map(notation::parse).transpose();
+        let unreadable = parsed.as_ref().err().cloned();
+        let planned = parsed.ok().flatten().map(|reading| self.planned(reading, &reply, run));
+        let own = (!reply.sql.trim().is_empty() || planned.is_none()).then(|| own(&reply, run));
+        let agreement = match (&planned, &own) {
+            (Some(Ok(planned)), Some(Ok(own))) => {
+                let compare = |study, cancel| agreement::with_sql(study, &planned.reading, &own.ran.result, cancel);
+                let (study, cancel) = (run.study, run.cancel());
+                Some(run.step(Step::Verify, || compare(study, cancel)).unwrap_or(Agreement::Different))
+            }
+            _ => None,
+        };
+        if run.cancel().is_cancelled() {
+            return Err(execute::problem(RunError::Cancelled));
+        }
+        Ok(Derived::Both(Box::new(Derivations { reply, planned, unreadable, own, agreement })))
     }
-    let own = own(&reply, run);
-    let reading = reply.reading(run.study.catalog());
-    let planned = reading.map(|reading| planned(reading.map_err(Unbound::Incoherent)?, &reply, run));
-    if run.cancel().is_cancelled() {
-        return Err(execute::problem(RunError::Cancelled));
+
+    fn planned(&self, reading: Reading, reply: &Reply, run: &mut Run) -> Result<Planned, Unbound> {
+        let study = run.study;
+        let reading =
+            notation::fitted(reading, study.catalog(), &|group, dataset| self.fill_group(group, dataset, &run.taught))?;
+        let reading = crate::choices::as_taught(study, reading, &run.taught);
+        let binding = run.step(Step::Resolve, || sage_plan::bind(&reading, study.catalog()))?;
+        let sql = sage_sql::validate(&sage_plan::sql::query(&binding.plan), study.catalog());
+        let sql = sql.map_err(|refusal| Unbound::Incoherent(refusal.to_string()))?;
+        unrecorded(&sql, reply, run).map_err(Unbound::Incoherent)?;
+        Ok(Planned { reading, binding })
     }
-    Ok(Derived::Both(Box::new(Derivations { reply, planned, own })))
 }
 
 fn unrecorded(sql: &ValidatedSql, reply: &Reply, run: &Run) -> Result<BTreeSet<String>, String> {
@@ -151,16 +232,4 @@ fn repaired(sql: ValidatedSql, catalog: &Catalog) -> Result<ValidatedSql, Refusa
     }
     let query = sql.text().trim_end().trim_end_matches(';');
     sage_sql::validate(&format!("WITH {}\nSELECT * FROM (\n{query}\n)", steps.join(", ")), catalog)
-}
-
-fn planned(reading: Reading, reply: &Reply, run: &mut Run) -> Result<Planned, Unbound> {
-    let (study, cancel) = (run.study, run.cancel());
-    let reading = crate::choices::as_taught(study, reading, &run.taught);
-    let binding = run.step(Step::Resolve, || sage_plan::bind(&reading, study.catalog()))?;
-    let sql = sage_sql::validate(&sage_plan::sql::query(&binding.plan), study.catalog());
-    let sql = sql.map_err(|refusal| Unbound::Incoherent(refusal.to_string()))?;
-    unrecorded(&sql, reply, run).map_err(Unbound::Incoherent)?;
-    // Past the answer cache, so that a first answer does not say that it came from there.
-    let result = run.step(Step::Execute, || study.database.run(&sql, cancel));
-    Ok(Planned { result: result.map_err(|error| Unbound::Incoherent(error.to_string()))?, reading, binding })
 }

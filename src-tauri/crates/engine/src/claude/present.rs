@@ -3,12 +3,10 @@
 use sage_api::{Entity, ErrorCode, Problem, Response, ResponseType};
 use sage_claude::{Action, Earlier, Reply, TermMatch};
 use sage_plan::Unbound;
-use sage_plan::algebra::Output;
-use sage_plan::english::Words;
 use serde::{Deserialize, Serialize};
 
 use super::Kept;
-use super::agreement::{self, Agreement, Shape};
+use super::agreement::{self, Agreement};
 use super::derive::{Derivations, Derived, Own, Planned};
 use crate::clarify::{self, LEAST_UNDERSTANDING};
 use crate::conversation::{Answered, Asked, Offer, State};
@@ -18,8 +16,6 @@ use crate::{choices, own_sql, replies};
 const MOST_CHOICES: usize = 6;
 /// The understanding of a reading that the reviewer has seen and accepted.
 const CONFIRMED: u8 = 90;
-/// With one derivation only, a reading of Claude's is never of high confidence.
-const UNCHECKED: u8 = 89;
 
 /// What the reviewer chose of a reply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +27,25 @@ pub(crate) enum Pick {
     Confirmed,
 }
 
+/// Each way in which Claude understood the question, as a choice.
+pub(super) fn offers(kept: &Kept, derived: &Derived, run: &Run) -> Vec<(String, Offer)> {
+    let offer = |pick| Offer::Reply(Box::new(kept.clone()), pick);
+    let both = match derived {
+        Derived::Both(both) => both,
+        Derived::Nothing(reply) => {
+            let choices =
+                reply.choices().zip(kept.reply.choices()).take(MOST_CHOICES).filter(|_| reply.action == Action::Ask);
+            return choices.map(|(shown, sent)| (shown.to_owned(), Offer::Meaning(sent.to_owned()))).collect();
+        }
+    };
+    let planned =
+        derived.planned().map(|planned| (clarify::described(run.study, &planned.reading), offer(Pick::Reading)));
+    let own = derived.own().filter(|_| both.agreement != Some(Agreement::Same));
+    let own = own
+        .map(|_| (format!("By Claude's SQL: {} ({})", both.reply.restated, both.reply.population), offer(Pick::Sql)));
+    planned.into_iter().chain(own).collect()
+}
+
 pub(super) fn reply(
     state: &mut State,
     asked: Asked,
@@ -39,60 +54,62 @@ pub(super) fn reply(
     pick: Option<Pick>,
     run: Run,
 ) -> Result<Response, Problem> {
-    let Derivations { reply, planned, own } = match derived {
-        Derived::Nothing(reply) => return without_answer(state, asked, &kept.reply, &reply),
+    let offers = offers(&kept, &derived, &run);
+    let Derivations { reply, planned, own, agreement, .. } = match derived {
+        Derived::Nothing(reply) => return without_answer(state, asked, &reply, offers),
         Derived::Both(both) => *both,
     };
-    let offer = |pick| Offer::Reply(Box::new(kept.clone()), pick);
     let mut provenance = provenance(&reply, &kept, pick);
-    let source = match (planned, own) {
-        (Some(Ok(planned)), Ok(own)) => match (compare(&planned, &own), pick) {
-            (Agreement::Different, None | Some(Pick::Confirmed)) => {
-                let [of_plan, of_sql] = rivals(&reply, &planned, &own, &run);
-                return Ok(clarify::offer(
-                    state,
-                    asked,
-                    "Verification failed: Claude read the question in two ways, and they give different results.",
-                    "Which did you mean?",
-                    vec![(of_plan, offer(Pick::Reading)), (of_sql, offer(Pick::Sql))],
-                ));
-            }
-            (Agreement::Different, Some(pick)) => {
+    let source = match (planned, own, agreement, pick) {
+        (_, _, Some(Agreement::Different), None | Some(Pick::Confirmed)) => {
+            let message = "Claude read the question in two ways, and they give different results.";
+            return Ok(clarify::offer(state, asked, message, "Which did you mean?", offers));
+        }
+        (Some(Ok(planned)), Some(Ok(own)), Some(agreement), _) => {
+            provenance.second_derivation = Some(if agreement == Agreement::Different {
                 let failure = "Claude's reading and its SQL gave different results, and you chose this one.";
                 provenance.warnings.push(failure.to_owned());
-                provenance.second_derivation = Some(Err(failure.to_owned()));
-                if pick == Pick::Reading { Source::Plan(planned.into()) } else { Source::Sql(own.into()) }
-            }
-            (agreement, _) => {
-                let agreed = "Claude's own SQL and the plan from its reading give the same result.";
-                provenance.second_derivation = Some(Ok(agreed.to_owned()));
-                if agreement == Agreement::Same { Source::Plan(planned.into()) } else { Source::Sql(own.into()) }
-            }
-        },
-        (Some(Ok(planned)), Err(_)) => {
-            provenance.understanding = provenance.understanding.min(UNCHECKED);
-            provenance.warnings.push("Claude's own SQL failed, so nothing confirms its reading.".to_owned());
-            Source::Plan(planned.into())
+                Err(failure.to_owned())
+            } else {
+                Ok("Claude's own SQL and the plan from its reading give the same result.".to_owned())
+            });
+            let is_planned = agreement == Agreement::Same || pick == Some(Pick::Reading);
+            if is_planned { Source::Plan(planned.into()) } else { Source::Sql(own.into()) }
         }
+        (Some(Ok(_)), _, _, None) => {
+            return Ok(clarify::offer(
+                state,
+                asked,
+                "No SQL confirms how Claude read this.",
+                "Is this what you meant?",
+                offers,
+            ));
+        }
+        (Some(Ok(planned)), ..) => Source::Plan(planned.into()),
         // SQL finds nothing in what a study lacks, and that must not pass for a count of 0.
-        (Some(Err(Unbound::NotInStudy(reason))), Ok(own)) if agreement::is_blank(&own.ran.result) => {
+        (Some(Err(Unbound::NotInStudy(reason))), Some(Ok(own)), ..) if agreement::is_blank(&own.ran.result) => {
             return Err(Problem::new(ErrorCode::NotInStudy, reason));
         }
-        (unusable, Ok(own)) => {
+        (unusable, Some(Ok(own)), ..) => {
             let why = unusable.and_then(Result::err);
             provenance.warnings.extend(why.map(|why| format!("Claude's reading was set aside. {why}")));
             Source::Sql(own.into())
         }
-        (_, Err(fault)) => return Err(fault.after_repair()),
+        (_, Some(Err(fault)), ..) => return Err(fault.after_repair()),
+        (unusable, None, ..) => {
+            let why =
+                unusable.and_then(Result::err).unwrap_or(Unbound::Incoherent("Claude gave no reading.".to_owned()));
+            return Err(crate::pipeline::resolve::problem(why));
+        }
     };
     if provenance.understanding < LEAST_UNDERSTANDING {
-        return Ok(clarify::confirm(state, asked, reply.restated, offer(Pick::Confirmed)));
+        return Ok(clarify::confirm(state, asked, reply.restated, Offer::Reply(kept.into(), Pick::Confirmed)));
     }
     match source {
         Source::Plan(planned) => {
-            let Planned { reading, binding, .. } = *planned;
+            let Planned { reading, binding } = *planned;
             if let Some(choice) = choices::first_open(run.study, &reading, run.cancel()) {
-                return Ok(choices::ask(state, asked, None, choice));
+                return Ok(choices::ask(state, asked, pick.map(|_| reading), choice));
             }
             let response = run.answer(&reading, &binding, provenance)?;
             state.answered(Answered { asked, reading, ..Answered::default() });
@@ -112,13 +129,14 @@ enum Source {
     Sql(Box<Own>),
 }
 
-fn without_answer(state: &mut State, asked: Asked, masked: &Reply, reply: &Reply) -> Result<Response, Problem> {
+fn without_answer(
+    state: &mut State,
+    asked: Asked,
+    reply: &Reply,
+    offers: Vec<(String, Offer)>,
+) -> Result<Response, Problem> {
     match reply.action {
-        Action::Ask => {
-            let choices = reply.choices().zip(masked.choices()).take(MOST_CHOICES);
-            let offers = choices.map(|(shown, sent)| (shown.to_owned(), Offer::Meaning(sent.to_owned())));
-            Ok(clarify::offer(state, asked, clarify::DEPENDS, &reply.message, offers.collect()))
-        }
+        Action::Ask => Ok(clarify::offer(state, asked, clarify::DEPENDS, &reply.message, offers)),
         Action::NotInStudy => Err(Problem::new(
             ErrorCode::NotInStudy,
             format!("Claude did not find that in this study. {}", reply.message),
@@ -142,24 +160,6 @@ fn provenance(reply: &Reply, kept: &Kept, pick: Option<Pick>) -> Provenance {
         recovery: kept.recovery,
         ..Provenance::default()
     }
-}
-
-fn compare(Planned { binding, result, .. }: &Planned, own: &Own) -> Agreement {
-    let shape = match binding.plan.output {
-        Output::Subjects(_) | Output::Records(_) => Shape::Listing(&binding.plan.subject_id),
-        _ => Shape::Groups(binding.plan.groups.len()),
-    };
-    agreement::compare(result, shape, &own.ran.result)
-}
-
-/// The two readings as choices.
-fn rivals(reply: &Reply, planned: &Planned, own: &Own, run: &Run) -> [String; 2] {
-    let restated = Words::new(run.study.catalog()).question(&planned.reading);
-    let population = planned.binding.population.title();
-    [
-        format!("By SAGE's rules: {restated} ({population}; {})", own_sql::gist(&planned.result)),
-        format!("By Claude's SQL: {} ({}; {})", reply.restated, reply.population, own_sql::gist(&own.ran.result)),
-    ]
 }
 
 fn from_sql(reply: &Reply, own: Own, mut provenance: Provenance, run: Run) -> Response {

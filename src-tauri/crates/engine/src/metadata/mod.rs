@@ -2,6 +2,7 @@
 
 mod columns;
 mod dictionary;
+mod groups;
 mod mentions;
 mod release;
 mod roles;

@@ -43,16 +43,21 @@ pub struct Answer<'a> {
     pub provenance: Provenance,
 }
 
+pub fn sentence(words: Words, computed: sage_analysis::Computed, totals: Option<&sage_api::Row>) -> String {
+    let sage_analysis::Computed { reading, binding, analysed, .. } = computed;
+    let whole = totals.or(analysed.rows.first().filter(|_| binding.plan.groups.is_empty()));
+    let sentence = Facts { words, reading, binding, rows: &analysed.rows, whole }.sentence();
+    [sentence].into_iter().chain(sage_analysis::findings(computed)).collect::<Vec<_>>().join(" ")
+}
+
 pub fn response(answer: Answer) -> Response {
     let Answer { study, reading, binding, context, worked, .. } = answer;
     let Worked { sql, results, analysed, .. } = worked;
     let words = Words::new(study.catalog());
     let data = analysed.rows.clone();
     let totals = results.totals.as_ref().and_then(|totals| rows(totals).pop());
-    let whole = totals.as_ref().or(data.first().filter(|_| binding.plan.groups.is_empty()));
-    let sentence = Facts { words, reading, binding, rows: &data, whole }.sentence();
     let computed = sage_analysis::Computed { title: "", heading: "", reading, binding, analysed };
-    let sentence = [sentence].into_iter().chain(sage_analysis::findings(computed)).collect::<Vec<_>>().join(" ");
+    let sentence = sentence(words, computed, totals.as_ref());
     let warnings = warnings(&answer);
     let provenance = answer.provenance;
     let methodology = Methodology {

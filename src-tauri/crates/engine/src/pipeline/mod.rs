@@ -21,21 +21,28 @@ mod verify_tests;
 use std::time::Instant;
 
 pub use context::Context;
-use sage_api::{ConfidenceSettings, Entity, Problem, ReaderChoice, Response, SavedPhrase, Step, StepTime};
+use sage_api::{ConfidenceSettings, Entity, Problem, Response, SavedPhrase, SecondReader, Step, StepTime};
 use sage_plan::{Binding, Choice, Effect, Reading};
 use sage_sql::Cancel;
 use serde::{Deserialize, Serialize};
 
 use crate::{Control, Study, choices};
 
+/// The least score of a match that two readers made.
+const AGREED_MATCH: u8 = 95;
+
 /// One request's way through the steps.
 pub struct Run<'a> {
     pub study: &'a Study,
-    control: &'a Control,
+    pub control: &'a Control,
     pub confidence: ConfidenceSettings,
     pub steps: Vec<StepTime>,
     /// The study's saved phrases, and then the conversation's lessons.
     pub taught: Vec<SavedPhrase>,
+    /// Whether the built-in reader and Claude came to the same numbers.
+    pub is_agreed: bool,
+    /// What is in doubt before any plan has run.
+    pub doubts: Vec<String>,
 }
 
 /// One plan, run and checked.
@@ -53,6 +60,7 @@ pub struct Worked {
 pub struct Provenance {
     pub reader: &'static str,
     pub understanding: u8,
+    pub is_agreed: bool,
     pub entities: Vec<Entity>,
     pub ignored_words: Vec<String>,
     /// Ignored too, but at no cost to the score.
@@ -80,6 +88,7 @@ impl Default for Provenance {
         Self {
             reader: "built-in",
             understanding: 100,
+            is_agreed: false,
             entities: Vec::new(),
             ignored_words: none(),
             courtesies: none(),
@@ -101,16 +110,13 @@ impl<'a> Run<'a> {
             confidence: score::with_overrides(settings, |name| std::env::var(name).ok())?,
             steps: Vec::new(),
             taught: Vec::new(),
+            is_agreed: false,
+            doubts: Vec::new(),
         })
     }
 
     pub fn cancel(&self) -> &'a Cancel {
         &self.control.cancel
-    }
-
-    /// The reader that the caller chose over the one in the settings.
-    pub fn reader(&self) -> Option<ReaderChoice> {
-        self.control.reader
     }
 
     pub fn step<T>(&mut self, step: Step, work: impl FnOnce() -> T) -> T {
@@ -136,7 +142,16 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn answer(mut self, reading: &Reading, binding: &Binding, provenance: Provenance) -> Result<Response, Problem> {
+    pub fn answer(
+        mut self,
+        reading: &Reading,
+        binding: &Binding,
+        mut provenance: Provenance,
+    ) -> Result<Response, Problem> {
+        if self.is_agreed {
+            (provenance.understanding, provenance.is_agreed) = (100, true);
+            provenance.entities.iter_mut().for_each(|entity| entity.score = entity.score.max(AGREED_MATCH));
+        }
         if let Some(standard) = reading.standard {
             return crate::standard::answer(standard, reading, binding, provenance, self);
         }
@@ -181,6 +196,7 @@ impl<'a> Run<'a> {
         choices::that_matter(study, reading, binding, cancel)
             .iter()
             .for_each(|open| caveats.doubt(choices::unsettled(open)));
+        self.doubts.drain(..).for_each(|doubt| caveats.doubt(doubt));
         let evidence = verify::Evidence {
             plan: &binding.plan,
             sql: &queries.main,
@@ -203,6 +219,7 @@ impl<'a> Run<'a> {
             (methodology.study, methodology.data_cut, methodology.synthetic) =
                 (info.study.clone(), info.id.clone(), info.synthetic);
             methodology.steps = self.steps;
+            methodology.second_reader = self.is_agreed.then_some(SecondReader::Agreed);
             crate::metadata::credit_columns(self.study.catalog(), methodology);
         }
         Response {

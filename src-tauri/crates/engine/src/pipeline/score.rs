@@ -110,7 +110,10 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
     Scored {
         score,
         level,
-        explanation: format!("{verdict} {reason}"),
+        explanation: format!(
+            "{verdict} {}{reason}",
+            if inputs.provenance.is_agreed { "Two readers agreed. " } else { "" }
+        ),
         cap: cap.map(|(limit, why)| format!("Capped at {limit}: {why}.")),
         signals,
     }
@@ -118,6 +121,7 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
 
 fn understanding(inputs: &Inputs) -> (u8, String) {
     let details = match inputs.provenance.ignored_words.as_slice() {
+        _ if inputs.provenance.is_agreed => "The built-in reader and Claude read this alike.".to_owned(),
         _ if inputs.provenance.reader == "claude" => "This is how sure Claude was of its reading.".to_owned(),
         _ if !inputs.is_planned => "The SQL ran as written.".to_owned(),
         [] if inputs.provenance.understanding < 100 => {

@@ -61,6 +61,9 @@ impl Facts<'_> {
         let limits = if limits.is_empty() { String::new() } else { format!(" ({}{in_any})", limits.join("; ")) };
         let table = match groups.as_slice() {
             [] if limits.is_empty() => String::new(),
+            [] if self.reading.having.is_some() => {
+                format!(" Only those {} are counted.", plain(limits.trim_matches([' ', '(', ')'])))
+            }
             [] => format!(" The table has the {}.", plain(limits.trim_matches([' ', '(', ')']))),
             _ => plain(&format!(" The table gives this by {}{limits}.", listed(&groups, "and"))),
         };

@@ -48,10 +48,13 @@ pub(super) fn note(
             return Some(format!("A rule has been corrected since, and this question now has no answer. {why}"));
         }
     };
-    let results =
-        plans.iter().map(|(title, plan)| Some((title.as_str(), rows_of(plan).ok()?))).collect::<Option<_>>()?;
+    let results = plans
+        .iter()
+        .map(|(title, plan)| Some(standard::Piece { title, plan: plan.clone(), rows: rows_of(plan).ok()? }))
+        .collect::<Option<_>>()?;
     let before = Response { data: before.data.clone(), columns: before.columns.clone(), ..Response::default() };
-    let today = Response { data: Some(standard::stacked(results)), ..Response::default() };
+    let today =
+        Response { data: Some(standard::combined(results, !reading.measures.is_empty())), ..Response::default() };
     let changes = compare::changes(&before, &today);
     // A column that a later listing adds is no change.
     let is_real = |change: &&RowChange| {

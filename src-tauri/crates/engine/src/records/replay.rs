@@ -174,7 +174,8 @@ fn replayed(
         None => {
             let (mut in_data, mut is_cut, mut is_same_sql) = (Vec::new(), false, true);
             for part in &methodology.parts {
-                let (rows, was_cut, is_same) = remade(&read_plan(&part.plan)?, &part.sql)?;
+                let plan = read_plan(&part.plan)?;
+                let (rows, was_cut, is_same) = remade(&plan, &part.sql)?;
                 is_same_sql &= is_same;
                 if part.rows.is_some() {
                     let [before, after] =
@@ -185,11 +186,11 @@ fn replayed(
                     };
                     changes.extend(compare::changes(&before, &after).into_iter().map(named));
                 } else {
-                    in_data.push((&*part.title, rows));
+                    in_data.push(standard::Piece { title: &part.title, plan, rows });
                     is_cut |= was_cut;
                 }
             }
-            (standard::stacked(in_data), is_cut, is_same_sql)
+            (standard::combined(in_data, methodology.parts.iter().all(|part| part.is_beside)), is_cut, is_same_sql)
         }
     };
     let totals = match plan.as_ref().filter(|_| before.totals.is_some()) {

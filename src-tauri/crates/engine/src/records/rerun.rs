@@ -187,12 +187,9 @@ struct Reread([Option<Box<Understood>>; 2]);
 
 impl Reread {
     fn take_in(&mut self, turn: &StoredResponse, cuts: [&Study; 2], memory: &Memory) {
-        for (last, cut) in self
-            .0
-            .iter_mut()
-            .zip(cuts)
-            .filter(|_| !matches!(turn.request, Request::Edit(_) | Request::Output(_) | Request::Profile(_)))
-        {
+        for (last, cut) in self.0.iter_mut().zip(cuts).filter(|_| {
+            !matches!(turn.request, Request::Edit(_) | Request::Amend(_) | Request::Output(_) | Request::Profile(_))
+        }) {
             *last = match cut.reader().read(&turn.response.query, last.as_ref().map(|last| &last.reading), memory) {
                 Outcome::Read(understood) => Some(understood),
                 _ => None,

@@ -112,3 +112,15 @@ fn an_identifier_among_a_groups_terms_is_not_saved() {
     let chat = STUDY.chat();
     assert_eq!(save(&chat, "watchlist", terms(&["RASH", "SSN 219-09-9999"])), Err(ErrorCode::BlockedPhi));
 }
+
+#[test]
+fn a_correction_changes_the_answer_that_was_clicked_whatever_came_since() {
+    let mut chat = Chat::importing(&[
+        ("adsl", "USUBJID, TRT01P, SAFFL, ITTFL, SEX, AGE\n 01, Drug, Y, Y, F, 70\n 02, Drug, N, Y, M, 60"),
+        ("adae", "USUBJID, AEDECOD\n 01, RASH\n 02, COUGH"),
+    ]);
+    let response_id = chat.ask("How many subjects in the ITT population had rash, by sex?").response_id;
+    assert!(chat.ask("Mean age >> How many subjects were elderly?").clarification.is_some());
+    let amendment = sage_api::Amendment { response_id, ask: "No, I meant cough".to_owned() };
+    assert_eq!(crate::support::gist(&chat.send(sage_api::Request::Amend(amendment)), "subjects"), "F 0, M 1");
+}

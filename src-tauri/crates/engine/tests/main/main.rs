@@ -2,6 +2,7 @@
 
 mod conversation;
 mod lessons;
+mod notation;
 mod offers;
 mod paraphrases;
 mod plans;

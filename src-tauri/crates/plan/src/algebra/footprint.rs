@@ -82,6 +82,11 @@ impl Footprint {
             }
             Condition::Missing(value) => self.value(value),
             Condition::Has(records) => self.records(records),
+            Condition::InGroup { each, .. } => {
+                let inner = each.footprint();
+                self.relations.extend(inner.relations);
+                self.columns.extend(inner.columns);
+            }
         }
     }
 

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Having, Op, Pick, Tally};
 
-/// Each format only adds to the one before: 2 has [`Plan::statistics`], and 3 repairs and treatment periods.
+/// Each format only adds to the one before: 2 has [`Plan::statistics`], and 3 repairs, treatment periods and
+/// [`Condition::InGroup`].
 pub const PLAN_VERSION: u32 = 3;
 
 /// The subject's column that holds one of [`Plan::treatments`].
@@ -187,6 +188,12 @@ pub enum Condition {
     Same(Value, Value),
     Missing(Value),
     Has(Records),
+    /// The rows of another plan's result whose named groups have these values pass a limit.
+    InGroup {
+        each: Box<Plan>,
+        keys: Vec<(String, Value)>,
+        having: Having,
+    },
 }
 
 impl Condition {

@@ -68,7 +68,7 @@ impl Binder<'_> {
     }
 
     /// The subject's records of the same parameter that agree in the columns that `shared` picks from its grain.
-    fn alike(&self, source: Source, shared: impl Fn(&Grain) -> Vec<&String>) -> Records {
+    pub(super) fn alike(&self, source: Source, shared: impl Fn(&Grain) -> Vec<&String>) -> Records {
         let mut columns: Vec<_> =
             self.parameters(source).into_iter().flat_map(|parameter| shared(&parameter.grain)).collect();
         columns.sort();
@@ -137,30 +137,41 @@ impl Binder<'_> {
         Ok(Condition::Has(self.baseline_series(source)?.with(self.filter(source, filter)?)))
     }
 
-    /// Change between two visits at one position, or between two positions at one visit.
     pub(super) fn change_from(&mut self, source: Source, reference: &Filter, percent: bool) -> Bound<Value> {
+        let earlier = self.paired(source, &Field::Role(Role::Value), reference)?;
+        Ok(change(self.role_number(source, Role::Value)?, earlier, percent))
+    }
+
+    /// A number from another visit at one position, or from another position or test at one visit.
+    pub(super) fn paired(&mut self, source: Source, field: &Field, reference: &Filter) -> Bound<Value> {
         let is_other_visit = reference.leaves().into_iter().any(Detail::is_timing);
+        let is_other_test = reference.leaves().into_iter().any(|detail| matches!(detail, Detail::Parameters(_)));
         let mut filters: Vec<_> = source.records.into_iter().flat_map(|set| &set.filters).cloned().collect();
-        filters.retain(|filter| matches!(filter, Logic::Is(Detail::Parameters(_))));
+        filters.retain(|filter| matches!(filter, Logic::Is(Detail::Parameters(_))) && !is_other_test);
         filters.push(reference.clone());
         let set = RecordSet { dataset: source.dataset.name.clone(), filters };
         let other = Source { records: Some(&set), ..source };
+        self.reach(other);
         let standing = self.rows_that_stand(other, &set, None)?.0;
         let mut records = self.alike(source, |grain| {
-            if is_other_visit { grain.qualifiers().collect() } else { grain.kinds.iter().collect() }
+            if is_other_visit || is_other_test { grain.qualifiers().collect() } else { grain.kinds.iter().collect() }
         });
+        if is_other_test {
+            // The first condition of a series is that it be of one test.
+            records =
+                Records { relations: self.relations(other), filter: records.filter.into_iter().skip(1).collect() };
+        }
         if !is_other_visit {
-            // Two positions are a pair only if they were taken at one visit, as collected, and on one day.
+            // Two results are a pair only if they were taken at one visit, as collected, and on one day.
             records.filter.extend(same_visit(source));
             let collected = source.dataset.candidates(Role::Visit).skip(1).chain(source.dataset.role(Role::StartDay));
             records.filter.extend(collected.map(|column| same_as_outer(source.value(column))));
         }
-        records.filter.push(self.filter(source, reference)?);
+        records.filter.push(self.filter(other, reference)?);
         records.filter.extend(standing);
-        let earlier = self.role_number(other, Role::Value)?;
+        let value = self.number(other, field)?;
         let repeats =
-            !is_other_visit && self.parameters(source).iter().any(|parameter| !parameter.grain.repeats_at.is_empty());
-        let earlier = self.single(source, earlier, records, repeats, true);
-        Ok(change(self.role_number(source, Role::Value)?, earlier, percent))
+            !is_other_visit && self.parameters(other).iter().any(|parameter| !parameter.grain.repeats_at.is_empty());
+        Ok(self.single(source, value, records, repeats, true))
     }
 }

@@ -147,9 +147,8 @@ impl Binder<'_> {
             .groups
             .iter()
             .any(|group| matches!(group, Grouping::Across(Target::Record(Field::Role(Role::Term | Role::Class)))));
-        let names_terms = set
-            .details()
-            .any(|detail| matches!(detail, Detail::Terms(_)) || super::records::tests(detail, Role::Class));
+        let names_terms =
+            set.details().any(|detail| detail.terms().is_some() || super::records::tests(detail, Role::Class));
         if let Some(term) = dataset.role(Role::Term).filter(|_| by_term || names_terms) {
             let marked: u64 = term.values.iter().filter(|count| is_uncoded(&count.value)).map(|count| count.rows).sum();
             let percent = (100.0 * (marked + dataset.rows - term.filled) as f64 / dataset.rows as f64).round();
@@ -161,7 +160,7 @@ impl Binder<'_> {
             }
         }
         if dataset.misdated_rows > 0 && set.details().any(Detail::is_timing) {
-            let uses_dates = set.details().any(|detail| matches!(detail, Detail::Test(test) if matches!(test.field, Field::Role(Role::StartDate) | Field::Days { .. })));
+            let uses_dates = set.details().any(|detail| matches!(detail, Detail::Test(test) if test.field.is_date()));
             let (name, rows) = (&dataset.name, dataset.misdated_rows);
             let fact = format!("In {name}, {rows} rows have a date that disagrees with their study day.");
             if uses_dates {

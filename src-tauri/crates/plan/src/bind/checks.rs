@@ -58,6 +58,7 @@ impl Binder<'_> {
                 };
                 Condition::Compare(value, *op, Value::Date(date.clone()))
             }
+            Check::Against(op, other) => self.against(source, field, *op, other)?,
             Check::Missing if *field == Field::Role(Role::Term) => {
                 self.quality(source, crate::Quality::Coded)?.negated()
             }
@@ -87,6 +88,9 @@ impl Binder<'_> {
             Field::Role(Role::StartDay) if source.dataset.role(Role::Censored).is_none() => {
                 return self.day_passes(source, op, Value::Number(number));
             }
+            Field::Days { from, to } => {
+                return Ok(Condition::Compare(self.days_between(source, *from, *to, op)?, op, Value::Number(number)));
+            }
             Field::Times(limit) => {
                 let limit = self.role_number(source, *limit)?;
                 (
@@ -107,6 +111,8 @@ impl Binder<'_> {
                 | Field::Reported(_)
                 | Field::Converted(..)
                 | Field::In(..)
+                | Field::Paired { .. }
+                | Field::Arithmetic(..)
                 | Field::PerSubject { .. }
         );
         let is_count = matches!(field, Field::PerSubject { pick: crate::Pick::Count | crate::Pick::Distinct, .. });
@@ -216,6 +222,11 @@ impl Binder<'_> {
             }) || matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. } | Field::Role(Role::Category));
         Ok(match test.check {
             Check::Missing | Check::Yes => opposite,
+            Check::Against(_, ref other) => Condition::All(vec![
+                opposite,
+                Condition::present(value),
+                Condition::present(self.locate(source, other)?.value),
+            ]),
             Check::OneOf(_) if blank_means_no => opposite,
             Check::Compare(op, number)
                 if self.has_bounds(source, &test.field)

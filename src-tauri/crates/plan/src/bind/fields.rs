@@ -8,7 +8,7 @@ use super::choices::severity_order;
 use super::records::helper;
 use super::{Binder, Bound, Source, Unbound, lacks};
 use crate::algebra::{Condition, Value};
-use crate::{Field, Pick, TimeUnit};
+use crate::{Field, Op, Pick, TimeUnit};
 
 /// A field's value, with the column that describes it where it is one column's.
 pub(super) struct Located<'a> {
@@ -77,10 +77,14 @@ impl<'a> Binder<'a> {
             Field::ChangeFrom { reference, percent } => {
                 Located::computed(self.change_from(source, reference, *percent)?)
             }
-            Field::Days { from, to } => {
-                let (from, to) = (self.date(self.subject_source(), *from)?, self.date(source, *to)?);
-                Located::computed(Value::Difference(to.into(), from.into()))
+            Field::Days { from, to } => Located::computed(self.days_between(source, *from, *to, Op::Equal)?),
+            Field::Subject(inner) => self.locate(self.subject_source(), inner)?,
+            Field::Paired { field, filter } => Located::computed(self.paired(source, field, filter)?),
+            Field::Number(number) => Located::computed(Value::Number(*number)),
+            Field::Arithmetic(left, operator, right) => {
+                Located::computed(self.arithmetic(source, left, *operator, right)?)
             }
+            Field::Banded(inner, bands) => Located::computed(self.banded(source, inner, bands)?),
             Field::In(inner, unit) => {
                 let own = self.time_unit(source, inner)?;
                 let value = self.number(source, inner)?;

@@ -155,7 +155,9 @@ impl<'a> Binder<'a> {
 
     fn takes_any_time(&self, source: Source, set: &RecordSet) -> bool {
         let has_baseline = source.dataset.role(Role::Baseline).or(source.dataset.role(Role::BaselineFlag)).is_some();
-        has_baseline && !self.is_by_visit(set) && !set.details().any(Detail::is_timing)
+        has_baseline
+            && !self.is_by_visit(set)
+            && !set.details().any(|detail| detail.is_timing() || detail.is_positional())
     }
 
     /// Where an any-time threshold is met at baseline too, the count without baseline is given beside it.

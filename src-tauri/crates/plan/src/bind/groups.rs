@@ -73,6 +73,13 @@ impl<'a> Binder<'a> {
                     )
                 }
                 Grouping::By(field) => self.group(self.subject_source(), field, true)?,
+                Grouping::Across(Target::Subject(field @ Field::Banded(inner, _)))
+                    if matches!(**inner, Field::PerSubject { .. }) =>
+                {
+                    let has_one = Condition::present(self.number(self.subject_source(), inner)?);
+                    plan.conditions.push(has_one);
+                    self.group(self.subject_source(), field, false)?
+                }
                 Grouping::Across(Target::Subject(field)) => self.group(self.subject_source(), field, false)?,
                 Grouping::Across(Target::Record(field)) => {
                     let source = self.focus_source()?;
@@ -120,7 +127,7 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn group(&mut self, source: Source, field: &Field, splits_denominator: bool) -> Bound<Group> {
+    pub(super) fn group(&mut self, source: Source, field: &Field, splits_denominator: bool) -> Bound<Group> {
         let Located { value, column } = self.locate(source, field)?;
         let label = Words::new(self.catalog).field(source.dataset, field);
         let (purpose, order) = match field {
@@ -137,6 +144,12 @@ impl<'a> Binder<'a> {
                 | Role::DeathCause,
             )
             | Field::ExitReason(_) => (Purpose::Frequency, Vec::new()),
+            Field::Banded(..) if let Value::Cases(bands) = &value => {
+                let labels = bands
+                    .iter()
+                    .filter_map(|(_, label)| if let Value::Text(label) = label { Some(label.clone()) } else { None });
+                (Purpose::Other, labels.collect())
+            }
             _ => (Purpose::Other, column.map(severity_order).unwrap_or_default()),
         };
         let name = column.map_or_else(|| label.replace(' ', "_").to_lowercase(), |column| column.name.clone());

@@ -8,16 +8,20 @@ mod contradiction;
 mod control;
 mod disposition;
 mod dosing;
+mod expressions;
 mod fields;
 mod findings;
 mod groups;
 mod incidence;
 mod occurrences;
 mod output;
+mod passing;
 mod periods;
+mod places;
 mod population;
 mod qualifiers;
 mod records;
+mod relations;
 mod repairs;
 mod standing;
 mod statistics;
@@ -158,9 +162,7 @@ fn bind_to(reading: &Reading, catalog: &Catalog, subjects: &Dataset, population:
     };
     contradiction::refuse(&plan)?;
     binder.groups(&mut plan)?;
-    if plan.having.is_some() && plan.groups.is_empty() && reading.standard.is_none() {
-        return Err(Unbound::Incoherent("The question does not say which groups that limit is for.".to_owned()));
-    }
+    binder.limit_groups(&mut plan)?;
     let unit = binder.output(&mut plan)?;
     plan.statistics = binder.statistics(&mut plan)?;
     let other_controls = binder.other_controls(&plan);

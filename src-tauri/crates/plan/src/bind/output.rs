@@ -158,7 +158,9 @@ impl<'a> Binder<'a> {
                 RankBy::Column(add_column(columns, self.named(target)?))
             }
             (
-                Rank::Tally(tally @ (Tally::Subjects | Tally::Records | Tally::Percent)),
+                Rank::Tally(
+                    tally @ (Tally::Subjects | Tally::Records | Tally::Percent | Tally::RiskDifference | Tally::PValue),
+                ),
                 Output::Count { .. } | Output::Share(_),
             )
             | (Rank::Tally(tally @ (Tally::Mean | Tally::Median)), Output::Summary { .. })

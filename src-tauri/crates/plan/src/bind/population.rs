@@ -31,17 +31,24 @@ pub(super) fn default_for(reading: &Reading, catalog: &Catalog) -> Population {
     };
     let is_exposure_adjusted =
         reading.analysis.as_ref().is_some_and(|analysis| analysis.method == Method::ExposureAdjusted);
-    if has_status(Status::ScreenFailure) || reading.standard == Some(Standard::Profile) {
+    let of_measures: Vec<_> = reading.measures.iter().map(|own| default_for(own, catalog)).collect();
+    if has_status(Status::ScreenFailure)
+        || of_measures.contains(&Population::Screened)
+        || reading.standard == Some(Standard::Profile)
+    {
         Population::Screened
     } else if has_status(Status::Died)
         || is_exposure_adjusted
+        || of_measures.contains(&Population::Safety)
         || reading.standard == Some(Standard::Exposure)
         || datasets.iter().any(|dataset| is_safety(dataset))
         || reading.record_sets().into_iter().any(|records| times_an_adverse_event(records, catalog))
         || reading.subject_fields().into_iter().any(is_safety_field)
     {
         Population::Safety
-    } else if datasets.iter().any(|dataset| dataset.topic() == Topic::Efficacy) {
+    } else if of_measures.contains(&Population::Efficacy)
+        || datasets.iter().any(|dataset| dataset.topic() == Topic::Efficacy)
+    {
         Population::Efficacy
     } else {
         Population::IntentToTreat

@@ -44,11 +44,7 @@ impl<'a> Binder<'a> {
     /// `taken` is the field that will be read from the records, if one will.
     pub(super) fn records_for(&mut self, set: &RecordSet, taken: Option<&Field>) -> Bound<Records> {
         let source = self.source(set)?;
-        for relation in self.relations(source) {
-            self.reached.extend(
-                self.parameters(source).into_iter().map(|parameter| (relation.clone(), parameter.code.clone())),
-            );
-        }
+        self.reach(source);
         let is_of_results = matches!(source.dataset.structure(), Structure::Findings | Structure::TimeToEvent);
         // These come first, since they can change what a result's value is.
         let standing = if is_of_results { Some(self.standing(source, set, taken)?) } else { None };
@@ -63,6 +59,14 @@ impl<'a> Binder<'a> {
         }
         let on_treatment = self.on_own_treatment(source, &records);
         Ok(Records { filter: canonical(records.filter.into_iter().chain(on_treatment).collect()), ..records })
+    }
+
+    /// Notes which parameters are read, so that the plan gets their repairs.
+    pub(super) fn reach(&mut self, source: Source) {
+        for relation in self.relations(source) {
+            let parameters = self.parameters(source).into_iter();
+            self.reached.extend(parameters.map(|parameter| (relation.clone(), parameter.code.clone())));
+        }
     }
 
     pub(super) fn is_focus(&self, set: &RecordSet) -> bool {
@@ -92,7 +96,15 @@ impl<'a> Binder<'a> {
             Detail::Quality(quality) => self.quality(source, *quality),
             Detail::Range { side, flag } => self.range(source, *side, flag.as_deref()),
             Detail::AtBaseline(filter) => self.baseline_passes(source, filter),
-            Detail::Relative { order, other, within_days } => self.relative(source, *order, other, *within_days),
+            Detail::Relative(relative) => self.relative(source, relative),
+            Detail::During(other) => self.during(source, other),
+            Detail::Place(place) => self.place(source, *place),
+            Detail::Run { length, of } => self.run(source, *length, of),
+            Detail::Group(group) if group.terms.is_empty() => {
+                self.tell(format!("No term of {} was ever recorded in this study.", group.title()), Effect::Absence);
+                Ok(Condition::Any(Vec::new()))
+            }
+            Detail::Group(group) => self.terms(source, &group.terms),
         }
     }
 
@@ -131,6 +143,14 @@ impl<'a> Binder<'a> {
         let day = |binder: &mut Self, op| binder.day_passes(source, op, Value::Number(1.0));
         match quality {
             Quality::Serious => flag(self, Role::Serious),
+            Quality::SeriousByAnyCriterion => {
+                let criteria: Vec<_> = super::SERIOUSNESS_CRITERIA.into_iter().filter(|role| has(*role)).collect();
+                if criteria.is_empty() {
+                    return Err(super::lacks("criteria of seriousness, such as hospitalisation"));
+                }
+                let flags = has(Role::Serious).then_some(Role::Serious).into_iter().chain(criteria);
+                Ok(Condition::any(flags.map(|role| flag(self, role)).collect::<Bound<_>>()?))
+            }
             Quality::Emergent if dataset.structure() == Structure::Findings && !has(Role::Emergent) => {
                 self.post_baseline(source)
             }

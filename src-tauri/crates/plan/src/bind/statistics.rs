@@ -7,7 +7,7 @@ use super::groups::require;
 use super::{Binder, Bound, Unbound};
 use crate::algebra::{Condition, Covariate, Inference, Output, Plan, Statistics};
 use crate::english::Words;
-use crate::{Analysis, Field, Grouping, Measure, Method, Statistic, Target};
+use crate::{Analysis, Field, Grouping, Measure, Method, Rank, Statistic, Tally, Target};
 
 fn incoherent<T>(reason: impl Into<String>) -> Bound<T> {
     Err(Unbound::Incoherent(reason.into()))
@@ -17,7 +17,18 @@ impl Binder<'_> {
     pub(super) fn statistics(&mut self, plan: &mut Plan) -> Bound<Option<Statistics>> {
         let is_survival = matches!(plan.output, Output::Survival { .. });
         let unasked = is_survival.then(|| Analysis { method: Method::Interval, ..Analysis::default() });
-        let Some(analysis) = self.reading.analysis.clone().or(unasked) else { return Ok(None) };
+        let ranked =
+            self.reading.top.iter().filter_map(|top| if let Rank::Tally(tally) = top.by { Some(tally) } else { None });
+        let limited_by = ranked.chain(plan.having.map(|having| having.tally)).find(|tally| tally.is_statistic());
+        if limited_by.is_some_and(|tally| {
+            is_survival || tally == Tally::RiskDifference && !Method::RiskDifference.suits(&self.reading.measure)
+        }) {
+            return incoherent("SAGE cannot keep groups by that statistic of that kind of result.");
+        }
+        let Some(analysis) = self.reading.analysis.clone().or(unasked).or(limited_by.map(|_| Analysis::default()))
+        else {
+            return Ok(None);
+        };
         let method = analysis.method;
         if !method.suits(&self.reading.measure) {
             return incoherent(format!("SAGE has no {} for that kind of result.", method.title()));

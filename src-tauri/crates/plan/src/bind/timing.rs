@@ -5,8 +5,8 @@ use sage_catalog::{Kind, Role, Structure};
 
 use super::records::values_where;
 use super::{Binder, Bound, Source, lacks};
+use crate::Op;
 use crate::algebra::{Condition, Value};
-use crate::{Op, Pick, RecordSet};
 
 /// Whether a time point comes after the dose. "After standing" says nothing of that.
 fn is_after_dose(time_point: &str) -> Option<bool> {
@@ -104,38 +104,5 @@ impl Binder<'_> {
         let still_dosed =
             Condition::Any(vec![Condition::Missing(last_day.clone()), self.day_passes(source, Op::AtMost, last_day)?]);
         Ok(Condition::All(vec![self.post_baseline(source)?, still_dosed]))
-    }
-
-    /// Study days are compared, because a dataset's dates can be shifted where its days are right.
-    pub(super) fn relative(
-        &mut self,
-        source: Source,
-        order: Op,
-        other: &RecordSet,
-        within_days: Option<f64>,
-    ) -> Bound<Condition> {
-        let other_source = self.source(other)?;
-        let is_dated =
-            |source: Source| source.dataset.misdated_rows == 0 && source.dataset.role(Role::StartDate).is_some();
-        let (own, theirs) = if is_dated(source) && is_dated(other_source) {
-            (self.date(source, Role::StartDate)?, self.date(other_source, Role::StartDate)?)
-        } else {
-            (self.role_number(source, Role::StartDay)?, self.role_number(other_source, Role::StartDay)?)
-        };
-        let mut records = self.records(other)?;
-        let Some(days) = within_days else {
-            self.assume("Before and after are judged against the start of the subject's first such record.");
-            let first = Value::PerSubject { pick: Pick::Lowest, value: theirs.into(), order: None, records };
-            return Ok(Condition::Compare(own, order, first));
-        };
-        let gap = Value::Difference(Value::Outer(own.into()).into(), theirs.into());
-        let (earliest, latest) = match order {
-            Op::Equal => (-days, days),
-            _ if order.is_upward() => (0.0, days),
-            _ => (-days, 0.0),
-        };
-        records.filter.push(Condition::Compare(gap.clone(), Op::AtLeast, Value::Number(earliest)));
-        records.filter.push(Condition::Compare(gap, Op::AtMost, Value::Number(latest)));
-        Ok(Condition::Has(records))
     }
 }

@@ -65,7 +65,12 @@ impl Binder<'_> {
             Field::PerSubject { pick: Pick::Count | Pick::Distinct, .. }
             | Field::Arm
             | Field::ExitReason(_)
-            | Field::Times(_) => None,
+            | Field::Times(_)
+            | Field::Number(_)
+            | Field::Arithmetic(..)
+            | Field::Banded(..)
+            | Field::Paired { .. } => None,
+            Field::Subject(inner) => self.unit(self.subject_source(), inner),
             Field::PerSubject { field, records, .. } => self.unit(self.source(records).ok()?, field),
         }
     }

@@ -1,4 +1,4 @@
-//! A reading in plain English. The built-in reader reads these words back to the same plan.
+//! A reading in plain English.
 
 mod question;
 mod records;
@@ -78,20 +78,32 @@ pub fn capitalised(text: &str) -> String {
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
-fn check(check: &Check) -> String {
-    match check {
-        Check::OneOf(values) => listed(values, "or"),
-        Check::Compare(op, number) => format!("{} {number}", op.title()),
-        Check::Between(low, high) => format!("between {low} and {high}"),
-        Check::Date(op, date) => format!("{} {date}", op.in_time()),
-        Check::Missing => "missing".to_owned(),
-        Check::Yes => "yes".to_owned(),
-    }
-}
-
 impl<'a> Words<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         Self { catalog }
+    }
+
+    fn check(self, dataset: &Dataset, field: &Field, check: &Check) -> String {
+        match check {
+            Check::OneOf(values) => listed(values, "or"),
+            Check::Compare(op, number) => format!("{} {number}", op.title()),
+            Check::Between(low, high) => format!("between {low} and {high}"),
+            Check::Date(op, date) => format!("{} {date}", op.in_time()),
+            Check::Against(op, other) => {
+                let relation = match op {
+                    _ if field.is_date() => op.in_time(),
+                    Op::Equal => "equal to",
+                    _ => op.title(),
+                };
+                format!("{relation} {}", self.field(dataset, other))
+            }
+            Check::Missing => "missing".to_owned(),
+            Check::Yes => "yes".to_owned(),
+        }
+    }
+
+    fn subject_check(self, field: &Field, check: &Check) -> String {
+        self.catalog.subject_table().map(|subjects| self.check(subjects, field, check)).unwrap_or_default()
     }
 
     pub fn subject_field(self, field: &Field) -> String {
@@ -114,6 +126,24 @@ impl<'a> Words<'a> {
             }
             Field::Days { from, to } => format!("days from {} to {}", from.title(), to.title()),
             Field::In(inner, unit) => format!("{} in {}", self.field(dataset, inner), unit.name()),
+            Field::Subject(inner) => format!("the subject's {}", self.subject_field(inner)),
+            Field::Paired { field, filter } => {
+                let which = self.filter(dataset, filter);
+                format!(
+                    "the {} {}{which}",
+                    self.field(dataset, field),
+                    if which.starts_with("at ") { "" } else { "of " }
+                )
+            }
+            Field::Number(number) => number.to_string(),
+            Field::Arithmetic(left, operator, right) => {
+                let side = |field: &Field| match field {
+                    Field::Arithmetic(..) => format!("({})", self.field(dataset, field)),
+                    _ => self.field(dataset, field),
+                };
+                format!("{} {} {}", side(left), operator.sign().replace('*', "x"), side(right))
+            }
+            Field::Banded(inner, _) => format!("interval of {}", self.field(dataset, inner)),
             Field::PerSubject { pick, field, records } => {
                 let inner = self
                     .catalog
@@ -144,13 +174,23 @@ impl<'a> Words<'a> {
                 Logic::Any(parts) => self.criteria(&parts.iter().cloned().map(Logic::negated).collect::<Vec<_>>()),
                 other => format!("were not among those who {}", self.criterion(other)),
             },
-            Logic::Any(parts) => parts.iter().map(|part| self.criterion(part)).collect::<Vec<_>>().join(" or "),
+            Logic::Any(parts) => {
+                let part = |part: &Criterion| match part {
+                    Logic::All(_) => format!("({})", self.criterion(part)),
+                    _ => self.criterion(part),
+                };
+                parts.iter().map(part).collect::<Vec<_>>().join(" or ")
+            }
             Logic::All(parts) => self.criteria(parts),
         }
     }
 
     pub fn criteria(self, criteria: &[Criterion]) -> String {
-        criteria.iter().map(|criterion| self.criterion(criterion)).collect::<Vec<_>>().join(" and also ")
+        let part = |part: &Criterion| match part {
+            Logic::Any(_) if criteria.len() > 1 => format!("({})", self.criterion(part)),
+            _ => self.criterion(part),
+        };
+        criteria.iter().map(part).collect::<Vec<_>>().join(" and also ")
     }
 
     fn fact(self, fact: &Fact, holds: bool) -> String {
@@ -159,9 +199,13 @@ impl<'a> Words<'a> {
         match fact {
             Fact::Has(records) => self.having(records, holds),
             Fact::HasOnly { records, only } => {
-                let mut narrowed = records.clone();
-                narrowed.filters.push(only.clone());
-                either("had only", "did not have only", &self.records(&narrowed))
+                let dataset = self.catalog.dataset(&records.dataset);
+                let only = dataset.map(|dataset| self.filter(dataset, only)).unwrap_or_default();
+                format!(
+                    "had {} that were {}all {only}",
+                    self.records(records),
+                    if holds { "" } else { "absent or not " }
+                )
             }
             Fact::Status(Status::Discontinued(exit)) => {
                 either("discontinued the", "did not discontinue the", exit.title())
@@ -184,24 +228,34 @@ impl<'a> Words<'a> {
                     either("were", "were not", sex)
                 }
                 (Field::Role(Role::Age), Check::Compare(..) | Check::Between(..)) => {
-                    either("were aged", "were not aged", &check(wanted))
+                    either("were aged", "were not aged", &self.subject_check(field, wanted))
                 }
-                (Field::Role(Role::SubjectId), _) => either("were subject", "were not subject", &check(wanted)),
-                (Field::Arm, _) => either("were in the", "were not in the", &format!("{} arm", check(wanted))),
+                (Field::Role(Role::SubjectId), _) => {
+                    either("were subject", "were not subject", &self.subject_check(field, wanted))
+                }
+                (Field::Arm, _) => {
+                    either("were in the", "were not in the", &format!("{} arm", self.subject_check(field, wanted)))
+                }
                 (Field::ExitReason(exit), Check::OneOf(_)) => either(
                     "discontinued the",
                     "did not discontinue the",
-                    &format!("{} due to {}", exit.title(), check(wanted)),
+                    &format!("{} due to {}", exit.title(), self.subject_check(field, wanted)),
                 ),
-                (Field::PerSubject { pick: Pick::Count, records, .. }, _) => {
-                    either("had", "did not have", &format!("{} {}", check(wanted), self.records(records)))
-                }
+                (Field::PerSubject { pick: Pick::Count, records, .. }, _) => either(
+                    "had",
+                    "did not have",
+                    &format!("{} {}", self.subject_check(field, wanted), self.records(records)),
+                ),
                 (Field::In(inner, unit), _) => either(
                     "had",
                     "did not have",
-                    &format!("{} {} {}", self.subject_field(inner), check(wanted), unit.name()),
+                    &format!("{} {} {}", self.subject_field(inner), self.subject_check(field, wanted), unit.name()),
                 ),
-                _ => either("had", "did not have", &format!("{} {}", self.subject_field(field), check(wanted))),
+                _ => either(
+                    "had",
+                    "did not have",
+                    &format!("{} {}", self.subject_field(field), self.subject_check(field, wanted)),
+                ),
             },
         }
     }

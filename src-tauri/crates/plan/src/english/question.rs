@@ -3,7 +3,9 @@
 use sage_catalog::Role;
 
 use super::{Words, capitalised, listed};
-use crate::{Analysis, ArmBasis, Field, Grouping, Measure, Rank, Reading, Standard, Statistic, Tally, Target, Unit};
+use crate::{
+    Among, Analysis, ArmBasis, Field, Grouping, Measure, Rank, Reading, Standard, Statistic, Tally, Target, Unit,
+};
 
 impl Statistic {
     pub fn title(self) -> &'static str {
@@ -27,6 +29,8 @@ impl Tally {
             Self::Percent => "percent",
             Self::Mean => "mean",
             Self::Median => "median",
+            Self::RiskDifference => "risk difference",
+            Self::PValue => "p-value",
         }
     }
 }
@@ -57,9 +61,26 @@ impl Words<'_> {
         )
     }
 
+    /// The heading of one of several measures: "Subjects who died".
+    pub fn title(self, reading: &Reading) -> String {
+        let question = self.question(reading);
+        let title = match question.trim_end_matches('?') {
+            "How many subjects are there" => "Subjects".to_owned(),
+            title if let Some(rest) = title.strip_prefix("How many subjects ") => format!("Subjects who {rest}"),
+            title => {
+                title.trim_start_matches("How many ").trim_start_matches("What is the ").replace(" were there", "")
+            }
+        };
+        capitalised(&title)
+    }
+
     fn standard(self, standard: Standard, reading: &Reading) -> String {
         let of = reading.records.as_ref().map(|records| self.phrase(records, records.parameters().is_empty()));
         match (standard, of) {
+            (Standard::Measures, _) => listed(
+                &reading.measures.iter().map(|own| format!("\"{}\"", self.title(own))).collect::<Vec<_>>(),
+                "and",
+            ),
             (Standard::EventTable, Some(records)) => format!("table of {records} by organ class and term"),
             (Standard::SeriousEvents, Some(records)) => format!("listing of {records}"),
             (Standard::ChangeByVisit, Some(records)) => format!("{} for {records}", standard.title()),
@@ -177,12 +198,21 @@ impl Words<'_> {
     /// Which groups are kept.
     pub fn limits(self, reading: &Reading) -> Vec<String> {
         let having = reading.having.map(|having| {
-            let what = match having.tally {
-                Tally::Percent => "% of subjects",
-                Tally::Records => " records",
-                _ => " subjects",
+            let (limit, tally) = (format!("{} {}", having.op.title(), having.value), having.tally);
+            let limit = match tally {
+                Tally::Percent => format!("occurring in {limit}% of subjects"),
+                Tally::Subjects => format!("occurring in {limit} subjects"),
+                Tally::Records => format!("occurring in {limit} records"),
+                Tally::RiskDifference => format!("with a risk difference {limit} points"),
+                Tally::Mean | Tally::Median | Tally::PValue => format!("with a {} {limit}", tally.title()),
             };
-            format!("occurring in {} {}{what}", having.op.title(), having.value)
+            limit
+                + match having.among {
+                    Among::Shown => "",
+                    Among::AnyArm => " in any arm",
+                    Among::EveryArm => " in every arm",
+                    Among::Overall => " overall",
+                }
         });
         let top = reading.top.as_ref().map(|top| {
             let by = match &top.by {

@@ -2,8 +2,11 @@
 
 use sage_catalog::{Dataset, Role, Topic};
 
-use super::{Words, check, listed};
-use crate::{Check, Detail, Field, Filter, Logic, Quality, RecordSet, Test, sibling_labs};
+use super::{Words, listed};
+use crate::{
+    Check, Detail, Edge, Field, Filter, GroupSource, Logic, Op, Place, Quality, RecordSet, Relative, TermGroup, Test,
+    sibling_labs,
+};
 
 /// What a dataset's rows are called.
 pub fn records_noun(dataset: &Dataset) -> String {
@@ -38,27 +41,27 @@ pub(crate) fn limit_name(limit: Role) -> &'static str {
 
 /// Where a filter's words stand in "serious RASH starting after day 28".
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Slot {
     Before,
     Name,
     After,
 }
 
-fn place(filter: &Filter) -> Place {
+fn place(filter: &Filter) -> Slot {
     use Quality::{Censored, Coded, Emergent, Fatal, Observed, Ongoing, Related, Serious, Unrelated};
     let of = |detail: &Detail| match detail {
-        Detail::Terms(_) | Detail::Parameters(_) => Place::Name,
-        Detail::Test(Test { field: Field::Role(Role::Class), check: Check::OneOf(_) }) => Place::Name,
+        Detail::Terms(_) | Detail::Group(_) | Detail::Parameters(_) => Slot::Name,
+        Detail::Test(Test { field: Field::Role(Role::Class), check: Check::OneOf(_) }) => Slot::Name,
         Detail::Quality(Serious | Related | Unrelated | Emergent | Fatal | Coded | Ongoing | Observed | Censored)
-        | Detail::Range { .. } => Place::Before,
-        Detail::Test(Test { field: Field::Role(Role::Severity), check: Check::OneOf(_) }) => Place::Before,
-        _ => Place::After,
+        | Detail::Range { .. } => Slot::Before,
+        Detail::Test(Test { field: Field::Role(Role::Severity), check: Check::OneOf(_) }) => Slot::Before,
+        _ => Slot::After,
     };
     let places: Vec<_> = filter.leaves().into_iter().map(of).collect();
     match places.first() {
-        Some(Place::Name) if matches!(filter, Logic::Not(_)) => Place::After,
+        Some(Slot::Name) if matches!(filter, Logic::Not(_)) => Slot::After,
         Some(first) if places.iter().all(|place| place == first) => *first,
-        _ => Place::After,
+        _ => Slot::After,
     }
 }
 
@@ -68,10 +71,15 @@ impl Words<'_> {
         self.phrase(records, true)
     }
 
+    /// The same with no noun where a term or a test names them.
+    pub(super) fn named(self, records: &RecordSet) -> String {
+        self.phrase(records, records.parameters().is_empty() && records.wanted().all(|detail| detail.terms().is_none()))
+    }
+
     /// What is said of subjects who have, or have none of, these records.
     pub(super) fn having(self, records: &RecordSet, holds: bool) -> String {
-        let is_named = records.filters.iter().any(|filter| place(filter) == Place::Name);
-        let is_term = records.details().any(|detail| matches!(detail, Detail::Terms(_)));
+        let is_named = records.filters.iter().any(|filter| place(filter) == Slot::Name);
+        let is_term = records.details().any(|detail| detail.terms().is_some());
         let (yes, no, with_noun) = match self.catalog.dataset(&records.dataset).map(Dataset::topic) {
             Some(Topic::History) if is_named => ("had a history of", "had no history of", false),
             Some(Topic::Medications) if is_named && is_term => ("took", "did not take", false),
@@ -85,6 +93,16 @@ impl Words<'_> {
         let Some(dataset) = self.catalog.dataset(&records.dataset) else {
             return format!("{} records", records.dataset);
         };
+        if let Some(at) = records.filters.iter().position(|filter| matches!(filter, Logic::Is(Detail::Place(_)))) {
+            let among = RecordSet { dataset: records.dataset.clone(), filters: records.filters[..at].to_vec() };
+            let [place, rest @ ..] =
+                &records.filters[at..].iter().map(|filter| self.filter(dataset, filter)).collect::<Vec<_>>()[..]
+            else {
+                return String::new();
+            };
+            let rest = if rest.is_empty() { String::new() } else { format!(" that were {}", listed(rest, "and")) };
+            return format!("{place} {}{rest}", self.phrase(&among, with_noun));
+        }
         let at = |wanted| {
             records
                 .filters
@@ -94,12 +112,12 @@ impl Words<'_> {
         };
         let noun = with_noun
             .then(|| if records.parameters().is_empty() { records_noun(dataset) } else { "results".to_owned() });
-        let mut after: Vec<_> = records.filters.iter().filter(|filter| place(filter) == Place::After).collect();
+        let mut after: Vec<_> = records.filters.iter().filter(|filter| place(filter) == Slot::After).collect();
         after.sort_by_key(|filter| {
             (matches!(filter, Logic::Not(_)), filter.leaves().into_iter().any(Detail::is_timing))
         });
         let after = after.into_iter().map(|filter| self.filter(dataset, filter));
-        at(Place::Before).chain(at(Place::Name)).chain(noun).chain(after).collect::<Vec<_>>().join(" ")
+        at(Slot::Before).chain(at(Slot::Name)).chain(noun).chain(after).collect::<Vec<_>>().join(" ")
     }
 
     pub fn filter(self, dataset: &Dataset, filter: &Filter) -> String {
@@ -108,8 +126,8 @@ impl Words<'_> {
         };
         match filter {
             Logic::Is(detail) => self.detail(dataset, detail),
-            Logic::Not(inner) if place(inner) == Place::Before => format!("non-{}", self.filter(dataset, inner)),
-            Logic::Not(inner) if place(inner) == Place::Name => format!("other than {}", self.filter(dataset, inner)),
+            Logic::Not(inner) if place(inner) == Slot::Before => format!("non-{}", self.filter(dataset, inner)),
+            Logic::Not(inner) if place(inner) == Slot::Name => format!("other than {}", self.filter(dataset, inner)),
             Logic::Not(inner) => format!("not {}", self.filter(dataset, inner)),
             Logic::Any(parts) => each(parts, " or "),
             Logic::All(parts) => each(parts, " "),
@@ -147,22 +165,36 @@ impl Words<'_> {
                 flag.as_ref().map_or_else(|| side.to_owned(), |flag| format!("{flag} {side}"))
             }
             Detail::AtBaseline(filter) => format!("shifted from {} at baseline", self.filter(dataset, filter)),
-            Detail::Relative { order, other, within_days } => {
-                let within = within_days.map(|days| format!("within {days} days ")).unwrap_or_default();
-                format!(
-                    "{within}{} {}",
-                    if *order == crate::Op::Equal { "of" } else { order.in_time() },
-                    self.records(other)
-                )
+            Detail::Relative(Relative { order, other, within_days, own, theirs }) => {
+                let (own, theirs) = (
+                    if *own == Edge::End { "ending" } else { "starting" },
+                    if *theirs == Edge::End { "the end of " } else { "" },
+                );
+                let relation = match (within_days, order) {
+                    (Some(0.0), _) | (None, Op::Equal) => "on the same day as".to_owned(),
+                    (Some(days), Op::Equal) => format!("within {days} days of"),
+                    (Some(days), _) => {
+                        format!("within {days} days {}", if order.is_upward() { "after" } else { "before" })
+                    }
+                    (None, _) => order.in_time().to_owned(),
+                };
+                format!("{own} {relation} {theirs}{}", self.named(other))
             }
+            Detail::During(other) => format!("starting during {}", self.named(other)),
+            Detail::Place(place) => place_name(*place).to_owned(),
+            Detail::Run { length, of } => format!("{} {length} or more times in a row", self.filter(dataset, of)),
+            Detail::Group(group) => group.title(),
             Detail::Test(test) => self.record_test(dataset, test),
         }
     }
 
     fn record_test(self, dataset: &Dataset, test: &Test) -> String {
+        let check = |wanted| self.check(dataset, &test.field, wanted);
         match (&test.field, &test.check) {
             (Field::Role(Role::Severity | Role::Class), Check::OneOf(values)) => listed(values, "or"),
-            (Field::Role(Role::Value), Check::Compare(..) | Check::Between(..)) => check(&test.check),
+            (Field::Role(Role::Value), wanted @ (Check::Compare(..) | Check::Between(..) | Check::Against(..))) => {
+                check(wanted)
+            }
             (Field::Times(limit), wanted) => format!("{} x {}", check(wanted), limit_name(*limit)),
             (Field::Reported(unit), wanted) => format!("{} {unit}", check(wanted)),
             (Field::Converted(inner, unit), wanted) => {
@@ -176,7 +208,15 @@ impl Words<'_> {
                 format!("between study day {first} and study day {last}")
             }
             (Field::Role(Role::StartDate), wanted @ Check::Date(..)) => check(wanted),
-            (Field::Days { from, .. }, Check::Compare(op, 0.0)) => format!("{} the {}", op.in_time(), from.title()),
+            (Field::Days { from, to }, Check::Compare(_, 0.0) | Check::Between(0.0, _) | Check::Between(_, 0.0)) => {
+                let relation = match test.check {
+                    Check::Between(0.0, days) => format!("within {days} days after"),
+                    Check::Between(days, _) => format!("within {} days before", -days),
+                    Check::Compare(op, _) => op.in_time().to_owned(),
+                    _ => String::new(),
+                };
+                format!("{} {relation} the {}", if *to == Role::EndDate { "ending" } else { "starting" }, from.title())
+            }
             (Field::In(inner, unit), wanted) => {
                 format!("with {} {} {}", self.field(dataset, inner), check(wanted), unit.name())
             }
@@ -188,6 +228,7 @@ impl Words<'_> {
 fn quality_name(quality: Quality) -> &'static str {
     match quality {
         Quality::Serious => "serious",
+        Quality::SeriousByAnyCriterion => "serious by any criterion",
         Quality::Related => "related",
         Quality::Unrelated => "unrelated",
         Quality::Emergent => "treatment-emergent",
@@ -205,5 +246,28 @@ fn quality_name(quality: Quality) -> &'static str {
         Quality::Event => "with an event",
         Quality::Censored => "censored",
         Quality::Episode => "in episodes",
+    }
+}
+
+fn place_name(place: Place) -> &'static str {
+    match place {
+        Place::First => "first",
+        Place::Last => "last",
+        Place::Highest => "highest",
+        Place::Lowest => "lowest",
+        Place::Repeat => "recurrent",
+    }
+}
+
+impl TermGroup {
+    pub fn title(&self) -> String {
+        let level = match self.source {
+            GroupSource::Saved => return self.name.clone(),
+            GroupSource::Hlt => "HLT",
+            GroupSource::Hlgt => "HLGT",
+            GroupSource::SmqNarrow => "SMQ, narrow",
+            GroupSource::SmqBroad => "SMQ, broad",
+        };
+        format!("{} ({level})", self.name)
     }
 }

@@ -1,13 +1,16 @@
 //! What a question said, in clinical concepts. It holds no default: those come from binding.
 
+mod fields;
 mod logic;
 mod parts;
+mod records;
 mod time;
 
 use std::collections::BTreeMap;
 
+pub use fields::*;
 pub use logic::Logic;
-use sage_catalog::Role;
+pub use records::*;
 use serde::{Deserialize, Serialize};
 pub use time::TimeUnit;
 
@@ -32,6 +35,9 @@ pub struct Reading {
     pub analysis: Option<Analysis>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standard: Option<Standard>,
+    /// What [`Standard::Measures`] sets side by side. Each takes this reading's population, cohort and columns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<Reading>,
     /// A listing's columns after the subject and arm, in place of the usual ones. Any that the study lacks are skipped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shown: Vec<Shown>,
@@ -170,231 +176,6 @@ pub enum Exit {
     Treatment,
 }
 
-/// The records of one dataset that pass every filter.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct RecordSet {
-    pub dataset: String,
-    pub filters: Vec<Filter>,
-}
-
-impl RecordSet {
-    pub fn details(&self) -> impl Iterator<Item = &Detail> {
-        self.filters.iter().flat_map(Logic::leaves)
-    }
-
-    /// Whether every record must have this quality.
-    pub fn is(&self, quality: Quality) -> bool {
-        self.filters.contains(&Logic::Is(Detail::Quality(quality)))
-    }
-
-    /// The details of the filters that are not negated.
-    pub fn wanted(&self) -> impl Iterator<Item = &Detail> {
-        self.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_))).flat_map(Logic::leaves)
-    }
-
-    /// The visits that the records are limited to; none if they are not.
-    pub fn visits(&self) -> Vec<&String> {
-        self.wanted()
-            .flat_map(|detail| if let Detail::Visits(visits) = detail { visits.as_slice() } else { &[] })
-            .collect()
-    }
-
-    /// The parameter codes that the records are limited to; none if they are not.
-    pub fn parameters(&self) -> Vec<&str> {
-        let codes = self.wanted().filter_map(|detail| match detail {
-            Detail::Parameters(codes) => Some(codes),
-            _ => None,
-        });
-        codes.flatten().map(String::as_str).collect()
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Detail {
-    Test(Test),
-    /// Coded or reported terms, as the study spells them.
-    Terms(Vec<String>),
-    Parameters(Vec<String>),
-    Visits(Vec<String>),
-    Quality(Quality),
-    /// Where a result lies against its reference range, by the named flag column or else the dataset's first.
-    Range {
-        side: Side,
-        flag: Option<String>,
-    },
-    /// The baseline record of the same parameter passes this filter.
-    AtBaseline(Box<Filter>),
-    /// Starts before or after another of the subject's records.
-    Relative {
-        order: Op,
-        other: RecordSet,
-        within_days: Option<f64>,
-    },
-}
-
-impl Detail {
-    /// Whether it says when a record was made.
-    pub fn is_timing(&self) -> bool {
-        use Quality::{AnyTime, Baseline, BeforeTreatment, OnTreatment, PostBaseline};
-        match self {
-            Self::Visits(_) | Self::Relative { .. } => true,
-            Self::Quality(quality) => [Baseline, PostBaseline, OnTreatment, BeforeTreatment, AnyTime].contains(quality),
-            Self::Test(test) => {
-                matches!(test.field, Field::Role(Role::StartDay | Role::StartDate) | Field::Days { .. })
-            }
-            _ => false,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Quality {
-    Serious,
-    Related,
-    Unrelated,
-    Emergent,
-    Fatal,
-    Coded,
-    Ongoing,
-    Baseline,
-    PostBaseline,
-    OnTreatment,
-    BeforeTreatment,
-    AnyTime,
-    AnyPosition,
-    Observed,
-    WithImputed,
-    /// A time-to-event record that ended in the event.
-    Event,
-    Censored,
-    /// An event counts once, however many rows it takes.
-    Episode,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    High,
-    Low,
-    Normal,
-    Abnormal,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Test {
-    pub field: Field,
-    pub check: Check,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Check {
-    OneOf(Vec<String>),
-    Compare(Op, f64),
-    /// Both ends included.
-    Between(f64, f64),
-    /// Against an ISO date.
-    Date(Op, String),
-    Missing,
-    /// A flag is set.
-    Yes,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Op {
-    Less,
-    AtMost,
-    Equal,
-    AtLeast,
-    Greater,
-}
-
-impl Op {
-    /// The comparison that holds when both sides change sign.
-    pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::Equal => Self::Equal,
-            Self::AtLeast => Self::AtMost,
-            Self::Greater => Self::Less,
-        }
-    }
-
-    /// The comparison that holds exactly where this one fails.
-    pub fn opposite(self) -> Option<Self> {
-        match self {
-            Self::Less => Some(Self::AtLeast),
-            Self::AtMost => Some(Self::Greater),
-            Self::Equal => None,
-            Self::AtLeast => Some(Self::Less),
-            Self::Greater => Some(Self::AtMost),
-        }
-    }
-
-    pub fn is_upward(self) -> bool {
-        matches!(self, Self::AtLeast | Self::Greater)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Field {
-    Role(Role),
-    Column(String),
-    /// Actual or planned treatment, as the population has it.
-    Arm,
-    ExitReason(Exit),
-    /// The study day on which the subject left.
-    ExitDay(Exit),
-    /// The value as a multiple of its upper limit, lower limit or baseline.
-    Times(Role),
-    /// The result as first reported where that was in this unit, and otherwise converted to it.
-    Reported(String),
-    /// A result or its change in another unit.
-    Converted(Box<Field>, String),
-    /// Change from the subject's record of the same parameter that passes a filter: another visit or position.
-    ChangeFrom {
-        reference: Box<Filter>,
-        percent: bool,
-    },
-    /// Days from one of the subject's dates to a date of the subject or record.
-    Days {
-        from: Role,
-        to: Role,
-    },
-    /// A length of time in another unit.
-    In(Box<Field>, TimeUnit),
-    PerSubject {
-        pick: Pick,
-        field: Box<Field>,
-        records: RecordSet,
-    },
-}
-
-impl Field {
-    /// The field before any change of unit.
-    pub fn stored(&self) -> &Self {
-        if let Self::In(inner, _) | Self::Converted(inner, _) = self { inner } else { self }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Pick {
-    First,
-    Last,
-    Highest,
-    Lowest,
-    Mean,
-    Sum,
-    Count,
-    Distinct,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grouping {
@@ -414,12 +195,39 @@ pub enum Grouping {
     RecordClasses(Vec<(String, Filter)>),
 }
 
-/// Keeps the groups whose result passes a comparison.
+/// Keeps the groups whose result passes a comparison. With [`Measure::Distinct`], it says which values are counted.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Having {
     pub tally: Tally,
     pub op: Op,
     pub value: f64,
+    #[serde(default, skip_serializing_if = "Among::is_default")]
+    pub among: Among,
+}
+
+/// Where a group's result must pass.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Among {
+    /// In any of the result's columns.
+    #[default]
+    Shown,
+    AnyArm,
+    EveryArm,
+    /// In all of the columns together.
+    Overall,
+}
+
+impl Among {
+    fn is_default(&self) -> bool {
+        *self == Self::Shown
+    }
+}
+
+impl Having {
+    pub const fn new(tally: Tally, op: Op, value: f64) -> Self {
+        Self { tally, op, value, among: Among::Shown }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -430,6 +238,16 @@ pub enum Tally {
     Percent,
     Mean,
     Median,
+    /// From the control, in percentage points.
+    RiskDifference,
+    PValue,
+}
+
+impl Tally {
+    /// Whether it is worked out after the SQL has run.
+    pub fn is_statistic(self) -> bool {
+        matches!(self, Self::RiskDifference | Self::PValue)
+    }
 }
 
 /// Keeps the first `n` groups or listed rows, and any that tie with the last.

@@ -1,26 +1,67 @@
 //! Finds the records, facts and fields of a reading, wherever in it they stand.
 
-use super::{Detail, Fact, Field, Grouping, Logic, Measure, Rank, Reading, RecordSet, Target, Top};
+use super::{
+    Check, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Rank, Reading, RecordSet, Relative, Target, Test, Top,
+};
+
+/// The sets of records that have been met, outermost first.
+#[derive(Default)]
+struct Sets<'a>(Vec<&'a RecordSet>);
+
+impl<'a> Sets<'a> {
+    fn set(&mut self, set: &'a RecordSet) {
+        self.0.push(set);
+        set.filters.iter().for_each(|filter| self.filter(filter));
+    }
+
+    fn filter(&mut self, filter: &'a Filter) {
+        for detail in filter.leaves() {
+            match detail {
+                Detail::Test(test) => self.test(test),
+                Detail::Relative(Relative { other, .. }) | Detail::During(other) => self.set(other),
+                Detail::AtBaseline(inner) | Detail::Run { of: inner, .. } => self.filter(inner),
+                _ => {}
+            }
+        }
+    }
+
+    fn test(&mut self, test: &'a Test) {
+        self.field(&test.field);
+        if let Check::Against(_, other) = &test.check {
+            self.field(other);
+        }
+    }
+
+    fn field(&mut self, field: &'a Field) {
+        match field {
+            Field::PerSubject { records, .. } => self.set(records),
+            Field::Subject(inner) | Field::In(inner, _) | Field::Converted(inner, _) | Field::Banded(inner, _) => {
+                self.field(inner);
+            }
+            Field::Arithmetic(left, _, right) => [left, right].into_iter().for_each(|side| self.field(side)),
+            _ => {}
+        }
+    }
+}
 
 impl Reading {
     /// Every set of records that the reading looks at.
     pub fn record_sets(&self) -> Vec<&RecordSet> {
-        let mut sets: Vec<&RecordSet> = self.records.iter().collect();
-        sets.extend(self.facts().filter_map(|fact| match fact {
-            Fact::Has(records) | Fact::HasOnly { records, .. } => Some(records),
-            _ => None,
-        }));
-        sets.extend(self.subject_fields().into_iter().filter_map(|field| match field {
-            Field::PerSubject { records, .. } => Some(records),
-            _ => None,
-        }));
-        let others = sets.iter().flat_map(|records| records.details()).filter_map(|detail| match detail {
-            Detail::Relative { other, .. } => Some(other),
-            _ => None,
-        });
-        let others: Vec<_> = others.collect();
-        sets.extend(others);
-        sets
+        let mut sets = Sets::default();
+        self.records.iter().for_each(|records| sets.set(records));
+        for fact in self.facts() {
+            match fact {
+                Fact::Has(records) => sets.set(records),
+                Fact::HasOnly { records, only } => {
+                    sets.set(records);
+                    sets.filter(only);
+                }
+                Fact::Test(Test { check: Check::Against(_, other), .. }) => sets.field(other),
+                Fact::Test(_) | Fact::Status(_) => {}
+            }
+        }
+        self.subject_fields().into_iter().for_each(|field| sets.field(field));
+        sets.0
     }
 
     /// Everything that the reading asks of a subject.

@@ -2,8 +2,8 @@
 
 pub use sage_catalog::repair::quoted;
 
+use crate::Pick;
 use crate::algebra::{Condition, Key, Plan, Records, TREATMENT, Value};
-use crate::{Op, Pick};
 
 pub fn text(value: &str) -> String {
     format!("'{}'", value.replace('\'', "''"))
@@ -18,16 +18,6 @@ pub fn column(alias: &str, name: &str) -> String {
     let plain = name.starts_with(|first: char| first.is_ascii_uppercase())
         && name.chars().all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit());
     if plain { format!("{alias}.{name}") } else { format!("{alias}.{}", quoted(name)) }
-}
-
-pub fn operator(op: Op) -> &'static str {
-    match op {
-        Op::Less => "<",
-        Op::AtMost => "<=",
-        Op::Equal => "=",
-        Op::AtLeast => ">=",
-        Op::Greater => ">",
-    }
 }
 
 pub fn source(records: &Records) -> String {
@@ -104,7 +94,7 @@ impl Scope<'_> {
                 _ => format!("{} IN ({})", self.value(value), text_list(values)),
             },
             Condition::Compare(left, op, right) => {
-                format!("{} {} {}", self.value(left), operator(*op), self.value(right))
+                format!("{} {} {}", self.value(left), op.sign(), self.value(right))
             }
             Condition::Same(left, right) => {
                 format!("({} IS NOT DISTINCT FROM {})", self.value(left), self.value(right))
@@ -112,6 +102,11 @@ impl Scope<'_> {
             Condition::Missing(value) => format!("{} IS NULL", self.value(value)),
             Condition::Has(records) if let Some(place) = self.place_of(records) => format!("s.{}", test_name(place)),
             Condition::Has(records) => format!("EXISTS {}", self.subquery("1", records)),
+            Condition::InGroup { each, keys, having } => {
+                let matched = keys.iter().map(|(name, value)| format!("g.{} = {}", quoted(name), self.value(value)));
+                let (passes, each) = (super::ranking::passes(each, having, ""), super::query(each));
+                format!("(SELECT {passes} FROM (\n{each}\n) AS g WHERE {})", matched.collect::<Vec<_>>().join(" AND "))
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 //! Which groups of a result are kept, and in what order.
 
-use super::expression::{operator, quoted, text_list};
+use super::expression::{quoted, text_list};
 use super::{group_by, partition, split};
-use crate::Tally;
 use crate::algebra::{Group, Output, Plan, Purpose, RankBy};
+use crate::{Among, Having, Tally};
 
 pub fn direction(lowest: bool) -> &'static str {
     if lowest { "ASC" } else { "DESC" }
@@ -17,6 +17,21 @@ fn tally_name(plan: &Plan, tally: Tally) -> &str {
         (Tally::Percent, _) => "\"percent\"",
         (Tally::Mean, _) => "mean",
         (Tally::Median, _) => "median",
+        (Tally::RiskDifference | Tally::PValue, _) => "subjects",
+    }
+}
+
+/// Whether a group's rows pass a limit, as an aggregate over `window`.
+pub fn passes(plan: &Plan, having: &Having, window: &str) -> String {
+    let (tally, limit) = (tally_name(plan, having.tally), format!("{} {}", having.op.sign(), having.value));
+    match (having.among, having.tally) {
+        (Among::Shown | Among::AnyArm, _) => format!("bool_or({tally} {limit}){window}"),
+        (Among::EveryArm, _) => format!("bool_and({tally} {limit}){window}"),
+        (Among::Overall, Tally::Percent) => {
+            format!("100.0 * sum({}){window} / sum(denominator){window} {limit}", tally_name(plan, Tally::Subjects))
+        }
+        (Among::Overall, Tally::Mean) => format!("sum(mean * n){window} / sum(n){window} {limit}"),
+        (Among::Overall, _) => format!("sum({tally}){window} {limit}"),
     }
 }
 
@@ -32,11 +47,12 @@ fn ranked_and_beside(plan: &Plan) -> (Vec<&Group>, Vec<&Group>) {
 pub fn kept_groups(plan: &Plan) -> Vec<String> {
     let (ranked, beside) = ranked_and_beside(plan);
     let mut kept = Vec::new();
-    if let Some(having) = plan.having {
-        let passes = format!("{} {} {}", tally_name(plan, having.tally), operator(having.op), having.value);
-        kept.push(format!("bool_or({passes}) OVER ({})", partition(ranked.clone())));
+    if let Some(having) = plan.having.filter(|having| !having.tally.is_statistic()) {
+        kept.push(passes(plan, &having, &format!(" OVER ({})", partition(ranked.clone()))));
     }
-    if let Some((top, RankBy::Tally(tally))) = plan.top.as_ref().map(|top| (top, &top.by)) {
+    if let Some((top, RankBy::Tally(tally))) = plan.top.as_ref().map(|top| (top, &top.by))
+        && !tally.is_statistic()
+    {
         let (tally, direction) = (tally_name(plan, *tally), direction(top.lowest));
         kept.push(if beside.is_empty() {
             format!("rank() OVER (ORDER BY {tally} {direction}) <= {}", top.n)

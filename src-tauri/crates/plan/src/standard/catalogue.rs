@@ -9,7 +9,7 @@ use crate::{
     Standard, Tally, Unbound, arms, bind,
 };
 
-const COMMON: Having = Having { tally: Tally::Percent, op: Op::AtLeast, value: 5.0 };
+const COMMON: Having = Having::new(Tally::Percent, Op::AtLeast, 5.0);
 
 pub struct Offered {
     /// Programs keep these, so none may change.

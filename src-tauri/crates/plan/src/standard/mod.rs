@@ -4,6 +4,7 @@ mod catalogue;
 mod events;
 pub(crate) mod known_tests;
 mod labs;
+mod measures;
 mod profile;
 mod subjects;
 
@@ -80,6 +81,7 @@ pub fn contents(
         Standard::ChangeByVisit => builder.change_by_visit()?,
         Standard::Liver => builder.liver()?,
         Standard::Profile => builder.profile(),
+        Standard::Measures => builder.measures()?,
     }
     if builder.contents.sections.iter().all(|section| section.is_auxiliary) {
         let nothing = || Unbound::NotInStudy(format!("This study has nothing to put in the {}.", standard.title()));
@@ -132,10 +134,13 @@ impl Standard {
             && reading.measure == Measure::default()
             && has_own_conditions
             && reading.top.is_none()
-            && (reading.having.is_none() || self == Self::EventTable)
+            && reading.having.is_none_or(|having| self == Self::EventTable && !having.tally.is_statistic())
+            && (self == Self::Measures) != reading.measures.is_empty()
             && (self != Self::Profile || subject_of(reading).is_some())
             && reading.analysis.as_ref().is_none_or(|analysis| {
-                self.compares() && analysis.method == crate::Method::Compare && analysis.covariates.is_empty()
+                (self.compares() || self == Self::Measures)
+                    && analysis.method == crate::Method::Compare
+                    && analysis.covariates.is_empty()
             })
     }
 
@@ -192,6 +197,7 @@ impl Standard {
         if self == Self::Profile {
             scope.groups.clear();
         } else if scope.standard.is_none()
+            && self != Self::Measures
             && !scope.groups.iter().any(Grouping::splits_subjects)
             && !crate::arms(catalog).is_empty()
         {

@@ -10,7 +10,7 @@ use super::parts::Part;
 use crate::sense::Word;
 use crate::weights;
 
-const ANY_SUBJECT: Having = Having { tally: Tally::Subjects, op: Op::AtLeast, value: 1.0 };
+const ANY_SUBJECT: Having = Having::new(Tally::Subjects, Op::AtLeast, 1.0);
 
 impl Composer<'_> {
     pub(super) fn ask(&mut self) {

@@ -76,7 +76,7 @@ impl Composer<'_> {
         frame.filters.extend(
             others
                 .into_iter()
-                .map(|other| Logic::Is(Detail::Relative { order: Op::Equal, other, within_days: Some(0.0) })),
+                .map(|other| Logic::Is(Detail::Relative(sage_plan::Relative::by_start(Op::Equal, other, Some(0.0))))),
         );
         places[1..].iter().chain([&cue]).for_each(|place| self.mark_used(*place));
         Some(())
@@ -88,7 +88,11 @@ impl Composer<'_> {
         let other_place =
             (place + 1..self.items.len()).find(|after| matches!(self.part(*after), Some(Part::Frame(_))))?;
         let other = self.frames[self.frame_at(other_place)?].records();
-        self.frames[own].filters.push(Logic::Is(Detail::Relative { order, other, within_days }));
+        self.frames[own].filters.push(Logic::Is(Detail::Relative(sage_plan::Relative::by_start(
+            order,
+            other,
+            within_days,
+        ))));
         let end = (other_place + 1..self.items.len())
             .find(|after| self.frame_at(*after) != self.frame_at(other_place) && !self.is(*after, &[Word::Onset]))
             .unwrap_or(self.items.len());

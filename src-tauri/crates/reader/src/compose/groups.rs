@@ -285,8 +285,7 @@ impl Composer<'_> {
                 }
                 _ => continue,
             };
-            self.draft.reading.having =
-                Some(Having { tally, op: amount.op.unwrap_or(Op::AtLeast), value: amount.number });
+            self.draft.reading.having = Some(Having::new(tally, amount.op.unwrap_or(Op::AtLeast), amount.number));
             self.mark_used(place);
             // "In any arm" is judged arm by arm.
             if let Some(arm) = (place..self.items.len()).find(|after| {

@@ -20,7 +20,7 @@ impl Composer<'_> {
             last.criterion = last.criterion.clone().negated();
         }
         let (op, value) = if is_none { (sage_plan::Op::Equal, 0.0) } else { (sage_plan::Op::AtLeast, 1.0) };
-        self.draft.reading.having = Some(sage_plan::Having { tally: Tally::Subjects, op, value });
+        self.draft.reading.having = Some(sage_plan::Having::new(Tally::Subjects, op, value));
     }
 
     pub(super) fn rank(&mut self, noun: Option<usize>, tally: Option<Tally>, subjects_ranked: bool) {

@@ -44,7 +44,13 @@ pub(super) fn kind(filter: &Filter) -> Option<Kind> {
             }
             other => Kind::Field(other.clone()),
         },
-        Detail::AtBaseline(_) | Detail::Visits(_) | Detail::Relative { .. } => return None,
+        Detail::AtBaseline(_)
+        | Detail::Visits(_)
+        | Detail::Relative(_)
+        | Detail::During(_)
+        | Detail::Place(_)
+        | Detail::Run { .. }
+        | Detail::Group(_) => return None,
     })
 }
 

@@ -25,7 +25,7 @@ use crate::text::Token;
 use crate::{rewrite, search, weights};
 
 const LONGEST_SURE: usize = 22;
-const COMMON: Having = Having { tally: Tally::Percent, op: Op::AtLeast, value: 5.0 };
+const COMMON: Having = Having::new(Tally::Percent, Op::AtLeast, 5.0);
 const COMMON_MEANS: &str = "Common was taken as 5% or more of the subjects in any arm.";
 
 /// Words that name nothing, so that a question made only of them is about the last answer.

@@ -180,6 +180,7 @@ fn leading_rows(plan: &Plan, rows: Vec<Row>) -> Vec<Row> {
 /// A term that passes in any arm is shown in every arm, and so is one that leads over all arms together.
 fn is_kept(plan: &Plan, row: &Row, rows: &[Row], ranked: &[&Group], beside: &[&Group]) -> bool {
     let name = |tally| match tally {
+        Tally::RiskDifference | Tally::PValue => unreachable!("no random reading has statistics"),
         Tally::Subjects => "subjects",
         Tally::Records => plan.records_name.as_str(),
         Tally::Percent => "percent",

@@ -56,7 +56,9 @@ impl Scope<'_> {
     /// A scope for each of the subject's records that passes the filter.
     pub fn each(&self, records: &Records) -> Vec<Self> {
         let rows = records.relations.iter().flat_map(|relation| &self.tables[relation.as_str()]);
-        let own = rows.filter(|row| row["USUBJID"] == self.subject["USUBJID"]);
+        // A row that names no event is no record.
+        let is_named = |row: &Row| row.get("AEDECOD").is_none_or(|term| !term.is_null());
+        let own = rows.filter(|row| row["USUBJID"] == self.subject["USUBJID"] && is_named(row));
         let scopes = own.map(|row| Self { records: [self.records.as_slice(), &[row]].concat(), ..self.clone() });
         scopes.filter(|scope| scope.meets_all(&records.filter)).collect()
     }
@@ -74,6 +76,7 @@ impl Scope<'_> {
             Condition::Compare(left, op, right) => passes(&self.value(left), *op, &self.value(right)),
             Condition::Same(left, right) => self.value(left) == self.value(right),
             Condition::Missing(value) => self.value(value).is_null(),
+            Condition::InGroup { .. } => unreachable!("no random reading counts groups"),
             Condition::Has(records) => !self.each(records).is_empty(),
         }
     }
@@ -96,6 +99,10 @@ impl Scope<'_> {
     fn known(&self, value: &Value) -> Option<Cell> {
         Some(match value {
             Value::Subject(name) => self.subject[name].clone(),
+            // It only tells one record from another here, which its address does too.
+            Value::Record(name) if name == sage_catalog::repair::RECORD_ORDER => {
+                json!(std::ptr::from_ref(*self.records.last()?).addr())
+            }
             Value::Record(name) => self.records.last()?[name].clone(),
             Value::Outer(inner) => Self { records: self.records.split_last()?.1.to_vec(), ..self.clone() }.value(inner),
             Value::Number(number) => json!(number),

@@ -65,7 +65,7 @@ fn by_event(rng: &mut Rng, reading: &mut Reading) {
             .push(Grouping::Kinds(vec![Logic::Is(terms(rng)), Logic::Is(Detail::Quality(Quality::Serious))])),
         3 => {
             let (tally, value) = pick(rng, &[(Tally::Subjects, 2.0), (Tally::Records, 3.0), (Tally::Percent, 25.0)]);
-            reading.having = Some(Having { tally, op: pick(rng, &OPS), value });
+            reading.having = Some(Having::new(tally, pick(rng, &OPS), value));
             reading.groups.push(term);
         }
         _ => {
@@ -205,11 +205,11 @@ fn event_detail(rng: &mut Rng) -> Detail {
         2 => Detail::Test(one_of(Field::Role(Role::Severity), &SEVERITIES[rng.usize(1..3)..])),
         3 => Detail::Test(compared(rng, (Field::Role(Role::Grade), &[2.0, 3.0]))),
         4 => Detail::Test(compared(rng, (Field::Role(Role::StartDay), &[1.0, 7.0, 14.0]))),
-        5 => Detail::Relative {
-            order: pick(rng, &OPS),
-            other: if rng.bool() { set("ADCM", Vec::new()) } else { set("ADAE", vec![Logic::Is(terms(rng))]) },
-            within_days: pick(rng, &[None, Some(7.0)]),
-        },
+        5 => Detail::Relative(sage_plan::Relative::by_start(
+            pick(rng, &OPS),
+            if rng.bool() { set("ADCM", Vec::new()) } else { set("ADAE", vec![Logic::Is(terms(rng))]) },
+            pick(rng, &[None, Some(7.0)]),
+        )),
         _ => Detail::Quality(pick(rng, &[Serious, Related, Unrelated, Emergent, OnTreatment, BeforeTreatment])),
     }
 }

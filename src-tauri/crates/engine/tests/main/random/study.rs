@@ -114,5 +114,5 @@ pub fn import<'a>(files: impl IntoIterator<Item = (&'a str, String)>) -> (Catalo
     }
     let (paths, mut carry_on) = ([folder.path().to_owned()], |_: &str, _| ControlFlow::Continue(()));
     let cut = Library::new(home.path()).import("random", &paths, ImportOptions::default(), &mut carry_on).unwrap();
-    (cut.catalog, Database::open(&cut.path).unwrap(), home)
+    (cut.survey().unwrap().catalog, Database::open(&cut.path).unwrap(), home)
 }

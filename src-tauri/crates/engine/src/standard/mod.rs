@@ -1,5 +1,8 @@
 //! A standard output: each of its plans goes through the pipeline, and their results are set out as one answer.
 
+mod data;
+
+pub(crate) use data::{Piece, combined};
 use sage_analysis::{Computed, PART};
 use sage_api::{
     Check, CheckOutcome, ColumnPurpose, ErrorCode, Part, Problem, Response, ResultColumn, Row, StandardOutput, Step,
@@ -10,7 +13,7 @@ use sage_plan::{Binding, Reading, Standard};
 use sage_reader::{Memory, Outcome};
 use sage_sql::Cancel;
 
-use crate::pipeline::{Context, Provenance, Run, Worked, explain, resolve, score};
+use crate::pipeline::{Context, Provenance, Run, Worked, execute, explain, resolve, score};
 use crate::{Study, chips};
 
 const LONGEST_ID: usize = 200;
@@ -86,25 +89,6 @@ pub(crate) fn behind(study: &Study, reading: &Reading, row: Option<&Row>) -> Res
         .ok_or_else(|| Problem::new(ErrorCode::BadRequest, "That answer has no such part."))
 }
 
-/// The rows of several results under one set of columns, each led by its section's title.
-pub(crate) fn stacked(mut results: Vec<(&str, Vec<Row>)>) -> Vec<Row> {
-    if results.len() == 1 {
-        return results.remove(0).1;
-    }
-    let mut blank = Row::from_iter([(PART.to_owned(), serde_json::Value::Null)]);
-    let firsts = results.iter().filter_map(|(_, rows)| rows.first());
-    blank.extend(firsts.flat_map(Row::keys).map(|name| (name.clone(), serde_json::Value::Null)));
-    let filled = |title: &str, row: Row| {
-        let mut whole = blank.clone();
-        whole.extend([(PART.to_owned(), title.into())].into_iter().chain(row));
-        whole
-    };
-    results
-        .into_iter()
-        .flat_map(|(title, rows)| rows.into_iter().map(|row| filled(title, row)).collect::<Vec<_>>())
-        .collect()
-}
-
 fn stacked_columns(results: &[(&Section, &Worked)]) -> Vec<ResultColumn> {
     let part =
         ResultColumn { name: PART.to_owned(), label: "Section".to_owned(), purpose: ColumnPurpose::Group, unit: None };
@@ -163,7 +147,7 @@ pub(crate) fn answer(
     let worked = contents
         .sections
         .iter()
-        .map(|section| run.work(&section.reading, &section.binding, false))
+        .map(|section| run.work(&section.reading, &section.binding, standard == Standard::Measures))
         .collect::<Result<Vec<_>, _>>()?;
     let results: Vec<_> = contents.sections.iter().zip(&worked).collect();
     let context = Context::of_plans(
@@ -218,21 +202,36 @@ pub(crate) fn answer(
             words,
         )
         .or(response.answer.take());
+        if standard == Standard::Measures {
+            let said = computed.iter().zip(&worked).map(|(own, worked)| {
+                let totals = worked.results.totals.as_ref().and_then(|totals| execute::rows(totals).pop());
+                explain::sentence(words, *own, totals.as_ref())
+            });
+            response.answer = Some(said.collect::<Vec<_>>().join(" "));
+        }
         response.understood_as = chips::of(reading, own, study.catalog());
         response.suggestions.retain(|question| question.ends_with("by arm") && standard != Standard::Profile);
-        add_results(&mut response, &results);
+        add_results(&mut response, &results, standard == Standard::Measures);
         add_methodology(&mut response, study, reading, (&binding, &whole), &results);
         response
     });
     Ok(run.finish(response, scored, checks))
 }
 
-fn add_results(response: &mut Response, results: &[(&Section, &Worked)]) {
+fn add_results(response: &mut Response, results: &[(&Section, &Worked)], is_beside: bool) {
     let in_data: Vec<_> = results.iter().copied().filter(|(section, _)| !section.is_auxiliary).collect();
-    response.data = Some(stacked(
-        in_data.iter().map(|(section, worked)| (&*section.title, worked.analysed.rows.clone())).collect(),
-    ));
+    let pieces = in_data.iter().map(|(section, worked)| Piece {
+        title: &section.title,
+        plan: section.binding.plan.clone(),
+        rows: worked.analysed.rows.clone(),
+    });
+    let data = combined(pieces.collect(), is_beside);
     (response.columns, response.totals) = (stacked_columns(&in_data), None);
+    response.columns.retain(|column| data.first().is_none_or(|row| row.contains_key(&column.name)));
+    if let Some(row) = data.first() {
+        response.columns.sort_by_key(|column| row.keys().position(|name| *name == column.name));
+    }
+    response.data = Some(data);
     for (section, worked) in results {
         response.truncated |= worked.results.main.truncated && !section.is_auxiliary;
         response.cached &= worked.results.is_cached;
@@ -263,6 +262,7 @@ fn add_methodology(
         sql: worked.sql.clone(),
         plan: serde_json::json!(binding.plan),
         rows: is_apart.then(|| worked.analysed.rows.clone()),
+        is_beside: !reading.measures.is_empty(),
     };
     how.parts = vec![part("Headline count, and each column's N", binding, whole, true)];
     for (section, worked) in results {
