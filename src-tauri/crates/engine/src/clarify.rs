@@ -42,7 +42,7 @@ fn trials(study: &Study, asked: &Asked, memory: &Memory, doubt: &Doubt, cancel: 
         ) else {
             return None;
         };
-        let result = study.result_of(&understood.reading, cancel).filter(|_| !understood.is_partial)?;
+        let result = study.result_of(&understood.reading, cancel).filter(|_| !understood.is_partial())?;
         Some(Trial { choice, restated: Words::new(study.catalog()).question(&understood.reading), result })
     };
     doubt.choices.iter().enumerate().filter_map(trial).collect()
@@ -70,7 +70,7 @@ pub(crate) fn resolve(
             .collect();
         let matters = |(doubt, trials): &&(&Doubt, Vec<Trial>)| {
             doubt.always_ask
-                || understood.is_partial
+                || understood.is_partial()
                 || trials.iter().any(|trial| !same_rows(&trial.result, &trials[0].result))
         };
         let open: Vec<_> = tried.iter().filter(matters).collect();

@@ -226,7 +226,7 @@ impl Engine {
         }
         let outcome = run.step(Step::Extract, || extract::read(study, &asked, &memory));
         let is_new = matches!(&outcome, Outcome::Read(understood) if understood.mode == Mode::New);
-        let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial);
+        let is_partial = matches!(&outcome, Outcome::Read(understood) if understood.is_partial());
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, &asked, outcome, memory.clone(), cancel));
         // While a new question waits on its clarification, "of those" must not reach past it to an older answer.
         if is_new && matches!(resolved, Resolved::Unsure(..)) {
@@ -271,7 +271,7 @@ impl Engine {
             .iter()
             .map(|(phrase, meaning)| lessons::credit(phrase, meaning, &saved, &state.lessons))
             .collect();
-        let response = run.answer(&reading, &binding, extract::provenance(&understood, moot, credits))?;
+        let response = run.answer(&reading, &binding, extract::provenance(&asked.question, &understood, moot, credits))?;
         let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &understood));
         state.lessons.extend(lesson);
         let loose_terms = understood

@@ -14,6 +14,13 @@ pub fn fill(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &
     }
 }
 
+/// A reading with the first choice taken for each gap.
+pub fn filled(reading: &Reading, catalog: &Catalog) -> Reading {
+    let mut reading = reading.clone();
+    fill(&mut reading, catalog, &Memory::default(), &mut Doubts::default());
+    reading
+}
+
 /// A curve is of one endpoint.
 fn endpoint(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
     let is_unnamed =

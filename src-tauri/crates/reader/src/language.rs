@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use sage_catalog::{Role, Topic};
-use sage_plan::{Op, Population, Quality, Side, Statistic, TimeUnit};
+use sage_plan::{Op, Population, Quality, Side, Standard, Statistic, TimeUnit};
 use serde::Deserialize;
 
 use crate::sense::{Meaning, Method, Sense, Unit, Word};
@@ -19,6 +19,29 @@ struct Grammar {
     comparisons: BTreeMap<Op, String>,
     statistics: BTreeMap<Statistic, String>,
     time_units: BTreeMap<TimeUnit, String>,
+    remarks: Remarks,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Remarks {
+    reasons: String,
+    documents: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Review {
+    methods: BTreeMap<sage_plan::Method, String>,
+    standards: BTreeMap<Standard, Output>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Output {
+    words: String,
+    #[serde(default)]
+    covers: String,
 }
 
 #[derive(Deserialize)]
@@ -179,6 +202,8 @@ impl PhraseBook {
 
 pub struct Language {
     pub book: PhraseBook,
+    /// The words that mark a lead-in or a remark.
+    pub remarks: PhraseBook,
     pub clinical: Clinical,
     pub values: Values,
     pub phrases: Phrases,
@@ -221,10 +246,20 @@ impl Language {
             .for_each(|(index, entry)| add(&entry.words, Sense::Vague(index), weights::VAGUE));
         lines(include_str!("../vocabulary/language/filler.txt"))
             .for_each(|list| add(list, Sense::Filler, weights::FILLER));
-        book.words.extend(crate::review::words());
+        let review: Review = toml::from_str(include_str!("../vocabulary/language/review.toml"))?;
+        review.methods.iter().for_each(|(method, list)| add(list, Sense::Method(*method), 0));
+        for (standard, output) in &review.standards {
+            add(&output.words, Sense::Standard(*standard), 0);
+            add(&output.covers, Sense::Covered(*standard), weights::UNLIKELY);
+        }
+        let mut remarks = PhraseBook::default();
+        for (list, word) in [(&grammar.remarks.reasons, Word::Because), (&grammar.remarks.documents, Word::Document)] {
+            remarks.add_list(list, &Meaning::new(Sense::Word(word), Method::Language, 0));
+        }
+        book.words.extend(remarks.words.iter().cloned());
         let english =
             lines(include_str!("../vocabulary/english.txt")).flat_map(tokenize).map(|token| token.key).collect();
-        Ok(Self { book, clinical, values, phrases: rewrites, english })
+        Ok(Self { book, remarks, clinical, values, phrases: rewrites, english })
     }
 
     /// Whether a key is an ordinary English word, or a regular form of one.

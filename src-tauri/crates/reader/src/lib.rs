@@ -1,20 +1,24 @@
 //! The built-in reader of questions, and its vocabulary.
 //!
-//! A question is linked into a lattice of meanings, each cheap path through it is composed into a reading, and the
-//! readings are ranked. Half a question is ordinary input: what was not understood comes back as doubts.
+//! A question is linked into a lattice of meanings, a typed grammar builds every phrase that it can hold, and each cheap
+//! cover of phrases is resolved into a reading. Half a question is ordinary input: what is open comes back as doubts.
 
-mod asides;
-mod compose;
+mod candidates;
+mod chart;
+mod describe;
 mod follow;
 mod gaps;
+mod grammar;
 mod language;
+mod lattice;
 mod lexicon;
 mod link;
+mod logic;
+mod meaning;
 mod memory;
 mod outcome;
-mod review;
-mod rewrite;
-mod search;
+mod phrase;
+mod remarks;
 mod sense;
 mod suggest;
 mod text;
@@ -24,17 +28,23 @@ mod weights;
 use std::fmt::Write;
 use std::sync::Arc;
 
-pub use follow::Mode;
-use lexicon::Lexicon;
-use link::{Question, spelling};
-use memory::Doubts;
-pub use memory::{Choice, Doubt, Memory, Taught};
-pub use outcome::{Match, Outcome, Understood};
 use sage_catalog::Catalog;
 use sage_plan::Reading;
 
-/// Rewrites may hold further shorthands, but never this many levels of them.
-const MOST_ROUNDS: usize = 8;
+pub use describe::Match;
+pub use follow::Mode;
+pub use memory::{Choice, Doubt, Memory, Taught};
+pub use outcome::{Outcome, Understood};
+
+use candidates::Candidate;
+use chart::Chart;
+use lattice::Lattice;
+use lexicon::Lexicon;
+use link::{Question, spelling};
+use sense::{Sense, Word};
+
+/// No reading is offered that leaves one of these out.
+const DENIALS: &[Word] = &[Word::Not, Word::No, Word::Non, Word::Never, Word::Neither, Word::Except, Word::Excluded];
 
 /// Reads questions about one study.
 pub struct Reader {
@@ -72,95 +82,65 @@ impl Reader {
         notes
     }
 
-    fn read_noting(
-        &self,
-        text: &str,
-        previous: Option<&Reading>,
-        memory: &Memory,
-        mut notes: Option<&mut String>,
-    ) -> Outcome {
+    fn read_noting(&self, text: &str, previous: Option<&Reading>, memory: &Memory, notes: Option<&mut String>) -> Outcome {
         let mut tokens = text::tokenize(text);
-        let taught = rewrite::taught(&mut tokens, memory);
+        let taught = memory.reword(&mut tokens);
         spelling::repair(&mut tokens, &self.lexicon);
-        let mut read = |tokens, previous: Option<&Reading>| {
-            let doubts = Doubts { settled: taught.clone(), ..Doubts::default() };
-            self.read_tokens((text, tokens), previous, memory, doubts, notes.as_deref_mut())
-        };
         let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
-        let mut outcome = review::read(question, previous, &mut read).unwrap_or_else(|| read(tokens, previous));
-        if let Outcome::Read(understood) = &mut outcome
-            && let Some(standard) = review::recognised(&understood.reading, &self.catalog)
-        {
-            understood.reading = standard;
+        let lattice = lattice_of(question);
+        let Some(chart) = Chart::parse(&lattice, &grammar::GRAMMAR, &self.catalog) else { return Outcome::Unclear };
+        let ranked = candidates::ranked(question, previous, &lattice, &chart);
+        if let Some(notes) = notes {
+            *notes = explanation(question, previous, &lattice, &chart, &ranked).unwrap_or_default();
         }
-        outcome
-    }
-
-    fn read_tokens(
-        &self,
-        (text, mut tokens): (&str, Vec<text::Token>),
-        previous: Option<&Reading>,
-        memory: &Memory,
-        mut doubts: Doubts,
-        mut notes: Option<&mut String>,
-    ) -> Outcome {
-        let mut set_aside = Vec::new();
-        for round in 0..MOST_ROUNDS {
-            let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
-            let links = question.links();
-            let paths = search::paths(&links, tokens.len());
-            let Some(cheapest) = paths.first() else { break };
-
-            let asides = if round == 0 { asides::find(question, &cheapest.links) } else { Vec::new() };
-            let spoken = || asides.is_empty().then(|| outcome::conversational(question, &cheapest.links)).flatten();
-            if let Some(outcome) = outcome::unsupported(question, &cheapest.links).or_else(spoken) {
-                return outcome;
-            }
-            set_aside.extend(asides.iter().map(|aside| (question.quote(&aside.span), aside.names_something)));
-            let mut rewrites: Vec<_> = asides.into_iter().map(|aside| (aside.span, String::new())).collect();
-            if rewrites.is_empty() {
-                rewrites = rewrite::of_links(question, &cheapest.links, &mut doubts);
-            }
-            if rewrites.is_empty() {
-                let candidates = search::rank(question, paths, previous);
-                if let Some(notes) = notes.as_deref_mut() {
-                    *notes = explanation(question, &links, &candidates).unwrap_or_default();
-                }
-                let Some(best) = search::choose(question, candidates) else { break };
-                rewrites = rewrite::of_links(question, &best.path.links, &mut doubts);
-                if rewrites.is_empty() {
-                    match outcome::of_candidate(question, best, &mut doubts, &set_aside) {
-                        Ok(outcome) => return outcome,
-                        Err(chosen) => rewrites = chosen,
-                    }
-                }
-            }
-            rewrite::apply(&mut tokens, rewrites);
+        let best = ranked.first().filter(|best| best.unplaced().is_empty());
+        let mut path = lattice.cheapest();
+        path.retain(|arc| best.iter().flat_map(|best| best.remarks()).all(|(words, _)| !words.contains(&arc.words.start)));
+        if let Some(outcome) = outcome::conversational(question, &path, best.is_some_and(|best| best.meant.absent.is_none())) {
+            return outcome;
         }
-        Outcome::Unclear
+        if previous.is_none() && best.is_some_and(|best| best.meant.mode != Mode::New) {
+            return Outcome::NoAntecedent;
+        }
+        outcome::of_candidates(question, ranked, taught)
     }
 }
 
-fn explanation(
-    question: Question,
-    links: &[link::Link],
-    candidates: &[search::Candidate],
-) -> Result<String, std::fmt::Error> {
-    let words = |link: &link::Link| text::key_of(&question.tokens[link.span.clone()]);
-    let sense = |link: &link::Link| {
-        search::describe(question, &link.meaning.sense).unwrap_or_else(|| format!("{:?}", link.meaning.sense))
-    };
+/// The links of a question, with every stretch of it that could be set aside or left out.
+fn lattice_of(question: Question) -> Lattice {
+    let mut lattice = Lattice::of(question);
+    let remarks = remarks::find(question, &lattice);
+    let steps = lattice.cheapest();
+    let is_denied = |words: &std::ops::Range<usize>| steps.iter().any(|arc| arc.words == *words && arc.is(DENIALS));
+    let skips = steps.iter().filter(|arc| !is_denied(&arc.words)).map(|arc| {
+        let cost = if arc.can_be_passed() { arc.meaning.cost.max(weights::IGNORED_WORD) } else { weights::SKIPPED };
+        (arc.words.clone(), Sense::Skipped, cost)
+    });
+    let skips: Vec<_> = skips.collect();
+    lattice.close(remarks.into_iter().chain(skips));
+    lattice
+}
+
+fn explanation(question: Question, previous: Option<&Reading>, lattice: &Lattice, chart: &Chart, ranked: &[Candidate]) -> Result<String, std::fmt::Error> {
     let mut text = "Links\n".to_owned();
-    for link in links.iter().filter(|link| link.meaning.cost < weights::IGNORED_WORD) {
-        writeln!(text, "  {} = {} (cost {})", words(link), sense(link), link.meaning.cost)?;
+    for arc in lattice.arcs.iter().filter(|arc| arc.meaning.cost < weights::IGNORED_WORD) {
+        let sense = describe::describe(question, &arc.meaning.sense).unwrap_or_else(|| format!("{:?}", arc.meaning.sense));
+        writeln!(text, "  {} = {sense} (cost {})", question.quote(&arc.words), arc.meaning.cost)?;
+    }
+    writeln!(text, "Phrases")?;
+    for cover in candidates::covers(previous, lattice, chart).take(3) {
+        let phrase = |edge: &usize| {
+            let edge = &chart.edges[*edge];
+            let rule = edge.rule.map_or(String::new(), |rule| format!(" like \"{}\"", rule.example));
+            format!("[{}: {:?}{rule}]", question.quote(&edge.words), edge.phrase.category())
+        };
+        writeln!(text, "  cost {}: {}", cover.cost, cover.edges.iter().map(phrase).collect::<Vec<_>>().join(" "))?;
     }
     writeln!(text, "Readings")?;
-    for candidate in candidates.iter().take(3) {
-        let path: Vec<_> =
-            candidate.path.links.iter().map(|link| format!("[{} = {}]", words(link), sense(link))).collect();
-        let unplaced: Vec<_> = candidate.composed.unplaced.iter().map(|span| question.quote(span)).collect();
-        let restated = sage_plan::english::Words::new(question.catalog).question(&candidate.composed.reading);
-        writeln!(text, "  cost {}: {restated}\n    {}\n    unplaced: {unplaced:?}", candidate.cost, path.join(" "))?;
+    for own in ranked.iter().take(candidates::MOST_OFFERS) {
+        let quoted = |stretches: &[_]| stretches.iter().map(|words| question.quote(words)).collect::<Vec<_>>();
+        let reading = own.meant.absent.clone().unwrap_or_else(|| sage_plan::notation::print(&own.meant.reading));
+        writeln!(text, "  cost {}: {reading}\n    from {:?}, leaving out {:?}", own.cost, quoted(&own.phrases), quoted(&own.unplaced()))?;
     }
     Ok(text)
 }

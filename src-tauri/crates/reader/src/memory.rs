@@ -1,6 +1,9 @@
 //! What a reviewer has taught the reader, in this conversation or for the study.
 
-use crate::text::key;
+use crate::text::{Token, key, key_of, tokenize};
+
+/// The key of a saved choice to do without some words.
+const LEAVE_OUT: &str = "leave out";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Taught {
@@ -23,6 +26,37 @@ impl Memory {
         let mut memory = self.clone();
         memory.taught.push((phrase.to_owned(), Taught::Choice(choice.to_owned())));
         memory
+    }
+
+    /// Puts the words that the reviewer taught in the place of each phrase, and gives those that were used.
+    pub(crate) fn reword(&self, tokens: &mut Vec<Token>) -> Vec<(String, String)> {
+        let mut used = Vec::new();
+        for (phrase, meaning) in self.taught.iter().rev() {
+            let (length, wanted) = (tokenize(phrase).len(), key(phrase));
+            let (words, text) = match meaning {
+                Taught::Words(words) => (words.as_str(), words.clone()),
+                Taught::Choice(chosen) if chosen == LEAVE_OUT => ("", format!("Leave out \"{phrase}\"")),
+                _ => continue,
+            };
+            let is_it = |window: &[Token]| window.iter().all(|token| token.depth == 0) && key_of(window) == wanted;
+            while let Some(start) = (length > 0).then(|| tokens.windows(length).position(is_it)).flatten() {
+                // They still point at the reviewer's own words.
+                let source = tokens[start].source.start..tokens[start + length - 1].source.end;
+                let meant = tokenize(words).into_iter().map(|token| Token { source: source.clone(), depth: 1, ..token });
+                tokens.splice(start..start + length, meant);
+                used.push((phrase.clone(), text.clone()));
+            }
+        }
+        used.dedup();
+        used
+    }
+
+    /// The key of the choice that was last made for a phrase.
+    pub(crate) fn chosen(&self, phrase: &str) -> Option<&str> {
+        self.taught.iter().rev().find_map(|(taught, meaning)| match meaning {
+            Taught::Choice(chosen) if key(taught) == phrase => Some(chosen.as_str()),
+            _ => None,
+        })
     }
 
     /// Which of a doubt's choices was made before.
@@ -77,6 +111,12 @@ pub struct Doubts {
 }
 
 impl Doubts {
+    pub(crate) fn extend(&mut self, more: Self) {
+        let open: Vec<_> = more.open.into_iter().filter(|doubt| !self.open.contains(doubt)).collect();
+        self.open.extend(open);
+        self.settled.extend(more.settled);
+    }
+
     /// The choice to go on with: the one made before, else the first while the doubt stays open.
     pub(crate) fn decide(&mut self, doubt: Doubt, memory: &Memory) -> usize {
         if let Some(chosen) = memory.choice(&doubt) {

@@ -1,15 +1,23 @@
 //! What reading a question comes to, with every word accounted for.
 
-use sage_plan::{Detail, Reading};
-use strsim::jaro_winkler;
+use std::ops::Range;
 
+use sage_plan::english::Words;
+use sage_plan::{Fact, Logic, Reading, notation};
+
+use crate::candidates::{Candidate, MOST_OFFERS};
+use crate::describe::{Match, describe, matched};
 use crate::follow::Mode;
-use crate::link::{Link, Question, spelling};
+use crate::gaps;
+use crate::lattice::Arc;
+use crate::link::Question;
 use crate::memory::{Doubt, Doubts};
-use crate::rewrite::Rewrite;
-use crate::search::{Candidate, describe};
 use crate::sense::{Method, Sense, Word};
-use crate::{gaps, weights};
+
+/// The understanding of a reading that a note qualifies.
+const SHAKY: u8 = 85;
+/// The understanding of a reading that must be confirmed before it is answered.
+const GUESSED: u8 = 60;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcome {
@@ -22,7 +30,7 @@ pub enum Outcome {
     Judgement,
     /// It asks what datasets the study has, or what variables the named ones have.
     Contents(Vec<String>),
-    /// Nothing in it is about the study.
+    /// No reading was found, even with some of its words left out.
     Unclear,
     /// It refers to an earlier answer, and there is none.
     NoAntecedent,
@@ -40,12 +48,14 @@ pub struct Understood {
     /// Each phrase that an earlier choice, correction or saved word settled, and what it was taken as.
     pub remembered: Vec<(String, String)>,
     pub matches: Vec<Match>,
-    /// Words that played no part, and that lower the understanding.
-    pub ignored: Vec<String>,
-    /// Remarks around the question that name nothing in the study.
-    pub courtesies: Vec<String>,
-    /// Whether some words could not be placed, so that the reading is only part of the question.
-    pub is_partial: bool,
+    /// The bytes of the question that each of its phrases takes up.
+    pub phrases: Vec<Range<usize>>,
+    /// The bytes of its lead-ins and remarks, and of the words that the reviewer agreed to leave out.
+    pub set_aside: Vec<Range<usize>>,
+    /// Words that could matter and found no place. With any, the reading is only part of the question.
+    pub unplaced: Vec<String>,
+    /// Figures that the reviewer wants checked.
+    pub claims: Vec<f64>,
     pub notes: Vec<String>,
     /// Terms of the study that are close to those asked about, and not counted.
     pub neighbours: Vec<String>,
@@ -54,210 +64,132 @@ pub struct Understood {
     pub mode: Mode,
 }
 
-/// How words of the question were matched to the study.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Match {
-    pub words: String,
-    pub resolved: String,
-    pub method: &'static str,
-    pub score: u8,
-    pub is_term: bool,
-}
-
-/// A method that SAGE lacks is refused wherever it is named, so that it is never set aside as a remark.
-pub fn unsupported(question: Question, links: &[&Link]) -> Option<Outcome> {
-    let beyond = links.iter().find(|link| link.meaning.sense == Sense::Word(Word::Beyond))?;
-    Some(Outcome::Unsupported(question.quote(&beyond.span)))
+impl Understood {
+    pub fn is_partial(&self) -> bool {
+        !self.unplaced.is_empty()
+    }
 }
 
 /// The outcome of words that are not a question about the data.
-pub fn conversational(question: Question, links: &[&Link]) -> Option<Outcome> {
-    let says = |word| links.iter().any(|link| link.meaning.sense == Sense::Word(word));
-    let is_small_talk = |link: &&Link| {
-        matches!(
-            link.meaning.sense,
-            Sense::Filler
-                | Sense::English
-                | Sense::Word(
-                    Word::Greeting
-                        | Word::Thanks
-                        | Word::Help
-                        | Word::Remember
-                        | Word::Study
-                        | Word::Comma
-                        | Word::Stop
-                        | Word::Those
-                        | Word::That
-                        | Word::Be
-                        | Word::For
-                        | Word::With
-                        | Word::All
-                        | Word::And
-                        | Word::To
-                        | Word::WhatAbout
-                )
-        )
+pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Option<Outcome> {
+    let says = |word| path.iter().any(|arc| arc.is(&[word]));
+    let is_small_talk = |arc: &&Arc| {
+        use Word::{A, All, And, Be, Because, Comma, For, Greeting, Help, It, Remember, Stop, Study, Thanks, That, Them, Those, To, WhatAbout, With};
+        arc.can_be_passed() && arc.meaning.sense != Sense::Unknown
+            || arc.is(&[Greeting, Thanks, Help, Remember, Study, Comma, Stop, Those, Them, It, That, Be, For, With, All, And, To, WhatAbout, A, Because])
     };
-    let named = links.iter().filter_map(|link| match &link.meaning.sense {
+    let named = path.iter().filter_map(|arc| match &arc.meaning.sense {
         Sense::Dataset(name) => Some(name.clone()),
         Sense::Topic(topic) => Some(question.catalog.preferred(*topic)?.name.clone()),
         _ => None,
     });
-    match () {
-        () if says(Word::Judgement) => Some(Outcome::Judgement),
-        () if says(Word::Datasets) || says(Word::Variables) && links.len() < 9 => {
-            Some(Outcome::Contents(named.filter(|_| says(Word::Variables)).collect()))
+    Some(match () {
+        () if says(Word::Judgement) => Outcome::Judgement,
+        () if path.iter().any(|arc| arc.is(&[Word::Help]) && arc.words.len() > 2) => Outcome::Help,
+        () if is_read => return None,
+        () if says(Word::Datasets) || says(Word::Variables) && path.len() < 10 => {
+            Outcome::Contents(named.filter(|_| says(Word::Variables)).collect())
         }
-        () if links.iter().any(|link| link.meaning.sense == Sense::Word(Word::Help) && link.span.len() > 1) => {
-            Some(Outcome::Help)
-        }
-        () if !links.iter().all(is_small_talk) => None,
-        () if says(Word::Remember) => Some(Outcome::Remember),
-        () if says(Word::Help) => Some(Outcome::Help),
-        () if says(Word::Greeting) => Some(Outcome::Greeting),
-        () if says(Word::Thanks) => Some(Outcome::Thanks),
-        () => Some(Outcome::Unclear),
-    }
-}
-
-const LEAVE_OUT: &str = "leave out";
-
-/// The outcome of the best reading, or the rewrites that the reviewer chose for words that it could not place.
-pub fn of_candidate(
-    question: Question,
-    best: Candidate,
-    doubts: &mut Doubts,
-    asides: &[(String, bool)],
-) -> Result<Outcome, Vec<Rewrite>> {
-    let Candidate { path, mut composed, .. } = best;
-    if let Some(reason) = composed.absent {
-        return Ok(Outcome::NotInStudy(reason));
-    }
-    let mut unplaced: Vec<std::ops::Range<usize>> = Vec::new();
-    for span in composed.unplaced {
-        match unplaced.last_mut() {
-            Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
-            _ => unplaced.push(span),
-        }
-    }
-    let mut rewrites = Vec::new();
-    let mut open = Vec::new();
-    for span in unplaced.iter().filter(|span| !span.is_empty()) {
-        let words = question.quote(span);
-        let near = spelling::near_terms(&words, question.lexicon)
-            .into_iter()
-            .map(|term| (term.clone(), format!("I meant {term}")));
-        let choices = near.chain([(LEAVE_OUT.to_owned(), format!("Leave out \"{words}\""))]);
-        let doubt = Doubt {
-            always_ask: true,
-            ..Doubt::new(words.clone(), choices)
-                .asking(format!("I could not place \"{words}\". What should I do with it?"))
-        };
-        match question.memory.choice(&doubt).map(|chosen| &doubt.choices[chosen]) {
-            Some(choice) => {
-                rewrites.push((span.clone(), if choice.key == LEAVE_OUT { String::new() } else { choice.key.clone() }));
-                doubts.settled.push((words, choice.text.clone()));
-            }
-            None => open.push(doubt),
-        }
-    }
-    if !rewrites.is_empty() {
-        return Err(rewrites);
-    }
-    if composed.lacks_antecedent {
-        return Ok(Outcome::NoAntecedent);
-    }
-    if composed.is_empty && open.is_empty() {
-        return Ok(Outcome::Unclear);
-    }
-    gaps::fill(&mut composed.reading, question.catalog, question.memory, &mut composed.doubts);
-    let is_partial = !open.is_empty();
-    if sentences_that_name_something(question, &path.links) > 1 {
-        composed.guesses += 1;
-        composed
-            .notes
-            .push("That was several sentences, read as one question. Check that each was understood.".to_owned());
-    }
-    let aside = |names_something| {
-        asides
-            .iter()
-            .filter(move |aside| aside.1 == names_something)
-            .map(|(words, _)| words.trim_end_matches([',', '.', ';', ':']).to_owned())
-    };
-    let ignored: Vec<_> = aside(true).chain(composed.ignored.iter().map(|span| question.quote(span))).collect();
-    let doubt = usize::from(weights::DOUBT_PER_IGNORED_WORD) * ignored.len()
-        + usize::from(weights::DOUBT_PER_GUESS) * usize::from(composed.guesses.min(1));
-    let saved = path
-        .links
-        .iter()
-        .filter(|link| link.meaning.method == Method::Saved)
-        .filter_map(|link| Some((question.quote(&link.span), describe(question, &link.meaning.sense)?)));
-    let details = composed.reading.record_sets().into_iter().flat_map(|records| records.details());
-    let counted: Vec<_> = details
-        .filter_map(|detail| if let Detail::Terms(terms) = detail { Some(terms) } else { None })
-        .flatten()
-        .collect();
-    composed.neighbours.retain(|term| !counted.contains(&term));
-    composed.neighbours.sort();
-    composed.neighbours.dedup();
-    let Doubts { open: earlier, settled } = std::mem::take(doubts);
-    Ok(Outcome::Read(Box::new(Understood {
-        reading: composed.reading,
-        doubts: [earlier, if is_partial { open } else { composed.doubts.open }].concat(),
-        remembered: settled.into_iter().chain(composed.doubts.settled).chain(saved).collect(),
-        matches: path.links.iter().filter_map(|link| matched(question, link)).collect(),
-        ignored,
-        courtesies: aside(false).collect(),
-        is_partial,
-        notes: composed.notes,
-        neighbours: composed.neighbours,
-        understanding: 100usize.saturating_sub(doubt) as u8,
-        mode: composed.mode,
-    })))
-}
-
-/// The rules know nothing of how one sentence qualifies another, and such questions are often misread.
-fn sentences_that_name_something(question: Question, links: &[&Link]) -> usize {
-    let ends_sentence = |link: &&Link| {
-        link.meaning.sense == Sense::Word(Word::Stop)
-            && [".", "?", "!"].contains(&question.tokens[link.span.start].key.as_str())
-    };
-    let names_something = |link: &&Link| match &link.meaning.sense {
-        Sense::Word(word) => [Word::No, Word::Not, Word::Except, Word::Discontinued, Word::Died].contains(word),
-        Sense::Field(place) => place.field != sage_plan::Field::Arm,
-        Sense::Filler | Sense::English | Sense::Statistic(_) | Sense::Population(_) => false,
-        _ => true,
-    };
-    links.split(ends_sentence).filter(|sentence| sentence.iter().any(names_something)).count()
-}
-
-fn matched(question: Question, link: &Link) -> Option<Match> {
-    let tokens = &question.tokens[link.span.clone()];
-    let repaired = tokens.iter().filter(|token| token.is_repaired);
-    let likeness = repaired.map(|token| jaro_winkler(&crate::text::key(&token.typed), &token.key)).reduce(f64::min);
-    let resolved = describe(question, &link.meaning.sense).filter(|_| link.meaning.method != Method::Language);
-    let resolved = resolved.or_else(|| {
-        likeness.and(Some(crate::text::key_of(tokens))).filter(|_| !matches!(link.meaning.sense, Sense::Filler))
-    })?;
-    let (method, score) = match (likeness, link.meaning.method) {
-        (Some(likeness), _) => (
-            "spelling",
-            [(0.95, 95), (0.85, 85), (0.70, 70)]
-                .into_iter()
-                .find(|(floor, _)| likeness > *floor)
-                .map_or(50, |(_, score)| score),
-        ),
-        (None, Method::Language | Method::Exact) if tokens.iter().all(|token| token.depth == 0) => ("exact", 100),
-        (None, Method::Saved) => ("saved group", 100),
-        (None, Method::Partial) => ("part of the name", 95),
-        (None, Method::Fragment) => ("part of the name", 85),
-        (None, _) => ("synonym", 100),
-    };
-    Some(Match {
-        words: question.quote(&link.span),
-        resolved,
-        method,
-        score,
-        is_term: matches!(link.meaning.sense, Sense::Term(_)),
+        () if !path.iter().all(is_small_talk) => return None,
+        () if says(Word::Remember) => Outcome::Remember,
+        () if says(Word::Help) => Outcome::Help,
+        () if says(Word::Greeting) => Outcome::Greeting,
+        () if says(Word::Thanks) => Outcome::Thanks,
+        () => Outcome::Unclear,
     })
+}
+
+/// Where no percent is asked for, readings that differ only in their denominator count the same subjects.
+fn count_the_same(a: &Candidate, b: &Candidate) -> bool {
+    let pooled = |own: &Reading| {
+        let mut own = own.clone();
+        let is_count = matches!(own.measure, sage_plan::Measure::Count(sage_plan::Unit::Subjects) | sage_plan::Measure::List(sage_plan::Unit::Subjects) | sage_plan::Measure::Exists) && own.groups.iter().all(sage_plan::Grouping::splits_subjects);
+        let focus = own.records.take_if(|_| is_count).map(|records| Logic::Is(Fact::Has(records)));
+        own.cohort.extend(own.conditions.drain(..).chain(focus));
+        own.cohort.sort_by_cached_key(|criterion| format!("{criterion:?}"));
+        own.cohort.dedup();
+        own
+    };
+    a.plan.is_some() && a.plan == b.plan || !a.meant.asks_percent && a.meant.reading.analysis.is_none() && pooled(&a.meant.reading) == pooled(&b.meant.reading)
+}
+
+fn doubts_of(candidate: &Candidate) -> Doubts {
+    let mut doubts = Doubts::default();
+    candidate.arcs.iter().filter_map(|arc| arc.doubts.clone()).for_each(|own| doubts.extend(own));
+    doubts
+}
+
+/// The best reading, with a doubt between whole readings where there are rivals or words were left out.
+pub fn of_candidates(question: Question, mut ranked: Vec<Candidate>, taught: Vec<(String, String)>) -> Outcome {
+    let Some(best) = ranked.first() else { return Outcome::Unclear };
+    if let Some(words) = &best.beyond {
+        return Outcome::Unsupported(question.quote(words));
+    }
+    if let Some(why) = &best.meant.absent {
+        return Outcome::NotInStudy(why.clone());
+    }
+    let (is_partial, cost, is_vague) = (!best.unplaced().is_empty(), best.cost, !doubts_of(best).open.is_empty());
+    let mut offers: Vec<Candidate> = Vec::new();
+    for own in ranked.drain(..) {
+        let is_rival = own.plan.is_some() && (is_partial || own.cost == cost && own.unplaced().is_empty() && !is_vague);
+        if offers.is_empty() || is_rival && offers.iter().all(|other| !count_the_same(other, &own)) {
+            offers.push(own);
+        }
+    }
+    offers.truncate(MOST_OFFERS);
+    let left_out = |own: &Candidate| own.unplaced().iter().map(|words| question.quote(words)).collect::<Vec<_>>();
+    let choice = |own: &Candidate| {
+        let restated = Words::new(question.catalog).question(&own.meant.reading);
+        let left: Vec<_> = left_out(own).iter().map(|words| format!("\"{}\"", words.trim_end_matches([',', '.', ':', ';']))).collect();
+        let text = if left.is_empty() { restated } else { format!("{restated} (leaves out {})", sage_plan::english::listed(&left, "and")) };
+        (notation::print(&own.meant.reading), text)
+    };
+    let asked = if is_partial { "I could not place every word. Is it one of these?" } else { "Which of these do you mean?" };
+    let whole = Doubt { always_ask: is_partial, ..Doubt::new(question.text.to_owned(), offers.iter().map(choice)).asking(asked.to_owned()) };
+    let chosen = question.memory.choice(&whole);
+    let is_open = chosen.is_none() && (is_partial || offers.len() > 1);
+    let best = offers.swap_remove(chosen.unwrap_or(0));
+    let unplaced = if chosen.is_some() { Vec::new() } else { left_out(&best) };
+    let mut doubts = Doubts { settled: taught, open: Vec::new() };
+    doubts.extend(doubts_of(&best));
+    let mut understood = understood(question, best, &mut doubts, chosen.is_some());
+    if is_open && !(is_partial && is_vague) {
+        doubts.open.retain(|_| false);
+        doubts.open.push(whole);
+    }
+    (understood.unplaced, understood.doubts, understood.remembered) = (unplaced, doubts.open, doubts.settled);
+    Outcome::Read(understood.into())
+}
+
+fn understood(question: Question, best: Candidate, doubts: &mut Doubts, is_chosen: bool) -> Understood {
+    let saved = best.arcs.iter().filter(|arc| arc.meaning.method == Method::Saved);
+    doubts.settled.extend(saved.filter_map(|arc| Some((question.quote(&arc.words), describe(question, &arc.meaning.sense)?))));
+    let mut aside: Vec<_> = best.remarks().map(|(words, _)| words.clone()).chain(best.unplaced()).collect();
+    aside.sort_by_key(|words| words.start);
+    aside.dedup();
+    let claims = best.remarks().flat_map(|(_, remark)| remark.claims.clone()).chain(best.meant.claims.clone()).collect();
+    let mut meant = best.meant;
+    doubts.extend(meant.doubts);
+    gaps::fill(&mut meant.reading, question.catalog, question.memory, doubts);
+    let details = meant.reading.record_sets().into_iter().flat_map(|records| records.details());
+    let counted: Vec<_> = details.filter_map(sage_plan::Detail::terms).flatten().collect();
+    meant.neighbours.retain(|term| !counted.contains(&term));
+    meant.neighbours.sort();
+    meant.neighbours.dedup();
+    meant.notes.dedup();
+    let is_guess = (meant.is_guess || best.is_pruned) && !is_chosen;
+    Understood {
+        doubts: Vec::new(),
+        remembered: Vec::new(),
+        unplaced: Vec::new(),
+        matches: best.arcs.iter().filter_map(|arc| matched(question, arc)).collect(),
+        phrases: best.phrases.iter().filter(|words| !aside.contains(words)).map(|words| question.bytes(words)).collect(),
+        set_aside: aside.iter().map(|words| question.bytes(words)).collect(),
+        claims,
+        understanding: [(is_guess, GUESSED), (meant.is_shaky, SHAKY)].into_iter().find(|own| own.0).map_or(100, |own| own.1),
+        reading: meant.reading,
+        notes: meant.notes,
+        neighbours: meant.neighbours,
+        mode: meant.mode,
+    }
 }

@@ -1,7 +1,7 @@
 //! What a stretch of a question can mean.
 
 use sage_catalog::{Role, Topic};
-use sage_plan::{Field, Filter, Op, Population, Quality, Side, Statistic, TimeUnit};
+use sage_plan::{Field, Filter, Op, Population, Quality, Side, Standard, Statistic, TimeUnit};
 use serde::Deserialize;
 
 /// The part that a word plays. The words for each are in `vocabulary/language/grammar.toml`.
@@ -9,17 +9,21 @@ use serde::Deserialize;
 #[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Word {
-    HowMany, Percent, Rate, List, Show, Which, Who, Exists, Distribution, Summary, MostCommon, LeastCommon, Highest,
-    Lowest, Worst, First, Last, RankedBy, Compare, Versus, Trend, By, Each, Why, Different, Differs, Total, Survival,
-    Datasets, Variables,
-    Subjects, Records, Occurrences, Disorder, One, Study, Treatment,
-    And, Or, Comma, Stop, Both, Either, Also, But, Not, No, Free, Except, Excluded, Only, Other, All,
-    Of, Among, In, On, At, For, With, To, From, Between, Dash, That, Be, Had, Have, Took, DueTo, LedTo,
-    Above, Below, OrMore, OrLess, Times, Old, Missing, Yes,
-    Before, After, OnOrAfter, OnOrBefore, Within, Together, Onset, Lasting,
+    HowMany, Percent, Rate, List, Show, Which, Who, Exists, WhenDid, HowDid, Why, Distribution, Table, Summary, Plot, Counting,
+    MostCommon, LeastCommon, Most, Fewest, Highest, Lowest, Worst, First, Last, Single, RankedBy, Sorted, Compare,
+    Commoner, Versus, Minus, Trend, By, Each, Different, Differs, Total, Survival, Datasets, Variables,
+    Subjects, Users, Records, Occurrences, Visits, Disorder, One, Status, Study, Treatment, Dose, Baseline,
+    And, Or, Comma, Stop, Both, Either, Neither, Also, Then, Again, But, Not, Non, No, Never, Always, Free, Except,
+    Excluded, Including, RatherThan, Only, NothingElse, Other, A, Any, All, Every, Still, New, Pooled, Separately, Whether,
+    Of, Among, Considering, In, On, At, For, With, Whose, As, To, From, Between, Dash, That, Be, Had, Have, Took, Occurred,
+    DueTo, AnyReason, LedTo, Assessor,
+    Above, Below, OrMore, OrLess, Inclusive, Times, Consecutive, Old, Missing, Yes, False,
+    Before, After, OnOrAfter, OnOrBefore, Within, While, Together, AnyOrder, NotNeeded, Onset, Ended, Lasting,
     Change, Increase, Decrease, Shift, Containing,
-    Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure,
-    Regardless, Restriction, Overall, Regarding, Those, WhatAbout, Instead, Restore, Correction, NewQuestion, Judgement, Beyond, Greeting, Thanks, Help, Remember,
+    Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
+    EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, AsCovariates, AsControl, ControlIs, Common, Incidental,
+    Regardless, Restriction, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
+    Because, Document, Says, Check, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -49,6 +53,10 @@ pub enum Sense {
         results: Vec<String>,
     },
     Visit(String),
+    Method(sage_plan::Method),
+    Standard(Standard),
+    /// Something that a standard output shows anyway.
+    Covered(Standard),
     /// The index of an entry in the vocabulary's shorthands or vague words.
     Shorthand(usize),
     Vague(usize),
@@ -58,6 +66,20 @@ pub enum Sense {
     /// An ordinary word with no part to play.
     English,
     Unknown,
+    Aside(Remark),
+    /// Any word, left out.
+    Skipped,
+}
+
+/// A lead-in or a remark, which is set aside and is never a condition.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Remark {
+    /// The figures that it claims.
+    pub claims: Vec<f64>,
+    /// Whether it names something in the study that the question itself does not.
+    pub names_something: bool,
+    /// Whether that could have been meant to narrow the question.
+    pub is_doubtful: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -113,6 +135,8 @@ pub struct Term {
     pub neighbours: Vec<String>,
     /// Whether it is a recognised term, and not just words that occur in some.
     pub is_recognised: bool,
+    /// Whether it is the reviewer's own group of terms.
+    pub is_saved: bool,
 }
 
 /// How words were matched to the study.
@@ -133,11 +157,23 @@ pub enum Method {
 pub struct Meaning {
     pub sense: Sense,
     pub method: Method,
-    pub cost: u32,
+    pub cost: i32,
 }
 
 impl Meaning {
-    pub fn new(sense: Sense, method: Method, cost: u32) -> Self {
+    pub fn new(sense: Sense, method: Method, cost: i32) -> Self {
         Self { sense, method, cost }
+    }
+}
+
+pub fn topic_name(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Events => "adverse event",
+        Topic::Medications => "medication",
+        Topic::History => "medical history",
+        Topic::Labs => "lab",
+        Topic::Vitals => "vital signs",
+        Topic::Ecg => "ECG",
+        _ => "exposure",
     }
 }

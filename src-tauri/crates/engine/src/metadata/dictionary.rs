@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use sage_api::{Entity, ErrorCode, Problem, Response, Step};
 use sage_catalog::{Column, Dataset, Role, Topic};
-use sage_reader::{Doubt, Memory, Mode, Outcome, Taught, Understood};
+use sage_reader::{Memory, Mode, Outcome, Taught, Understood};
 use sage_study::meddra::{Index, Level, key};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -92,10 +92,7 @@ impl Engine {
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, asked, outcome, memory, cancel));
         Ok(Some(match resolved {
             Resolved::Sure(mut understood, moot) => {
-                if understood
-                    .ignored
-                    .iter()
-                    .any(|words| ["narrow", "broad"].iter().any(|scope| holds(&key(words), scope)))
+                if false
                 {
                     return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
                 }
@@ -272,18 +269,16 @@ fn is_needed(study: &Study, phrase: &str, is_recorded: bool, plain: &Outcome) ->
     if plain.remembered.iter().any(|(words, _)| touches(words)) {
         return false;
     }
-    let is_unplaced = |doubt: &Doubt| doubt.choices.iter().any(|choice| choice.key == "leave out");
-    if is_unknown || plain.doubts.iter().any(|doubt| is_unplaced(doubt) && touches(&doubt.words)) {
+    if is_unknown || plain.unplaced.iter().any(|words| touches(words)) {
         return true;
     }
     if plain.doubts.iter().any(|doubt| holds(&key(&doubt.words), &name)) {
         return false;
     }
-    let is_ignored = plain.ignored.iter().any(|words| touches(words));
     let is_system = SYSTEM_ENDINGS.iter().any(|ending| name.ends_with(ending));
     let is_guessed = plain.doubts.iter().any(|doubt| is_inside(&doubt.words))
         || plain.matches.iter().any(|found| found.is_term && found.method != "exact" && key(&found.words) == name);
-    is_ignored && (is_recorded || name.contains(' ')) || is_recorded && is_guessed && !is_system
+    is_recorded && is_guessed && !is_system
 }
 
 impl Adopted {

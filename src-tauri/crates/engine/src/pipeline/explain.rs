@@ -73,7 +73,7 @@ pub fn response(answer: Answer) -> Response {
             .chain(worked.caveats.remarks.iter().cloned())
             .chain(provenance.defaults)
             .collect(),
-        ignored_words: [provenance.ignored_words, provenance.courtesies].concat(),
+        ignored_words: provenance.set_aside,
         corrections_applied: provenance.corrections.into_iter().chain(chosen(binding)).collect(),
         restated: words.question(reading),
         reader: provenance.reader.to_owned(),

@@ -62,9 +62,8 @@ pub struct Provenance {
     pub understanding: u8,
     pub is_agreed: bool,
     pub entities: Vec<Entity>,
-    pub ignored_words: Vec<String>,
-    /// Ignored too, but at no cost to the score.
-    pub courtesies: Vec<String>,
+    /// Lead-ins, remarks, and words that the reviewer agreed to leave out.
+    pub set_aside: Vec<String>,
     pub corrections: Vec<String>,
     pub defaults: Vec<String>,
     pub warnings: Vec<String>,
@@ -90,8 +89,7 @@ impl Default for Provenance {
             understanding: 100,
             is_agreed: false,
             entities: Vec::new(),
-            ignored_words: none(),
-            courtesies: none(),
+            set_aside: none(),
             corrections: none(),
             defaults: none(),
             warnings: none(),

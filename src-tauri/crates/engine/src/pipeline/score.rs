@@ -120,15 +120,15 @@ pub fn score(inputs: &Inputs, settings: &ConfidenceSettings) -> Scored {
 }
 
 fn understanding(inputs: &Inputs) -> (u8, String) {
-    let details = match inputs.provenance.ignored_words.as_slice() {
+    let details = match inputs.provenance.set_aside.as_slice() {
         _ if inputs.provenance.is_agreed => "The built-in reader and Claude read this alike.".to_owned(),
         _ if inputs.provenance.reader == "claude" => "This is how sure Claude was of its reading.".to_owned(),
         _ if !inputs.is_planned => "The SQL ran as written.".to_owned(),
-        [] if inputs.provenance.understanding < 100 => {
+        _ if inputs.provenance.understanding < 100 => {
             "Part of the reading is a best guess; see the warnings.".to_owned()
         }
         [] => "Every word was accounted for.".to_owned(),
-        ignored => format!("These words were ignored: {}.", ignored.join(", ")),
+        aside => format!("Every word was accounted for, with these set aside: {}.", aside.join("; ")),
     };
     (inputs.provenance.understanding, details)
 }

@@ -132,7 +132,7 @@ fn answer_again(turns: &[StoredResponse], reread: Option<&Reread>, mut run: Run)
     let mut provenance = Provenance {
         understanding: before.confidence_components.get(&SignalName::Understanding).map_or(100, |signal| signal.score),
         entities: how.entities.clone(),
-        ignored_words: how.ignored_words.clone(),
+        set_aside: how.ignored_words.clone(),
         corrections: how.corrections_applied.iter().cloned().chain(chosen).collect(),
         ..Provenance::default()
     };
@@ -143,7 +143,7 @@ fn answer_again(turns: &[StoredResponse], reread: Option<&Reread>, mut run: Run)
             provenance.warnings.push(DRIFTED.to_owned());
         }
         Some(Reread([_, Some(new)])) if Some(&new.reading) == reading.as_ref() => {
-            let fresh = extract::provenance(new, Vec::new(), Vec::new());
+            let fresh = extract::provenance(&before.query, new, Vec::new(), Vec::new());
             (provenance.warnings, provenance.neighbours) = (fresh.warnings, fresh.neighbours);
         }
         _ => {}

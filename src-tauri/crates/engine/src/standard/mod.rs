@@ -49,7 +49,7 @@ pub(crate) fn profile(study: &Study, id: &str) -> Result<(String, Reading), Prob
     };
     // The reader knows an id in another letter case, and by its last part.
     let as_typed = || match study.reader().read(&format!("Profile of subject {id}"), None, &Memory::default()) {
-        Outcome::Read(read) if read.ignored.is_empty() && read.reading.standard == Some(Standard::Profile) => {
+        Outcome::Read(read) if !read.is_partial() && read.reading.standard == Some(Standard::Profile) => {
             Some(read.reading)
         }
         _ => None,

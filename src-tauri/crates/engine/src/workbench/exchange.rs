@@ -52,7 +52,7 @@ impl Engine {
         let Conversation { study, state, .. } = conversation;
         let memory = lessons::memory(self.phrases(study).iter().flatten().chain(&state.lessons));
         match study.reader().read(question, state.last.as_ref().map(|last| &last.reading), &memory) {
-            Outcome::Read(understood) if !understood.is_partial => {
+            Outcome::Read(understood) if !understood.is_partial() => {
                 instead::on_the_other_scale(&understood.reading, study.catalog())
             }
             _ => Vec::new(),

@@ -1,8 +1,8 @@
 //! What a question said by itself, and whether that makes it a follow-up.
 
 use super::{Mode, Turn};
-use crate::compose::Amount;
-use sage_plan::{Fact, Field, Grouping, Measure, Rank, Reading, Tally, Target, TimeUnit, Top, Unit};
+use crate::phrase::Amount;
+use sage_plan::{Fact, Field, Grouping, Measure, Rank, Reading, Tally, Target, Top, Unit};
 
 /// What a question said by itself, and what it left for the last one to supply.
 #[derive(Debug, Clone, Default)]
@@ -28,19 +28,13 @@ pub struct Draft {
     pub loose_amount: Option<Amount>,
     /// What to rank by, where no ranking was asked for.
     pub tally: Option<Tally>,
-    pub implies_safety: bool,
     /// Fields whose conditions and groupings are lifted.
     pub released: Vec<Field>,
     /// "How many episodes" counts the last answer's records.
     pub counts_last_records: bool,
-    /// The frame whose records are counted or grouped.
-    pub wanted_frame: Option<usize>,
     pub asks_why: bool,
     /// Whether its "why" is about an exit that only the last question named.
     pub leans_on_last: bool,
-    pub is_per_subject: bool,
-    pub ranks_within_groups: bool,
-    pub landmark: Option<(f64, TimeUnit)>,
 }
 
 impl Draft {
@@ -54,7 +48,7 @@ impl Draft {
     }
 
     /// Whether it names records or an outcome of its own.
-    pub(super) fn has_subject_matter(&self) -> bool {
+    pub fn has_subject_matter(&self) -> bool {
         let reading = &self.reading;
         let is_summary =
             matches!(&reading.measure, Measure::Summary { of, .. } if !of.is_empty()) && !self.focus_is_implied;
@@ -108,12 +102,6 @@ impl Draft {
             Mode::Swap if self.refers_back && self.says_measure => Mode::Narrow,
             mode => mode,
         }
-    }
-
-    /// Whether it says what to count and nothing about the last answer, so that it could as well be a new question.
-    pub fn could_stand_alone(&self) -> bool {
-        let leans_back = self.mode != Mode::New || self.turn.is_some() || self.opens_narrowly || self.leans_on_last;
-        self.says_unit && !leans_back && !self.is_terse && !self.counts_last_records
     }
 
     pub(super) fn is_restriction(&self) -> bool {

@@ -200,7 +200,7 @@ fn is_same_kind(a: &Criterion, b: &Criterion) -> bool {
 }
 
 fn merge_criterion(reading: &mut Reading, said: Criterion, mode: Mode, is_counted: bool) {
-    let is_outcome = !crate::compose::describes_subjects(&said);
+    let is_outcome = !crate::logic::describes_subjects(&said);
     let is_exclusion = matches!(said, Logic::Not(_));
     if reading
         .records
@@ -271,7 +271,7 @@ fn merge_groups(reading: &mut Reading, draft: &Draft, mode: Mode) {
         if draft.mode == Mode::Swap && draft.replaces_groups || mode == Mode::Correct {
             reading.groups.retain(|earlier| {
                 said.groups.contains(earlier)
-                    || is_compared && !matches!(group, Grouping::Cohorts(_)) && crate::review::is_of_arms(earlier)
+                    || is_compared && !matches!(group, Grouping::Cohorts(_)) && crate::logic::is_of_arms(earlier)
                     || is_of_subjects(earlier) != is_of_subjects(&group)
                     || *earlier == Grouping::Across(Target::Record(Field::Role(Role::Visit)))
             });

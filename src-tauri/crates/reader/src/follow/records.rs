@@ -1,7 +1,7 @@
 //! Edits to the records that the last answer was about.
 
 use super::{Draft, Mode};
-use crate::compose::Amount;
+use crate::phrase::Amount;
 use crate::sense::Unit as AmountUnit;
 use sage_catalog::{Catalog, Role, Topic};
 use sage_plan::{
@@ -26,8 +26,8 @@ pub(super) enum Kind {
 pub(super) fn kind(filter: &Filter) -> Option<Kind> {
     Some(match *filter.leaves().first()? {
         detail if detail.is_timing() => Kind::Time,
-        Detail::Terms(_) | Detail::Parameters(_) if matches!(filter, Logic::Not(_)) => return None,
-        Detail::Terms(_) | Detail::Parameters(_) => Kind::Name,
+        Detail::Terms(_) | Detail::Group(_) | Detail::Parameters(_) if matches!(filter, Logic::Not(_)) => return None,
+        Detail::Terms(_) | Detail::Group(_) | Detail::Parameters(_) => Kind::Name,
         Detail::Quality(Quality::Serious) => Kind::Gravity,
         Detail::Quality(Quality::Related | Quality::Unrelated) => Kind::Causality,
         Detail::Quality(Quality::WithImputed) => Kind::Quality(Quality::Observed),
@@ -49,8 +49,7 @@ pub(super) fn kind(filter: &Filter) -> Option<Kind> {
         | Detail::Relative(_)
         | Detail::During(_)
         | Detail::Place(_)
-        | Detail::Run { .. }
-        | Detail::Group(_) => return None,
+        | Detail::Run { .. } => return None,
     })
 }
 
@@ -177,7 +176,7 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
             && said
                 .filters
                 .iter()
-                .any(|new| crate::compose::are_rival_values(filter, new) || *new == filter.clone().negated())
+                .any(|new| crate::logic::are_rival_values(filter, new) || *new == filter.clone().negated())
     };
     earlier
         .filters
@@ -188,7 +187,7 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
 fn widen(earlier: &mut RecordSet, said: &RecordSet) -> Option<()> {
     let [more] = said.filters.as_slice() else { return None };
     let own = earlier.filters.iter_mut().find(|own| kind(own).is_some() && kind(own) == kind(more))?;
-    *own = crate::compose::either(vec![own.clone(), more.clone()]);
+    *own = crate::logic::either(vec![own.clone(), more.clone()]);
     Some(())
 }
 

@@ -3,7 +3,7 @@
 use sage_plan::{Check, Criterion, Detail, Fact, Grouping, Logic, Measure, Reading, Status, Test, Unit};
 
 use super::is_same_kind;
-use crate::compose::describes_subjects;
+use crate::logic::describes_subjects;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
@@ -85,7 +85,7 @@ pub(super) fn widen(reading: &mut Reading, said: &Criterion) -> Option<()> {
         .any(|own| {
             matches!(own, Logic::Is(Fact::Test(test)) if test.field == more.field)
                 && own.leaves_mut().into_iter().any(|fact| {
-                    if let Fact::Test(test) = fact { crate::compose::join_tests(test, more) } else { false }
+                    if let Fact::Test(test) = fact { crate::logic::join_tests(test, more) } else { false }
                 })
         })
         .then_some(())

@@ -354,7 +354,7 @@ impl Lexicon {
     }
 
     /// A value that is a number, a letter or a word of the language is read only beside its column's name.
-    pub(super) fn add_values(&mut self, column: &Column, place: &Place, cost: u32) {
+    pub(super) fn add_values(&mut self, column: &Column, place: &Place, cost: i32) {
         for value in column.texts() {
             let decodes =
                 column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());

@@ -15,7 +15,7 @@ use crate::weights;
 
 const MOST_OFFERED: usize = 4;
 
-fn meaning(dataset: &Dataset, codes: Vec<String>, method: Method, cost: u32) -> Meaning {
+fn meaning(dataset: &Dataset, codes: Vec<String>, method: Method, cost: i32) -> Meaning {
     Meaning::new(
         Sense::Parameter { dataset: dataset.name.clone(), codes, results: Vec::new() },
         method,

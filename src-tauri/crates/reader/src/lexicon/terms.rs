@@ -66,9 +66,7 @@ impl TermIndex {
         self.by_name.keys().chain(self.classes.iter().map(|(_, words)| words)).flat_map(|name| name.split(' '))
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = &str> {
-        self.searchable.iter().map(|(term, _)| term.as_str())
-    }
+    
 
     fn containing(&self, phrase: &str) -> Vec<String> {
         self.searchable
@@ -215,6 +213,7 @@ impl Lexicon {
             containing,
             neighbours: neighbours.into_iter().collect(),
             is_recognised,
+            is_saved: false,
         };
         Some(Meaning::new(Sense::Term(term), if is_recognised { method } else { Method::Partial }, cost))
     }
@@ -272,6 +271,7 @@ impl Lexicon {
             containing: Vec::new(),
             neighbours: Vec::new(),
             is_recognised: true,
+            is_saved: false,
         };
         Some(Meaning::new(Sense::Term(term), method, cost))
     }
@@ -291,6 +291,7 @@ impl Lexicon {
             containing: Vec::new(),
             neighbours: Vec::new(),
             is_recognised: true,
+            is_saved: true,
         }
     }
 }

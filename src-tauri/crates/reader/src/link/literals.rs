@@ -103,12 +103,6 @@ impl Question<'_> {
         links
     }
 
-    pub fn names_a_subject(&self) -> bool {
-        self.literals()
-            .iter()
-            .any(|link| matches!(&link.meaning.sense, Sense::Value(place, _) if place.plays(Role::SubjectId)))
-    }
-
     /// A whole identifier, or after a word for a subject the end of just one.
     fn subject(&self, typed: &str, before: &str) -> Option<Sense> {
         let ids = &self.lexicon.subject_ids;

@@ -38,11 +38,14 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
+    pub fn bytes(&self, span: &Range<usize>) -> Range<usize> {
+        let sources = || self.tokens[span.clone()].iter().map(|token| &token.source);
+        sources().map(|own| own.start).min().unwrap_or(0)..sources().map(|own| own.end).max().unwrap_or(0)
+    }
+
     /// The reviewer's own words for a stretch of tokens.
     pub fn quote(&self, span: &Range<usize>) -> String {
-        let tokens = &self.tokens[span.clone()];
-        let start = tokens.iter().map(|token| token.source.start).min().unwrap_or(0);
-        let words = &self.text[start..tokens.iter().map(|token| token.source.end).max().unwrap_or(0)];
+        let words = &self.text[self.bytes(span)];
         if words.matches('(').count() > words.matches(')').count() { format!("{words})") } else { words.to_owned() }
     }
 
@@ -92,6 +95,7 @@ impl Question<'_> {
                 link.span == (place..place + 1)
                     && link.meaning.cost < weights::ABSENT
                     && link.meaning.method < Method::Partial
+                    && !matches!(link.meaning.sense, Sense::Covered(_))
             })
         };
         let fallbacks: Vec<_> = (0..length)
@@ -172,31 +176,11 @@ impl Question<'_> {
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
-            // "Received a dose over 15" is about its size, and "had a dose increase" about a change of it.
-            Sense::Word(Word::Treated)
-                if last.key == "dose"
-                    && ((span.end..span.end + 3).any(is_number)
-                        || self.tokens.get(span.end).is_some_and(|next| self.is_open(next))) =>
-            {
-                false
-            }
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             Sense::Shorthand(index) if LANGUAGE.phrases.shorthand[index].after_number => {
                 is_number(span.start.wrapping_sub(1))
             }
             Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
-            Sense::Shorthand(index)
-                if is_number(span.end) && LANGUAGE.phrases.shorthand[index].means[0].starts_with("regardless") =>
-            {
-                false
-            }
-            Sense::Shorthand(index)
-                if let shorthand = &LANGUAGE.phrases.shorthand[index]
-                    && shorthand.optional =>
-            {
-                first.depth < DEEPEST_REWRITE
-                    && shorthand.means.iter().any(|words| crate::rewrite::is_expressible(*self, words))
-            }
             Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
             // A slash may stand inside a phrase, or end "w/".
             _ => tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w"),
@@ -244,6 +228,11 @@ impl Question<'_> {
         );
         if !has_break {
             meanings.extend(self.partial_meanings(span, phrases));
+        }
+        // A word that was once said to mean a term still does.
+        if let Some(term) = self.memory.chosen(&phrase).filter(|_| meanings.is_empty() && !is_language) {
+            let known = Some(self.lexicon.term_group(term, &[term.to_owned()])).filter(|own| !own.found.is_empty());
+            meanings.extend(known.map(|own| Meaning::new(Sense::Term(own), Method::Saved, 0)));
         }
         let groups = self.memory.taught.iter().filter(|(taught, _)| key(taught) == phrase);
         meanings.extend(groups.filter_map(|(taught, meaning)| match meaning {

@@ -49,7 +49,7 @@ impl Question<'_> {
         let stems: Vec<_> = words.iter().map(|token| stem(token)).collect();
         let has_job = |link: &&Link| {
             link.meaning.method == Method::Language
-                && !matches!(link.meaning.sense, Sense::Filler | Sense::Unit(crate::sense::Unit::Visit(_)))
+                && !matches!(link.meaning.sense, Sense::Filler | Sense::Covered(_) | Sense::Unit(crate::sense::Unit::Visit(_)))
                 && link.meaning.cost < weights::UNLIKELY
         };
         let is_busy = |place: usize| phrases.iter().filter(has_job).any(|link| link.span.contains(&place));
@@ -73,7 +73,7 @@ impl Question<'_> {
                 && link.span.len() == 1
                 && !self.lexicon.is_soft(&stem(&self.tokens[link.span.start]))
         });
-        let taken_in = taken_in.map(|link| link.span.start).collect::<std::collections::BTreeSet<_>>().len() as u32;
+        let taken_in = taken_in.map(|link| link.span.start).collect::<std::collections::BTreeSet<_>>().len() as i32;
         let is_rare = words.iter().any(|token| self.is_open(token) && !LANGUAGE.is_english(&token.key));
         let telling = stems.iter().filter(|stem| !self.lexicon.is_soft(stem)).count();
         // A test's whole name inside a longer one, as in "HDL cholesterol", is as a rule another test.
@@ -93,7 +93,7 @@ impl Question<'_> {
                         if (share >= 0.5 || is_rare) && !is_a_test { Method::Partial } else { Method::Fragment },
                         weights::PARTIAL
                             + (weights::LINK + 1) * taken_in
-                            + ((1.0 - share) * weights::MISSING_WORDS).round() as u32,
+                            + ((1.0 - share) * weights::MISSING_WORDS).round() as i32,
                     ),
                 };
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), method, meaning.cost + cost));

@@ -77,20 +77,3 @@ fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
         [] => None,
     }
 }
-
-/// The study's terms that look most like a word that was not understood.
-pub fn near_terms(typed: &str, lexicon: &Lexicon) -> Vec<String> {
-    let typed = typed.to_lowercase();
-    let likeness =
-        |term: &str| term.to_lowercase().split(' ').map(|word| jaro_winkler(word, &typed)).fold(0.0, f64::max);
-    let mut near: Vec<_> = lexicon
-        .terms
-        .iter()
-        .flat_map(|index| index.terms())
-        .map(|term| (likeness(term), term))
-        .filter(|(likeness, _)| *likeness > 0.84)
-        .collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    near.dedup();
-    near.into_iter().take(4).map(|(_, term)| term.to_owned()).collect()
-}

@@ -1,0 +1,162 @@
+//! Which clauses choose the denominator, which are counted in it, and which set groups side by side.
+
+use sage_catalog::Role;
+use sage_plan::{Field, Grouping, Logic, Population};
+
+use super::Resolver;
+use super::criteria::population;
+use super::sets::Set;
+use super::slots::{Asked, Clause, Standing};
+use crate::chart::need;
+use crate::logic::conjuncts;
+use crate::phrase::{Asker, Conditions, Junction, Records, Said, Tree};
+use crate::sense::Word;
+
+fn width(population: Population) -> usize {
+    let widest = [Population::Screened, Population::Enrolled, Population::Randomized, Population::IntentToTreat];
+    widest.iter().position(|wide| *wide == population).unwrap_or(widest.len())
+}
+
+impl<'a> Resolver<'a> {
+    /// The widest population that is named is the denominator, and any other is a condition.
+    pub(super) fn take_population(&mut self) {
+        let clauses = &mut self.slots.clauses;
+        clauses.retain(|clause| clause.said != Tree::One(Said::Fact(Logic::All(Vec::new()))) && !clause.said.leaves().is_empty());
+        let is_the_question = matches!(clauses.as_slice(), [Clause { standing: Standing::Predicate, .. }])
+            && self.slots.askers == [Asker::Percent]
+            && self.slots.splits.is_empty();
+        let widest = clauses.iter().filter_map(|clause| population(&clause.said)).min_by_key(|own| width(*own));
+        if widest.is_some() && !is_the_question {
+            self.draft.reading.population = widest;
+            clauses.retain(|clause| population(&clause.said) != widest);
+        }
+    }
+
+    /// "Than on placebo" may stand apart from what it is compared with.
+    pub(super) fn pair_sides(&mut self) {
+        let Some(other) = self.slots.against.clone() else { return };
+        let is_like = |own: &Conditions| own.field().is_some() && own.field() == other.field() || own.excludes(&other);
+        if let Some(clause) = self.slots.clauses.iter_mut().rfind(|clause| is_like(&clause.said)) {
+            let sides = clause.said.split(&[Junction::List]).into_iter().cloned().chain([other]);
+            (clause.said, self.slots.against) = (Tree::Joined(Junction::Versus, sides.collect()), None);
+        }
+    }
+
+    /// "Men vs women", and "men and women" unless they are to be taken together.
+    pub(super) fn take_cohorts(&mut self) -> Option<()> {
+        let is_pooled = self.slots.has(&[Word::Pooled, Word::Total]) && !self.is_comparing;
+        let is_restriction = self.slots.has(&[Word::Only]) && !self.is_comparing;
+        let is_apart = self.is_comparing || self.slots.has(&[Word::Separately]);
+        let are_sides = |said: &Conditions| match said {
+            _ if said.field() == Some(&Field::Role(Role::SubjectId)) => false,
+            Tree::Joined(Junction::Versus, _) => true,
+            Tree::Joined(Junction::List, _) => !is_pooled && (!is_restriction || said.field() == Some(&Field::Arm)),
+            Tree::Joined(Junction::Or, parts) => is_apart && parts[0].excludes(&parts[1]),
+            _ => false,
+        };
+        while let Some(place) = self.slots.clauses.iter().position(|clause| are_sides(&clause.said)) {
+            let said = self.slots.clauses.remove(place).said;
+            let sides = said.split(&[Junction::Versus, Junction::List, said.junction()?]);
+            let cohorts = sides.into_iter().map(|side| self.criterion(side)).collect::<Option<Vec<_>>>()?;
+            self.slots.take(&[Word::Separately, Word::Each]);
+            self.draft.reading.groups.push(Grouping::Cohorts(cohorts));
+        }
+        if self.slots.clauses.iter().any(|clause| clause.said.junction() == Some(Junction::List)) {
+            self.slots.take(&[Word::Pooled]);
+        }
+        Some(())
+    }
+
+    /// What follows the verb is counted. With no verb, it is the records that are named, or else the last thing said.
+    fn counted(&self, has_outcome: bool) -> Vec<bool> {
+        let clauses = &self.slots.clauses;
+        let is_said = |clause: &Clause| matches!(clause.standing, Standing::Predicate | Standing::Named);
+        let mut counted: Vec<_> = clauses.iter().map(is_said).collect();
+        let is_ending = |clause: &Clause| clause.standing != Standing::Scope && clause.said.every(|own| matches!(own, Said::Ending(_)));
+        let only_narrows = self.draft.opens_narrowly && self.previous.is_some() && self.slots.askers.is_empty();
+        if self.draft.asks_why {
+            counted.iter_mut().zip(clauses).for_each(|(is, clause)| *is |= is_ending(clause));
+        } else if !counted.contains(&true) && !has_outcome && !only_narrows {
+            let is_setting = |own: &Clause| matches!(own.said.field(), Some(Field::Arm | Field::Role(Role::Site))) || own.standing == Standing::Scope;
+            let last = clauses.iter().rposition(|own| !own.said.describes() && own.standing != Standing::Scope);
+            let last = last.or_else(|| clauses.iter().rposition(|own| !is_setting(own)));
+            let last = last.or_else(|| clauses.iter().rposition(|own| !own.said.describes()));
+            last.or(clauses.len().checked_sub(1)).into_iter().for_each(|place| counted[place] = true);
+        }
+        counted
+    }
+
+    /// The records of a clause as one set, if that is all that it asks for.
+    pub(super) fn as_set(&mut self, records: &Records) -> Option<Set<'a>> {
+        let unquantified = records.edited(|kind| Some(kind.quantifier.take_if(|_| kind.predicate == 0)).map(drop))?;
+        need(Self::is_plain(&unquantified))?;
+        let junction = match self.junction(records) {
+            Junction::Both if self.slots.asked == Asked::Records => Junction::Versus,
+            Junction::Both => return None,
+            junction => junction,
+        };
+        self.union(&unquantified, junction)
+    }
+
+    /// Puts each clause in the denominator or among the conditions, and gives the records that the answer is about.
+    ///
+    /// Those are the named ones, else the last that a counted subject must have. `homes` are the datasets that can hold
+    /// what the question groups by. With `is_summary`, only named records are, and every other clause is a subgroup.
+    pub(super) fn take_clauses(&mut self, has_outcome: bool, is_summary: bool) -> Option<Option<Set<'a>>> {
+        let needs_records = !self.record_fields().is_empty();
+        let mut counted = if is_summary { vec![false; self.slots.clauses.len()] } else { self.counted(has_outcome || needs_records) };
+        let clauses = std::mem::take(&mut self.slots.clauses);
+        let is_plain = |place: &usize| clauses[*place].records().is_some_and(Self::is_plain);
+        let places = || (0..clauses.len()).rev();
+        let named = places().filter(|place| clauses[*place].named().is_some());
+        let is_open = |place: &usize| clauses[*place].named().is_some_and(|own| own.every(|kind| !kind.is_tested()));
+        // A test that is only named, beside one that is asked about, was a heading.
+        let is_tests = |clause: &Clause| clause.records().is_some_and(|own| own.every(|kind| kind.is_tests()));
+        let is_heading = |place: usize| is_open(&place) && is_tests(&clauses[place]) && clauses.iter().any(|own| own.standing != Standing::Named && is_tests(own));
+        need(is_summary || needs_records || !named.clone().any(is_heading))?;
+        let is_of_subjects = has_outcome && !needs_records;
+        let focus = match () {
+            () if is_summary && !needs_records && !self.slots.fields.is_empty() => None,
+            () if is_summary => named.clone().rfind(is_open).or(named.clone().next_back()),
+            () => named.clone().next_back().filter(|_| !is_of_subjects || self.slots.asked == Asked::Records),
+        };
+        let focus = focus.or_else(|| places().filter(|place| counted[*place] && !is_of_subjects).find(is_plain));
+        let focus = focus.or_else(|| places().find(is_plain).filter(|_| needs_records));
+        self.out.cost += crate::weights::PHRASE * named.clone().count().saturating_sub(1) as i32;
+        // In "how many subjects had ...", records that stand by themselves were probably meant as part of something.
+        let is_had = |clause: &Clause| clause.standing == Standing::Predicate && !clause.said.describes();
+        if clauses.iter().any(is_had) && named.clone().next().is_some() && self.slots.asked != Asked::Records && !is_summary {
+            self.out.cost += crate::weights::PARTIAL + 1;
+            self.out.is_guess |= !needs_records && self.slots.asked == Asked::Subjects;
+        }
+        self.slots.clauses.clone_from(&clauses);
+        let mut found = None;
+        for (place, clause) in clauses.iter().enumerate() {
+            self.is_summary = is_summary && Some(place) == focus;
+            if Some(place) == focus {
+                let before = (self.out.clone(), self.slots.cues.clone());
+                found = self.as_set(clause.records()?);
+                if found.is_some() {
+                    continue;
+                }
+                need(self.out.absent.is_none() && !is_summary && self.slots.asked != Asked::Records)?;
+                ((self.out, self.slots.cues), counted[place]) = (before, true);
+            }
+            let unquantified = clause.named().and_then(|own| own.edited(|kind| Some(kind.quantifier.take_if(|own| *own == crate::phrase::Quantifier::Only)).map(drop)));
+            let parts = conjuncts(self.criterion(&unquantified.map_or(clause.said.clone(), |own| Tree::One(Said::Has(own))))?);
+            let reading = &mut self.draft.reading;
+            if counted[place] { &mut reading.conditions } else { &mut reading.cohort }.extend(parts);
+        }
+        self.slots.clauses.clear();
+        // Of "a history of gout and a rash", the rash is what its events are counted of.
+        let conditions = &mut self.draft.reading.conditions;
+        if found.is_none() && !is_summary && !is_of_subjects
+            && let Some(place) = conditions.iter().rposition(|own| matches!(own, Logic::Is(sage_plan::Fact::Has(_))))
+            && let Logic::Is(sage_plan::Fact::Has(records)) = conditions.remove(place)
+        {
+            let set = Set::of(self.catalog.dataset(&records.dataset)?);
+            found = Some(Set { scope: records.filters, is_tested: true, is_implied: false, ..set });
+        }
+        Some(found)
+    }
+}

@@ -1,0 +1,372 @@
+//! Resolves one cover of loose phrases into a strict reading. A cover with a phrase left over comes to nothing.
+
+mod clauses;
+mod counts;
+mod criteria;
+mod discourse;
+mod groups;
+mod oddities;
+mod outputs;
+mod results;
+mod sets;
+mod slots;
+mod statistics;
+mod summaries;
+mod terms;
+
+use std::ops::Range;
+
+use sage_catalog::{Catalog, Dataset};
+use sage_plan::{Exit, Fact, Field, Grouping, Logic, Population, Reading, RecordSet, Standard, TimeUnit};
+
+use crate::chart::need;
+use crate::follow::{self, Draft, Mode, Turn};
+use crate::link::Question;
+use crate::logic::describes_subjects;
+use crate::memory::{Doubt, Doubts};
+use crate::phrase::{Asker, Basis, Form, Head, Idle, Kind, Noun, Phrase, Said, Slot, Trait, When};
+use crate::sense::Word;
+use slots::Slots;
+
+/// One of the phrases that cover a question.
+pub struct Piece<'a> {
+    pub phrase: &'a Phrase,
+    /// The words of the language in it, in order.
+    pub words: Vec<Word>,
+    /// Its first and its last word, where they are of the language.
+    pub opener: Option<Word>,
+    pub closer: Option<Word>,
+}
+
+/// What one cover comes to.
+#[derive(Clone, Default)]
+pub struct Meant {
+    pub reading: Reading,
+    pub mode: Mode,
+    pub cost: i32,
+    pub doubts: Doubts,
+    /// Why the study cannot answer.
+    pub absent: Option<String>,
+    pub notes: Vec<String>,
+    /// Terms of the study that are close to those asked about.
+    pub neighbours: Vec<String>,
+    pub claims: Vec<f64>,
+    /// Whether it rests on a guess, and must be confirmed before it is answered.
+    pub is_guess: bool,
+    /// Whether a note says something that keeps the answer from being high.
+    pub is_shaky: bool,
+    pub asks_percent: bool,
+    /// Whether it names records, an outcome or a measure of its own.
+    pub is_whole: bool,
+    /// Whether it has a pronoun with nothing in the question to stand for.
+    pub leans_back: bool,
+}
+
+struct Resolver<'a> {
+    question: Question<'a>,
+    catalog: &'a Catalog,
+    previous: Option<&'a Reading>,
+    slots: Slots,
+    draft: Draft,
+    out: Meant,
+    /// The records that were named last, which "it" and "then" refer to.
+    named_last: Option<RecordSet>,
+    named_exit: Option<Exit>,
+    named_bases: Vec<Basis>,
+    at_risk: Vec<(f64, TimeUnit)>,
+    /// Whether the records in hand are being summarised.
+    is_summary: bool,
+    /// Whether the records in hand are what another's time is measured against.
+    is_timed: bool,
+    is_comparing: bool,
+    implies_safety: bool,
+    is_past: bool,
+    says_episode: bool,
+    says_measured: bool,
+    says_test: bool,
+    says_everyone: bool,
+    says_also: bool,
+    says_baseline: bool,
+    says_each: bool,
+    says_rather: bool,
+    says_treated: bool,
+    says_commoner: bool,
+    says_both_tallies: bool,
+    says_noun: bool,
+    names_many: bool,
+    names_subjects: bool,
+    opens_with_subjects: bool,
+    asks_plain_count: bool,
+    has_verb: bool,
+    has_predicate: bool,
+    ranking_is_last: bool,
+    lists_visits: bool,
+    counts_events: bool,
+}
+
+/// Every reading that a cover can have, as a follow-up to `previous` if it is one.
+pub fn read(question: Question, previous: Option<&Reading>, pieces: &[Piece]) -> Vec<Meant> {
+    let is_fresh = pieces.iter().any(|piece| *piece.phrase == Phrase::Word(Word::NewQuestion));
+    let previous = previous.filter(|_| !is_fresh);
+    let whole = resolve(question, previous, pieces);
+    if whole.is_empty() { Vec::from_iter(several(question, pieces)) } else { whole }
+}
+
+fn resolve<'a>(question: Question<'a>, previous: Option<&'a Reading>, pieces: &[Piece]) -> Vec<Meant> {
+    let catalog = question.catalog;
+    let slots = Slots::gather(pieces, catalog);
+    let last = previous.and_then(|last| catalog.dataset(&last.record_sets().first()?.dataset));
+    let ways = slots.into_iter().flat_map(|slots| slots.attached(last, catalog));
+    let meant = |slots| {
+        let mut resolver = Resolver::new(question, previous, slots, pieces);
+        let is_read = resolver.read(pieces).is_some();
+        (is_read || resolver.out.absent.is_some()).then_some(resolver.out)
+    };
+    ways.filter_map(meant).collect()
+}
+
+/// "Mean age and number of deaths by arm" is two measures, which share the groups and the subgroup.
+fn several(question: Question, pieces: &[Piece]) -> Option<Meant> {
+    let is_measure = |piece: &Piece| {
+        matches!(piece.phrase, Phrase::Statistics(_) | Phrase::Slot(Slot::Ask(Asker::HowMany | Asker::Percent | Asker::Rate, _)))
+    };
+    let is_join = |piece: &Piece| matches!(piece.phrase, Phrase::Word(Word::And | Word::Comma));
+    let starts = (1..pieces.len()).filter(|at| is_measure(&pieces[*at]) && is_join(&pieces[at - 1]) && pieces[..*at].iter().any(is_measure));
+    let bounds: Vec<_> = [0].into_iter().chain(starts).chain([pieces.len()]).collect();
+    need(bounds.len() > 2)?;
+    let mut parts = Vec::new();
+    for bound in bounds.windows(2) {
+        let [part] = <[Meant; 1]>::try_from(resolve(question, None, &pieces[bound[0]..bound[1]])).ok()?;
+        need(part.absent.is_none() && part.is_whole && part.reading.standard.is_none() && part.mode == Mode::New)?;
+        parts.push(part);
+    }
+    let mut whole = Meant { is_whole: true, ..Meant::default() };
+    for Meant { mut reading, cost, doubts, notes, is_guess, .. } in parts {
+        let shared = &mut whole.reading;
+        let is_column = |group: &mut Grouping| group.splits_subjects();
+        shared.groups.extend(reading.groups.extract_if(.., is_column).filter(|own| !shared.groups.contains(own)).collect::<Vec<_>>());
+        shared.cohort.extend(reading.cohort.extract_if(.., |own| describes_subjects(own)));
+        (shared.population, shared.arm_basis) = (shared.population.or(reading.population.take()), shared.arm_basis.or(reading.arm_basis.take()));
+        shared.measures.push(reading);
+        whole.doubts.extend(doubts);
+        whole.notes.extend(notes);
+        (whole.cost, whole.is_guess) = (whole.cost + cost, whole.is_guess || is_guess);
+    }
+    whole.reading.standard = Some(Standard::Measures);
+    Some(whole)
+}
+
+impl<'a> Resolver<'a> {
+    fn new(question: Question<'a>, previous: Option<&'a Reading>, slots: Slots, pieces: &[Piece]) -> Self {
+        let words: Vec<_> = pieces.iter().flat_map(|piece| piece.words.clone()).collect();
+        let said = || slots.clauses.iter().flat_map(|clause| clause.said.leaves());
+        let kinds = || slots.clauses.iter().filter_map(|clause| clause.named()).flat_map(|records| records.leaves());
+        let all_kinds = || said().filter_map(|own| if let Said::Has(records) = own { Some(records.leaves()) } else { None }).flatten();
+        let typed = |starts: &[&str]| question.tokens.iter().any(|token| starts.iter().any(|start| token.key.starts_with(start)));
+        let is_plural = |words: &Range<usize>| question.tokens[words.clone()].iter().any(|token| token.is_plural());
+        let is_subjects = |piece: &&Piece| matches!(piece.phrase, Phrase::Subjects(_) | Phrase::Slot(Slot::Ask(_, Some(Head::Subjects(_)))));
+        let place = |holds: fn(&Phrase) -> bool| pieces.iter().position(|piece| holds(piece.phrase));
+        let first = pieces.iter().find(|piece| !matches!(piece.phrase, Phrase::Word(_) | Phrase::Slot(Slot::Aside(_))));
+        Self {
+            question,
+            catalog: question.catalog,
+            previous,
+            draft: Draft::default(),
+            out: Meant { cost: slots.cost, claims: slots.claims.clone(), asks_percent: slots.asks(&[Asker::Percent, Asker::Rate]), ..Meant::default() },
+            named_last: None,
+            named_exit: said().find_map(|own| if let Said::Ending(own) = own { own.exit.filter(|_| own.way == crate::phrase::Way::Discontinued) } else { None }),
+            named_bases: said().filter_map(|own| if let Said::Arms(_, basis) = own { *basis } else { None }).collect(),
+            at_risk: Vec::new(),
+            is_summary: false,
+            is_timed: false,
+            is_comparing: slots.has(&[Word::Compare, Word::Commoner]),
+            implies_safety: false,
+            is_past: typed(&["did"]),
+            says_episode: typed(&["episod", "bout"]),
+            says_measured: typed(&["measur", "assess", "test", "avail", "record", "valu", "result", "data", "evalua"]),
+            says_test: typed(&["fisher", "exact"]),
+            says_everyone: typed(&["everyon", "everybody"]),
+            says_baseline: typed(&["baselin"]),
+            says_also: words.contains(&Word::Also),
+            says_each: words.contains(&Word::Each),
+            says_rather: words.contains(&Word::RatherThan),
+            says_treated: words.contains(&Word::Treated),
+            says_commoner: words.contains(&Word::Commoner),
+            says_both_tallies: words.contains(&Word::And),
+            says_noun: kinds().any(|kind| kind.noun.is_some() || is_plural(&kind.words)),
+            names_many: kinds().any(|kind| is_plural(&kind.words)) || typed(&["ae", "teae", "sae"]) && question.tokens.iter().any(|token| token.is_plural() && token.is_capitals()) || kinds().next().is_none(),
+            names_subjects: pieces.iter().any(|piece| is_subjects(&piece)),
+            opens_with_subjects: first.is_some_and(|piece| matches!(piece.phrase, Phrase::Subjects(who) if who.has_noun)) && !slots.has(&[Word::Summary]),
+            asks_plain_count: pieces.iter().any(|piece| matches!(piece.phrase, Phrase::Slot(Slot::Ask(_, Some(Head::Subjects(who)))) if who.described.is_empty())),
+            has_verb: pieces.iter().any(|piece| matches!(piece.phrase, Phrase::Condition(own) if own.form == Form::Verb)),
+            has_predicate: kinds().any(|kind| kind.predicate > 0),
+            ranking_is_last: place(|own| matches!(own, Phrase::Ranking(_))) > place(|own| matches!(own, Phrase::Statistics(_))),
+            lists_visits: all_kinds().any(|kind: &Kind| kind.says(|one| matches!(one, Trait::Time(When::At(moments), _) if moments.len() > 1))) && !words.contains(&Word::Or),
+            counts_events: slots.counting == Some(sage_plan::Unit::Records)
+                || !words.contains(&Word::Subjects) && !typed(&["incidenc", "eair", "first"]) && kinds().any(|kind| kind.noun == Some(Noun::Episodes) || kind.noun.is_some() && typed(&["per"]) && question.tokens.iter().any(|token| token.is_plural() && ["event", "ae", "teae", "sae"].contains(&token.key.as_str()))),
+            slots,
+        }
+    }
+
+    fn decide(&mut self, doubt: Doubt) -> usize {
+        self.out.doubts.decide(doubt, self.question.memory)
+    }
+
+    /// Notes why the study cannot answer.
+    fn lacks<T>(&mut self, why: String) -> Option<T> {
+        self.out.cost += crate::weights::ABSENT;
+        self.out.absent = Some(why);
+        None
+    }
+
+    fn is_plural(&self, words: &Range<usize>) -> bool {
+        self.question.tokens[words.clone()].iter().any(|token| token.is_plural())
+    }
+
+    /// The dataset that the last answer's records came from.
+    fn last_dataset(&self) -> Option<&'a Dataset> {
+        self.catalog.dataset(&self.previous?.record_sets().first()?.dataset)
+    }
+
+    fn read(&mut self, pieces: &[Piece]) -> Option<()> {
+        self.discourse(pieces)?;
+        if let Some(profile) = self.profile() {
+            (self.out.reading, self.out.is_whole) = (profile, true);
+            return Some(());
+        }
+        let (method, standard) = (self.method(), self.standard());
+        let was_compared = self.previous.is_some_and(|last| last.analysis.is_some() || last.standard.is_some() || matches!(last.measure, sage_plan::Measure::Survival { .. }));
+        let is_bare = self.slots.askers.is_empty() && self.slots.fields.is_empty() && self.slots.clauses.iter().all(|own| own.said.field() == Some(&Field::Arm));
+        let sets_against = self.slots.against.is_some() || self.slots.control.is_some() || self.slots.clauses.iter().any(|own| own.said.junction() == Some(crate::phrase::Junction::Versus) && own.said.field() == Some(&Field::Arm));
+        let regroups = was_compared && is_bare && (sets_against || self.is_comparing || self.slots.pooled.is_some() || self.slots.has(&[Word::Pooled]));
+        let compares = method.is_some_and(sage_plan::Method::compares) || regroups || sets_against && (standard.is_some() || method.is_some());
+        let sides = if compares { self.take_sides()? } else { statistics::Sides::default() };
+        self.pool();
+        self.pair_sides();
+        self.against_the_rest();
+        self.take_population();
+        self.draft.reading.arm_basis = self.slots.basis.take();
+        self.take_why()?;
+        self.take_cohorts()?;
+        if standard == Some(Standard::LabShifts) {
+            let named = self.slots.clauses.iter_mut().flat_map(|own| own.said.leaves_mut());
+            let kinds = named.filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None }).flatten();
+            kinds.for_each(|kind| kind.traits.retain(|own| !own.every(|one| matches!(one, Trait::Shift | Trait::Change(_)))));
+        }
+        let is_mean = method.is_some_and(|own| !own.suits(&sage_plan::Measure::default()) && own != sage_plan::Method::LogRank);
+        match () {
+            () if standard.is_none() && self.is_survival() => self.survival()?,
+            () if standard.is_none() && (self.is_summary() || is_mean && self.previous.is_none()) => self.summary()?,
+            () => {
+                self.says_measured |= standard.is_some();
+                self.count()?
+            }
+        }
+        let is_new = self.previous.is_none() || self.draft.says_unit || self.draft.mode == Mode::New && self.slots.has(&[Word::Distribution]);
+        self.complete_groups(is_new && method.is_none());
+        self.finish(method, standard, sides)
+    }
+
+    /// With nothing on its other side, "versus placebo" is every arm, and "versus women" is them against the rest.
+    fn against_the_rest(&mut self) {
+        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| arms.iter().all(|arm| sage_plan::is_control(arm)));
+        if self.is_comparing && let Some(place) = self.slots.clauses.iter().position(is_lone_arm) {
+            self.slots.against = Some(self.slots.clauses.remove(place).said);
+            self.pair_sides();
+        }
+        if self.slots.against.take_if(|own| own.arms().is_some()).is_some() {
+            self.add_group(Grouping::By(Field::Arm));
+        }
+    }
+
+    fn finish(&mut self, method: Option<sage_plan::Method>, standard: Option<Standard>, sides: statistics::Sides) -> Option<()> {
+        let reading = &mut self.draft.reading;
+        let is_of_subjects = reading.record_sets().is_empty() && reading.facts().all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_))));
+        if self.implies_safety && reading.population.is_none() && is_of_subjects && self.previous.is_none() {
+            reading.population = Some(Population::Safety);
+        }
+        let focus = reading.records.clone().map(|records| Logic::Is(Fact::Has(records)));
+        reading.conditions.retain(|own| Some(own) != focus.as_ref());
+        reading.conditions.dedup();
+        self.draft.released.append(&mut self.slots.released);
+        let is_asked = method.is_some() || standard.is_some() || self.slots.has(&[Word::Curves, Word::AtRisk]);
+        need(!self.draft.is_empty() || is_asked || !sides.is_empty())?;
+        let own = &self.draft.reading;
+        let names_subjects = !own.groups.is_empty() || own.facts().next().is_some() || own.population.is_some();
+        self.out.is_whole = self.draft.has_subject_matter() || standard.is_some() || self.draft.says_measure && names_subjects && !self.slots.asks(&[Asker::Rate]) && !self.draft.focus_is_implied;
+        self.out.leans_back = self.draft.refers_back;
+        let is_bare = !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
+        let previous = self.previous.filter(|_| standard.is_none() || self.draft.refers_back);
+        if is_bare && (method.is_some() || !sides.is_empty()) && previous.is_some() && !(self.slots.has(&[Word::Forest]) && !self.draft.refers_back) {
+            (self.draft.mode, self.draft.refers_back) = (Mode::Swap, false);
+            self.draft.says_measure &= !matches!(self.draft.reading.measure, sage_plan::Measure::Exists | sage_plan::Measure::List(_));
+        }
+        let is_general = self.slots.has(&[Word::Forest]) || method == Some(sage_plan::Method::ExposureAdjusted);
+        self.draft.points_at_subjects |= is_bare && method.is_some() && !is_general && self.draft.reading.groups.is_empty();
+        let draft = self.draft.clone();
+        let (moves_limit, turn) = (draft.loose_amount.is_some(), draft.turn.filter(|turn| *turn != Turn::Plain));
+        let (mode, mut reading) = follow::apply(previous, draft, self.catalog);
+        need(!(moves_limit || turn.is_some()) || mode != Mode::New && previous != Some(&reading))?;
+        // "And those who did not" may deny the subgroup or what was counted in it.
+        let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1);
+        self.out.is_guess |= turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup;
+        match standard {
+            Some(standard) => reading = self.output(standard, reading, method, sides)?,
+            None => self.analyse(&mut reading, method, sides, mode != Mode::New)?,
+        }
+        self.spent(&reading)?;
+        need(!oddities::is_odd(&reading, mode != Mode::New))?;
+        self.out.mode = mode;
+        self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
+        Some(())
+    }
+
+    /// Whether every slot was used, and every word that is left could change nothing.
+    fn spent(&mut self, reading: &Reading) -> Option<()> {
+        let slots = &mut self.slots;
+        let has_groups = !reading.groups.is_empty();
+        slots.take(&[Word::HowDid, Word::Distribution, Word::Table, Word::Summary, Word::Plot, Word::Compare, Word::Commoner]);
+        if has_groups || matches!(reading.measure, sage_plan::Measure::List(_)) {
+            slots.take(&[Word::Sorted, Word::Separately, Word::Each]);
+        }
+        if reading.record_sets().len() > 1 || reading.subject_fields().iter().any(|own| matches!(own, Field::PerSubject { .. })) {
+            slots.take(&[Word::Both]);
+        }
+        if reading.groups.len() > 1 {
+            slots.take(&[Word::Versus]);
+        }
+        if !has_groups {
+            slots.take(&[Word::Pooled]);
+        }
+        if reading.analysis.is_some() || matches!(reading.measure, sage_plan::Measure::Survival { .. } | sage_plan::Measure::Summary { .. }) {
+            slots.take(&[Word::Including, Word::Incidental]);
+        }
+        let restricts = !reading.cohort.is_empty() || reading.records.is_some() || reading.population.is_some() || !reading.conditions.is_empty();
+        let is_included = |idle: &Idle| match idle {
+            Idle::Including(traits) => traits.iter().flat_map(|own| own.leaves()).all(|one| !is_filtered(one, reading)),
+            Idle::Both => reading.record_sets().len() > 1,
+            _ => false,
+        };
+        let is_left = |cue: &Word| crate::grammar::needs_a_use(*cue) && !(*cue == Word::Only && restricts);
+        need(
+            !slots.cues.iter().any(is_left)
+                && slots.idle.iter().all(is_included)
+                && slots.fields.is_empty()
+                && slots.ranking.is_none()
+                && slots.ranked_by.is_none()
+                && slots.against.is_none()
+                && slots.control.is_none()
+                && slots.covariates.is_none()
+                && slots.counting.is_none()
+                && slots.unit.is_none()
+                && !slots.is_per_subject,
+        )
+    }
+}
+
+/// Whether a reading limits the very thing that is said to be included.
+fn is_filtered(one: &Trait, reading: &Reading) -> bool {
+    let Trait::Filter(_, own) = one else { return false };
+    let filters = reading.record_sets().into_iter().flat_map(|set| &set.filters);
+    filters.into_iter().any(|filter| crate::logic::are_rival_values(filter, own) || *filter == own.clone().negated())
+}

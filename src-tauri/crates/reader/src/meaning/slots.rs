@@ -1,0 +1,414 @@
+//! Sorts a question's phrases into slots, and finds the records that each loose trait is about.
+
+use sage_catalog::{Catalog, Dataset, Role, Topic};
+use sage_plan::{ArmBasis, Field, Having, Method, Quality, Standard, Statistic, Tally};
+
+use super::Piece;
+use crate::chart::need;
+use crate::phrase::*;
+use crate::sense::{Unit, Word};
+
+/// More ways than this to attach the loose traits means that the question was not understood.
+const MOST_WAYS: usize = 8;
+
+/// Where a clause stood, which decides whether it narrows the denominator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    /// "Among women".
+    Scope,
+    /// Said of the subjects before any verb.
+    Describes,
+    Predicate,
+    /// Records that stand by themselves: "nausea by arm".
+    Named,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub said: Conditions,
+    pub standing: Standing,
+}
+
+impl Clause {
+    pub fn records(&self) -> Option<&Records> {
+        if let Said::Has(records) = self.said.one()? { Some(records) } else { None }
+    }
+
+    pub fn named(&self) -> Option<&Records> {
+        self.records().filter(|_| self.standing == Standing::Named)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Asked {
+    #[default]
+    Unsaid,
+    Subjects,
+    Records,
+    /// The values of a field.
+    Values(Attribute),
+}
+
+/// Each is taken out as it is used, and a question with any left over was not understood.
+#[derive(Clone, Default)]
+pub struct Slots {
+    pub askers: Vec<Asker>,
+    pub asked: Asked,
+    pub is_distinct: bool,
+    pub lists_subjects: bool,
+    pub clauses: Vec<Clause>,
+    pub fields: Vec<Attribute>,
+    pub splits: Vec<Split>,
+    /// Traits with no records beside them, and whether each follows a verb.
+    pub loose: Vec<(Traits, bool)>,
+    pub amount: Option<Amount>,
+    pub statistics: Vec<Statistic>,
+    pub ranking: Option<Ranking>,
+    /// The number in "which 3 sites".
+    size: Option<u32>,
+    pub ranked_by: Option<Tally>,
+    pub having: Option<Having>,
+    pub against: Option<Conditions>,
+    needs_comparison: bool,
+    pub control: Option<Conditions>,
+    pub pooled: Option<Vec<String>>,
+    pub basis: Option<ArmBasis>,
+    pub is_per_subject: bool,
+    pub counting: Option<sage_plan::Unit>,
+    pub unit: Option<Unit>,
+    pub methods: Vec<Method>,
+    pub covariates: Option<Vec<Covariate>>,
+    pub standard: Option<Standard>,
+    pub released: Vec<Field>,
+    pub claims: Vec<f64>,
+    pub idle: Vec<Idle>,
+    pub cues: Vec<Word>,
+    /// Whether a pronoun stands for nothing earlier in the question.
+    pub has_pronoun: bool,
+    pub cost: i32,
+}
+
+fn fill<T: Clone + PartialEq>(slot: &mut Option<T>, value: &T) -> Option<()> {
+    need(slot.replace(value.clone()).is_none_or(|earlier| earlier == *value))
+}
+
+impl Slots {
+    pub fn gather(pieces: &[Piece], catalog: &Catalog) -> Option<Self> {
+        let mut slots = Self::default();
+        for (place, piece) in pieces.iter().enumerate() {
+            let is_joined = place > 0 && matches!(pieces[place - 1].phrase, Phrase::Word(Word::And | Word::But));
+            slots.add(piece.phrase, is_joined)?;
+        }
+        let is_size = |amount: &mut Amount| amount.is_bare() && slots.ranking.is_some_and(|own| own.n.is_none());
+        if let Some(n) = slots.size.or_else(|| Some(slots.amount.take_if(is_size)?.number as u32)) {
+            need(slots.ranking.as_mut()?.n.replace(n).is_none())?;
+        }
+        need(!slots.needs_comparison || !slots.methods.is_empty() || slots.covariates.is_some() || slots.has(&[Word::Compare, Word::Commoner]))?;
+        slots.merge_nouns(catalog);
+        Some(slots)
+    }
+
+    pub fn asks(&self, askers: &[Asker]) -> bool {
+        self.askers.iter().any(|own| askers.contains(own))
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.asks(&[Asker::HowMany, Asker::Percent, Asker::Rate])
+    }
+
+    pub fn has(&self, words: &[Word]) -> bool {
+        self.cues.iter().any(|own| words.contains(own))
+    }
+
+    pub fn take(&mut self, words: &[Word]) -> bool {
+        let had = self.has(words);
+        self.cues.retain(|own| !words.contains(own));
+        had
+    }
+
+    fn clause(&mut self, said: Conditions, standing: Standing) {
+        self.clauses.push(Clause { said, standing });
+    }
+
+    fn name(&mut self, records: &Records) {
+        self.clause(Tree::One(Said::Has(records.clone())), Standing::Named);
+    }
+
+    fn has_predicate(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.standing == Standing::Predicate)
+    }
+
+    fn condition(&mut self, own: &Condition, is_joined: bool) {
+        let standing = match own.form {
+            Form::Scope => Standing::Scope,
+            Form::Verb => Standing::Predicate,
+            _ if self.has_predicate() && !own.said.describes() => Standing::Predicate,
+            _ => Standing::Describes,
+        };
+        // In "subjects taking warfarin had rash", only the last verb is the question's.
+        if own.form == Form::Verb && !is_joined && !own.said.describes() {
+            let earlier = self.clauses.iter_mut().filter(|clause| clause.standing == Standing::Predicate);
+            earlier.for_each(|clause| clause.standing = Standing::Describes);
+        }
+        for (place, part) in own.said.split(&[Junction::And]).into_iter().enumerate() {
+            let is_setting = place > 0 && standing == Standing::Predicate && part.arms().is_some();
+            self.clause(part.clone(), if is_setting { Standing::Scope } else { standing });
+        }
+    }
+
+    fn subjects(&mut self, who: &Subjects) {
+        self.has_pronoun |= who.is_pronoun && self.clauses.is_empty();
+        for own in &who.described {
+            let standing = if own.form == Form::Scope { Standing::Scope } else { Standing::Describes };
+            own.said.split(&[Junction::And]).into_iter().for_each(|part| self.clause(part.clone(), standing));
+        }
+    }
+
+    fn attribute(&mut self, field: &Attribute) -> Attribute {
+        field.of.iter().for_each(|records| self.name(records));
+        Attribute { of: None, ..field.clone() }
+    }
+
+    fn head(&mut self, head: &Head) -> Asked {
+        match head {
+            Head::Subjects(who) => {
+                self.subjects(who);
+                if who.is_pronoun && !who.has_noun { Asked::Unsaid } else { Asked::Subjects }
+            }
+            Head::Records(records) => {
+                self.name(records);
+                let is_of_subjects = |kind: &Kind| kind.noun.is_none() && (kind.is_tested() || kind.name.is_none());
+                if records.any(is_of_subjects) || records.any(|kind| kind.count.is_some()) { Asked::Unsaid } else { Asked::Records }
+            }
+            Head::Field(field) => {
+                let field = self.attribute(field);
+                self.fields.push(field.clone());
+                Asked::Values(field)
+            }
+            Head::Numbered(n, head) => {
+                self.size = Some(*n);
+                self.head(head)
+            }
+            Head::Distinct(head) => {
+                self.is_distinct = true;
+                self.head(head)
+            }
+        }
+    }
+
+    /// "How many" says what the question is about, where "what" and "show" only open it.
+    fn ask(&mut self, asker: Asker, head: Option<&Head>) {
+        let asked = head.map(|head| self.head(head)).unwrap_or_default();
+        let is_opening = |own: &Asker| matches!(own, Asker::Show | Asker::What | Asker::Exists | Asker::List);
+        let takes_over = self.askers.iter().all(is_opening) && !is_opening(&asker) && asked != Asked::Unsaid;
+        if self.asked == Asked::Unsaid || takes_over && !matches!(self.asked, Asked::Values(_)) {
+            self.asked = asked;
+        } else if asker == Asker::HowMany && asked == Asked::Records && self.asked == Asked::Subjects {
+            self.counting = Some(sage_plan::Unit::Records);
+        }
+        self.lists_subjects |= matches!((asker, head), (Asker::Which | Asker::List, Some(Head::Subjects(_))));
+        self.askers.push(asker);
+    }
+
+    fn add(&mut self, phrase: &Phrase, is_joined: bool) -> Option<()> {
+        match phrase {
+            Phrase::Word(word) => {
+                self.has_pronoun |= matches!(word, Word::Their | Word::It) && self.clauses.is_empty() && self.asked != Asked::Subjects;
+                self.cues.push(*word);
+            }
+            Phrase::Subjects(who) => self.subjects(who),
+            Phrase::Condition(own) => self.condition(own, is_joined),
+            Phrase::Records(records) => self.name(records),
+            Phrase::Trait(traits) => self.loose.push((traits.clone(), false)),
+            Phrase::Amount(amount) => fill(&mut self.amount, amount)?,
+            Phrase::Field(field) => {
+                let field = self.attribute(field);
+                self.fields.push(field);
+            }
+            Phrase::Statistics(statistics) => self.statistics.extend(statistics),
+            Phrase::Ranking(ranking) => self.rank(*ranking)?,
+            Phrase::Grouping(splits) => splits.iter().for_each(|split| self.split(split)),
+            Phrase::Slot(slot) => self.slot(slot)?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// "Most frequent ..., top 4" is one ranking, and "youngest and oldest" is a range.
+    fn rank(&mut self, own: Ranking) -> Option<()> {
+        match self.ranking.replace(own) {
+            Some(earlier) if earlier.lowest != own.lowest => {
+                need(earlier.scale == Scale::Size && own.scale == Scale::Size)?;
+                self.statistics.extend([Statistic::Min, Statistic::Max]);
+                self.ranking = None;
+            }
+            Some(earlier) => {
+                need(earlier.n.is_none() || own.n.is_none())?;
+                let scale = if own.scale == Scale::Frequency { earlier.scale } else { own.scale };
+                self.ranking = Some(Ranking { n: earlier.n.or(own.n), scale, ..own });
+            }
+            None => {}
+        }
+        Some(())
+    }
+
+    fn split(&mut self, split: &Split) {
+        match split {
+            Split::Cohorts(cohorts) => self.clause(cohorts.clone(), Standing::Scope),
+            Split::Field(field) => {
+                let field = self.attribute(field);
+                self.splits.push(Split::Field(field));
+            }
+            Split::Kinds(records) => {
+                self.name(records);
+                self.splits.push(split.clone());
+            }
+            other => self.splits.push(other.clone()),
+        }
+    }
+
+    fn slot(&mut self, slot: &Slot) -> Option<()> {
+        match slot {
+            Slot::Ask(asker, head) => self.ask(*asker, head.as_ref()),
+            Slot::Predicate(traits) => self.loose.push((traits.clone(), true)),
+            Slot::Having(having, who) => {
+                fill(&mut self.having, having)?;
+                who.iter().for_each(|who| self.subjects(who));
+            }
+            Slot::RankedBy(tally) => fill(&mut self.ranked_by, tally)?,
+            Slot::Against(other) => fill(&mut self.against, other)?,
+            Slot::Reference(arms) => {
+                fill(&mut self.against, arms)?;
+                self.needs_comparison = true;
+            }
+            Slot::Control(arms) => fill(&mut self.control, arms)?,
+            Slot::Pooled(arms) => fill(&mut self.pooled, arms)?,
+            Slot::Basis(basis) => fill(&mut self.basis, basis)?,
+            Slot::Only(phrase) => self.add(phrase, false)?,
+            Slot::PerSubject => self.is_per_subject = true,
+            Slot::Counting(unit) => fill(&mut self.counting, unit)?,
+            Slot::InUnit(unit) => fill(&mut self.unit, unit)?,
+            Slot::Method(method) => self.methods.push(*method),
+            Slot::Adjusted(covariates) => self.covariates.get_or_insert_default().extend(covariates.iter().cloned()),
+            Slot::Standard(standard) => fill(&mut self.standard, standard)?,
+            Slot::Release(field) => self.released.extend(field.clone()),
+            Slot::Claim(amount, head) => {
+                self.claims.push(amount.number);
+                let asker = if amount.unit == Some(Unit::Percent) { Asker::Percent } else { Asker::HowMany };
+                head.iter().for_each(|head| self.ask(asker, Some(head)));
+            }
+            Slot::Idle(Idle::Rejected(Some(unit))) => {
+                let is_records = *unit == sage_plan::Unit::Subjects;
+                fill(&mut self.counting, &if is_records { sage_plan::Unit::Records } else { sage_plan::Unit::Subjects })?;
+            }
+            Slot::Idle(idle) => self.idle.push(idle.clone()),
+            Slot::Aside(_) | Slot::Skipped => {}
+            Slot::Absent(_) | Slot::Beyond => return None,
+        }
+        Some(())
+    }
+
+    /// In "rash: how many events", the noun is the rash's.
+    fn merge_nouns(&mut self, catalog: &Catalog) {
+        for place in (0..self.clauses.len()).rev() {
+            let Some(noun) = self.clauses[place].named().and_then(Tree::one).cloned() else { continue };
+            let is_same = noun.name == Some(Name::Same);
+            let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
+            let is_host = |other: &usize| {
+                *other != place && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
+            };
+            let merged = (0..self.clauses.len()).rev().filter(is_host).find_map(|other| {
+                let records = self.clauses[other].records()?.edited(|kind| {
+                    kind.take_in(&noun, false, catalog)?;
+                    need(kind.is_possible(catalog))
+                });
+                Some((other, records?))
+            });
+            if let Some((other, records)) = merged {
+                let is_asked = self.asked == Asked::Records && records.every(|kind| kind.count.is_none());
+                let standing = if is_asked { Standing::Named } else { self.clauses[other].standing };
+                self.clauses[other] = Clause { said: Tree::One(Said::Has(records)), standing };
+                self.clauses.remove(place);
+            }
+        }
+    }
+
+    /// Every fair way to give the loose traits to records. `last` is the dataset that the last answer was about.
+    pub fn attached(mut self, last: Option<&Dataset>, catalog: &Catalog) -> Vec<Self> {
+        let loose = std::mem::take(&mut self.loose);
+        loose.iter().fold(vec![self], |ways, (traits, is_predicate)| {
+            let ways = ways.into_iter().flat_map(|slots| slots.with(traits, *is_predicate, last, catalog));
+            Some(ways.collect::<Vec<_>>()).filter(|ways| ways.len() <= MOST_WAYS).unwrap_or_default()
+        })
+    }
+
+    fn with(mut self, traits: &Traits, is_predicate: bool, last: Option<&Dataset>, catalog: &Catalog) -> Vec<Self> {
+        let is_timing = traits.any(Trait::is_timing);
+        let edited = |clause: &Clause| {
+            let mut is_taken = false;
+            let said = clause.said.edited(|said| {
+                let Said::Has(records) = said else { return Some(()) };
+                let taken = records.edited(|kind| {
+                    let is_history = kind.home.as_ref().and_then(|home| catalog.dataset(home)).map(Dataset::topic);
+                    need(!is_timing || is_history != Some(Topic::History) || traits.every(|one| one.is(Quality::Baseline)))?;
+                    if is_predicate { kind.add_predicate(traits) } else { kind.add(traits, false) }
+                    need(kind.is_possible(catalog))
+                });
+                is_taken |= taken.map(|taken| *records = taken).is_some();
+                Some(())
+            });
+            said.filter(|_| is_taken).map(|said| Clause { said, ..*clause })
+        };
+        let mut hosts: Vec<_> = self.clauses.iter().enumerate().filter_map(|(at, own)| Some((at, edited(own)?))).collect();
+        for standing in [Standing::Named, Standing::Predicate, Standing::Describes] {
+            if hosts.iter().any(|(_, host)| host.standing == standing) {
+                hosts.retain(|(_, host)| host.standing == standing);
+                break;
+            }
+        }
+        let with = |hosts: &[(usize, Clause)]| {
+            let mut slots = self.clone();
+            hosts.iter().for_each(|(at, host)| slots.clauses[*at] = host.clone());
+            slots
+        };
+        match hosts.as_slice() {
+            [] => {}
+            // "Of those with a normal ALT, how many were high at week 4" speaks of the test again.
+            [.., (at, host)] if is_predicate && matches!(host.standing, Standing::Describes | Standing::Scope) && self.asked != Asked::Records => {
+                let again = self.clauses[*at].records().and_then(|records| {
+                    records.edited(|kind| {
+                        if kind.is_tests() {
+                            *kind = Kind { name: kind.name.take(), words: kind.words.clone(), ..Kind::default() };
+                        }
+                        kind.add(traits, false);
+                        Some(())
+                    })
+                });
+                let Some(again) = again else { return Vec::new() };
+                self.clause(Tree::One(Said::Has(again)), Standing::Predicate);
+                self.cost += crate::weights::IMPLIED_RECORDS;
+                return vec![self];
+            }
+            [_] => return vec![with(&hosts)],
+            _ if is_timing => return vec![with(&hosts)],
+            _ => return hosts.chunks(1).chain([&hosts[..]]).map(with).collect(),
+        }
+        let is_idle = |one: &Trait| one.is(Quality::AnyTime) || matches!(one, Trait::Any(_) | Trait::Unit(_)) || one.is(Quality::Baseline) && !self.clauses.is_empty();
+        let is_of_subjects = self.fields.iter().any(|field| field.place.is_subject()) || self.standard.is_some();
+        let has_own_field = self.fields.iter().any(|field| !field.place.is_subject())
+            || self.splits.iter().any(|split| matches!(split, Split::Field(field) if !field.place.is_subject()));
+        let suits_last = last.is_some_and(|dataset| traits.every(|one| one.suits(dataset)));
+        if traits.every(|one| one.is(Quality::OnTreatment)) && self.fields.iter().any(|own| own.plays(&[Role::Duration])) && !suits_last {
+            self.cues.push(Word::Treatment);
+        } else if is_of_subjects && traits.every(|one| one.is(Quality::Baseline)) || traits.every(is_idle) && !suits_last {
+        } else if suits_last || has_own_field || self.standard.is_some() || self.has(&[Word::Survival, Word::Curves, Word::AtRisk]) {
+            let mut kind = Kind::default();
+            if is_predicate { kind.add_predicate(traits) } else { kind.add(traits, false) }
+            self.name(&Tree::One(kind));
+            self.cost += crate::weights::IMPLIED_RECORDS;
+        } else {
+            return Vec::new();
+        }
+        vec![self]
+    }
+}
