@@ -68,7 +68,7 @@ fn of_cover<'a>(question: Question, previous: Option<&Reading>, lattice: &'a Lat
     let beyond = edges().find(|edge| edge.phrase == Phrase::Slot(Slot::Beyond)).map(|edge| edge.words.clone());
     let absent = edges().find_map(|edge| if let Phrase::Slot(Slot::Absent(why)) = &edge.phrase { Some(why.clone()) } else { None });
     let meanings = match beyond.is_some() || absent.is_some() {
-        true => vec![Meant { absent, cost: weights::PARTIAL, is_whole: true, ..Meant::default() }],
+        true => vec![Meant { absent, cost: weights::PARTIAL, is_whole: true, has_matter: true, ..Meant::default() }],
         false => meaning::read(question, previous, &pieces),
     };
     let candidate = |meant: Meant| Candidate {
@@ -81,7 +81,10 @@ fn of_cover<'a>(question: Question, previous: Option<&Reading>, lattice: &'a Lat
         is_pruned: cover.edges.iter().flat_map(|edge| chart.within(*edge)).any(|edge| edge.is_crowded),
     };
     // A question that leans on its lead-in has not been understood without it.
-    let stands_alone = |own: &Candidate| own.meant.is_whole && !own.meant.leans_back || own.remarks().all(|(_, remark)| !remark.names_something);
+    let stands_alone = |own: &Candidate| {
+        let is_whole = own.meant.is_whole && !own.meant.leans_back;
+        own.remarks().all(|(_, remark)| if remark.names_something { is_whole && (own.meant.has_matter || remark.is_doubtful) } else { is_whole || !remark.is_unknown || own.meant.mode != crate::Mode::New })
+    };
     meanings.into_iter().map(candidate).filter(stands_alone).collect()
 }
 

@@ -18,10 +18,23 @@ pub type Found = (Range<usize>, Sense, i32);
 
 const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which, Word::Who, Word::Show, Word::Why];
 /// With any of these, a remark may be an instruction.
-const RESTRICTING: &[Word] = &[Word::Only, Word::Except, Word::Excluded, Word::Considering, Word::Counting, Word::Instead];
+#[rustfmt::skip]
+const INSTRUCTING: &[Word] = &[
+    Word::Only, Word::Except, Word::Excluded, Word::Considering, Word::Counting, Word::Instead, Word::Including, Word::Separately, Word::Pooled,
+];
+/// What opens with one of these may say which subjects or records are meant.
+#[rustfmt::skip]
+const SCOPING: &[Word] = &[
+    Word::Among, Word::Of, Word::Took, Word::Subjects, Word::Those, Word::For, Word::In, Word::On, Word::At, Word::With, Word::No, Word::By,
+    Word::Each, Word::From, Word::Considering, Word::Except, Word::Only, Word::After, Word::Before, Word::While, Word::Within, Word::Whose,
+    Word::That, Word::Or, Word::Not,
+];
 const BREAKS: &[Word] = &[Word::Comma, Word::Stop, Word::Dash];
-const SPEAKERS: [&str; 10] = ["i", "me", "my", "you", "we", "us", "our", "i'd", "i'm", "i've"];
+const IDLE: &[Word] = &[Word::Greeting, Word::Thanks, Word::Comma, Word::Stop, Word::And, Word::Also, Word::But];
+const SPEAKERS: [&str; 12] = ["i", "me", "my", "you", "we", "us", "our", "i'd", "i'm", "i've", "i'll", "we're"];
 const LONGEST_HEADING: usize = 4;
+/// In steps.
+const LONGEST: usize = 50;
 
 fn asks(arc: &Arc) -> bool {
     arc.is(ASKING) || matches!(arc.meaning.sense, Sense::Statistic(_))
@@ -39,12 +52,13 @@ fn is_matter(arc: &Arc) -> bool {
     is_term || arc.meaning.method < Method::Partial && matches!(arc.meaning.sense, Sense::Parameter { .. })
 }
 
+fn qualifies(arc: &Arc) -> bool {
+    matches!(arc.meaning.sense, Sense::Value(..) | Sense::Quality(_) | Sense::Visit(_) | Sense::Date(..))
+}
+
 fn names(arc: &Arc) -> bool {
-    use Sense::{Absent, Date, Field, Quality, Reason, Statistic, Topic, Value, Visit};
-    let is_named = matches!(
-        arc.meaning.sense,
-        Topic(_) | Field(_) | Value(..) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_) | Quality(_) | Visit(_) | Date(..)
-    );
+    use Sense::{Absent, Field, Reason, Statistic, Topic};
+    let is_named = qualifies(arc) || matches!(arc.meaning.sense, Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_));
     narrows(arc)
         || is_matter(arc)
         || is_named && arc.meaning.method < Method::Partial
@@ -52,7 +66,12 @@ fn names(arc: &Arc) -> bool {
 }
 
 fn is_of_arms(arc: &Arc) -> bool {
-    matches!(&arc.meaning.sense, Sense::Value(place, _) | Sense::Field(place) if place.field == Field::Arm)
+    matches!(&arc.meaning.sense, Sense::Value(place, _) | Sense::Field(place) if place.field == Field::Arm) || arc.is(&[Word::Treatment])
+}
+
+/// Whether a word has no part in any question, or only a far-fetched one.
+fn is_ordinary(arc: &Arc) -> bool {
+    arc.can_be_passed() && !arc.is_free() || arc.meaning.method >= Method::Partial || matches!(arc.meaning.sense, Sense::Covered(_))
 }
 
 /// The likeliest sense of each word of a question, a step at a time.
@@ -60,19 +79,23 @@ struct Finder<'a> {
     question: Question<'a>,
     lattice: &'a Lattice,
     path: Vec<&'a Arc>,
+    /// The steps of each document that is named, with its number if it has one: "table 14.3.1".
+    documents: Vec<Range<usize>>,
+    /// The steps that can open a reason.
+    reasons: Vec<usize>,
 }
 
 impl Finder<'_> {
     /// Whether one of these words can begin at a step, whatever its likeliest sense.
     fn can_be(&self, step: usize, words: &[Word]) -> bool {
-        let Some(arc) = self.path.get(step) else { return false };
-        let is_name = arc.words.len() > 1 && arc.meaning.method != Method::Language;
+        self.path.get(step).is_some_and(|arc| self.lattice.from(arc.from).any(|(_, own)| own.is(words)))
+    }
+
+    fn is_marked(&self, step: usize, mark: Word) -> bool {
+        let arc = self.path[step];
         let tokens = &self.question.tokens[arc.words.start..];
-        let is_mark = |length: usize| {
-            let phrase = key_of(&tokens[..length]);
-            LANGUAGE.remarks.meanings(&phrase, None).any(|own| matches!(own.sense, Sense::Word(word) if words.contains(&word)))
-        };
-        self.lattice.from(arc.from).any(|(_, own)| own.is(words)) || !is_name && (1..=tokens.len().min(3)).any(is_mark)
+        let is_mark = |length: usize| LANGUAGE.remarks.meanings(&key_of(&tokens[..length]), None).any(|own| own.sense == Sense::Word(mark));
+        (arc.words.len() == 1 || arc.meaning.method == Method::Language) && (1..=tokens.len().min(3)).any(is_mark)
     }
 
     fn typed(&self, step: usize) -> &str {
@@ -83,19 +106,35 @@ impl Finder<'_> {
         if let Sense::Number(number) = self.path.get(step)?.meaning.sense { Some(number) } else { None }
     }
 
-    /// A document's name with its number, if it has one: "table 14.3.1".
     fn document(&self, step: usize) -> Option<Range<usize>> {
-        let is_part = |at: &usize| self.number(*at).is_some() || [".", "-"].contains(&self.typed(*at)) && self.number(at + 1).is_some() && *at > step + 1;
-        self.can_be(step, &[Word::Document]).then(|| step..(step + 1..).find(|at| !is_part(at)).unwrap_or(step + 1))
+        let is_numbering = |at: usize| self.path.get(at).is_some_and(|arc| self.question.tokens[arc.words.start].is_numbering());
+        let is_part = |at: &usize| {
+            is_numbering(*at) || self.number(*at).is_some() || self.typed(*at) == "-" && self.number(at + 1).is_some() && *at > step + 1
+        };
+        (is_numbering(step) || self.is_marked(step, Word::Document)).then(|| step..(step + 1..).find(|at| !is_part(at)).unwrap_or(step + 1))
+    }
+
+    /// Whether a bracket stands before a step. Brackets are not tokens.
+    fn has_bracket(&self, step: usize, bracket: char) -> bool {
+        let bytes = |at: usize| self.path.get(at).map(|arc| self.question.bytes(&arc.words));
+        let (start, end) = (bytes(step.wrapping_sub(1)).map_or(0, |own| own.end), bytes(step).map_or(self.question.text.len(), |own| own.start));
+        self.question.text.get(start..end).is_some_and(|gap| gap.contains(bracket))
+    }
+
+    fn follows(&self, step: usize, marks: &[Word]) -> bool {
+        step == 0 || step == self.path.len() || self.path[step - 1].is(marks) || self.has_bracket(step, '(') || self.has_bracket(step, ')')
     }
 
     /// The figures that a remark gives for the answer. Those with a comparison or a visit's name are not.
-    fn claims(&self, steps: Range<usize>) -> Vec<f64> {
-        let cited: Vec<_> = steps.clone().filter_map(|step| self.document(step)).flatten().collect();
-        let is_measure = |arc: &&Arc| matches!(arc.meaning.sense, Sense::Op(_) | Sense::Unit(_) | Sense::Field(_)) || arc.is(&[Word::Above, Word::Below, Word::Of]);
-        let is_own = |step: &usize| !cited.contains(step) && !self.path.get(step.wrapping_sub(1)).is_some_and(is_measure);
+    fn claims(&self, steps: &Range<usize>) -> Vec<f64> {
+        let is_measure = |arc: &&Arc| {
+            matches!(arc.meaning.sense, Sense::Op(_) | Sense::Unit(_) | Sense::Field(_)) || arc.is(&[Word::Above, Word::Below, Word::Of])
+        };
+        let is_own = |step: &usize| {
+            !self.documents.iter().any(|own| own.contains(step)) && !self.path.get(step.wrapping_sub(1)).is_some_and(is_measure)
+        };
         let is_claimed = steps.clone().any(|step| self.can_be(step, &[Word::Says, Word::Check]));
-        steps.filter(|_| is_claimed).filter(is_own).filter_map(|step| self.number(step)).collect()
+        steps.clone().filter(|_| is_claimed).filter(is_own).filter_map(|step| self.number(step)).collect()
     }
 
     fn stretch(&self, steps: Range<usize>, remark: Remark, cost: i32) -> Option<Found> {
@@ -104,79 +143,98 @@ impl Finder<'_> {
         Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost))
     }
 
-    /// Whether some steps are marked as no part of the question, and if so whether by a document that they cite.
+    /// Whether some steps read as no part of the question, and if so whether by a document that they cite.
     fn mark(&self, steps: &Range<usize>) -> Option<bool> {
-        let (inside, is_lead) = (&self.path[steps.clone()], steps.start == 0);
-        let is_followed = self.path[..steps.start].iter().chain(&self.path[steps.end..]).any(|arc| asks(arc));
-        let idle = [Word::Greeting, Word::Thanks, Word::Comma, Word::Stop, Word::And, Word::Also];
-        let opening = steps.clone().find(|step| !self.path[*step].is(&idle))?;
-        let opens = |words: &[Word]| self.can_be(opening, words);
+        let inside = &self.path[steps.clone()];
+        let is_asked_outside = self.path[..steps.start].iter().chain(&self.path[steps.end..]).any(|arc| asks(arc));
+        let opening = steps.clone().find(|step| !self.path[*step].is(IDLE))?;
         let has = |from: usize, words: &[Word]| (from..steps.end).any(|step| self.can_be(step, words));
-        let gives_reason = opens(&[Word::Because]) || opens(&[Word::In]) && self.typed(opening + 1).ends_with("ing");
+        let is_participle = |step: usize| self.typed(step).ends_with("ing") && self.path[step].can_be_passed();
+        let gives_reason = self.reasons.contains(&opening) || is_participle(opening) || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
         let is_addressed = steps.clone().any(|step| SPEAKERS.contains(&self.typed(step)));
-        let edge = if is_lead { inside.last()? } else { self.path[steps.start - 1] };
-        let is_sentence = edge.is(&[Word::Stop]) && inside.len() > 3;
-        let is_introduced = opens(&[Word::For, Word::In, Word::By, Word::Each, Word::Regarding, Word::From, Word::On]);
-        let cites = steps.clone().filter_map(|step| self.document(step)).any(|document| {
-            document.len() > 1 || has(document.end, &[Word::Says]) || is_introduced || gives_reason || is_sentence
-        });
+        let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]);
+        let is_scope = self.can_be(opening, SCOPING) && !self.reasons.contains(&opening);
+        let (words, ordinary) = (inside.iter().filter(|arc| !arc.is(BREAKS)).count(), inside.iter().filter(|arc| is_ordinary(arc)).count());
+        let documents = || self.documents.iter().filter(|own| steps.contains(&own.start));
+        let is_numbered = documents().any(|own| own.len() > 1 || self.question.tokens[self.path[own.start].words.start].is_numbering());
+        let is_lead = !self.path[..steps.start].iter().any(|arc| asks(arc) || names(arc)) || asks(self.path.get(steps.end).unwrap_or(&inside[0]));
+        let cites = is_numbered || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
+        let has_subjects = inside.iter().any(|arc| arc.is(&[Word::Subjects, Word::Those]));
+        let is_prose = words > 2 && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
         let is_marked = if is_lead {
-            let is_prose = inside.iter().any(|arc| arc.meaning.sense == Sense::English) && inside.len() > 2 && is_followed;
-            let is_clause = edge.is(&[Word::Comma, Word::Dash]) && !inside.iter().any(|arc| arc.is(&[Word::Subjects]));
             let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
-            let restricts = opens(&[Word::Among, Word::Of, Word::Took, Word::Subjects, Word::For, Word::In, Word::Considering, Word::On]);
-            let is_statement = is_sentence && (self.typed(steps.end - 1) != "?" || is_prose);
-            gives_reason || is_addressed && is_followed || !restricts && (is_heading || is_statement || is_prose && is_clause)
+            let is_statement = is_sentence && words > 2 && self.typed(steps.end - 1) != "?";
+            let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
+            gives_reason && (words > 2 || is_plain) || is_addressed && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement || is_prose && is_plain)
         } else {
-            has(steps.start, &[Word::Check]) && edge.is(BREAKS)
-                || gives_reason && (is_addressed || edge.is(&[Word::Stop]) || self.typed(opening) == "becaus" && edge.is(BREAKS))
+            let is_apart = self.follows(steps.start, BREAKS);
+            has(steps.start, &[Word::Check]) && is_apart
+                || gives_reason && (is_addressed || is_sentence || is_apart && words > 3)
+                || is_apart && (is_addressed || is_prose && !is_scope && (is_sentence || words > 3))
         };
-        ((cites || is_marked) && (is_followed || !inside.iter().any(|arc| asks(arc))) && steps.len() < self.path.len()).then_some(cites)
+        ((cites || is_marked) && (is_asked_outside || !inside.iter().any(|arc| asks(arc))) && steps.len() < self.path.len()).then_some(cites)
     }
 
     fn remarks(&self, steps: Range<usize>) -> Vec<Found> {
         let Some(cites) = self.mark(&steps) else { return Vec::new() };
-        let (inside, is_lead) = (&self.path[steps.clone()], steps.start == 0);
-        let outside = || self.path[..steps.start].iter().chain(&self.path[steps.end..]);
+        let (inside, path) = (&self.path[steps.clone()], &self.path);
+        let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
+        let outside = || path[..steps.start].iter().chain(&path[steps.end..]);
         let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
-        let is_repeated = |arc: &Arc| outside().any(|other| other.meaning.sense == arc.meaning.sense || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall])));
-        let is_document = |step: usize| self.path[step].words.len() == 1 && self.can_be(step, &[Word::Document]);
-        let new: Vec<_> = steps.clone().filter(|step| names(self.path[*step]) && !is_repeated(self.path[*step]) && !is_document(*step)).collect();
-        let is_run_on = is_lead && !inside[inside.len() - 1].is(BREAKS);
-        let is_doubtful = says(RESTRICTING) && (!is_lead || !new.is_empty())
-            || new.iter().any(|step| narrows(self.path[*step]))
-            || !new.is_empty() && (!cites && (!is_lead || is_run_on) || says(&[Word::Users]) || outside().any(|arc| arc.is(&[Word::Those])) && says(&[Word::Subjects]));
-        let is_unknown = !cites && inside.iter().any(|arc| arc.can_be_passed() && !arc.is_free());
-        let remark = Remark { claims: self.claims(steps.clone()), names_something: !new.is_empty() || is_unknown, is_doubtful };
+        let is_repeated = |arc: &Arc| {
+            outside().any(|other| other.meaning.sense == arc.meaning.sense || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall])))
+        };
+        let is_document = |step: usize| path[step].words.len() == 1 && self.documents.iter().any(|own| own.start == step);
+        let splits = |step: usize| step > 0 && path[step - 1].is(&[Word::By, Word::Each]) && (is_of_arms(path[step]) || names(path[step]));
+        let is_new = |step: &usize| (names(path[*step]) || splits(*step)) && !is_repeated(path[*step]) && !is_document(*step);
+        let new: Vec<_> = steps.clone().filter(is_new).collect();
+        let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
+        let is_run_on = !self.follows(steps.end, BREAKS) && !path[steps.end..].iter().find(|arc| !arc.is_free()).is_some_and(|arc| asks(arc));
+        let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
+        let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
+        let is_doubtful = says(INSTRUCTING) && (!is_lead && !cites || has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]))
+            || has_new(narrows)
+            || new.iter().any(|step| splits(*step))
+            || !new.is_empty() && (says(&[Word::Users]) || is_pointed_at)
+            || match is_lead {
+                true => is_run_on && (has_new(qualifies) || !new.is_empty() && !cites),
+                false => has_new(qualifies) && !cites || !new.is_empty() && (is_request && !cites || !self.follows(steps.start, &[Word::Stop]) && !cites),
+            };
+        let is_unknown = !cites && inside.iter().any(|arc| is_ordinary(arc));
+        let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
         let is_plainly_one = cites && is_lead && !inside.iter().any(|arc| asks(arc) || matches!(arc.meaning.sense, Sense::Standard(_)));
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
         let cost = if is_plainly_one { 0 } else { weights::ASIDE + named } + if is_doubtful { weights::SKIPPED } else { 0 };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
-        let topic = new.iter().filter(|step| is_matter(self.path[**step])).collect::<Vec<_>>();
-        let around = match topic[..] {
-            [&topic] if is_lead && !is_doubtful && !new.iter().any(|step| matches!(self.path[*step].meaning.sense, Sense::Quality(_) | Sense::Value(..))) => {
-                vec![0..topic, topic + 1..steps.end]
-            }
+        let around = match new.iter().filter(|step| is_matter(path[**step])).collect::<Vec<_>>()[..] {
+            [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
-        let part = |steps| self.stretch(steps, Remark { names_something: false, ..remark.clone() }, cost + weights::ASIDE);
+        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost + weights::ASIDE);
         around.into_iter().filter_map(part).chain(self.stretch(steps, remark.clone(), cost)).collect()
     }
 }
 
 pub fn find(question: Question, lattice: &Lattice) -> Vec<Found> {
-    let finder = Finder { question, lattice, path: lattice.cheapest() };
-    let (path, length) = (&finder.path, finder.path.len());
-    let cited: Vec<_> = (0..length).filter_map(|step| finder.document(step)).collect();
-    let steps = || (1..length).filter(|step| path[*step].words.start >= path[step - 1].words.end);
-    let ends_lead = |step: &usize| {
-        path[step - 1].is(BREAKS)
-            || finder.can_be(step - 1, &[Word::Says])
-            || cited.iter().any(|own| own.end == *step)
-            || *step > 2 && (finder.can_be(*step, &[Word::Because]) || asks(path[*step]))
+    let mut finder = Finder { question, lattice, path: lattice.cheapest(), documents: Vec::new(), reasons: Vec::new() };
+    let length = finder.path.len();
+    finder.documents = (0..length).filter_map(|step| finder.document(step)).collect();
+    finder.reasons = (0..length).filter(|step| finder.is_marked(*step, Word::Because)).collect();
+    let Finder { path, documents, reasons, .. } = &finder;
+    let is_between_words = |step: &usize| [0, length].contains(step) || path[*step].words.start >= path[step - 1].words.end;
+    let opens = |step: &usize| finder.follows(*step, BREAKS) || reasons.contains(step) || finder.can_be(*step, &[Word::For]);
+    let runs_on = |step: usize| {
+        finder.can_be(step - 1, &[Word::Says]) || documents.iter().any(|own| own.end == step) || reasons.contains(&step) || asks(path[step])
+            || path[step].is_free() && !path[step - 1].is_free() || path[step].is(&[Word::Whether, Word::Exists, Word::Distribution])
     };
-    let opens_remark = |step: &usize| path[step - 1].is(BREAKS) || finder.can_be(*step, &[Word::Because, Word::For]);
-    let (leads, remarks) = (steps().filter(ends_lead).map(|end| 0..end), steps().filter(opens_remark).map(|start| start..length));
-    let numbered = cited.iter().filter(|own| own.len() > 1).cloned();
-    leads.chain(remarks).chain(numbered).flat_map(|steps| finder.remarks(steps)).collect()
+    let stretches = (0..length).filter(is_between_words).filter(opens).flat_map(|start| {
+        // One that goes past the end of a sentence is two remarks, or holds part of the question.
+        let is_full_stop = |step: &usize| [".", "?", "!"].contains(&finder.typed(*step));
+        let last = (start..length).find(is_full_stop).map_or(length, |stop| stop + 1).min(start + LONGEST);
+        let is_early = !path[..start].iter().any(|arc| asks(arc)) && finder.follows(start, BREAKS);
+        let ends = (start + 1..=last).filter(is_between_words);
+        ends.filter(|end| finder.follows(*end, BREAKS) || is_early && runs_on(*end)).map(|end| start..end).collect::<Vec<_>>()
+    });
+    let numbered = documents.iter().filter(|own| own.len() > 1).cloned();
+    stretches.chain(numbered).flat_map(|steps| finder.remarks(steps)).collect()
 }

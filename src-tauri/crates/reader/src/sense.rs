@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub enum Word {
     HowMany, Percent, Rate, List, Show, Which, Who, Exists, WhenDid, HowDid, Why, Distribution, Table, Summary, Plot, Counting,
     MostCommon, LeastCommon, Most, Fewest, Highest, Lowest, Worst, First, Last, Single, RankedBy, Sorted, Compare,
-    Commoner, Versus, Minus, Trend, By, Each, Different, Differs, Total, Survival, Datasets, Variables,
+    Commoner, Versus, Minus, Trend, By, Wise, Each, Different, Differs, Total, Survival, Datasets, Variables,
     Subjects, Users, Records, Occurrences, Visits, Disorder, One, Status, Study, Treatment, Dose, Baseline,
     And, Or, Comma, Stop, Both, Either, Neither, Also, Then, Again, But, Not, Non, No, Never, Always, Free, Except,
     Excluded, Including, RatherThan, Only, NothingElse, Other, A, Any, All, Every, Still, New, Pooled, Separately, Whether,
@@ -22,7 +22,7 @@ pub enum Word {
     Change, Increase, Decrease, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
     EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, AsCovariates, AsControl, ControlIs, Common, Incidental,
-    Regardless, Restriction, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
+    Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
     Because, Document, Says, Check, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
 
@@ -78,6 +78,8 @@ pub struct Remark {
     pub claims: Vec<f64>,
     /// Whether it names something in the study that the question itself does not.
     pub names_something: bool,
+    /// Whether it has words that the reader does not know, which may name something too.
+    pub is_unknown: bool,
     /// Whether that could have been meant to narrow the question.
     pub is_doubtful: bool,
 }

@@ -25,6 +25,11 @@ impl Token {
         self.number.is_none() && self.key.starts_with(char::is_alphabetic)
     }
 
+    /// "14.3.1" numbers a section or a table.
+    pub fn is_numbering(&self) -> bool {
+        self.number.is_none() && self.key.starts_with(|digit: char| digit.is_ascii_digit())
+    }
+
     pub fn is_capitals(&self) -> bool {
         let letters = self.typed.strip_suffix('s').unwrap_or(&self.typed);
         letters.chars().any(char::is_uppercase) && !letters.chars().any(char::is_lowercase)
@@ -36,7 +41,7 @@ impl Token {
 }
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"[0-9]{1,3}(?:,[0-9]{3})+\b|[0-9]*\.?[0-9]+|\p{L}+(?:['’]\p{L}+)?|>=|<=|=>|=<|==|!=|<>|->|--+|[-–—−<>=≥≤→%#&+*×/@°,.;:?!]";
+    let pattern = r"[0-9]+(?:\.[0-9]+){2,}|[0-9]{1,3}(?:,[0-9]{3})+\b|[0-9]*\.?[0-9]+|\p{L}+(?:['’]\p{L}+)?|>=|<=|=>|=<|==|!=|<>|->|--+|[-–—−<>=≥≤→%#&+*×/@°,.;:?!]";
     Regex::new(pattern).expect("the token pattern is valid")
 });
 
@@ -208,7 +213,7 @@ pub fn bag(text: &str) -> String {
 pub fn stem(token: &Token) -> String {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     let stem = STEMMER.stem(&token.key);
-    let trimmed = ["er", "ion"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
+    let trimmed = ["er", "ion", "ur"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
     trimmed.unwrap_or(&stem).trim_end_matches('e').replace("respond", "respons")
 }
 

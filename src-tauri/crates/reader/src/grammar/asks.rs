@@ -94,7 +94,7 @@ rules! { here;
     "regardless of severity" [[Regardless] {Of} (Field field)] => Slot(S::Release(Some(field.place.field.clone())));
     "drop the age limit" [[Regardless] (Field field) [Restriction]] => Slot(S::Release(Some(field.place.field.clone())));
     "regardless of severity or causality" [(Slot slot) [Or And Comma] {Of} (Field _)] => matches!(slot, S::Release(_)).then(|| Slot(slot.clone()))?;
-    "of any sex" [[Any Both All Either] (Field field)] => field.place.is_subject().then(|| Slot(S::Release(Some(field.place.field.clone()))))?;
+    "of any sex" [[Any Both All Either] (Field field)] => (field.place.is_subject() && !field.is_flag(here.catalog)).then(|| Slot(S::Release(Some(field.place.field.clone()))))?;
     "whether or not serious" [[Regardless Whether] {Whether Or Not Be It Those Them} (Trait traits)] => idle(Idle::Including(Some(traits.clone()))).costing(1);
     "whether or not they completed" [[Regardless] {Whether Or Not Those Them Subjects} (Condition _)] => idle(Idle::Including(None));
     "serious or not" [(Trait traits) [Or] [Not]] => idle(Idle::Including(Some(traits.clone())));
@@ -119,4 +119,6 @@ rules! { here;
     "whether or not related" [[NotNeeded] {Be It Those Them} (Trait traits)] => idle(Idle::Including(Some(traits.clone())));
     "whether or not they died" [[NotNeeded] {Them Subjects} (Condition _)] => idle(Idle::Including(None));
     "baseline included" [(Trait traits) [Inclusive]] => traits.every(|one| one.is(sage_plan::Quality::Baseline)).then(|| Trait(T::quality(sage_plan::Quality::AnyTime)))?;
+    "counts only" [(Asker asker) [Only]] => counts(*asker).then_some(Asker(*asker))?;
+    "just the counts" [[Only] (Asker asker)] => Asker(*asker);
 }

@@ -89,6 +89,9 @@ rules! { here;
         let own = other.one()?;
         if own.quantifier == Some(Quantifier::Only) && own.is_bare() {
             kind.take_in(own, false, here.catalog)?;
+        } else if own.pick.is_some() && own.name.is_none() {
+            kind = own.clone();
+            kind.add_predicate(&Tree::One(T::Named(records.clone().into())));
         } else {
             need(kind.pick.is_some() || kind.quantifier.is_some())?;
             kind.add_predicate(&Tree::One(T::Named(other.clone().into())));
@@ -170,4 +173,5 @@ rules! { here;
         if traits.is_negated() { no(made)? } else { made }.phrase.costing(crate::weights::IMPLIED_RECORDS)
     };
     "Asian disease" [(Condition own) [Disorder]] => (own.form == Form::Bare && own.said.field().is_some_and(|field| matches!(field, sage_plan::Field::Column(_)))).then(|| Condition(own.clone()))?;
+    "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?;
 }

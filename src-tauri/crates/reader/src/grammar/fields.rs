@@ -189,7 +189,7 @@ rules! { here;
     "placebo arm" [(Condition own) {As} (Field field)] => on_basis(field, own)?;
     "outcome of resolved" [(Field field) {Of Be As In With Stop} (Trait traits)] => of_its_own(here, field, traits)?;
     "severe in intensity" [(Trait traits) {In As Of} (Field field)] => {
-        need(field.is_plain() && !field.plays(&[Role::Visit, Role::StartDay]))?;
+        need(!field.plays(&[Role::Visit, Role::StartDay]))?;
         of_its_own(here, field, traits)?
     };
 

@@ -95,7 +95,7 @@ rules! { here;
     "top 5" [(Ranking ranking) (Number n)] => numbered(ranking, *n)?;
     "single most common" [[Single] (Ranking ranking)] => numbered(ranking, 1.0)?;
     "top 5 highest" [(Ranking first) (Ranking second)] => (first.scale == Scale::Frequency && second.n.is_none()).then_some(Ranking(Rank { n: first.n, ..*second }))?;
-    "had the most" [[Had Have With Be Took Enrolled Occurred In Randomized] (Ranking ranking)] => Ranking(*ranking);
+    "had the most" [[Had Have With Be Took Enrolled Occurred In Randomized] {By In} (Ranking ranking)] => Ranking(*ranking);
     "most commonly reported" [(Ranking ranking) [Had Took Occurred]] => Ranking(*ranking);
     "highest number of" [(Ranking ranking) [HowMany]] => (ranking.scale == Scale::Size).then_some(Ranking(Rank { scale: Scale::Number, ..*ranking }))?;
     "ranked by number of events" [[RankedBy By] {HowMany Of Total} (Records records)] => records.one()?.is_bare().then_some(Slot(S::RankedBy(Tally::Records)).costing(2))?;
@@ -115,4 +115,6 @@ rules! { here;
         let among = if matches!(word, W::Any | W::Either) { Among::AnyArm } else { Among::EveryArm };
         Slot(S::Having(Having { among, ..own }, who.clone()))
     };
+    "by number of events" [[RankedBy By] {Total} [HowMany] {Of} (Records records)] => records.one()?.is_bare().then_some(Slot(S::RankedBy(Tally::Records)))?;
+    "arm-wise" [(Split split) [Wise]] => Grouping(vec![split.clone()]);
 }

@@ -254,4 +254,16 @@ rules! { here;
         own.clone_from(results);
         Records(Tree::One(named))
     };
+    "rash as their first AE" [(Records named) [As Be] (Records picked)] => {
+        let mut kind = picked.one().filter(|kind| kind.name.is_none() && kind.pick.is_some() && kind.predicate == 0)?.clone();
+        need(named.every(|kind| kind.term().is_some() && kind.pick.is_none() && kind.count.is_none()))?;
+        kind.add_predicate(&Tree::One(T::Named(named.clone().into())));
+        Records(Tree::One(kind))
+    };
+    "all of them resolved" [[All Every] {Of} [Them Those] {Be Had} (Trait traits)] => {
+        let mut kind = Kind { name: Some(Name::Same), quantifier: Some(Quantifier::Every), words: here.words.clone(), ..Kind::default() };
+        kind.add_predicate(traits);
+        Records(Tree::One(kind))
+    };
+    "rash or nausea, or both" [(Records records) {Comma} [Or] [Both]] => rejoined(records, &[Junction::Or], Junction::Or)?;
 }

@@ -97,4 +97,7 @@ rules! { here;
     "Zorvex doses" [(Condition arms) [Dose]] => arms.said.every(|said| matches!(said, Said::Arms(..))).then(|| Condition(arms.clone()))?;
     "women only" [(Subjects who) [Only]] => (!who.described.is_empty()).then(|| scope(who.whole()).costing(1))?;
     "among who had rash" [[Among Of] [That] (Condition own)] => (own.form == Form::Verb).then(|| scope(own.said.clone()))?;
+    "women as the denominator" [(Subjects who) {Be As In For} [Denominator]] => scope(who.whole());
+    "the denominator is women" [[Denominator] {Be Of Stop} (Subjects who)] => scope(who.whole());
+    "using women as the denominator" [[Considering With] (Condition own)] => (own.form == Form::Scope).then(|| Condition(own.clone()))?;
 }

@@ -157,7 +157,7 @@ rules! { here;
     };
     "within 30 days of the last dose" [[Within] (Amount length) [Of From] (Anchor from)] => within(length, None, from)?;
     "within 7 days after nausea" [[Within In OnOrBefore] {First} (Amount length) (Order order) (Anchor from)] =>
-        within(length, Some(*order), from)?;
+        within(length, Some(*order), from)?.costing(-1);
     "over 30 days after the last dose" [(Amount length) (Order order) (Anchor from)] => match from {
         _ if length.op == Some(O::AtMost) || length.number == 0.0 && length.upper.is_some() => {
             within(length, Some(*order), from)?
@@ -166,6 +166,7 @@ rules! { here;
             let days = length.time_unit()?.days() * if order.is_upward() { 1.0 } else { -1.0 };
             Time(When::From(*role, length.check(days, O::Equal)))
         }
+        From::Records(..) if length.time_unit().is_some() => Slot(crate::phrase::Slot::Beyond),
         _ => return None,
     };
     "on the same day as nausea" [[Together] [As Of With] (Anchor from)] => match from {

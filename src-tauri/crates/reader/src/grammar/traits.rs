@@ -42,7 +42,7 @@ fn denial(here: &Here, traits: &Traits) -> (Traits, i32) {
 
 fn named(records: &Tree<Kind>) -> Option<Traits> {
     need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && !kind.is_bare() && kind.predicate == 0))?;
-    need(!records.every(|kind| kind.name.is_none() && kind.noun.is_none()))?;
+    need(!records.every(|kind| kind.name.is_none() && kind.noun.is_none() || kind.name == Some(crate::phrase::Name::Same) && kind.noun.is_none()))?;
     Some(Tree::One(T::Named(records.clone().into())))
 }
 
@@ -84,7 +84,7 @@ rules! { here;
         Said::Ending(own) if own.way == Way::Discontinued => Trait(withdrawn(here)?),
         _ => return None,
     };
-    "required hospitalisation" [[LedTo Took] {Subjects Be To Treatment} (Trait traits)] => {
+    "required hospitalisation" [[LedTo Took] {Subjects Them Be To In Treatment} (Trait traits)] => {
         let is_result = |one: &T| one.field().is_some_and(|field| matches!(field, F::Column(_)));
         let roles = [Role::Action, Role::Hospitalisation, Role::Disability, Role::Outcome, Role::CongenitalAnomaly];
         traits.every(|one| one.plays(&roles) || is_result(one) || one.is(Quality::Fatal)).then(|| Trait(traits.clone()))?

@@ -315,7 +315,9 @@ impl Lexicon {
         let has_own_words = role.is_some_and(|(role, _)| {
             !is_subject && !is_named_by_label(role) || LANGUAGE.clinical.roles.contains_key(&role)
         });
-        match &column.label {
+        // With no label, a name such as SMOKING_STATUS is all that says what a column holds.
+        let spelled = || Some(column.name.replace('_', " ").to_lowercase()).filter(|name| name.contains(' ') && role.is_none());
+        match &column.label.clone().or_else(spelled) {
             Some(label) if !has_own_words => self.add_label(label, field),
             Some(label) if is_subject => self.add_exact(without_brackets(label), field),
             _ => {}

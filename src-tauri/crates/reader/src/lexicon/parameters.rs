@@ -68,7 +68,7 @@ fn under_longer_names(concept: &Concept, known: &[(&Dataset, &Parameter, Vec<&Co
         }
     };
     if same.is_empty() {
-        vec![Meaning::new(Sense::Absent(lack), Method::Language, weights::ABSENT + weights::PARTIAL)]
+        vec![Meaning::new(Sense::Absent(lack), Method::Language, weights::ABSENT + if near.is_empty() && name.contains(' ') { 0 } else { weights::PARTIAL })]
     } else {
         same
     }

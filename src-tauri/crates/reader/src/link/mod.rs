@@ -173,6 +173,9 @@ impl Question<'_> {
             && !is_number(span.start + 1);
         let fits = |meaning: &Meaning| match meaning.sense {
             Sense::Unit(_) => true,
+            // "A week 12 result" is not one week, and "w8" is.
+            Sense::Shorthand(_) if first.key == "a" && is_number(span.end) => false,
+            Sense::Word(Word::With) if phrase == "w" && is_number(span.end) && self.tokens[span.end].source.start == last.source.end => false,
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,

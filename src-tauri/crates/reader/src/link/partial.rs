@@ -35,8 +35,8 @@ impl Question<'_> {
     /// Part of a name must hold a word with no other job, and gains nothing by taking in words that have one.
     pub(super) fn partial_meanings(&self, span: &std::ops::Range<usize>, phrases: &[Link]) -> Vec<Meaning> {
         let tokens = &self.tokens[span.clone()];
-        let words: Vec<_> = tokens.iter().filter(|token| !is_minor(&token.key) && token.key != "+").collect();
-        if words.len() > LONGEST_PART
+        let words: Vec<_> = tokens.iter().filter(|token| !is_minor(&token.key) && token.key != "+" && token.typed != "a").collect();
+        if words.len() > LONGEST_PART || tokens[0].typed == "a" || tokens[tokens.len() - 1].typed == "a"
             || ["and", "or"].contains(&tokens[0].key.as_str())
             || ["and", "or"].contains(&tokens[tokens.len() - 1].key.as_str())
         {

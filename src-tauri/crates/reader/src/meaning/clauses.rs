@@ -116,7 +116,7 @@ impl<'a> Resolver<'a> {
         need(is_summary || needs_records || !named.clone().any(is_heading))?;
         let is_of_subjects = has_outcome && !needs_records;
         let focus = match () {
-            () if is_summary && !needs_records && !self.slots.fields.is_empty() => None,
+            () if is_summary && !needs_records && self.slots.fields.iter().any(|own| self.is_quantity(own)) => None,
             () if is_summary => named.clone().rfind(is_open).or(named.clone().next_back()),
             () => named.clone().next_back().filter(|_| !is_of_subjects || self.slots.asked == Asked::Records),
         };

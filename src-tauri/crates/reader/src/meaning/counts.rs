@@ -67,6 +67,7 @@ impl<'a> Resolver<'a> {
             }
             // In "how many had ...", a field that nothing asks to group by was meant as something else.
             let is_wanted = is_asked || !is_counting || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]) || field.pick.is_some() || self.slots.asked == Asked::Unsaid || self.slots.asks(&[Asker::Rate]);
+            need(is_asked || !self.is_quantity(&field) || self.slots.has(&[Word::Distribution]))?;
             need(is_wanted && (!field.plays(&[Role::Visit]) || is_asked || self.slots.has(&[Word::Distribution, Word::Table])))?;
             self.out.cost += if is_asked { 0 } else { crate::weights::LOOSE_FIELD };
             let has_other_outcome = focus.is_some() || !self.draft.reading.conditions.is_empty();

@@ -53,6 +53,7 @@ impl Resolver<'_> {
         let is_correction = (is_denial && slots.take(&[Word::No])) | marks.contains(&Word::Correction);
         // "Who died" asks, where "who also died" goes on from the last question.
         need(first != Some(Word::That) || self.says_also && self.previous.is_some())?;
+        need(first != Some(Word::Whose) || !slots.askers.is_empty() || !slots.statistics.is_empty() || self.previous.is_some())?;
         let is_last = |piece: &&Piece| self.previous.is_some() && piece.opener == Some(Word::WhatAbout);
         need(!slots.has(&[Word::WhatAbout]) || marks.contains(&Word::WhatAbout) || said.iter().copied().rfind(|piece| !is_courtesy(piece)).is_some_and(|piece| is_last(&piece)))?;
         need(is_correction || !slots.has(&[Word::Correction]) || self.previous.is_some())?;

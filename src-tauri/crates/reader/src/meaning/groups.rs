@@ -97,6 +97,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn take_splits(&mut self, focus: &mut Option<Set<'a>>) -> Option<()> {
         for split in std::mem::take(&mut self.slots.splits) {
             match split {
+                // "In each category" is of whatever the answer is already split by.
+                Split::Field(field) if field.plays(&[Role::Category]) && self.draft.reading.groups.iter().any(|own| !is_of_arms(own)) => {}
                 Split::Field(field) => self.group_by(&field, true, focus)?,
                 Split::Kinds(_) => self.add_group(across(self.kind_of(focus.as_ref()?))),
                 Split::Visits => {

@@ -58,6 +58,8 @@ pub struct Meant {
     pub asks_percent: bool,
     /// Whether it names records, an outcome or a measure of its own.
     pub is_whole: bool,
+    /// Whether it is about more than how many subjects each arm has.
+    pub has_matter: bool,
     /// Whether it has a pronoun with nothing in the question to stand for.
     pub leans_back: bool,
 }
@@ -140,7 +142,7 @@ fn several(question: Question, pieces: &[Piece]) -> Option<Meant> {
         need(part.absent.is_none() && part.is_whole && part.reading.standard.is_none() && part.mode == Mode::New)?;
         parts.push(part);
     }
-    let mut whole = Meant { is_whole: true, ..Meant::default() };
+    let mut whole = Meant { is_whole: true, has_matter: true, ..Meant::default() };
     for Meant { mut reading, cost, doubts, notes, is_guess, .. } in parts {
         let shared = &mut whole.reading;
         let is_column = |group: &mut Grouping| group.splits_subjects();
@@ -231,7 +233,7 @@ impl<'a> Resolver<'a> {
     fn read(&mut self, pieces: &[Piece]) -> Option<()> {
         self.discourse(pieces)?;
         if let Some(profile) = self.profile() {
-            (self.out.reading, self.out.is_whole) = (profile, true);
+            (self.out.reading, self.out.is_whole, self.out.has_matter) = (profile, true, true);
             return Some(());
         }
         let (method, standard) = (self.method(), self.standard());
@@ -269,7 +271,7 @@ impl<'a> Resolver<'a> {
 
     /// With nothing on its other side, "versus placebo" is every arm, and "versus women" is them against the rest.
     fn against_the_rest(&mut self) {
-        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| arms.iter().all(|arm| sage_plan::is_control(arm)));
+        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| self.says_commoner && self.slots.against.is_none() || arms.iter().all(|arm| sage_plan::is_control(arm)));
         if self.is_comparing && let Some(place) = self.slots.clauses.iter().position(is_lone_arm) {
             self.slots.against = Some(self.slots.clauses.remove(place).said);
             self.pair_sides();
@@ -294,6 +296,8 @@ impl<'a> Resolver<'a> {
         let own = &self.draft.reading;
         let names_subjects = !own.groups.is_empty() || own.facts().next().is_some() || own.population.is_some();
         self.out.is_whole = self.draft.has_subject_matter() || standard.is_some() || self.draft.says_measure && names_subjects && !self.slots.asks(&[Asker::Rate]) && !self.draft.focus_is_implied;
+        let is_of_more = own.subject_fields().iter().any(|field| **field != Field::Arm) || own.facts().any(|fact| !matches!(fact, Fact::Test(_)));
+        self.out.has_matter = self.draft.has_subject_matter() && !own.record_sets().is_empty() || standard.is_some() || own.population.is_some() || is_of_more;
         self.out.leans_back = self.draft.refers_back;
         let is_bare = !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
         let previous = self.previous.filter(|_| standard.is_none() || self.draft.refers_back);
@@ -325,7 +329,8 @@ impl<'a> Resolver<'a> {
     fn spent(&mut self, reading: &Reading) -> Option<()> {
         let slots = &mut self.slots;
         let has_groups = !reading.groups.is_empty();
-        slots.take(&[Word::HowDid, Word::Distribution, Word::Table, Word::Summary, Word::Plot, Word::Compare, Word::Commoner]);
+        slots.take(&[Word::HowDid, Word::Distribution, Word::Table, Word::Summary, Word::Plot, Word::Compare]);
+        slots.cues.retain(|cue| *cue != Word::Commoner || !has_groups && reading.standard.is_none());
         if has_groups || matches!(reading.measure, sage_plan::Measure::List(_)) {
             slots.take(&[Word::Sorted, Word::Separately, Word::Each]);
         }

@@ -29,7 +29,7 @@ impl<'a> Resolver<'a> {
         dataset.map(|own| own.structure())
     }
 
-    fn is_quantity(&self, field: &Attribute) -> bool {
+    pub(super) fn is_quantity(&self, field: &Attribute) -> bool {
         let is_scale = field.plays(&[Role::Grade]) || field.column(self.catalog).is_some_and(|own| own.distinct <= MOST_LEVELS);
         let is_wanted = !self.slots.statistics.is_empty() || !field.plays(&[Role::Grade]) && (self.slots.has(&[Word::Summary, Word::Total]) || self.slots.ranking.is_some());
         field.is_numeric(self.catalog) && (is_wanted || !is_scale)

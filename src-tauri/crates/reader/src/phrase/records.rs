@@ -238,7 +238,8 @@ impl Kind {
             Some(Name::Term(term)) => has_terms(term) && self.home.as_ref().is_none_or(|home| *home == dataset.name),
             None | Some(Name::Same) => self.home.as_ref().is_none_or(|home| *home == dataset.name),
         };
-        is_named && self.traits.iter().all(|traits| traits.every(|one| one.suits(dataset)))
+        let is_limited = |field: &Field| self.says(|one| one.field() == Some(field));
+        is_named && !self.says(|one| matches!(one, Trait::Any(field) if is_limited(field))) && self.traits.iter().all(|traits| traits.every(|one| one.suits(dataset)))
     }
 
     pub fn is_possible(&self, catalog: &Catalog) -> bool {
@@ -270,7 +271,8 @@ impl Kind {
             || self.count.is_some() && noun.count.is_some()
             || self.pick.is_some() && noun.pick.is_some()
             || self.quantifier.is_some() && noun.quantifier.is_some()
-            || is_leading && noun.predicate > 0;
+            || is_leading && noun.predicate > 0
+            || !is_leading && self.term().is_some() && noun.home.is_some() && matches!(noun.pick, Some(Pick::First | Pick::Last));
         (!clashes).then_some(())?;
         let topic = |name: &String| catalog.dataset(name).map(Dataset::topic);
         match (&self.name, &noun.home) {
