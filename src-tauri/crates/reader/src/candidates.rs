@@ -8,13 +8,24 @@ use crate::chart::{Chart, Cover};
 use crate::lattice::{Arc, Lattice};
 use crate::link::Question;
 use crate::meaning::{self, Meant, Piece};
-use crate::grammar::standing;
+use crate::grammar::{is_loose_end, needs_a_use, standing};
 use crate::phrase::{Idle, Phrase, Slot};
 use crate::sense::{Remark, Sense, Word};
 use crate::weights;
 
-/// A question whose first so many covers mean nothing is not understood.
-const MOST_COVERS: usize = 600;
+/// How many covers one search tries.
+const MOST_COVERS: usize = 200;
+/// Where the cheap covers all fail on one stray phrase, a search without phrases of its kind gets past them.
+const STRAYS: [fn(&Phrase) -> bool; 3] = [|_| false, is_stray_word, is_stray];
+
+fn is_stray_word(phrase: &Phrase) -> bool {
+    matches!(phrase, Phrase::Word(word) if is_loose_end(*word) || needs_a_use(*word) || *word == Word::WhatAbout)
+}
+
+fn is_stray(phrase: &Phrase) -> bool {
+    is_stray_word(phrase) || matches!(phrase, Phrase::Field(_) | Phrase::Trait(_) | Phrase::Amount(_) | Phrase::Ranking(_) | Phrase::Slot(Slot::Predicate(_) | Slot::Idle(_) | Slot::Claim(..) | Slot::Having(..) | Slot::Against(_) | Slot::PerSubject))
+}
+
 pub const MOST_OFFERS: usize = 4;
 
 pub struct Candidate<'a> {
@@ -89,7 +100,7 @@ fn of_cover<'a>(question: Question, previous: Option<&Reading>, lattice: &'a Lat
 }
 
 /// Covers, without the phrases that need something which the question does not have.
-pub fn covers(previous: Option<&Reading>, lattice: &Lattice, chart: &Chart) -> impl Iterator<Item = Cover> {
+pub fn covers(previous: Option<&Reading>, lattice: &Lattice, chart: &Chart, is_barred: fn(&Phrase) -> bool) -> impl Iterator<Item = Cover> {
     let says = |words: &[Word]| lattice.arcs.iter().any(|arc| arc.is(words));
     let has = |holds: &dyn Fn(&Sense) -> bool| lattice.arcs.iter().any(|arc| holds(&arc.meaning.sense));
     let (is_checking, is_follow_up) = (says(&[Word::Says, Word::Check]), previous.is_some());
@@ -100,18 +111,24 @@ pub fn covers(previous: Option<&Reading>, lattice: &Lattice, chart: &Chart) -> i
         Phrase::Slot(Slot::Idle(Idle::Rejected(None))) => is_follow_up || says_rather,
         Phrase::Slot(Slot::Adjusted(_)) => has_method || says(&[Word::Adjusting, Word::AsCovariates]),
         Phrase::Word(Word::Not | Word::No | Word::Or | Word::Other | Word::Restore) => is_follow_up,
+        Phrase::Word(Word::Correction) => is_follow_up || lattice.from(0).any(|(_, arc)| arc.is(&[Word::Correction, Word::No])),
         _ => true,
     };
-    chart.covers(move |phrase| standing(phrase).filter(|_| can_stand(phrase)))
+    chart.covers(move |phrase| standing(phrase).filter(|_| can_stand(phrase) && !is_barred(phrase)))
 }
 
 /// Best first: all that tie with the best, and where that leaves words out, the next few too.
 pub fn ranked<'a>(question: Question, previous: Option<&Reading>, lattice: &'a Lattice, chart: &Chart) -> Vec<Candidate<'a>> {
     let mut ranked: Vec<Candidate> = Vec::new();
-    for cover in covers(previous, lattice, chart).take(MOST_COVERS) {
+    let searches = STRAYS.into_iter().flat_map(|is_barred| covers(previous, lattice, chart, is_barred).take(MOST_COVERS));
+    let mut tried = std::collections::HashSet::new();
+    for cover in searches.filter(|cover| tried.insert(cover.edges.clone())) {
         let reach = |best: &Candidate| if best.unplaced().is_empty() || ranked.len() >= MOST_OFFERS { 0 } else { weights::SKIPPED };
         if ranked.first().is_some_and(|best| cover.cost > best.cost + reach(best)) {
-            break;
+            if ranked[0].unplaced().is_empty() {
+                break;
+            }
+            continue;
         }
         for mut own in of_cover(question, previous, lattice, chart, &cover) {
             if ranked.iter().any(|other| other.meant.reading == own.meant.reading && other.cost <= own.cost + weights::UNBOUND * i32::from(other.plan.is_none())) {

@@ -79,6 +79,11 @@ pub struct Arms {
     pub lowest: String,
     pub control: String,
     pub placebo: String,
+    pub combination: String,
+    pub monotherapy: String,
+    pub alone: String,
+    pub containing: String,
+    pub together: String,
 }
 
 #[derive(Deserialize)]

@@ -128,7 +128,7 @@ fn explanation(question: Question, previous: Option<&Reading>, lattice: &Lattice
         writeln!(text, "  {} = {sense} (cost {})", question.quote(&arc.words), arc.meaning.cost)?;
     }
     writeln!(text, "Phrases")?;
-    for cover in candidates::covers(previous, lattice, chart).take(3) {
+    for cover in candidates::covers(previous, lattice, chart, |_| false).take(3) {
         let phrase = |edge: &usize| {
             let edge = &chart.edges[*edge];
             let rule = edge.rule.map_or(String::new(), |rule| format!(" like \"{}\"", rule.example));

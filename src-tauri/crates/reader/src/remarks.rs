@@ -49,7 +49,7 @@ fn narrows(arc: &Arc) -> bool {
 /// Whether an arc names what a question can be about.
 fn is_matter(arc: &Arc) -> bool {
     let is_term = matches!(&arc.meaning.sense, Sense::Term(term) if term.is_recognised);
-    is_term || arc.meaning.method < Method::Partial && matches!(arc.meaning.sense, Sense::Parameter { .. })
+    is_term || arc.meaning.method <= Method::Partial && matches!(arc.meaning.sense, Sense::Parameter { .. })
 }
 
 fn qualifies(arc: &Arc) -> bool {
@@ -71,7 +71,19 @@ fn is_of_arms(arc: &Arc) -> bool {
 
 /// Whether a word has no part in any question, or only a far-fetched one.
 fn is_ordinary(arc: &Arc) -> bool {
-    arc.can_be_passed() && !arc.is_free() || arc.meaning.method >= Method::Partial || matches!(arc.meaning.sense, Sense::Covered(_))
+    arc.can_be_passed() && !arc.is_free() || arc.meaning.method >= Method::Partial && !names(arc) || matches!(arc.meaning.sense, Sense::Covered(_))
+}
+
+/// What shows that some words are no part of the question.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    /// They cite a document, or report what someone wrote.
+    Citation,
+    Reason,
+    /// They are a sentence, a heading, or about the speaker.
+    Apart,
+    /// Only that they read as ordinary prose.
+    Prose,
 }
 
 /// The likeliest sense of each word of a question, a step at a time.
@@ -139,17 +151,17 @@ impl Finder<'_> {
 
     fn stretch(&self, steps: Range<usize>, remark: Remark, cost: i32) -> Option<Found> {
         let inside = &self.path[steps];
-        let cost = cost + (inside.len() as i32 - 1) * (weights::LINK + weights::FILLER);
+        let each = |arc: &&Arc| if names(arc) { arc.cost + weights::PHRASE } else { weights::LINK + weights::FILLER };
+        let cost = cost + inside.iter().map(each).sum::<i32>() - weights::LINK;
         Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost))
     }
 
-    /// Whether some steps read as no part of the question, and if so whether by a document that they cite.
-    fn mark(&self, steps: &Range<usize>) -> Option<bool> {
+    fn mark(&self, steps: &Range<usize>) -> Option<Mark> {
         let inside = &self.path[steps.clone()];
         let is_asked_outside = self.path[..steps.start].iter().chain(&self.path[steps.end..]).any(|arc| asks(arc));
         let opening = steps.clone().find(|step| !self.path[*step].is(IDLE))?;
         let has = |from: usize, words: &[Word]| (from..steps.end).any(|step| self.can_be(step, words));
-        let is_participle = |step: usize| self.typed(step).ends_with("ing") && self.path[step].can_be_passed();
+        let is_participle = |step: usize| self.path.get(step).is_some_and(|arc| arc.can_be_passed() && self.question.tokens[arc.words.start].typed.ends_with("ing"));
         let gives_reason = self.reasons.contains(&opening) || is_participle(opening) || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
         let is_addressed = steps.clone().any(|step| SPEAKERS.contains(&self.typed(step)));
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]);
@@ -161,22 +173,28 @@ impl Finder<'_> {
         let cites = is_numbered || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
         let has_subjects = inside.iter().any(|arc| arc.is(&[Word::Subjects, Word::Those]));
         let is_prose = words > 2 && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
-        let is_marked = if is_lead {
-            let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
-            let is_statement = is_sentence && words > 2 && self.typed(steps.end - 1) != "?";
-            let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
-            gives_reason && (words > 2 || is_plain) || is_addressed && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement || is_prose && is_plain)
-        } else {
-            let is_apart = self.follows(steps.start, BREAKS);
-            has(steps.start, &[Word::Check]) && is_apart
-                || gives_reason && (is_addressed || is_sentence || is_apart && words > 3)
-                || is_apart && (is_addressed || is_prose && !is_scope && (is_sentence || words > 3))
+        let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
+        let is_apart = self.follows(steps.start, BREAKS);
+        let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
+        let is_statement = is_sentence && words > 2 && self.typed(steps.end - 1) != "?";
+        let mark = match is_lead {
+            // A list that trails off only gives examples.
+            false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
+            _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) && is_lead => Mark::Citation,
+            true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
+            true if is_addressed && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement) => Mark::Apart,
+            true if !is_scope && is_prose && is_plain => Mark::Prose,
+            false if gives_reason && (is_addressed || is_sentence || is_apart && words > 3) => Mark::Reason,
+            false if is_apart && (is_addressed || has(steps.start, &[Word::Check])) => Mark::Apart,
+            false if is_apart && is_prose && !is_scope && (is_sentence || words > 3) => Mark::Prose,
+            _ => return None,
         };
-        ((cites || is_marked) && (is_asked_outside || !inside.iter().any(|arc| asks(arc))) && steps.len() < self.path.len()).then_some(cites)
+        ((is_asked_outside || !inside.iter().any(|arc| asks(arc))) && steps.len() < self.path.len()).then_some(mark)
     }
 
     fn remarks(&self, steps: Range<usize>) -> Vec<Found> {
-        let Some(cites) = self.mark(&steps) else { return Vec::new() };
+        let Some(mark) = self.mark(&steps) else { return Vec::new() };
+        let cites = mark == Mark::Citation;
         let (inside, path) = (&self.path[steps.clone()], &self.path);
         let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
         let outside = || path[..steps.start].iter().chain(&path[steps.end..]);
@@ -189,22 +207,30 @@ impl Finder<'_> {
         let is_new = |step: &usize| (names(path[*step]) || splits(*step)) && !is_repeated(path[*step]) && !is_document(*step);
         let new: Vec<_> = steps.clone().filter(is_new).collect();
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
-        let is_run_on = !self.follows(steps.end, BREAKS) && !path[steps.end..].iter().find(|arc| !arc.is_free()).is_some_and(|arc| asks(arc));
+        let is_run_on = !self.follows(steps.end, BREAKS);
+        // What is named just before the question, with no comma between, is as a rule part of it.
+        let last_clause = steps.clone().rfind(|step| self.follows(*step, BREAKS)).unwrap_or(steps.start);
+        let is_title = |step: usize| !is_matter(path[step]) && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start));
+        let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
+        let runs_into = is_run_on && !opens_question && new.iter().any(|step| *step >= last_clause && !is_title(*step));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
         let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
-        let is_doubtful = says(INSTRUCTING) && (!is_lead && !cites || has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]))
-            || has_new(narrows)
-            || new.iter().any(|step| splits(*step))
+        let is_doubtful = says(INSTRUCTING) && (!is_lead && !cites || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
+            || !is_lead && !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && arc.words.len() > 2)
+            || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && self.can_be(steps.start, &[Word::As, Word::DueTo, Word::But]))
+            || new.iter().any(|step| splits(*step)) && !(is_lead && mark == Mark::Reason)
             || !new.is_empty() && (says(&[Word::Users]) || is_pointed_at)
             || match is_lead {
-                true => is_run_on && (has_new(qualifies) || !new.is_empty() && !cites),
+                true => runs_into || mark == Mark::Prose && !new.is_empty(),
                 false => has_new(qualifies) && !cites || !new.is_empty() && (is_request && !cites || !self.follows(steps.start, &[Word::Stop]) && !cites),
             };
         let is_unknown = !cites && inside.iter().any(|arc| is_ordinary(arc));
         let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
-        let is_plainly_one = cites && is_lead && !inside.iter().any(|arc| asks(arc) || matches!(arc.meaning.sense, Sense::Standard(_)));
+        let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
+        let is_context = is_sentence && mark == Mark::Apart && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc));
+        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && new.is_empty()) && !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)));
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
-        let cost = if is_plainly_one { 0 } else { weights::ASIDE + named } + if is_doubtful { weights::SKIPPED } else { 0 };
+        let cost = if is_plainly_one { -named } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
         let around = match new.iter().filter(|step| is_matter(path[**step])).collect::<Vec<_>>()[..] {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],

@@ -33,7 +33,7 @@ pub struct Draft {
     /// "How many episodes" counts the last answer's records.
     pub counts_last_records: bool,
     pub asks_why: bool,
-    /// Whether its "why" is about an exit that only the last question named.
+    /// Whether it only splits the last answer, or asks why of an exit that only the last question named.
     pub leans_on_last: bool,
 }
 
@@ -53,7 +53,7 @@ impl Draft {
         let is_summary =
             matches!(&reading.measure, Measure::Summary { of, .. } if !of.is_empty()) && !self.focus_is_implied;
         let is_distribution = reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Subject(_))));
-        if self.asks_why && self.leans_on_last {
+        if self.leans_on_last {
             return false;
         }
         let is_outcome = |fact: &Fact| !matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_) | Field::PerSubject { .. }));

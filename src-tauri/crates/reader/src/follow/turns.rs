@@ -61,6 +61,8 @@ pub(super) fn both(reading: &mut Reading) -> Option<()> {
         reading.conditions.push(Logic::Is(Fact::Has(records.clone())));
     }
     count_subjects(reading);
+    reading.conditions.pop();
+    reading.records = Some(records);
     Some(())
 }
 

@@ -92,4 +92,5 @@ rules! { here;
         need(first.bound.is_none() && second.bound.is_none() && first.number != second.number)?;
         amount(here, A { bound: Some((other, second.number)), unit: shared_unit(first, second)?, ..first.clone() })
     };
+    "3 times that" [(Amount own) [It]] => (own.unit == Some(U::Times)).then(|| amount(here, own.clone()))?;
 }

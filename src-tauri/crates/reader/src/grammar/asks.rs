@@ -49,7 +49,7 @@ rules! { here;
         asked(Ask::Which, Head::Subjects(crate::phrase::Subjects::who(own.clone()))).costing(1)
     };
     "how many subjects" [(Asker asker) {Of For} (Subjects who)] => asked(*asker, Head::Subjects(who.clone()));
-    "how many AEs" [(Asker asker) {Of For Total} (Records records)] => asked(*asker, Head::Records(records.clone()));
+    "how many AEs" [(Asker asker) {Of For Total} (Records records)] => asked(*asker, Head::Records(records.clone())).costing(6 * i32::from(records.any(|kind| kind.count.as_ref().is_some_and(|own| own.amount.is_exact()))));
     "how many times" [[HowMany] [Times]] => asked(Ask::HowMany, Head::Records(Kind::noun(Noun::Episodes, None, here.words.clone())));
     "which sites" [(Asker asker) {Of} (Field field)] => asked(*asker, Head::Field(field.clone()));
     "how many different terms" [(Asker asker) {Of} [Different] (Field field)] => asked(*asker, Head::Distinct(Head::Field(field.clone()).into()));
@@ -73,7 +73,7 @@ rules! { here;
     "counting subjects" [[Counting] {Different} [Subjects]] => Slot(S::Counting(Counted::Subjects));
     "counting every episode" [[Counting] {Each} (Records records)] => is_unit(records).then_some(Slot(S::Counting(Counted::Records)))?;
     "not subjects" [[Not RatherThan] {HowMany Of Different Only} [Subjects]] => idle(Idle::Rejected(Some(Counted::Subjects)));
-    "not events" [[Not RatherThan] {HowMany Of Only} (Records records)] => is_unit(records).then(|| idle(Idle::Rejected(Some(Counted::Records))))?;
+    "not events" [[Not RatherThan] {HowMany Of Only} (Records records)] => is_unit(records).then(|| idle(Idle::Rejected(Some(Counted::Records))).costing(2 * i32::from(records.every(|kind| kind.is_implied() && kind.noun == Some(Noun::Records)))))?;
     "rather than rash" [(word @ RatherThan Not) {Only} (Records _)] => idle(Idle::Rejected(None)).costing(word == W::Not);
     "rather than serious" [(word @ RatherThan Not) {Only} (Trait _)] => idle(Idle::Rejected(None)).costing(word == W::Not);
     "rather than placebo" [(word @ RatherThan Not) {Only} (Subjects _)] => idle(Idle::Rejected(None)).costing(word == W::Not);
@@ -104,7 +104,7 @@ rules! { here;
     "20 AEs" [(Amount amount) {Of} (Records records)] => amount.is_exact().then(|| Slot(S::Claim(amount.clone(), Some(Head::Records(records.clone())))))?;
     "20" [(Amount amount)] => amount.is_exact().then(|| Slot(S::Claim(amount.clone(), None)).costing(1))?;
 
-    "severe rash, sorry, mild rash" [(Records _) {Comma Dash Stop No} [Correction] {Comma Correction} (Records records)] => Records(records.clone());
+    "severe rash, sorry, mild rash" [(Records _) {Comma Dash Stop No} [Correction] {Comma Correction} (Records records)] => Records(records.clone()).costing(-1);
     "women, sorry, men" [(Subjects _) {Comma Dash Stop No} [Correction] {Comma Correction} (Subjects who)] => Subjects(who.clone());
     "week 4, sorry, week 12" [(Time _) {Comma Dash Stop No} [Correction] {Comma Correction} (Time when)] => Time(when.clone());
     "which 3 sites" [(Asker asker) (Number n) (Field field)] => asked(*asker, Head::Numbered(*n as u32, Head::Field(field.clone()).into()));
@@ -121,4 +121,16 @@ rules! { here;
     "baseline included" [(Trait traits) [Inclusive]] => traits.every(|one| one.is(sage_plan::Quality::Baseline)).then(|| Trait(T::quality(sage_plan::Quality::AnyTime)))?;
     "counts only" [(Asker asker) [Only]] => counts(*asker).then_some(Asker(*asker))?;
     "just the counts" [[Only] (Asker asker)] => Asker(*asker);
+    "no subjects" [[No] (Subjects who)] => who.has_noun.then(|| Slot(S::Claim(Default::default(), Some(Head::Subjects(who.clone())))))?;
+    "no confidence intervals" [[No Not] (Slot slot)] => matches!(slot, S::Method(_)).then(|| idle(Idle::Including(None)))?;
+    "subject IDs" [[Subjects] [List]] => asked(Ask::List, Head::Subjects(Default::default()));
+    "do not use LOCF values" [[Not] [Considering Took] (Records records)] => {
+        need(records.one()?.is_implied() && records.one()?.traits == [crate::grammar::words::of_quality(here, sage_plan::Quality::WithImputed)])?;
+        Trait(crate::grammar::words::of_quality(here, sage_plan::Quality::Observed))
+    };
+    "the actual number" [[Actual Yes] (Asker asker)] => counts(*asker).then_some(Asker(*asker))?;
+    "of all TEAEs" [(word @ Among Of) {All} (Records records)] => {
+        need((word == W::Among || here.words.start == 0) && records.every(|kind| kind.noun.is_some() && kind.count.is_none() && kind.quantifier.is_none()))?;
+        asked(Ask::What, Head::Records(records.clone()))
+    };
 }

@@ -41,7 +41,7 @@ fn owned(records: &Tree<Kind>, word: W, form: Form) -> Option<Made> {
 pub fn denied(own: &C, form: Form) -> Made {
     let has_denial = matches!(&own.said, Tree::Joined(_, parts) if parts.iter().any(Tree::is_negated));
     let is_wide = own.said.junction() == Some(Junction::Both) || has_denial;
-    Condition(own.said.negated().standing(form)).costing(is_wide)
+    Condition(own.said.negated().standing(form)).costing(3 * i32::from(is_wide))
 }
 
 fn no(made: Made) -> Option<Made> {
@@ -63,6 +63,11 @@ fn adding(traits: Traits) -> impl Fn(&mut Kind) -> Option<()> {
         kind.add(&traits, true);
         Some(())
     }
+}
+
+/// Whether it is a bare test of one of the sponsor's own columns.
+fn is_sponsors(own: &C) -> bool {
+    own.form == Form::Bare && own.said.field().is_some_and(|field| matches!(field, sage_plan::Field::Column(_)))
 }
 
 fn has_records(said: &Conditions) -> bool {
@@ -172,6 +177,12 @@ rules! { here;
         let made = having(&Tree::One(kind), None, Form::Verb)?;
         if traits.is_negated() { no(made)? } else { made }.phrase.costing(crate::weights::IMPLIED_RECORDS)
     };
-    "Asian disease" [(Condition own) [Disorder]] => (own.form == Form::Bare && own.said.field().is_some_and(|field| matches!(field, sage_plan::Field::Column(_)))).then(|| Condition(own.clone()))?;
+    "Asian disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?;
+    "started with a normal ALT" [[Onset] {Of} [With At] (Records records)] => {
+        let first = records.edited(|kind| need(kind.is_tested()).map(|()| kind.add(&T::quality(Quality::Baseline), false)).filter(|()| kind.traits.iter().filter(|own| own.any(T::is_timing)).count() < 3))?;
+        having(&first.edited(|kind| Some(kind.traits.dedup()))?, None, Form::Verb)?
+    };
+    "previously failed methotrexate" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
+    "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
 }

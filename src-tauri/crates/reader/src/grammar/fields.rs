@@ -31,7 +31,7 @@ fn tested(here: &Here, field: &Attribute, tests: Logic<Test>) -> Option<Phrase> 
     said_of(here, field, &Tree::One(T::Filter(field.place.datasets.clone(), lifted(tests, Detail::Test))))
 }
 
-fn said_of(here: &Here, field: &Attribute, traits: &Traits) -> Option<Phrase> {
+pub fn said_of(here: &Here, field: &Attribute, traits: &Traits) -> Option<Phrase> {
     if field.is_plain() {
         return Some(Trait(traits.clone()));
     }
@@ -178,6 +178,10 @@ rules! { here;
 
     "hospitalised" not "severity" [(Field field)] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "hospitalised = Y" [(Field field) {Be Of As Stop} [Yes]] => tested(here, field, checked(here, field, Check::Yes)?)?;
+    "smoker Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
+        let Condition(yes) = tested(here, field, checked(here, field, Check::Yes)?)? else { return None };
+        Condition(yes.said.joined(crate::phrase::Junction::Versus, &yes.said.negated())?.standing(Form::Bare))
+    };
     "hospitalised = N" [(Field field) [Be Of As Stop] [False]] => tested(here, field, checked(here, field, Check::Yes)?.negated())?;
     "causality missing" [(Field field) {Be Of Records} [Missing]] => tested(here, field, checked(here, field, Check::Missing)?)?;
     "no causality" not "no arm" [(word @ Missing No) (Field field)] => {

@@ -65,7 +65,7 @@ rules! { here;
     "by arm" [[By Each] {Each Of All} (Split split)] => Grouping(vec![split.clone()]);
     "between the arms" not "in sex" [[Between In Among For] {All Both Different} (Split split)] => is_arm(split).then(|| Grouping(vec![split.clone()]).costing(1))?;
     "both arms" [[Both] (Split split)] => is_arm(split).then(|| Grouping(vec![split.clone()]))?;
-    "by arm and sex" [(Grouping own) [And Comma Times Or] {And Then Also} (Split split)] => Grouping([own.clone(), vec![split.clone()]].concat());
+    "by arm and sex" [(Grouping own) [And Comma Times Or] {And Then Also} (Split split)] => Grouping([own.clone(), vec![split.clone()]].concat()).costing(2 * i32::from(matches!(split, By::Kinds(_))));
     "by arm and by sex" [(Grouping own) [And] {Then Also} (Grouping more)] => Grouping([own.clone(), more.clone()].concat());
     "each dose and placebo" [(Grouping own) [And] {In On For} (Condition arms)] => {
         need(arms.said.arms()?.iter().all(|arm| sage_plan::is_control(arm)))?;
@@ -98,7 +98,7 @@ rules! { here;
     "had the most" [[Had Have With Be Took Enrolled Occurred In Randomized] {By In} (Ranking ranking)] => Ranking(*ranking);
     "most commonly reported" [(Ranking ranking) [Had Took Occurred]] => Ranking(*ranking);
     "highest number of" [(Ranking ranking) [HowMany]] => (ranking.scale == Scale::Size).then_some(Ranking(Rank { scale: Scale::Number, ..*ranking }))?;
-    "ranked by number of events" [[RankedBy By] {HowMany Of Total} (Records records)] => records.one()?.is_bare().then_some(Slot(S::RankedBy(Tally::Records)).costing(2))?;
+    "ranked by events" [[RankedBy By] (Records records)] => (records.one()?.is_bare() && records.one()?.home.as_ref().is_none_or(|home| here.catalog.dataset(home).is_some_and(|own| own.parameters.is_empty()))).then_some(Slot(S::RankedBy(Tally::Records)).costing(2))?;
     "by event count" [[RankedBy By] (Records records) [HowMany]] => records.one()?.is_bare().then_some(Slot(S::RankedBy(Tally::Records)))?;
     "by number of subjects" [[RankedBy By] {HowMany Of Total} [Subjects]] => Slot(S::RankedBy(Tally::Subjects));
     "by subject count" [[RankedBy By] {Subjects} [HowMany Rate Percent]] => Slot(S::RankedBy(Tally::Subjects)).costing(1);
@@ -117,4 +117,8 @@ rules! { here;
     };
     "by number of events" [[RankedBy By] {Total} [HowMany] {Of} (Records records)] => records.one()?.is_bare().then_some(Slot(S::RankedBy(Tally::Records)))?;
     "arm-wise" [(Split split) [Wise]] => Grouping(vec![split.clone()]);
+    "by labs" [[By] (Records records)] => {
+        let home = here.catalog.dataset(records.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
+        (home.topic() == sage_catalog::Topic::Labs).then(|| Records(records.clone()).costing(2))?
+    };
 }

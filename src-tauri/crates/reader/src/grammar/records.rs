@@ -37,6 +37,8 @@ pub fn with_traits(here: &Here, records: &Kinds, traits: &Traits, is_leading: bo
         // Two numbers in a row are not two thresholds of one result.
         let has_number = |own: &Traits| matches!(own.one(), Some(T::Level(_) | T::Change(crate::phrase::Change { amount: Some(_), .. })));
         need(is_leading || !matches!(traits.one(), Some(T::Level(own)) if !own.is_level) || !kind.traits.last().is_some_and(has_number))?;
+        need(is_leading || !matches!(traits.one(), Some(T::Unit(_))) || !kind.traits.last().is_some_and(has_number))?;
+        need(!is_leading || kind.pick.is_none() || !matches!(traits.one(), Some(T::Level(own)) if own.is_bare()))?;
         kind.add(traits, is_leading);
         Some(())
     })
@@ -109,7 +111,7 @@ rules! { here;
     })?);
     "serious" not "at week 4" [(Trait traits)] => {
         let implies = |one: &T| match one {
-            T::Filter(homes, _) => !homes.is_empty(),
+            T::Filter(homes, _) => !homes.is_empty() && ![sage_plan::Quality::WithImputed, sage_plan::Quality::Observed].iter().any(|own| one.is(*own)),
             T::Change(change) => change.amount.as_ref().is_some_and(|own| matches!(own.unit, Some(U::Measure(_)))),
             _ => false,
         };
@@ -118,7 +120,7 @@ rules! { here;
         kind.add(traits, false);
         // A flag for a dose change says more than the action taken for an event.
         let is_action = traits.every(|one| one.plays(&[Role::Action]));
-        Records(Tree::One(kind)).costing(crate::weights::IMPLIED_RECORDS + if is_action { crate::weights::PARTIAL } else { 0 })
+        Records(Tree::One(kind)).costing(crate::weights::IMPLIED_RECORDS + if is_action { crate::weights::PARTIAL + 2 } else { 0 })
     };
     "a rash" [[A Any] (Records records)] => closed(records)?;
 
@@ -266,4 +268,19 @@ rules! { here;
         Records(Tree::One(kind))
     };
     "rash or nausea, or both" [(Records records) {Comma} [Or] [Both]] => rejoined(records, &[Junction::Or], Junction::Or)?;
+    "rash with a worst grade of 2" [(Records records) {That} [With Of At Whose] (Records worst)] => {
+        let worst = worst.one().filter(|kind| kind.is_implied() && kind.noun.is_none() && kind.pick.is_some())?;
+        spread(here, records, 0, Side::Trailing, |kind| kind.take_in(worst, false, here.catalog))?.costing(-1)
+    };
+    "etanercept control arm" [(Records drug) (Condition arms)] => {
+        let term = drug.one().filter(|kind| kind.is_drug() && kind.traits.is_empty())?.term().filter(|term| term.found.is_empty())?;
+        need(arms.form == crate::phrase::Form::Bare && arms.said.arms()?.iter().all(|arm| !arm.to_lowercase().contains(&term.name.to_lowercase())))?;
+        Slot(S::Absent(format!("This study has no {} arm.", term.name))).costing(-crate::weights::PARTIAL)
+    };
+    "an event of any kind" [(Records records) [Containing]] => records.every(|kind| kind.name.is_none()).then(|| Records(records.clone()))?;
+    "the time to flare analysis" [(Records records) [Incidental]] => records.every(Kind::is_tests).then(|| Records(records.clone()))?;
+    "still progression-free" [[Still] (Records records)] => {
+        let Some(Name::Tests { dataset, .. }) = &records.one()?.name else { return None };
+        (here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent).then(|| Records(records.clone()))?
+    };
 }

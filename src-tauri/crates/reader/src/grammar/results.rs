@@ -18,7 +18,7 @@ fn by(change: &C, amount: &A) -> Option<Phrase> {
 }
 
 rules! { here;
-    "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(amount.is_bare());
+    "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) { 3 } else { amount.is_bare().into() });
     "to over 120" [[To] (Amount amount)] => level(amount);
     "in mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
     "higher than creatinine" [(Op op) (Records other)] => {
@@ -73,4 +73,5 @@ rules! { here;
         Trait(from.clone()).costing(!is_shift)
     };
     "fold rise" [[Times] (Change change)] => (change.sign != Some(-1.0) && change.amount.is_none()).then_some(Trait(Tree::One(T::Unit(U::Times))))?;
+    "gained or lost" [(Change first) [Or] (Change second)] => (first.sign? != second.sign? && first.amount.is_none() && second.amount.is_none()).then(|| Change(C { sign: None, ..second.clone() }).costing(-1))?;
 }

@@ -20,7 +20,7 @@ rules! { here;
         need(*slot == S::Method(Method::Interval) && level.is_exact() && level.unit.as_ref().is_none_or(|unit| *unit == U::Percent))?;
         Slot(if level.number == 95.0 { slot.clone() } else { level.unit.as_ref().map(|_| S::Beyond)? })
     };
-    "using a t test" [[Took By Including Considering] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
+    "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
     "risk difference over 5" [(Slot slot) {Of Be} (Amount amount)] => {
         let tally = match slot {
             S::Method(Method::RiskDifference) => Tally::RiskDifference,
@@ -30,7 +30,7 @@ rules! { here;
         Slot(S::Having(Having::new(tally, amount.op.filter(|op| *op != O::Equal)?, amount.number), None))
     };
     "versus placebo" [[Versus] {On In With To Among For} (Subjects who)] => (!who.described.is_empty()).then(|| Slot(S::Against(who.whole())))?;
-    "from placebo" [[From To Above Minus Differs] (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())).costing(1))?;
+    "from placebo" [(word @ From To Above Minus Differs) (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())).costing(if matches!(word, crate::sense::Word::To | crate::sense::Word::Above) { 1 } else { -1 }))?;
     "between placebo and Zorvex" [[Between] (Subjects who)] => who.whole().junction().map(|_| Subjects(who.clone()))?;
     "placebo as the reference" [(Subjects who) [AsControl]] => control(who)?;
     "reference is placebo" [[ControlIs] (Subjects who)] => control(who)?;

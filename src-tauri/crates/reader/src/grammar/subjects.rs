@@ -74,7 +74,7 @@ rules! { here;
         trailing(who, &own.said.clone().standing(Form::Modifier), false).filter(|_| is_participle && who.has_noun)?.phrase.costing(4)
     };
 
-    "among women" [[Among In For Of Within Considering Counting] {Only To It On} (Subjects who)] => (!who.is_pronoun).then(|| scope(who.whole()))?;
+    "among women" [[Among In For Of Within Considering Counting] {Only To It On Incidental} (Subjects who)] => (!who.is_pronoun).then(|| scope(who.whole()))?;
     "excluding women" [[Except] {For Of} (Subjects who)] => (!who.described.is_empty()).then(|| scope(who.whole().negated()))?;
     "except on placebo" [[Except] (Condition own)] => (own.form != Form::Bare).then(|| denied(own, Form::Scope))?;
     "excluding gout" [[Except] (Records records)] => {
@@ -100,4 +100,16 @@ rules! { here;
     "women as the denominator" [(Subjects who) {Be As In For} [Denominator]] => scope(who.whole());
     "the denominator is women" [[Denominator] {Be Of Stop} (Subjects who)] => scope(who.whole());
     "using women as the denominator" [[Considering With] (Condition own)] => (own.form == Form::Scope).then(|| Condition(own.clone()))?;
+    "Asian, including mixed race" [(Condition own) {Comma} [Including] {Those Subjects Of With} (Condition mixed)] => {
+        let Said::Fact(sage_plan::Logic::Is(sage_plan::Fact::Test(named))) = own.said.one()? else { return None };
+        need(named.field == F::Role(Role::Race) && mixed.said.field() == Some(&named.field))?;
+        let table = here.catalog.subject_table()?;
+        let [_, others @ ..] = &table.fellows(table.role(Role::Race)?)[..] else { return None };
+        if others.is_empty() {
+            return Some(Slot(crate::phrase::Slot::Absent("This study does not record which races a subject of several has.".to_owned())).into());
+        }
+        let fields = [named.field.clone()].into_iter().chain(others.iter().map(|column| F::Column(column.name.clone())));
+        let each = fields.map(|field| crate::logic::fact(field, named.check.clone()));
+        Condition(Tree::One(Said::Fact(sage_plan::Logic::any(each.collect()))).standing(own.form))
+    };
 }

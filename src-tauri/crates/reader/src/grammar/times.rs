@@ -36,6 +36,15 @@ fn within(length: &A, side: Option<O>, anchor: &From) -> Option<Phrase> {
     }
 }
 
+/// Further than some days from any of the records, which is to say from the furthest of them.
+fn beyond(length: &A, order: O, records: &Tree<Kind>, edge: Edge) -> Option<Phrase> {
+    let days = length.days()? - f64::from(u8::from(length.op.filter(|op| op.is_upward())? == O::AtLeast));
+    let pick = if order.is_upward() { sage_plan::Pick::First } else { sage_plan::Pick::Last };
+    let furthest = From::Records(records.edited(|kind| need(edge == Edge::Start).map(|()| kind.pick = kind.pick.or(Some(pick))))?, edge);
+    let (Trait(side), Trait(near)) = (relative(order, None, &furthest)?, relative(order, Some(days), &furthest)?) else { return None };
+    Some(Trait(Tree::all(vec![side, near.negated()])))
+}
+
 fn first_days(length: &A) -> Option<Phrase> {
     need(length.is_exact())?;
     Some(Time(When::Days(Check::Between(1.0, length.days()?))))
@@ -166,9 +175,9 @@ rules! { here;
             let days = length.time_unit()?.days() * if order.is_upward() { 1.0 } else { -1.0 };
             Time(When::From(*role, length.check(days, O::Equal)))
         }
-        From::Records(..) if length.time_unit().is_some() => Slot(crate::phrase::Slot::Beyond),
+        From::Records(records, edge) => return Some(beyond(length, *order, records, *edge)?.costing(-1)),
         _ => return None,
-    };
+    }.costing(0);
     "on the same day as nausea" [[Together] [As Of With] (Anchor from)] => match from {
         From::Date(role) => Time(When::From(*role, Check::Compare(O::Equal, 0.0))),
         records => relative(O::Equal, Some(0.0), records)?,

@@ -41,7 +41,7 @@ fn denial(here: &Here, traits: &Traits) -> (Traits, i32) {
 }
 
 fn named(records: &Tree<Kind>) -> Option<Traits> {
-    need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && !kind.is_bare() && kind.predicate == 0))?;
+    need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && kind.quantifier.is_none() && !kind.is_bare() && kind.predicate == 0))?;
     need(!records.every(|kind| kind.name.is_none() && kind.noun.is_none() || kind.name == Some(crate::phrase::Name::Same) && kind.noun.is_none()))?;
     Some(Tree::One(T::Named(records.clone().into())))
 }
@@ -132,7 +132,7 @@ rules! { here;
         Trait(Tree::Joined(Junction::Both, parts.clone()))
     };
     "other than nausea" [[Except Non] {Of For} (Records records)] => Trait(named(records)?.negated());
-    "mild ones excluded" [(Records records) {Be} [Excluded]] => Trait(named(records)?.negated());
+    "mild ones excluded" [(Records records) {Be} [Excluded]] => Trait(named(records).filter(|_| records.every(|kind| !kind.is_implied() || kind.traits.len() < 2))?.negated());
 
     "were serious" [[Be Had Have Occurred] {Be Had With Occurred In Of As Also} (Trait traits)] => predicate(traits.clone());
     "was a rash" [[Be] {In Of As} (Records records)] => predicate(named(records)?);
@@ -146,4 +146,16 @@ rules! { here;
         let is_dose = |one: &T| matches!(one.field(), Some(F::Column(name)) if name.ends_with("TPTREF") || name.contains("DOS") || name.contains("VAC"));
         traits.every(is_dose).then(|| Trait(traits.clone()))?
     };
+    "to be related" [[To] (Slot slot)] => matches!(slot, S::Predicate(_)).then(|| Slot(slot.clone()))?;
+    "the action was withdrawal of study drug" [(Field field) {Be Of} (State said)] => {
+        need(field.plays(&[Role::Action]) && matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none()))?;
+        super::fields::said_of(here, field, &withdrawn(here)?)?
+    };
+    "where study drug was withdrawn" [[Whose] (State said)] => {
+        need(matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none() && own.exit == Some(sage_plan::Exit::Treatment)))?;
+        Trait(withdrawn(here)?).costing(2)
+    };
+    "while on placebo" [[While] {Be Subjects Them} (Condition arms)] => arms.said.arms().map(|_| Condition(arms.said.clone().standing(crate::phrase::Form::Scope)))?;
+    
+    "then again" [[Then] [Again]] => Trait(Tree::One(T::Filter(Vec::new(), Logic::Is(Detail::Place(Place::Repeat)))));
 }

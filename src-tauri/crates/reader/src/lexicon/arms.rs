@@ -1,5 +1,7 @@
 //! The words for a study's arms, alone and pooled.
 
+use std::collections::BTreeSet;
+
 use sage_catalog::Catalog;
 use sage_plan::{Field, UNNAMED_ACTIVE, UNNAMED_CONTROL, arms, is_control, is_placebo};
 
@@ -21,6 +23,7 @@ impl Lexicon {
         for arm in &arms {
             self.add_name(arm, named(vec![arm.clone()], Method::Exact, 0));
         }
+        self.add_regimens(&arms);
         // "Placebo + drug B" is a control, and so is a comparator that shares no name with the dosed arms.
         let (mut controls, others): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_control(arm));
         let drug = |arm: &String| key(arm).split(' ').next().map(str::to_owned);
@@ -56,4 +59,33 @@ impl Lexicon {
             self.phrases.add_list(list, &meaning);
         }
     }
+
+    /// Where some arm has two drugs, arms are also known by what they hold: "the combination", "A alone", "A-containing".
+    fn add_regimens(&mut self, arms: &[String]) {
+        let words = &LANGUAGE.clinical.arms;
+        let regimens: Vec<_> = arms.iter().map(|arm| (arm, drugs_of(arm))).collect();
+        let drugs: BTreeSet<_> = regimens.iter().flat_map(|(_, drugs)| drugs).collect();
+        let mut add = |list: &str, holds: &dyn Fn(&[String]) -> bool| {
+            let arms: Vec<_> = regimens.iter().filter(|(_, drugs)| holds(drugs)).map(|(arm, _)| (*arm).clone()).collect();
+            if !arms.is_empty() && regimens.iter().any(|(_, drugs)| drugs.len() > 1) {
+                self.phrases.add_list(list, &Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), Method::Synonym, 0));
+            }
+        };
+        add(&words.combination, &|drugs| drugs.len() > 1);
+        add(&words.monotherapy, &|drugs| drugs.len() == 1);
+        for &drug in &drugs {
+            add(&words.alone.replace("{A}", drug), &|drugs| drugs == [drug.clone()]);
+            add(&words.containing.replace("{A}", drug), &|drugs| drugs.contains(drug));
+            for &other in drugs.iter().filter(|other| **other != drug) {
+                add(&words.together.replace("{A}", drug).replace("{B}", other), &|drugs| drugs.contains(drug) && drugs.contains(other));
+            }
+        }
+    }
+}
+
+/// The active drugs in an arm's name, without their doses.
+fn drugs_of(arm: &str) -> Vec<String> {
+    let name = arm.rsplit(": ").next().unwrap_or(arm).to_lowercase().replace(" plus ", "+").replace(" and ", "+").replace(" / ", "+");
+    let drug = |part: &str| Some(part.split_whitespace().find(|word| word.len() > 2 && word.starts_with(char::is_alphabetic))?.replace(['|', '?'], ""));
+    name.split('+').filter(|part| !is_placebo(part)).filter_map(drug).collect()
 }

@@ -103,6 +103,14 @@ fn is_qualifier(dataset: &Dataset, column: &Column) -> bool {
     !column.name.starts_with("TRT") && !names_a_visit && qualifiers.any(|name| *name == column.name)
 }
 
+/// A name such as DISEASE_DURATION_YEARS as a label, with its unit in brackets.
+fn spelled(name: &str) -> Option<String> {
+    let name = name.replace('_', " ").to_lowercase();
+    let (rest, last) = name.rsplit_once(' ')?;
+    let is_unit = last == "percent" || LANGUAGE.book.meanings(&key(last), None).any(|own| matches!(own.sense, Sense::Unit(_)));
+    Some(if is_unit { format!("{rest} ({last})") } else { name })
+}
+
 fn distinct<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
     values.map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -316,8 +324,8 @@ impl Lexicon {
             !is_subject && !is_named_by_label(role) || LANGUAGE.clinical.roles.contains_key(&role)
         });
         // With no label, a name such as SMOKING_STATUS is all that says what a column holds.
-        let spelled = || Some(column.name.replace('_', " ").to_lowercase()).filter(|name| name.contains(' ') && role.is_none());
-        match &column.label.clone().or_else(spelled) {
+        let label = column.label.clone().or_else(|| spelled(&column.name).filter(|_| role.is_none()));
+        match &label {
             Some(label) if !has_own_words => self.add_label(label, field),
             Some(label) if is_subject => self.add_exact(without_brackets(label), field),
             _ => {}
@@ -330,6 +338,14 @@ impl Lexicon {
             // The sponsor's own category is as likely as a body system of the same name.
             let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
+            // "Poor risk" and "colonic disease" take one word of the label.
+            let words = label.iter().filter(|_| is_subject && role.is_none()).flat_map(|label| without_brackets(label).split(' '));
+            for word in words.filter(|word| word.len() > 3) {
+                for value in column.texts().filter(|value| value.len() > 2 && value.starts_with(char::is_alphabetic)) {
+                    let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
+                    self.add_exact(&format!("{value} {word}"), Meaning::new(sense, Method::Synonym, cost + weights::SYNONYM));
+                }
+            }
         }
     }
 
@@ -338,6 +354,10 @@ impl Lexicon {
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());
         let tokens = crate::text::tokenize(without_brackets(label));
+        let initials: String = tokens.iter().filter(|token| !crate::text::is_minor(&token.key)).filter_map(|token| token.key.chars().next()).collect();
+        if initials.len() > 2 && initials.chars().all(char::is_alphabetic) && !crate::link::spelling::is_known(&initials, self) {
+            self.phrases.add_list(&initials.to_uppercase(), &Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() });
+        }
         let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
         let mentioned = spans.filter_map(|span| {
             let concept = THESAURUS

@@ -81,6 +81,8 @@ impl Question<'_> {
             })
         };
         phrases.retain(|link| link.meaning.sense != Sense::Filler || !cuts_a_name(&link.span));
+        let is_shorthand = |whole: &Range<usize>| phrases.iter().any(|own| matches!(own.meaning.sense, Sense::Shorthand(_)) && own.span.len() > 1 && whole.start <= own.span.start && own.span.end <= whole.end);
+        links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span)).for_each(|link| link.meaning.cost += 2 * weights::LINK);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.weigh_endpoints(&mut links);
@@ -172,7 +174,11 @@ impl Question<'_> {
             && sage_plan::TimeUnit::named_in(&first.key).is_some()
             && !is_number(span.start + 1);
         let fits = |meaning: &Meaning| match meaning.sense {
-            Sense::Unit(_) => true,
+            Sense::Unit(_) => phrase != "mos" || is_number(span.start.wrapping_sub(1)),
+            Sense::Word(Word::Any) if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade")) && is_number(span.end + 1) => false,
+            Sense::Word(Word::Visits) if is_number(span.end) && !last.is_plural() => false,
+            // "At all visits" is not "at all".
+            Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.
             Sense::Shorthand(_) if first.key == "a" && is_number(span.end) => false,
             Sense::Word(Word::With) if phrase == "w" && is_number(span.end) && self.tokens[span.end].source.start == last.source.end => false,
@@ -188,6 +194,10 @@ impl Question<'_> {
             // A slash may stand inside a phrase, or end "w/".
             _ => tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w"),
         };
+        // Straight after a number, "%" is its unit and asks nothing.
+        if phrase == "%" && is_number(span.start.wrapping_sub(1)) && self.tokens[span.start - 1].source.end == first.source.start {
+            return vec![Meaning::new(Sense::Unit(crate::sense::Unit::Percent), Method::Language, 0)];
+        }
         books.iter().flat_map(|book| book.meanings(&phrase, typed_in_capitals)).filter(fits).collect()
     }
 
@@ -313,7 +323,7 @@ fn weigh_abnormal_results(links: &mut [Link]) {
                 .any(|span| span.start >= link.span.start && span.end <= link.span.end && span.len() < link.span.len())
         };
         if holds(&parameters) && holds(&directions) {
-            link.meaning.cost += weights::LINK + if term.found.is_empty() { 2 * weights::LINK } else { 0 };
+            link.meaning.cost += weights::LINK + weights::SPONSOR + if term.found.is_empty() { 2 * weights::LINK } else { 0 };
         }
     }
 }

@@ -82,6 +82,10 @@ impl<'a> Resolver<'a> {
             let last = last.or_else(|| clauses.iter().rposition(|own| !is_setting(own)));
             let last = last.or_else(|| clauses.iter().rposition(|own| !own.said.describes()));
             last.or(clauses.len().checked_sub(1)).into_iter().for_each(|place| counted[place] = true);
+            // "On A, never on B" is one description.
+            if last.is_some_and(|last| last > 0 && clauses[last].said.is_negated() && clauses[last - 1].records().is_some() && clauses[last - 1].standing != Standing::Scope) {
+                counted[last.unwrap_or(1) - 1] = true;
+            }
         }
         counted
     }
@@ -123,6 +127,7 @@ impl<'a> Resolver<'a> {
         let focus = focus.or_else(|| places().filter(|place| counted[*place] && !is_of_subjects).find(is_plain));
         let focus = focus.or_else(|| places().find(is_plain).filter(|_| needs_records));
         self.out.cost += crate::weights::PHRASE * named.clone().count().saturating_sub(1) as i32;
+        self.out.is_guess |= named.clone().filter(|place| clauses[*place].named().is_some_and(|own| own.every(|kind| !kind.is_tested() && kind.home.is_none() && !kind.is_drug()))).count() > 1;
         // In "how many subjects had ...", records that stand by themselves were probably meant as part of something.
         let is_had = |clause: &Clause| clause.standing == Standing::Predicate && !clause.said.describes();
         if clauses.iter().any(is_had) && named.clone().next().is_some() && self.slots.asked != Asked::Records && !is_summary {

@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
             (self.slots.splits, self.draft.reading.groups) = (Vec::new(), Vec::new());
         }
         let values = if let Asked::Values(field) = &self.slots.asked { Some(field.clone()).filter(|_| !is_listing) } else { None };
-        let counts_values = values.is_some() && self.slots.askers.contains(&Asker::HowMany) && !self.slots.asks(&[Asker::Which]) && !is_ranking;
+        let counts_values = values.is_some() && self.slots.counts_values && !self.slots.asks(&[Asker::Which]) && !is_ranking;
         let is_distribution = |field: &Attribute| field.place.is_subject() && !field.is_arm() && !is_counting && values.as_ref().is_none_or(|asked| asked != field || !self.slots.asks(&[Asker::Which]));
         let has_outcome = self.slots.fields.iter().any(is_distribution) && !self.is_comparing || self.draft.asks_why;
         let mut focus = self.take_clauses(has_outcome, false)?;
@@ -58,7 +58,7 @@ impl<'a> Resolver<'a> {
         for field in std::mem::take(&mut self.slots.fields) {
             let is_asked = values.as_ref() == Some(&field);
             if is_asked && counts_values {
-                need(!field.is_numeric(self.catalog) || self.slots.is_distinct)?;
+                need(!field.is_numeric(self.catalog) && self.is_plural(&field.words) || self.slots.is_distinct)?;
                 self.holder(&field, &mut focus)?;
                 self.draft.reading.having.take_if(|having| *having == ANY_SUBJECT);
                 let own = field.place.field.clone();
@@ -90,7 +90,7 @@ impl<'a> Resolver<'a> {
             } else {
                 self.out.is_guess |= self.is_only_measured(set) && !has_lines && !is_listing && self.slots.asked != Asked::Records;
             }
-            self.draft.focus_is_implied = set.is_implied;
+            self.draft.focus_is_implied = set.is_implied || self.slots.has_pronoun && self.slots.has(&[Word::It]) && set.records().filters.is_empty();
             self.draft.reading.records = Some(set.records());
         }
         if values.as_ref().is_some_and(|field| field.place.is_subject()) && self.slots.askers == [Asker::Which] && !is_ranking {
@@ -102,6 +102,7 @@ impl<'a> Resolver<'a> {
             || is_listing && (lists_records || is_one_subject && self.slots.asked != Asked::Subjects && focus.is_some());
         let counting = self.slots.counting.take();
         let tally = self.slots.ranked_by.take().or(counting.filter(|_| is_ranking).map(|unit| if unit == Unit::Records { Tally::Records } else { Tally::Subjects }));
+        let is_records = is_records || is_listing && self.slots.asks(&[Asker::List]) && self.slots.asked == Asked::Unsaid && self.says_noun && !self.names_subjects && self.previous.is_none() || values.is_some() && self.slots.counts_records;
         let is_records = counting.map_or(is_records && tally != Some(Tally::Subjects) || tally == Some(Tally::Records) && focus.is_some(), |unit| unit == Unit::Records);
         let has_last = self.previous.is_some_and(|last| last.records.is_some());
         need(!is_records || focus.is_some() || has_last)?;
@@ -111,7 +112,7 @@ impl<'a> Resolver<'a> {
         let is_said = self.slots.asked != Asked::Unsaid || counting.is_some() || self.has_verb && (!self.draft.refers_back || focus.as_ref().is_none_or(|set| !set.is_implied));
         self.draft.says_measure = is_counting || is_listing || measure.is_some() || self.slots.asks(&[Asker::Exists]) || counting.is_some();
         self.draft.says_unit = is_said && (is_counting || is_listing || counting.is_some());
-        self.draft.counts_last_records = is_records && focus.as_ref().is_none_or(|set| set.is_implied && set.records().filters.is_empty());
+        self.draft.counts_last_records = is_records && focus.as_ref().is_none_or(|set| (set.is_implied || counting.is_some()) && set.records().filters.is_empty());
         self.draft.only_says_percent = self.slots.askers == [Asker::Percent] && self.draft.is_terse;
         self.draft.reading.measure = match measure {
             Some(measure) => measure,

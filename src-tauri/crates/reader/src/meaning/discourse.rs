@@ -26,7 +26,8 @@ fn ends_are_loose(pieces: &[Piece]) -> bool {
         let (before, after) = (pieces[..place].iter().rfind(|own| !is_word(own)), pieces[place..].iter().find(|own| !is_word(own)));
         let asks_next = after.is_some_and(|own| matches!(own.phrase, Phrase::Slot(Slot::Ask(..)) | Phrase::Statistics(_)));
         let opens = pieces[..place].iter().all(|own| is_edge(Some(own))) || is_edge(before) && asks_next;
-        !crate::grammar::is_loose_end(word) || opens || word != Word::Then && (is_edge(after) || asks_next && word == Word::To)
+        let has_object = matches!(pieces.get(place + 1).map(|next| next.phrase), Some(Phrase::Word(Word::Study)));
+        !crate::grammar::is_loose_end(word) || opens || !has_object && word != Word::Then && (is_edge(after) || asks_next && word == Word::To)
     })
 }
 
@@ -81,7 +82,10 @@ impl Resolver<'_> {
         };
         draft.opens_narrowly = first.is_some_and(|word| narrowing.contains(&word)) || ends_in_only;
         draft.refers_back = refers_back;
-        draft.points_at_subjects = slots.has_pronoun && !slots.has(&[Word::It]) || ends_in_only && asks_nothing && said.len() <= 2 && slots.clauses.iter().all(|own| own.named().is_some());
+        draft.leans_on_last = self.previous.is_some() && asks_nothing && slots.clauses.is_empty() && matches!(first, Some(Word::By | Word::Each));
+        // "These patients" are the study's, where nothing was asked before.
+        let is_of_study = self.previous.is_none() && self.question.tokens.windows(2).any(|pair| pair[0].key == "thes" && pair[1].is_plural());
+        draft.points_at_subjects = slots.has_pronoun && !slots.has(&[Word::It]) && !is_of_study || ends_in_only && asks_nothing && said.len() <= 2 && slots.clauses.iter().all(|own| own.named().is_some());
         draft.is_terse = said.iter().filter(|piece| !is_courtesy(piece)).count() <= 2 && self.question.tokens.len() <= MOST_TERSE;
         draft.replaces_groups = !slots.has(&[Word::Also]) && !self.says_also;
         draft.released = std::mem::take(&mut slots.released);
@@ -89,7 +93,7 @@ impl Resolver<'_> {
         let Some(last) = self.previous else { return need(self.slots.amount.is_none()) };
         self.take_amount(last)?;
         self.draft.turn = self.turn(last, first, asks_nothing);
-        let restates = opens(&[Word::As]) || asks_nothing && (opens(&[Word::Either, Word::DueTo, Word::From]) || self.names_one_like_thing(said.len()));
+        let restates = opens(&[Word::As]) || asks_nothing && (opens(&[Word::Either, Word::DueTo, Word::From, Word::Any]) || self.names_one_like_thing(said.len()));
         if self.draft.turn.is_some() || self.draft.mode == Mode::New && restates {
             (self.draft.mode, self.draft.refers_back) = (Mode::Swap, false);
         }
@@ -127,6 +131,10 @@ impl Resolver<'_> {
             slots.take(&[Word::Restore, Word::Including]).then_some(Turn::Plain)
         } else if names_nothing && self.draft.mode != Mode::Correct && slots.take(&[Word::Not, Word::No]) {
             Some(Turn::Complement { asks_how_many: slots.asks(&[Asker::HowMany, Asker::Percent]) })
+        } else if names_nothing && self.is_past && slots.lists_subjects && self.draft.mode == Mode::Swap && matches!(last.conditions[..], [sage_plan::Logic::Not(_)]) {
+            // "And the ones who did?"
+            (slots.askers, slots.asked, slots.lists_subjects) = (Vec::new(), Asked::Unsaid, false);
+            Some(Turn::Complement { asks_how_many: true })
         } else if names_nothing && slots.splits.is_empty() && slots.take(&[Word::Both]) {
             Some(Turn::Both)
         } else if asks_nothing && names_nothing && has_subgroup && slots.methods.is_empty() && last.analysis.is_none() && (slots.against.is_some() || slots.has(&[Word::Other])) {

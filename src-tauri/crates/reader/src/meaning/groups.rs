@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
             let last = self.last_dataset().filter(|last| homes.contains(&last.name));
             let is_of_tests = field.plays(&[Role::Visit, Role::Value, Role::Change, Role::Baseline, Role::PercentChange]);
             need(last.is_some() || !is_of_tests)?;
-            self.out.cost += crate::weights::IMPLIED_RECORDS;
+            self.out.cost += crate::weights::IMPLIED_RECORDS + if field.plays(&[Role::Dose]) { crate::weights::UNLIKELY } else { 0 };
             *focus = Some(Set::of(last.or_else(|| self.catalog.dataset(&homes[0]))?));
         }
         let dataset = focus.as_ref()?.dataset;
@@ -188,7 +188,7 @@ impl<'a> Resolver<'a> {
                 _ => continue,
             };
             let is_said = |own: &sage_plan::Criterion| *own == implied || matches!(tested_field(own), Some(Field::ExitReason(_)));
-            if !self.draft.leans_on_last && !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
+            if !(self.draft.leans_on_last && self.draft.asks_why) && !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
                 reading.conditions.push(implied);
             }
         }

@@ -271,8 +271,9 @@ impl<'a> Resolver<'a> {
 
     /// With nothing on its other side, "versus placebo" is every arm, and "versus women" is them against the rest.
     fn against_the_rest(&mut self) {
-        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| self.says_commoner && self.slots.against.is_none() || arms.iter().all(|arm| sage_plan::is_control(arm)));
-        if self.is_comparing && let Some(place) = self.slots.clauses.iter().position(is_lone_arm) {
+        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| self.says_commoner && self.slots.against.is_none() && self.slots.asked != slots::Asked::Records || arms.iter().all(|arm| sage_plan::is_control(arm)));
+        let compares_records = self.slots.clauses.iter().filter_map(slots::Clause::records).any(|own| own.junction().is_some());
+        if self.is_comparing && !compares_records && let Some(place) = self.slots.clauses.iter().position(is_lone_arm) {
             self.slots.against = Some(self.slots.clauses.remove(place).said);
             self.pair_sides();
         }

@@ -1,6 +1,6 @@
 //! Readings that no one would ask for. Every word may have found a place, so only the whole shows the misreading.
 
-use sage_plan::{Criterion, Fact, Grouping, Logic, Quality, Reading, RecordSet};
+use sage_plan::{Check, Detail, Filter, Test, Criterion, Fact, Grouping, Logic, Quality, Reading, RecordSet};
 
 use crate::logic::{are_rival_values, describes_subjects, named_by};
 
@@ -9,9 +9,14 @@ fn any_pair<T>(items: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
     items.iter().enumerate().any(|(place, a)| others(place).any(|(_, b)| holds(a, b)))
 }
 
+fn are_of_one_field(a: &Filter, b: &Filter) -> bool {
+    let field = |filter: &Filter| if let Logic::Is(Detail::Test(Test { field, check: Check::OneOf(_) })) = filter { Some(field.clone()) } else { None };
+    field(a).is_some() && field(a) == field(b)
+}
+
 fn is_impossible(records: &RecordSet) -> bool {
     records.is(Quality::Baseline) && records.is(Quality::PostBaseline)
-        || any_pair(&records.filters, |a, b| are_rival_values(a, b) || *a == b.clone().negated())
+        || any_pair(&records.filters, |a, b| are_rival_values(a, b) || are_of_one_field(a, b) || *a == b.clone().negated())
 }
 
 /// Whether whoever meets the first must fail the second.
@@ -39,7 +44,8 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
         Grouping::Cohorts(cohorts) => any_pair(cohorts, |a, b| describes_subjects(a) && !describes_subjects(b)),
         _ => false,
     });
-    reading.record_sets().into_iter().any(is_impossible)
+    let is_by_value = reading.groups.contains(&crate::logic::across(sage_catalog::Role::Value)) && reading.records.iter().flat_map(RecordSet::details).any(|own| matches!(own, Detail::Test(_)));
+    is_by_value || all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || reading.record_sets().into_iter().any(is_impossible)
         || any_pair(&all, rules_out)
         || compares_unlike
         || !is_follow_up && any_pair(&all, excludes_in_vain)

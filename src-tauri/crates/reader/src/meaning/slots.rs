@@ -56,6 +56,9 @@ pub struct Slots {
     pub asked: Asked,
     pub is_distinct: bool,
     pub lists_subjects: bool,
+    /// Whether it is "how many" that asks for the values of a field.
+    pub counts_values: bool,
+    pub counts_records: bool,
     pub clauses: Vec<Clause>,
     pub fields: Vec<Attribute>,
     pub splits: Vec<Split>,
@@ -98,6 +101,8 @@ impl Slots {
         for (place, piece) in pieces.iter().enumerate() {
             let is_joined = place > 0 && matches!(pieces[place - 1].phrase, Phrase::Word(Word::And | Word::But));
             slots.add(piece.phrase, is_joined)?;
+            // "How many events is that?"
+            slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It) && place > 0 && *pieces[place - 1].phrase == Phrase::Word(Word::Be) && slots.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
         }
         let is_size = |amount: &mut Amount| amount.is_bare() && slots.ranking.is_some_and(|own| own.n.is_none());
         if let Some(n) = slots.size.or_else(|| Some(slots.amount.take_if(is_size)?.number as u32)) {
@@ -150,6 +155,10 @@ impl Slots {
             let earlier = self.clauses.iter_mut().filter(|clause| clause.standing == Standing::Predicate);
             earlier.for_each(|clause| clause.standing = Standing::Describes);
         }
+        // "What percent of the responders had ..." names its subjects by their records.
+        if let [first] = &mut self.clauses[..] && own.form == Form::Verb && self.askers == [Asker::Percent] && first.named().is_some_and(|own| own.every(|kind| kind.noun.is_none())) {
+            (first.standing, self.asked) = (Standing::Describes, Asked::Subjects);
+        }
         for (place, part) in own.said.split(&[Junction::And]).into_iter().enumerate() {
             let is_setting = place > 0 && standing == Standing::Predicate && part.arms().is_some();
             self.clause(part.clone(), if is_setting { Standing::Scope } else { standing });
@@ -199,6 +208,8 @@ impl Slots {
     /// "How many" says what the question is about, where "what" and "show" only open it.
     fn ask(&mut self, asker: Asker, head: Option<&Head>) {
         let asked = head.map(|head| self.head(head)).unwrap_or_default();
+        self.counts_values |= asker == Asker::HowMany && matches!(asked, Asked::Values(_));
+        self.counts_records |= asker == Asker::HowMany && asked == Asked::Records;
         let is_opening = |own: &Asker| matches!(own, Asker::Show | Asker::What | Asker::Exists | Asker::List);
         let takes_over = self.askers.iter().all(is_opening) && !is_opening(&asker) && asked != Asked::Unsaid;
         if self.asked == Asked::Unsaid || takes_over && !matches!(self.asked, Asked::Values(_)) {
@@ -312,7 +323,9 @@ impl Slots {
     fn merge_nouns(&mut self, catalog: &Catalog) {
         for place in (0..self.clauses.len()).rev() {
             let Some(noun) = self.clauses[place].named().and_then(Tree::one).cloned() else { continue };
-            let is_same = noun.name == Some(Name::Same);
+            // "Pulse (heart rate)" names one thing twice.
+            let is_echo = |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
+            let is_same = noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
             let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
             let is_host = |other: &usize| {
                 *other != place && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)

@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
         let was_summary = self.previous.is_some_and(|last| matches!(last.measure, Measure::Summary { .. }));
         let is_by_level = slots.fields.iter().chain(slots.splits.iter().filter_map(|own| if let crate::phrase::Split::Field(field) = own { Some(field) } else { None })).any(|field| field.plays(&[Role::Grade, Role::RangeFlag, Role::BaselineRangeFlag]));
         let is_one_subject = slots.clauses.iter().any(|own| own.said.field() == Some(&Field::Role(Role::SubjectId)));
-        let is_listed = slots.asks(&[Asker::List, Asker::Exists]) || self.asks_who() || is_one_subject || slots.asks(&[Asker::Show]) && self.named_kinds().any(|kind| kind.quantifier.is_some() || kind.name == Some(Name::Same));
+        let is_listed = slots.asks(&[Asker::List, Asker::Exists]) && slots.methods.is_empty() && !self.is_comparing || self.asks_who() || is_one_subject || slots.has_pronoun && self.previous.is_some_and(|last| matches!(last.measure, Measure::List(_))) && slots.fields.len() > 1 || slots.asks(&[Asker::Show]) && self.named_kinds().any(|kind| kind.quantifier.is_some() || kind.name == Some(Name::Same));
         let is_plain = !slots.is_counting() && !is_by_level && (!is_listed || is_extreme) && slots.counting.is_none() && slots.standard.is_none() && (is_extreme || !self.opens_with_subjects);
         !slots.statistics.is_empty()
             || has_quantity && is_plain
@@ -196,6 +196,7 @@ impl<'a> Resolver<'a> {
         let mut fields: Vec<_> = quantities.iter().map(|own| (own.place.field.clone(), own.place.is_subject())).collect();
         match &focus {
             Some(_) if counts_records => fields.push((Field::Role(Role::SubjectId), false)),
+            Some(set) if set.dataset.structure() == Structure::TimeToEvent && quantities.iter().any(|own| own.plays(&[Role::StartDay])) => return None,
             Some(set) if fields.is_empty() => {
                 need(is_findings(set.dataset) || set.is_implied)?;
                 fields.extend(is_findings(set.dataset).then(|| (set.measured.clone(), false)));

@@ -151,10 +151,12 @@ impl<'a> Resolver<'a> {
             }
         };
         if choices.len() > 1 {
-            let chosen = self.decide(Doubt::new(words, choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
+            let chosen = self.decide(Doubt::new(words.clone(), choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
             return choices.swap_remove(chosen).2;
         }
         self.out.cost += weights::NEVER_RECORDED;
+        // "Smokers" names people, whom a count of no such events would miss.
+        self.out.is_guess |= term.found.is_empty() && kind.noun.is_none() && kind.hint.is_none() && ["ers", "ics"].iter().any(|ending| words.ends_with(ending));
         self.out.neighbours.extend(term.neighbours.iter().cloned());
         self.out.is_shaky |= !term.neighbours.is_empty() || !term.found.is_empty() || term.is_class;
         let others = term.found.iter().filter_map(|(name, _)| self.catalog.dataset(name));

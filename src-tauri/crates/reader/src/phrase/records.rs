@@ -193,6 +193,13 @@ impl Kind {
         if let Some(Name::Term(term)) = &self.name { Some(term) } else { None }
     }
 
+    pub fn is_named_like(&self, other: &Self) -> bool {
+        match (self.term(), other.term()) {
+            (Some(own), Some(other)) => !own.found.is_empty() && own.found == other.found,
+            _ => self.is_tests() && self.name == other.name,
+        }
+    }
+
     pub fn is_tests(&self) -> bool {
         matches!(self.name, Some(Name::Tests { .. }))
     }
