@@ -143,9 +143,6 @@ pub struct Shorthand {
     /// Whether it is a shorthand only in a study that can express it.
     #[serde(default)]
     pub optional: bool,
-    /// Whether it is this shorthand only straight after a number.
-    #[serde(default)]
-    pub after_number: bool,
 }
 
 #[derive(Deserialize)]
@@ -236,7 +233,7 @@ impl Language {
         phrases(&clinical.numbered_visits)
             .for_each(|word| add(word, Sense::Unit(Unit::Visit(key(word))), weights::FILLER));
         for list in &clinical.units {
-            add(list, Sense::Unit(Unit::Measure(key(phrases(list).next().unwrap_or_default()))), weights::FILLER);
+            add(list, Sense::Unit(Unit::Measure(key(phrases(list).next().unwrap_or_default().trim_end_matches('?')))), weights::FILLER);
         }
         add(&clinical.plain_units, Sense::Unit(Unit::Plain), weights::FILLER);
         rewrites

@@ -162,7 +162,8 @@ impl Finder<'_> {
         let opening = steps.clone().find(|step| !self.path[*step].is(IDLE))?;
         let has = |from: usize, words: &[Word]| (from..steps.end).any(|step| self.can_be(step, words));
         let is_participle = |step: usize| self.path.get(step).is_some_and(|arc| arc.can_be_passed() && self.question.tokens[arc.words.start].typed.ends_with("ing"));
-        let gives_reason = self.reasons.contains(&opening) || is_participle(opening) || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
+        let telling = (opening..steps.end).find(|step| !self.path[*step].is(IDLE) && !self.path[*step].is_free()).unwrap_or(opening);
+        let gives_reason = self.reasons.contains(&opening) || self.reasons.contains(&telling) && self.follows(telling - usize::from(self.path[telling.max(1) - 1].is(&[Word::And]) && telling > 0), BREAKS) || is_participle(opening) || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
         let is_addressed = steps.clone().any(|step| SPEAKERS.contains(&self.typed(step)));
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]);
         let is_scope = self.can_be(opening, SCOPING) && !self.reasons.contains(&opening);
@@ -176,7 +177,7 @@ impl Finder<'_> {
         let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
         let is_apart = self.follows(steps.start, BREAKS);
         let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
-        let is_statement = is_sentence && words > 2 && self.typed(steps.end - 1) != "?";
+        let is_statement = is_sentence && words > 2 && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1)) && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have]));
         let mark = match is_lead {
             // A list that trails off only gives examples.
             false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
@@ -215,11 +216,16 @@ impl Finder<'_> {
         let runs_into = is_run_on && !opens_question && new.iter().any(|step| *step >= last_clause && !is_title(*step));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
         let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
-        let is_doubtful = says(INSTRUCTING) && (!is_lead && !cites || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
-            || !is_lead && !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && arc.words.len() > 2)
-            || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && self.can_be(steps.start, &[Word::As, Word::DueTo, Word::But]))
+        let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc)).any(|arc| arc.is(&[Word::Comma]));
+        let is_doubtful = is_cut_short
+            || !new.is_empty() && inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent]) && !self.documents.iter().any(|own| own.len() > 1 && path[own.start].words == arc.words)) && mark != Mark::Reason
+            || says(&[Word::Pooled, Word::Separately]) && mark != Mark::Reason
+            || says(INSTRUCTING) && (!is_lead && !cites || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
+            || !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && (!is_lead && arc.words.len() > 2 || steps.len() <= LONGEST_HEADING && arc.words.len() > 1))
+            || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && !SPEAKERS.contains(&self.typed(steps.start)) && !says(&[Word::Only, Word::Subjects]))
             || new.iter().any(|step| splits(*step)) && !(is_lead && mark == Mark::Reason)
             || !new.is_empty() && (says(&[Word::Users]) || is_pointed_at)
+            || is_lead && mark == Mark::Apart && !self.follows(steps.end, BREAKS) && !new.is_empty()
             || match is_lead {
                 true => runs_into || mark == Mark::Prose && !new.is_empty(),
                 false => has_new(qualifies) && !cites || !new.is_empty() && (is_request && !cites || !self.follows(steps.start, &[Word::Stop]) && !cites),
@@ -236,7 +242,7 @@ impl Finder<'_> {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
-        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost + weights::ASIDE);
+        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost + weights::PHRASE);
         around.into_iter().filter_map(part).chain(self.stretch(steps, remark.clone(), cost)).collect()
     }
 }

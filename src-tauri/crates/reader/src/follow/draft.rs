@@ -32,6 +32,8 @@ pub struct Draft {
     pub released: Vec<Field>,
     /// "How many episodes" counts the last answer's records.
     pub counts_last_records: bool,
+    /// "Patients rather than events".
+    pub rejects_unit: bool,
     pub asks_why: bool,
     /// Whether it only splits the last answer, or asks why of an exit that only the last question named.
     pub leans_on_last: bool,
@@ -76,6 +78,7 @@ impl Draft {
         match self.mode {
             _ if self.turn.is_some() => Mode::Swap,
             Mode::New if self.counts_last_records => Mode::Narrow,
+            Mode::New if self.rejects_unit && !self.has_subject_matter() => Mode::Swap,
             Mode::New
                 if self.is_terse
                     && self.says_measure

@@ -60,7 +60,7 @@ rules! { here;
         amount(here, A { number: own.number / 100.0, unit: Some(U::Multiple(*limit)), ..own.clone() })
     };
 
-    "at least 3" [(Op op) (Amount own)] => compared(here, *op, own, false)?;
+    "at least 3" [(Op op) {OrMore} (Amount own)] => compared(here, *op, own, false)?;
     "over 3" [(side @ Above Below) (Amount own)] =>
         compared(here, if side == W::Above { O::Greater } else { O::Less }, own, true)?;
     "3 or more" [(Amount own) (side @ OrMore OrLess)] =>

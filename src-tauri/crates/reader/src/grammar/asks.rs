@@ -133,4 +133,10 @@ rules! { here;
         need((word == W::Among || here.words.start == 0) && records.every(|kind| kind.noun.is_some() && kind.count.is_none() && kind.quantifier.is_none()))?;
         asked(Ask::What, Head::Records(records.clone()))
     };
+    "I said severe, but" [[Says] (Trait _) {Comma But} [Correction]] => Word(W::Correction);
+    "I said rash, but" [[Says] (Records _) {Comma But} [Correction]] => Word(W::Correction);
+    "events, no subjects" [[Comma] [No] [Subjects]] => idle(Idle::Rejected(Some(Counted::Subjects)));
+    "a list of the subjects" [[List] [From] (Subjects who)] => asked(Ask::List, Head::Subjects(who.clone())).costing(1);
+    "distinct USUBJID" [[Different] (Field field)] => field.plays(&[Role::SubjectId]).then(|| asked(Ask::HowMany, Head::Subjects(Default::default())))?;
+    "distinct subject IDs" [[Different] [List]] => asked(Ask::HowMany, Head::Subjects(Default::default()));
 }

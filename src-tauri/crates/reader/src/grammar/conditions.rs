@@ -143,6 +143,8 @@ rules! { here;
     };
 
     "did not complete" [[Not Never] (Condition own)] => {
+        // "Did not have no rash" is a slip for one denial, as often as not.
+        need(!own.said.is_negated() || !has_records(&own.said))?;
         let has = |kind: &mut Kind| Some(kind.hint = kind.hint.or(Some(Topic::Events)));
         let Condition(own) = of_its_records(own, has).filter(|_| own.form == Form::Verb).unwrap_or(Condition(own.clone())) else { return None };
         denied(&own, own.form)
@@ -185,4 +187,25 @@ rules! { here;
     };
     "previously failed methotrexate" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
     "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
+    "took warfarin or digoxin but not both" [(word @ Took Had) (Condition own)] => {
+        need(own.form == Form::Bare && own.said.junction() == Some(Junction::Both))?;
+        let hint = if word == W::Took { Topic::Medications } else { Topic::Events };
+        let Condition(own) = of_its_records(own, |kind| Some(kind.hint = kind.hint.or(Some(hint))))? else { return None };
+        Condition(own.said.standing(Form::Verb)).costing(1)
+    };
+    "none of their AEs resolved" [[No] [Of] {A} (Records records)] => {
+        let mut kind = records.one().filter(|kind| kind.noun.is_some() && kind.quantifier.is_none() && kind.count.is_none())?.clone();
+        let last = kind.traits.pop().filter(|_| !kind.is_bare() || kind.home.is_some())?;
+        kind.predicate = 0;
+        let (all, some) = (Tree::One(Said::Has(Tree::One(kind))), Tree::One(Said::Has(records.clone())));
+        need(last.any(|one| one.plays(&[sage_catalog::Role::Outcome])) || records.one()?.predicate > 0)?;
+        Condition(Tree::Joined(Junction::Both, vec![all, some.negated()]).standing(Form::Verb)).costing(-1)
+    };
+    "not every AE was related" [[Not] (Records records)] => {
+        let mut kind = records.one().filter(|kind| kind.quantifier == Some(Quantifier::Every) && kind.predicate == 1)?.clone();
+        *kind.traits.last_mut()? = kind.traits.last()?.negated();
+        kind.quantifier = None;
+        having(&Tree::One(kind), None, Form::Verb)?.phrase.costing(-1)
+    };
+    "did not have no rash" [[Not Never] (Condition own)] => (own.said.is_negated() && has_records(&own.said) && own.form == Form::Verb).then(|| Condition(own.clone()))?;
 }

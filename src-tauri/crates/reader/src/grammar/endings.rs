@@ -139,7 +139,7 @@ rules! { here;
         need(own.form == Form::Bare && own.said.field().is_some_and(|field| matches!(field, F::Column(_) | F::Role(Role::TreatmentDays | Role::CumulativeDose))))?;
         Condition(own.said.clone().standing(Form::Verb))
     };
-    "on Zorvex for at least 12 weeks" [(Condition arms) [For] (Amount length)] => {
+    "on Zorvex for at least 12 weeks" [(Condition arms) {Comma} [For] (Amount length)] => {
         let Condition(long) = treated_for(here, length).filter(|_| arms.said.arms().is_some())? else { return None };
         Condition(Tree::all(vec![long.said, arms.said.clone()]).standing(arms.form))
     };

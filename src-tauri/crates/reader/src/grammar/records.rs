@@ -84,6 +84,13 @@ fn trailing(here: &Here, records: &Kinds, traits: &Traits) -> Option<Made> {
     Some(with_traits(here, records, traits, false)?.costing(traits.any(|one| *one == T::Later)))
 }
 
+fn including(records: &Kinds, more: &Kinds) -> Option<Phrase> {
+        need(records.every(|kind| kind.term().is_some()) && more.every(|kind| kind.term().is_some() && kind.traits.is_empty()))?;
+        let like = records.one()?;
+        let more = more.leaves().into_iter().map(|kind| Tree::One(Kind { name: kind.name.clone(), words: kind.words.clone(), ..like.clone() }));
+        Some(Records(Tree::Joined(Junction::Or, [records.clone()].into_iter().chain(more).collect())))
+    }
+
 fn closed(records: &Kinds) -> Option<Phrase> {
     let mut records = records.clone();
     need(!std::mem::replace(&mut records.leaves_mut().first_mut()?.is_closed, true))?;
@@ -213,6 +220,13 @@ rules! { here;
         spread(here, records, matter::COUNT, Side::Trailing, |kind| need(kind.pick.replace(pick).is_none()))?.costing(1)
     };
     "every ALT" [[Every All] {Of} (Records records)] => quantified(here, records, Quantifier::Every, Side::Leading)?;
+    "all of their AEs resolved" [[Every All] [Of] [Their] (Records records) (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?.costing(-1);
+    "was every AE related" [[Be] [Every All] {Of Their} (Records records) (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?.costing(-1);
+    "rash, skin rash included" [(Records records) [Comma] (Records more) [Inclusive]] => including(records, more)?;
+    "rash followed by nausea" [(Records first) (Trait later) [By] (Records then)] => {
+        let Records(then) = with_traits(here, then, later, true).filter(|_| *later == Tree::One(T::Later))? else { return None };
+        Records(first.joined(Junction::Both, &then)?)
+    };
     "only rash" [[Only] (Records records)] => quantified(here, records, Quantifier::Only, Side::Leading)?;
     "rash only" [(Records records) {Comma And But} [Only NothingElse]] => quantified(here, records, Quantifier::Only, Side::Trailing)?;
     "warfarin and no other medication" [(Records records) {Comma And But} [NothingElse] (Records noun)] => {
@@ -230,12 +244,7 @@ rules! { here;
         need(then.every(|kind| kind.traits.first() == Some(&Tree::One(T::Later))))?;
         Records(first.joined(Junction::Both, then)?)
     };
-    "rash, including cough" [(Records records) {Comma Stop} [Including] (Records more)] => {
-        need(records.every(|kind| kind.term().is_some()) && more.every(|kind| kind.term().is_some() && kind.traits.is_empty()))?;
-        let like = records.one()?;
-        let more = more.leaves().into_iter().map(|kind| Tree::One(Kind { name: kind.name.clone(), words: kind.words.clone(), ..like.clone() }));
-        Records(Tree::Joined(Junction::Or, [records.clone()].into_iter().chain(more).collect()))
-    };
+    "rash, including cough" [(Records records) {Comma Stop} [Including] (Records more)] => including(records, more)?;
     "rash and nausea on the same day" [(Records records) {Comma Both Occurred} [Together]] => {
         let Tree::Joined(Junction::And | Junction::Both, parts) = records else { return None };
         let mut first = parts[0].one()?.clone();

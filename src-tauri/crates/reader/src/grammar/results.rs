@@ -73,5 +73,9 @@ rules! { here;
         Trait(from.clone()).costing(!is_shift)
     };
     "fold rise" [[Times] (Change change)] => (change.sign != Some(-1.0) && change.amount.is_none()).then_some(Trait(Tree::One(T::Unit(U::Times))))?;
-    "gained or lost" [(Change first) [Or] (Change second)] => (first.sign? != second.sign? && first.amount.is_none() && second.amount.is_none()).then(|| Change(C { sign: None, ..second.clone() }).costing(-1))?;
+    "gained or lost" [(Change first) [Or] (Change second)] => {
+        need(first.sign? != second.sign? && first.amount.is_none())?;
+        let each = [first.sign, second.sign].map(|sign| Tree::One(T::Change(C { sign, ..second.clone() })));
+        Trait(if second.amount.is_some() { Tree::Joined(Junction::Or, each.into()) } else { Tree::One(T::Change(C { sign: None, ..second.clone() })) }).costing(-2)
+    };
 }

@@ -65,6 +65,7 @@ impl Lexicon {
         let words = &LANGUAGE.clinical.arms;
         let regimens: Vec<_> = arms.iter().map(|arm| (arm, drugs_of(arm))).collect();
         let drugs: BTreeSet<_> = regimens.iter().flat_map(|(_, drugs)| drugs).collect();
+        self.drugs = drugs.iter().map(|drug| key(drug)).collect();
         let mut add = |list: &str, holds: &dyn Fn(&[String]) -> bool| {
             let arms: Vec<_> = regimens.iter().filter(|(_, drugs)| holds(drugs)).map(|(arm, _)| (*arm).clone()).collect();
             if !arms.is_empty() && regimens.iter().any(|(_, drugs)| drugs.len() > 1) {

@@ -340,7 +340,7 @@ impl Lexicon {
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
             // "Poor risk" and "colonic disease" take one word of the label.
             let words = label.iter().filter(|_| is_subject && role.is_none()).flat_map(|label| without_brackets(label).split(' '));
-            for word in words.filter(|word| word.len() > 3) {
+            for word in words.filter(|word| word.len() > 3 && !column.name.starts_with("TRT")) {
                 for value in column.texts().filter(|value| value.len() > 2 && value.starts_with(char::is_alphabetic)) {
                     let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
                     self.add_exact(&format!("{value} {word}"), Meaning::new(sense, Method::Synonym, cost + weights::SYNONYM));

@@ -38,6 +38,8 @@ pub struct Lexicon {
     names_by_stem: HashMap<String, Vec<usize>>,
     soft_stems: BTreeSet<String>,
     pub terms: Vec<TermIndex>,
+    /// The keys of the drugs in the arms' names, which reviewers cut short.
+    pub drugs: BTreeSet<String>,
     /// Each subject's identifier, by its upper-case form.
     pub subject_ids: HashMap<String, String>,
 }
@@ -66,6 +68,7 @@ impl Lexicon {
             names_by_stem: HashMap::new(),
             soft_stems: tokenize(SOFT_WORDS).iter().map(stem).collect(),
             terms: Vec::new(),
+            drugs: BTreeSet::new(),
             subject_ids: ids
                 .into_iter()
                 .flat_map(|column| column.texts())

@@ -129,7 +129,7 @@ impl Lexicon {
             is_word,
         );
         let reported = dataset.role(Role::OriginalUnit).map_or(&[][..], |column| parameter.values_of(column));
-        for unit in parameter.unit.iter().chain(reported).filter(|unit| unit.contains('/')) {
+        for unit in parameter.unit.iter().chain(reported).filter(|unit| unit.contains('/') || unit.len() > 2 && !LANGUAGE.book.has(&key(unit))) {
             let tokens = tokenize(unit);
             self.phrases.add(
                 key_of(&tokens),

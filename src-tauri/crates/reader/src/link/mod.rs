@@ -177,6 +177,7 @@ impl Question<'_> {
             Sense::Unit(_) => phrase != "mos" || is_number(span.start.wrapping_sub(1)),
             Sense::Word(Word::Any) if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade")) && is_number(span.end + 1) => false,
             Sense::Word(Word::Visits) if is_number(span.end) && !last.is_plural() => false,
+            Sense::Filler if first.key == "fall" && span.start > 0 && self.tokens[span.start - 1].key == "a" => false,
             // "At all visits" is not "at all".
             Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.
@@ -186,9 +187,7 @@ impl Question<'_> {
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
-            Sense::Shorthand(index) if LANGUAGE.phrases.shorthand[index].after_number => {
-                is_number(span.start.wrapping_sub(1))
-            }
+            
             Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
             Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
             // A slash may stand inside a phrase, or end "w/".

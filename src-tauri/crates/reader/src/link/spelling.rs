@@ -42,6 +42,9 @@ pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
 
 /// The one nearest word, taking the study's and the language's before the thesaurus's. A tie repairs nothing.
 fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
+    if let [whole] = lexicon.drugs.iter().filter(|drug| typed.len() > 3 && drug.starts_with(typed)).collect::<Vec<_>>()[..] {
+        return Some(whole.clone());
+    }
     let slips = match typed.chars().count() {
         0..4 => return None,
         4..8 => 1,

@@ -9,7 +9,7 @@ use super::sets::Set;
 use super::slots::{Asked, Clause, Standing};
 use crate::chart::need;
 use crate::logic::conjuncts;
-use crate::phrase::{Asker, Conditions, Junction, Records, Said, Tree};
+use crate::phrase::{Trait, When, Asker, Conditions, Junction, Records, Said, Tree};
 use crate::sense::Word;
 
 fn width(population: Population) -> usize {
@@ -34,6 +34,11 @@ impl<'a> Resolver<'a> {
 
     /// "Than on placebo" may stand apart from what it is compared with.
     pub(super) fn pair_sides(&mut self) {
+        // "What percent of women had a rash, and what percent of men" asks twice.
+        let clauses = &self.slots.clauses;
+        if self.slots.askers.len() > 1 && let [rest @ .., last] = &clauses[..] && rest.iter().any(|own| own.said.describes() && own.said.excludes(&last.said) && own.said.arms().is_some() == last.said.arms().is_some()) && self.slots.against.is_none() {
+            self.slots.against = self.slots.clauses.pop().map(|own| own.said);
+        }
         let Some(other) = self.slots.against.clone() else { return };
         let is_like = |own: &Conditions| own.field().is_some() && own.field() == other.field() || own.excludes(&other);
         if let Some(clause) = self.slots.clauses.iter_mut().rfind(|clause| is_like(&clause.said)) {
@@ -54,6 +59,11 @@ impl<'a> Resolver<'a> {
             Tree::Joined(Junction::Or, parts) => is_apart && parts[0].excludes(&parts[1]),
             _ => false,
         };
+        for clause in self.slots.clauses.iter_mut().filter(|_| self.slots.cues.contains(&Word::Separately)) {
+            if let Some(arms) = clause.said.arms().filter(|arms| arms.len() > 1).cloned() {
+                clause.said = Tree::Joined(Junction::Versus, arms.into_iter().map(|arm| Tree::One(Said::Arms(vec![arm], None))).collect());
+            }
+        }
         while let Some(place) = self.slots.clauses.iter().position(|clause| are_sides(&clause.said)) {
             let said = self.slots.clauses.remove(place).said;
             let sides = said.split(&[Junction::Versus, Junction::List, said.junction()?]);
@@ -65,6 +75,18 @@ impl<'a> Resolver<'a> {
             self.slots.take(&[Word::Pooled]);
         }
         Some(())
+    }
+
+    /// "High at week 4 and at week 8" is of one subject at both, unless each visit has its own count.
+    fn at_both_visits(&mut self) {
+        let repeats_at = self.question.tokens.windows(2).any(|pair| pair[0].key == "and" && pair[1].key == "at");
+        let said = self.slots.clauses.iter_mut().flat_map(|clause| clause.said.leaves_mut());
+        let kinds = said.filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None }).flatten();
+        for traits in kinds.filter(|kind| kind.is_tested() && repeats_at).flat_map(|kind| &mut kind.traits) {
+            if let Tree::One(Trait::Time(When::At(moments), edge)) = traits.clone() && moments.len() > 1 {
+                *traits = Tree::Joined(Junction::Both, moments.into_iter().map(|one| Tree::One(Trait::Time(When::At(vec![one]), edge))).collect());
+            }
+        }
     }
 
     /// What follows the verb is counted. With no verb, it is the records that are named, or else the last thing said.
@@ -107,6 +129,9 @@ impl<'a> Resolver<'a> {
     /// Those are the named ones, else the last that a counted subject must have. `homes` are the datasets that can hold
     /// what the question groups by. With `is_summary`, only named records are, and every other clause is a subgroup.
     pub(super) fn take_clauses(&mut self, has_outcome: bool, is_summary: bool) -> Option<Option<Set<'a>>> {
+        if self.lists_visits && !is_summary && self.slots.asks(&[Asker::HowMany]) && !self.slots.has(&[Word::Each, Word::Separately]) {
+            self.at_both_visits();
+        }
         let needs_records = !self.record_fields().is_empty();
         let mut counted = if is_summary { vec![false; self.slots.clauses.len()] } else { self.counted(has_outcome || needs_records) };
         let clauses = std::mem::take(&mut self.slots.clauses);

@@ -13,6 +13,8 @@ use crate::sense::Word;
 
 /// How many are shown for "the most common events".
 const USUAL_TOP: u32 = 10;
+/// In a longer question than this, a field with no "by" before it is not a note of what to split by.
+const MOST_NOTED: usize = 12;
 const ANY_SUBJECT: Having = Having::new(Tally::Subjects, Op::AtLeast, 1.0);
 
 impl<'a> Resolver<'a> {
@@ -70,6 +72,8 @@ impl<'a> Resolver<'a> {
             need(is_asked || !self.is_quantity(&field) || self.slots.has(&[Word::Distribution]))?;
             need(is_wanted && (!field.plays(&[Role::Visit]) || is_asked || self.slots.has(&[Word::Distribution, Word::Table])))?;
             self.out.cost += if is_asked { 0 } else { crate::weights::LOOSE_FIELD };
+            let is_cued = is_asked || field.is_arm() || field.pick.is_some() || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]);
+            self.out.is_guess |= !is_cued && self.question.tokens.len() > MOST_NOTED;
             let has_other_outcome = focus.is_some() || !self.draft.reading.conditions.is_empty();
             self.group_by(&field, has_other_outcome && !has_outcome || is_asked && (is_ranking || self.draft.reading.having.is_some()), &mut focus)?;
         }
@@ -101,8 +105,9 @@ impl<'a> Resolver<'a> {
         let is_records = self.slots.asked == Asked::Records && (is_listing || self.slots.asks(&[Asker::HowMany]) && !names_kinds || self.slots.asks(&[Asker::Percent]) && !has_lines)
             || is_listing && (lists_records || is_one_subject && self.slots.asked != Asked::Subjects && focus.is_some());
         let counting = self.slots.counting.take();
+        self.draft.rejects_unit = counting.is_some();
         let tally = self.slots.ranked_by.take().or(counting.filter(|_| is_ranking).map(|unit| if unit == Unit::Records { Tally::Records } else { Tally::Subjects }));
-        let is_records = is_records || is_listing && self.slots.asks(&[Asker::List]) && self.slots.asked == Asked::Unsaid && self.says_noun && !self.names_subjects && self.previous.is_none() || values.is_some() && self.slots.counts_records;
+        let is_records = is_records || is_listing && self.slots.asks(&[Asker::List]) && self.slots.asked == Asked::Unsaid && self.says_noun && !self.names_subjects && self.previous.is_none() && !self.question.tokens.iter().any(|token| ["id", "ids"].contains(&token.key.as_str())) || values.is_some() && self.slots.counts_records;
         let is_records = counting.map_or(is_records && tally != Some(Tally::Subjects) || tally == Some(Tally::Records) && focus.is_some(), |unit| unit == Unit::Records);
         let has_last = self.previous.is_some_and(|last| last.records.is_some());
         need(!is_records || focus.is_some() || has_last)?;

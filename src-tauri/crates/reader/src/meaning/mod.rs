@@ -192,7 +192,7 @@ impl<'a> Resolver<'a> {
             says_also: words.contains(&Word::Also),
             says_each: words.contains(&Word::Each),
             says_rather: words.contains(&Word::RatherThan),
-            says_treated: words.contains(&Word::Treated),
+            says_treated: words.contains(&Word::Treated) || words.contains(&Word::Took) && words.contains(&Word::Treatment),
             says_commoner: words.contains(&Word::Commoner),
             says_both_tallies: words.contains(&Word::And),
             says_noun: kinds().any(|kind| kind.noun.is_some() || is_plural(&kind.words)),
@@ -299,7 +299,7 @@ impl<'a> Resolver<'a> {
         self.out.is_whole = self.draft.has_subject_matter() || standard.is_some() || self.draft.says_measure && names_subjects && !self.slots.asks(&[Asker::Rate]) && !self.draft.focus_is_implied;
         let is_of_more = own.subject_fields().iter().any(|field| **field != Field::Arm) || own.facts().any(|fact| !matches!(fact, Fact::Test(_)));
         self.out.has_matter = self.draft.has_subject_matter() && !own.record_sets().is_empty() || standard.is_some() || own.population.is_some() || is_of_more;
-        self.out.leans_back = self.draft.refers_back;
+        self.out.leans_back = self.draft.refers_back || self.out.leans_back;
         let is_bare = !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
         let previous = self.previous.filter(|_| standard.is_none() || self.draft.refers_back);
         if is_bare && (method.is_some() || !sides.is_empty()) && previous.is_some() && !(self.slots.has(&[Word::Forest]) && !self.draft.refers_back) {

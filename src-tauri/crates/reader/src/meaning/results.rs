@@ -40,6 +40,7 @@ fn split_off_baseline(said: &mut Said) -> Option<()> {
     let has_other_time = said.iter().enumerate().any(|(place, own)| place != baseline && own.0.any(Trait::is_timing));
     // "High at over 3 x ULN" is one result.
     let is_one = |[first, second]: [&Traits; 2]| {
+        matches!((first.one(), second.one()), (Some(Trait::Level(a)), Some(Trait::Level(b))) if a.op.map(Op::is_upward) != b.op.map(Op::is_upward)) ||
         matches!(first.one(), Some(Trait::Side(Side::High | Side::Low))) && !matches!(second.one(), Some(Trait::Side(_) | Trait::Change(_)))
     };
     need(results.len() > 1 && (has_other_time || !is_one([&said[results[0]].0, &said[results[1]].0])))?;

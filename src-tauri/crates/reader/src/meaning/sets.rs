@@ -171,6 +171,8 @@ impl<'a> Resolver<'a> {
         let is_the = kind.words.start.checked_sub(1).is_some_and(|before| self.question.tokens[before].key == "the");
         let is_one = is_one || is_the && kind.home.is_some() && self.is_singular_event(kind) && kind.pick.is_none() && kind.quantifier.is_none();
         let name = name.or(is_one.then_some(Name::Same));
+        // "That event" is not one of the measurements that were named last.
+        self.out.leans_back |= name == Some(Name::Same) && self.named_last.as_ref().is_some_and(|own| own.dataset != set.dataset.name && kind.home.is_some() && self.catalog.dataset(&own.dataset).is_some_and(is_findings));
         set.is_implied = name.is_none() && kind.home.is_none();
         set.name = match name {
             Some(Name::Term(term)) => Some(self.term_filter(kind, &term, set.dataset)),

@@ -102,7 +102,7 @@ impl Slots {
             let is_joined = place > 0 && matches!(pieces[place - 1].phrase, Phrase::Word(Word::And | Word::But));
             slots.add(piece.phrase, is_joined)?;
             // "How many events is that?"
-            slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It) && place > 0 && *pieces[place - 1].phrase == Phrase::Word(Word::Be) && slots.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
+            slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It) && !slots.clauses.is_empty() && slots.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
         }
         let is_size = |amount: &mut Amount| amount.is_bare() && slots.ranking.is_some_and(|own| own.n.is_none());
         if let Some(n) = slots.size.or_else(|| Some(slots.amount.take_if(is_size)?.number as u32)) {

@@ -52,7 +52,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn asks_who(&self) -> bool {
-        self.slots.asked == Asked::Subjects && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show])
+        self.slots.asked == Asked::Subjects && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show]) && self.question.tokens[0].key != "how"
     }
 
     pub(super) fn is_survival(&self) -> bool {
@@ -70,6 +70,10 @@ impl<'a> Resolver<'a> {
         let is_tally = |clause: &Clause| clause.records().is_some_and(|own| own.every(|kind| kind.name.is_none() && kind.home.is_some() && kind.traits.is_empty()));
         self.slots.clauses.retain(|clause| !is_tally(clause));
         self.slots.fields.retain(|field| !field.plays(&[Role::Duration, Role::StartDay]));
+        let is_endpoint = |kind: &Kind| kind.is_tests() && self.structure_of(kind) == Some(Structure::TimeToEvent);
+        if self.named_kinds().all(|kind| !kind.is_tests()) && let Some(place) = self.slots.clauses.iter().position(|own| own.records().is_some_and(|own| own.every(is_endpoint))) {
+            self.slots.clauses[place].standing = super::slots::Standing::Named;
+        }
         let timed = self.catalog.datasets.iter().find(|own| own.structure() == Structure::TimeToEvent);
         let last = self.last_dataset().filter(|last| last.structure() == Structure::TimeToEvent);
         let named = self.take_clauses(true, true)?;
