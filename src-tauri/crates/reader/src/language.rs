@@ -84,6 +84,7 @@ pub struct Arms {
     pub alone: String,
     pub containing: String,
     pub together: String,
+    pub either_way: String,
 }
 
 #[derive(Deserialize)]

@@ -64,6 +64,12 @@ impl Lattice {
             used[link.span.start] += last - 1;
         }
         let is_plain = |link: &&Link| !matches!(link.meaning.sense, Sense::Shorthand(_) | Sense::Vague(_));
+        // A shorthand that the study cannot express is still a word.
+        for Link { span, .. } in links.iter().filter(|link| !is_plain(link) && link.span.len() == 1) {
+            if lattice.arcs.iter().all(|arc| arc.words != *span) {
+                lattice.add(span.clone(), Meaning::new(Sense::Unknown, Method::Language, weights::UNKNOWN_WORD));
+            }
+        }
         for Link { span, meaning } in links.iter().filter(is_plain) {
             lattice.add(span.clone(), meaning.clone());
         }

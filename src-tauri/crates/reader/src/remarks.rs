@@ -216,12 +216,13 @@ impl Finder<'_> {
         let runs_into = is_run_on && !opens_question && new.iter().any(|step| *step >= last_clause && !is_title(*step));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
         let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
-        let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc)).any(|arc| arc.is(&[Word::Comma]));
+        let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && !says(&[Word::Comma]);
         let is_doubtful = is_cut_short
             || !new.is_empty() && inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent]) && !self.documents.iter().any(|own| own.len() > 1 && path[own.start].words == arc.words)) && mark != Mark::Reason
+            || says(&[Word::Subjects, Word::Those]) && (says(&[Word::Only]) || mark == Mark::Reason && says(&[Word::That, Word::Who, Word::With]) && !self.reasons.iter().any(|step| steps.contains(step)))
             || says(&[Word::Pooled, Word::Separately]) && mark != Mark::Reason
             || says(INSTRUCTING) && (!is_lead && !cites || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
-            || !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && (!is_lead && arc.words.len() > 2 || steps.len() <= LONGEST_HEADING && arc.words.len() > 1))
+            || !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && (!is_lead && arc.words.len() > 2 || steps.len() <= LONGEST_HEADING && arc.words.len() > 1 && !self.documents.iter().any(|own| own.start + 2 == steps.end && !path[own.start].is(&[Word::Table]))))
             || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && !SPEAKERS.contains(&self.typed(steps.start)) && !says(&[Word::Only, Word::Subjects]))
             || new.iter().any(|step| splits(*step)) && !(is_lead && mark == Mark::Reason)
             || !new.is_empty() && (says(&[Word::Users]) || is_pointed_at)
@@ -234,7 +235,7 @@ impl Finder<'_> {
         let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
         let is_context = is_sentence && mark == Mark::Apart && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc));
-        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && new.is_empty()) && !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)));
+        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)));
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
         let cost = if is_plainly_one { -named } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
@@ -242,7 +243,7 @@ impl Finder<'_> {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
-        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost + weights::PHRASE);
+        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost.max(0) + weights::PHRASE);
         around.into_iter().filter_map(part).chain(self.stretch(steps, remark.clone(), cost)).collect()
     }
 }

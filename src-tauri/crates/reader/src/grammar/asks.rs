@@ -49,7 +49,7 @@ rules! { here;
         asked(Ask::Which, Head::Subjects(crate::phrase::Subjects::who(own.clone()))).costing(1)
     };
     "how many subjects" [(Asker asker) {Of For} (Subjects who)] => asked(*asker, Head::Subjects(who.clone()));
-    "how many AEs" [(Asker asker) {Of For Total} (Records records)] => asked(*asker, Head::Records(records.clone())).costing(6 * i32::from(records.any(|kind| kind.count.as_ref().is_some_and(|own| own.amount.is_exact()))));
+    "how many AEs" [(Asker asker) {Of For Total} (Records records)] => asked(*asker, Head::Records(Some(records).filter(|own| *asker != Ask::HowMany || own.every(|kind| kind.quantifier.is_none() || kind.noun != Some(Noun::Episodes)))?.clone())).costing(6 * i32::from(records.any(|kind| kind.count.as_ref().is_some_and(|own| own.amount.is_exact()))));
     "how many times" [[HowMany] [Times]] => asked(Ask::HowMany, Head::Records(Kind::noun(Noun::Episodes, None, here.words.clone())));
     "which sites" [(Asker asker) {Of} (Field field)] => asked(*asker, Head::Field(field.clone()));
     "how many different terms" [(Asker asker) {Of} [Different] (Field field)] => asked(*asker, Head::Distinct(Head::Field(field.clone()).into()));
@@ -122,7 +122,7 @@ rules! { here;
     "counts only" [(Asker asker) [Only]] => counts(*asker).then_some(Asker(*asker))?;
     "just the counts" [[Only] (Asker asker)] => Asker(*asker);
     "no subjects" [[No] (Subjects who)] => who.has_noun.then(|| Slot(S::Claim(Default::default(), Some(Head::Subjects(who.clone())))))?;
-    "no confidence intervals" [[No Not] (Slot slot)] => matches!(slot, S::Method(_)).then(|| idle(Idle::Including(None)))?;
+    "no confidence intervals" [[No Not] {Took For} (Slot slot)] => matches!(slot, S::Method(_)).then(|| idle(Idle::Including(None)))?;
     "subject IDs" [[Subjects] [List]] => asked(Ask::List, Head::Subjects(Default::default()));
     "do not use LOCF values" [[Not] [Considering Took] (Records records)] => {
         need(records.one()?.is_implied() && records.one()?.traits == [crate::grammar::words::of_quality(here, sage_plan::Quality::WithImputed)])?;
@@ -139,4 +139,9 @@ rules! { here;
     "a list of the subjects" [[List] [From] (Subjects who)] => asked(Ask::List, Head::Subjects(who.clone())).costing(1);
     "distinct USUBJID" [[Different] (Field field)] => field.plays(&[Role::SubjectId]).then(|| asked(Ask::HowMany, Head::Subjects(Default::default())))?;
     "distinct subject IDs" [[Different] [List]] => asked(Ask::HowMany, Head::Subjects(Default::default()));
+    "in 40% of subjects" [[In Occurred] {In} (Slot slot)] => matches!(slot, S::Claim(_, Some(Head::Subjects(_)))).then(|| Slot(slot.clone()))?;
+    "do not split by arm" [[Not No] {Took To Distribution Separately} (Grouping splits)] => {
+        let [crate::phrase::Split::Field(field)] = splits.as_slice() else { return None };
+        Slot(S::Release(Some(field.place.field.clone())))
+    };
 }

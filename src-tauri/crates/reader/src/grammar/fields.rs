@@ -239,4 +239,8 @@ rules! { here;
     };
     "those terms" [[Those] (Field field)] => Field(field.clone()).costing(1);
     "arm by arm" [(Field field) [By] (Field same)] => (field.place == same.place).then(|| Grouping(vec![crate::phrase::Split::Field(field.clone())]))?;
+    "BMI not between 25 and 30" [(Field field) {Be} [Not] (Amount amount)] => {
+        let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
+        tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
+    };
 }

@@ -106,7 +106,7 @@ rules! { here;
     "at least 5%" [(Amount amount)] => (amount.unit == Some(U::Percent) && amount.op.is_some()).then_some(Slot(S::Having(limit(Tally::Percent, amount)?, None)).costing(1))?;
     "at least 5% of subjects" [(Amount amount) {Of In} (Subjects who)] => {
         let tally = if amount.unit == Some(U::Percent) { Tally::Percent } else { amount.op.filter(|_| amount.unit.is_none()).map(|_| Tally::Subjects)? };
-        Slot(S::Having(limit(tally, amount)?, Some(who.clone())))
+        Slot(S::Having(limit(tally, amount)?, Some(who.clone()))).costing(amount.is_exact())
     };
     "rate of at least 5%" [[Rate Percent] {Of Be} (Slot slot)] => having(slot).filter(|(own, _)| own.tally == Tally::Percent).map(|_| Slot(slot.clone()))?;
     "in at least 5%" [[In By With Had Have Occurred At For Enrolled Randomized Took That Be] (Slot slot)] => having(slot).map(|_| Slot(slot.clone()))?;
@@ -119,6 +119,6 @@ rules! { here;
     "arm-wise" [(Split split) [Wise]] => Grouping(vec![split.clone()]);
     "by labs" [[By] (Records records)] => {
         let home = here.catalog.dataset(records.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
-        (home.topic() == sage_catalog::Topic::Labs).then(|| Records(records.clone()).costing(2))?
+        [sage_catalog::Topic::Labs, sage_catalog::Topic::History].contains(&home.topic()).then(|| Records(records.clone()))?
     };
 }

@@ -63,7 +63,7 @@ fn counted(here: &Here, records: &Kinds, amount: &A, distinct: Option<F>, side: 
 }
 
 fn quantified(here: &Here, records: &Kinds, quantifier: Quantifier, side: Side) -> Option<Phrase> {
-    spread(here, records, matter::COUNT, side, |kind| need(kind.quantifier.replace(quantifier).is_none()))
+    spread(here, records, matter::COUNT, side, |kind| need(kind.quantifier.replace(quantifier).is_none() && !(kind.is_bare() && kind.is_implied() && kind.noun == Some(Noun::Vague) && quantifier == Quantifier::Every)))
 }
 
 fn with_predicate(here: &Here, records: &Kinds, traits: &Traits, quantifier: Option<Quantifier>) -> Option<Phrase> {
@@ -169,7 +169,7 @@ rules! { here;
     };
     "preferred term of rash" [(Field field) {Of Be That With In Stop} (Records records)] => {
         need(field.is_plain() && records.every(|kind| kind.term().is_some() && field.plays(&[Role::Term, Role::Class, Role::ReportedTerm]) || kind.is_tests() && field.plays(&[Role::ParameterName, Role::ParameterCode])))?;
-        Records(records.clone())
+        rejoined(records, &[Junction::And], Junction::Or).filter(|_| field.plays(&[Role::Term]) && records.every(|kind| kind.traits.is_empty())).unwrap_or(Records(records.clone()))
     };
     "rash terms" [(Records records) (Field field)] => {
         need(field.is_plain() && field.plays(&[Role::Term, Role::ParameterName]))?;
@@ -186,7 +186,7 @@ rules! { here;
     "at least 2 SAEs" not "3 ALT" [(Amount amount) {Of} (Records records)] => {
         need(amount.unit.is_none() && records.every(|kind| kind.noun.is_some() || kind.term().is_some()))?;
         let is_of_names = records.every(|kind| kind.noun.is_none()) && amount.number > 10.0;
-        counted(here, records, amount, None, Side::Leading)?.costing(i32::from(amount.is_exact()) + 3 * i32::from(is_of_names))
+        counted(here, records, amount, None, Side::Leading)?.costing(i32::from(amount.is_exact()) + 3 * i32::from(is_of_names) - i32::from(records.every(|kind| kind.is_implied() && kind.noun.is_some()) && amount.number <= 6.0))
     };
     "3 different medications" [(Amount amount) [Different] (Records records)] => {
         need(amount.unit.is_none())?;

@@ -18,7 +18,7 @@ fn by(change: &C, amount: &A) -> Option<Phrase> {
 }
 
 rules! { here;
-    "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) { 3 } else { amount.is_bare().into() });
+    "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) { 3 } else { 2 * i32::from(amount.is_bare()) });
     "to over 120" [[To] (Amount amount)] => level(amount);
     "in mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
     "higher than creatinine" [(Op op) (Records other)] => {
@@ -40,7 +40,7 @@ rules! { here;
         let (sign, is_percent) = (own.sign.or(more.sign), own.is_percent || more.is_percent);
         Change(C { sign, is_percent, amount: own.amount.clone().or(more.amount.clone()), from: own.from.clone().or(more.from.clone()) })
     };
-    "rose by over 20%" [(Change change) [By Of Be] (Amount amount)] => by(change, amount)?;
+    "rose by over 20%" [(Change change) [By Of Be] (Amount amount)] => by(change, amount)?.costing(-1);
     "rose at least 20%" not "fell below 50" [(Change change) (Amount amount)] => {
         let is_against = change.sign == Some(-1.0) && amount.op.is_some_and(|op| !op.is_upward() && op != O::Equal);
         need(change.sign.is_none() || amount.unit == Some(U::Percent) || !amount.is_level && !is_against)?;

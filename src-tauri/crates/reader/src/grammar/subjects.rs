@@ -112,4 +112,13 @@ rules! { here;
         let each = fields.map(|field| crate::logic::fact(field, named.check.clone()));
         Condition(Tree::One(Said::Fact(sage_plan::Logic::any(each.collect()))).standing(own.form))
     };
+    "the 10 mg dose of Zorvex" [(Condition dose) [Of] (Condition drug)] => {
+        need(dose.said.arms()?.iter().all(|arm| drug.said.arms().is_some_and(|arms| arms.contains(arm))))?;
+        Condition(dose.clone())
+    };
+    "each subject with rash" [[Each] (Subjects who)] => (!who.described.is_empty() && who.has_noun).then(|| Subjects(who.clone()).costing(1))?;
+    "among diabetics" [[Among] (Records records)] => {
+        let Condition(own) = having(records, None, Form::Scope).filter(|_| records.every(|kind| kind.name.is_some() && kind.noun.is_none()))?.phrase else { return None };
+        scope(own.said).costing(2)
+    };
 }

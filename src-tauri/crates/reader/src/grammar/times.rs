@@ -207,4 +207,9 @@ rules! { here;
         Some(())
     })?);
     "visit" [[Visits]] => Records(Kind::noun(Noun::Visits, None, here.words.clone()));
+    "either week 4 or week 12" [[Either] {At On} (Moments own)] => (own.len() > 1).then(|| Moments(own.clone()))?;
+    "after nausea, on a later day" [(Trait traits) {Comma} (word @ Then Before)] => {
+        let T::Relative { order, .. } = traits.one()? else { return None };
+        (order.is_upward() == (word == W::Then)).then(|| Trait(traits.clone()))?
+    };
 }

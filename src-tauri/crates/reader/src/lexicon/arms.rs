@@ -78,6 +78,7 @@ impl Lexicon {
             add(&words.alone.replace("{A}", drug), &|drugs| drugs == [drug.clone()]);
             add(&words.containing.replace("{A}", drug), &|drugs| drugs.contains(drug));
             for &other in drugs.iter().filter(|other| **other != drug) {
+                add(&words.either_way.replace("{A}", drug).replace("{B}", other), &|drugs| drugs.contains(drug));
                 add(&words.together.replace("{A}", drug).replace("{B}", other), &|drugs| drugs.contains(drug) && drugs.contains(other));
             }
         }

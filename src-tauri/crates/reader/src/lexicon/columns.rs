@@ -337,6 +337,8 @@ impl Lexicon {
         {
             // The sponsor's own category is as likely as a body system of the same name.
             let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
+            // A condition is an event before it is what a medication was for.
+            let cost = cost + if matches!(role, Some((Role::Indication, _))) { weights::UNLIKELY } else { 0 };
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
             // "Poor risk" and "colonic disease" take one word of the label.
             let words = label.iter().filter(|_| is_subject && role.is_none()).flat_map(|label| without_brackets(label).split(' '));

@@ -143,9 +143,9 @@ impl Question<'_> {
 
     /// In "take the men out" the verb means what it does with its particle beside it.
     fn join_split_verbs(&self, phrases: &mut Vec<Link>) {
-        for particle in (0..self.tokens.len()).filter(|place| self.tokens[*place].key == "out") {
+        for particle in (0..self.tokens.len()).filter(|place| ["out", "asid"].contains(&self.tokens[*place].key.as_str())) {
             let excludes = |verb: &usize| {
-                let whole = format!("{} out", self.tokens[*verb].key);
+                let whole = format!("{} {}", self.tokens[*verb].key, self.tokens[particle].key);
                 LANGUAGE.book.meanings(&whole, None).any(|meaning| meaning.sense == Sense::Word(Word::Except))
             };
             let is_last = self.tokens.get(particle + 1).is_none_or(|next| !next.is_word() || next.key == "and");

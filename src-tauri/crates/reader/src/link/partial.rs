@@ -112,6 +112,7 @@ impl Question<'_> {
                 .tokens
                 .get(link.span.end)
                 .is_some_and(|next| ["arm", "group", "alon", "only", "monotherapy"].contains(&next.key.as_str()));
+            let is_singled_out = is_singled_out || self.tokens[..link.span.start].last().is_some_and(|last| ["arm", "group"].contains(&last.key.as_str()));
             if !is_singled_out && spans.iter().all(|other| other.start < link.span.end && other.end > link.span.start) {
                 link.meaning.cost += weights::SPONSOR;
             }

@@ -146,7 +146,7 @@ impl Question<'_> {
         }
         let (mut end, mut values) = longest(start)?;
         while let Some((further, more)) =
-            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | - | +")).and_then(|end| longest(end + 1))
+            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | - | +") && self.tokens.get(end + 1).is_some_and(|next| next.typed != "n")).and_then(|end| longest(end + 1))
         {
             end = further;
             values.extend(more);

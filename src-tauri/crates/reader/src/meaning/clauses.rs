@@ -36,7 +36,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn pair_sides(&mut self) {
         // "What percent of women had a rash, and what percent of men" asks twice.
         let clauses = &self.slots.clauses;
-        if self.slots.askers.len() > 1 && let [rest @ .., last] = &clauses[..] && rest.iter().any(|own| own.said.describes() && own.said.excludes(&last.said) && own.said.arms().is_some() == last.said.arms().is_some()) && self.slots.against.is_none() {
+        let counts = self.slots.askers.iter().filter(|own| matches!(own, Asker::HowMany | Asker::Percent)).count();
+        if counts > 1 && let [rest @ .., last] = &clauses[..] && rest.iter().any(|own| own.said.field().is_some() && own.said.field() == last.said.field() && own.said.excludes(&last.said)) && self.slots.against.is_none() {
             self.slots.against = self.slots.clauses.pop().map(|own| own.said);
         }
         let Some(other) = self.slots.against.clone() else { return };
@@ -114,7 +115,11 @@ impl<'a> Resolver<'a> {
 
     /// The records of a clause as one set, if that is all that it asks for.
     pub(super) fn as_set(&mut self, records: &Records) -> Option<Set<'a>> {
-        let unquantified = records.edited(|kind| Some(kind.quantifier.take_if(|_| kind.predicate == 0)).map(drop))?;
+        // "All" adds nothing to the records that are listed, but is the point of "how many had all of them resolve".
+        let counts_subjects = self.slots.is_counting() && self.slots.asked != Asked::Records;
+        let is_verdict = |one: &Trait| one.is_result() || one.plays(&[Role::Outcome]) || one.is(sage_plan::Quality::Unrelated) || one.is(sage_plan::Quality::Related);
+        let is_idle = |kind: &crate::phrase::Kind| kind.predicate == 0 && !(counts_subjects && kind.says(is_verdict) && kind.quantifier == Some(crate::phrase::Quantifier::Every));
+        let unquantified = records.edited(|kind| Some(kind.quantifier = kind.quantifier.filter(|_| !is_idle(kind))))?;
         need(Self::is_plain(&unquantified))?;
         let junction = match self.junction(records) {
             Junction::Both if self.slots.asked == Asked::Records => Junction::Versus,

@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
             need(is_asked || !self.is_quantity(&field) || self.slots.has(&[Word::Distribution]))?;
             need(is_wanted && (!field.plays(&[Role::Visit]) || is_asked || self.slots.has(&[Word::Distribution, Word::Table])))?;
             self.out.cost += if is_asked { 0 } else { crate::weights::LOOSE_FIELD };
-            let is_cued = is_asked || field.is_arm() || field.pick.is_some() || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]);
+            let is_cued = is_asked || is_ranking || has_outcome || self.draft.reading.having.is_some() || field.is_arm() || field.pick.is_some() || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]);
             self.out.is_guess |= !is_cued && self.question.tokens.len() > MOST_NOTED;
             let has_other_outcome = focus.is_some() || !self.draft.reading.conditions.is_empty();
             self.group_by(&field, has_other_outcome && !has_outcome || is_asked && (is_ranking || self.draft.reading.having.is_some()), &mut focus)?;
@@ -102,7 +102,7 @@ impl<'a> Resolver<'a> {
         }
 
         let has_lines = self.draft.reading.groups.iter().any(|group| matches!(group, Grouping::Across(Target::Record(_))));
-        let is_records = self.slots.asked == Asked::Records && (is_listing || self.slots.asks(&[Asker::HowMany]) && !names_kinds || self.slots.asks(&[Asker::Percent]) && !has_lines)
+        let is_records = self.slots.asked == Asked::Records && (is_listing || self.slots.asks(&[Asker::HowMany]) && !names_kinds || self.slots.asks(&[Asker::Percent]) && !self.slots.asks(&[Asker::Rate]) && !has_lines)
             || is_listing && (lists_records || is_one_subject && self.slots.asked != Asked::Subjects && focus.is_some());
         let counting = self.slots.counting.take();
         self.draft.rejects_unit = counting.is_some();
@@ -112,7 +112,7 @@ impl<'a> Resolver<'a> {
         let has_last = self.previous.is_some_and(|last| last.records.is_some());
         need(!is_records || focus.is_some() || has_last)?;
         let unit = if is_records { Unit::Records } else { Unit::Subjects };
-        let is_share = is_records && self.slots.asks(&[Asker::Percent]) && !self.slots.asks(&[Asker::HowMany]) && self.says_noun;
+        let is_share = is_records && self.slots.asks(&[Asker::Percent]) && !self.slots.asks(&[Asker::HowMany, Asker::Rate]) && self.says_noun;
 
         let is_said = self.slots.asked != Asked::Unsaid || counting.is_some() || self.has_verb && (!self.draft.refers_back || focus.as_ref().is_none_or(|set| !set.is_implied));
         self.draft.says_measure = is_counting || is_listing || measure.is_some() || self.slots.asks(&[Asker::Exists]) || counting.is_some();

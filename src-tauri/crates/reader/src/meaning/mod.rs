@@ -312,6 +312,7 @@ impl<'a> Resolver<'a> {
         let (moves_limit, turn) = (draft.loose_amount.is_some(), draft.turn.filter(|turn| *turn != Turn::Plain));
         let (mode, mut reading) = follow::apply(previous, draft, self.catalog);
         need(!(moves_limit || turn.is_some()) || mode != Mode::New && previous != Some(&reading))?;
+        self.out.is_guess |= previous == Some(&reading) && method.is_none() && standard.is_none() && sides.is_empty() && self.slots.asks(&[Asker::Exists]);
         // "And those who did not" may deny the subgroup or what was counted in it.
         let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1);
         self.out.is_guess |= turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup;

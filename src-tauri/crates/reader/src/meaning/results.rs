@@ -77,6 +77,7 @@ impl<'a> Resolver<'a> {
             change = None;
         }
         let has_change = change.is_some() || said.iter().any(|(own, _)| own.any(|one| matches!(one, Trait::Change(_))));
+        set.is_of_change = has_change;
         if has_change || is_shift {
             take(said, |one| one.is(Quality::Baseline));
         }
@@ -182,7 +183,11 @@ impl<'a> Resolver<'a> {
                 let in_days = Field::In(Field::Role(Role::Value).into(), TimeUnit::Days);
                 when.days().map(|days| Logic::any(days.into_iter().map(|check| test(in_days.clone(), check)).collect()))
             }
-            Trait::Time(when, edge) => Some(when.filter(set.dataset, *edge, !set.is_tested && self.is_summary || change.is_some())),
+            // A change "until week 12" is the one at that visit.
+            Trait::Time(When::Compare { op: Op::AtMost, moment, .. }, edge) if self.is_summary && set.is_of_change && set.pick.is_none() => {
+                Some(When::At(vec![moment.clone()]).filter(set.dataset, *edge, true))
+            }
+            Trait::Time(when, edge) => Some(when.filter(set.dataset, *edge, !set.is_tested && self.is_summary || change.is_some() || set.is_of_change)),
             Trait::Unit(Unit::Times) => {
                 set.measured = Field::Times(Role::Baseline);
                 Some(nothing)

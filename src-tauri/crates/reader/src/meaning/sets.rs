@@ -34,6 +34,7 @@ pub struct Set<'a> {
     pub measured: Field,
     /// Whether that is a change which the question calls a fall.
     pub falls: bool,
+    pub is_of_change: bool,
     pub is_tested: bool,
     pub is_implied: bool,
     pub is_shift_table: bool,
@@ -53,6 +54,7 @@ impl<'a> Set<'a> {
             kinds: Vec::new(),
             measured: Field::Role(Role::Value),
             falls: false,
+            is_of_change: false,
             is_tested: false,
             is_implied: true,
             is_shift_table: false,
@@ -115,7 +117,7 @@ impl<'a> Resolver<'a> {
         let fields = self.record_fields();
         let fits = |dataset: &&Dataset| kind.may_be_in(dataset) && fields.iter().all(|homes| homes.contains(&dataset.name));
         let named = self.named_last.as_ref().and_then(|set| self.catalog.dataset(&set.dataset));
-        if let Some(earlier) = named.filter(|_| kind.name.is_some()).or(self.last_dataset()).filter(fits) {
+        if let Some(earlier) = named.filter(|own| kind.name.is_some() || is_findings(own)).or(self.last_dataset()).filter(fits) {
             return Some(earlier);
         }
         let is_timed = self.slots.has(&[Word::Survival, Word::Curves, Word::AtRisk]);
@@ -125,6 +127,7 @@ impl<'a> Resolver<'a> {
         });
         let mut homes = said.or(fields.first()).into_iter().flatten().filter_map(|name| self.catalog.dataset(name));
         let topic = match kind.noun {
+            Some(Noun::Vague) if kind.count.is_none() && self.previous.is_none() && self.question.tokens.len() < 4 => None,
             _ if kind.says(|one| matches!(one, Trait::Side(_) | Trait::Level(crate::phrase::Amount { unit: Some(Unit::Multiple(_)), .. }) | Trait::Shift)) => Some(Topic::Labs),
             Some(Noun::Records) if self.is_summary && !is_timed => Some(Topic::Efficacy),
             _ if kind.count.is_some() && kind.noun == Some(Noun::Vague) => kind.hint.or(Some(Topic::Events)),
@@ -170,7 +173,8 @@ impl<'a> Resolver<'a> {
         let is_one = kind.is_implied() && kind.noun == Some(Noun::Vague) && kind.count.is_none() && self.named_last.is_some();
         let is_the = kind.words.start.checked_sub(1).is_some_and(|before| self.question.tokens[before].key == "the");
         let is_one = is_one || is_the && kind.home.is_some() && self.is_singular_event(kind) && kind.pick.is_none() && kind.quantifier.is_none();
-        let name = name.or(is_one.then_some(Name::Same));
+        let is_same_test = kind.is_implied() && self.named_last.as_ref().is_some_and(|own| own.dataset == set.dataset.name && !own.parameters().is_empty());
+        let name = name.or((is_one || is_same_test).then_some(Name::Same));
         // "That event" is not one of the measurements that were named last.
         self.out.leans_back |= name == Some(Name::Same) && self.named_last.as_ref().is_some_and(|own| own.dataset != set.dataset.name && kind.home.is_some() && self.catalog.dataset(&own.dataset).is_some_and(is_findings));
         set.is_implied = name.is_none() && kind.home.is_none();

@@ -109,6 +109,7 @@ impl Slots {
             need(slots.ranking.as_mut()?.n.replace(n).is_none())?;
         }
         need(!slots.needs_comparison || !slots.methods.is_empty() || slots.covariates.is_some() || slots.has(&[Word::Compare, Word::Commoner]))?;
+        need(slots.claims.is_empty() || slots.ranking.is_none())?;
         slots.merge_nouns(catalog);
         Some(slots)
     }

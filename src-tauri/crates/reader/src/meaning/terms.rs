@@ -139,6 +139,8 @@ impl<'a> Resolver<'a> {
         let is_a_kind = !term.is_recognised && kind.noun.is_some() && term.name.contains(' ');
         let mut choices = match containing.as_slice() {
             [] => [exact].into_iter().chain(close.map(|one| only(one, one.clone()))).collect(),
+            // "Type 2 diabetes" is diabetes.
+            _ if containing.iter().all(|own| key(own).starts_with("type ")) => return terms(containing),
             _ if is_a_kind || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised) => {
                 self.out.notes.push(format!("\"{}\" was taken as {}.", term.name, listed(&containing, "or")));
                 self.out.is_shaky |= dataset.topic() != Topic::Other;

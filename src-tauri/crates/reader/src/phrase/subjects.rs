@@ -96,7 +96,7 @@ impl Said {
     fn excludes(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Arms(own, a), Self::Arms(others, b)) => {
-                own != others && (a == b || a.is_none() || b.is_none())
+                own.iter().all(|arm| !others.contains(arm)) && (a == b || a.is_none() || b.is_none())
             }
             (Self::Ending(a), Self::Ending(b)) => {
                 let ways = [a.way, b.way];
