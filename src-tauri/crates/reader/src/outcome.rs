@@ -84,7 +84,7 @@ pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Optio
         _ => None,
     });
     Some(match () {
-        () if says(Word::Judgement) => Outcome::Judgement,
+        () if says(Word::Judgement) && !(path.len() > 20 && says(Word::HowMany)) => Outcome::Judgement,
         () if path.iter().any(|arc| arc.is(&[Word::Help]) && arc.words.len() > 2) => Outcome::Help,
         () if is_read => return None,
         () if says(Word::Datasets) || says(Word::Variables) && path.len() < 10 => {

@@ -210,14 +210,15 @@ impl Finder<'_> {
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
         let is_run_on = !self.follows(steps.end, BREAKS);
         // What is named just before the question, with no comma between, is as a rule part of it.
-        let last_clause = steps.clone().rfind(|step| self.follows(*step, BREAKS)).unwrap_or(steps.start);
+        let last_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma]) && !self.has_bracket(*step, '(')).unwrap_or(steps.start);
         let is_title = |step: usize| !is_matter(path[step]) && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start));
         let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
-        let runs_into = is_run_on && !opens_question && new.iter().any(|step| *step >= last_clause && !is_title(*step));
+        let runs_into = (is_run_on && !opens_question || last_clause > steps.start && mark == Mark::Reason && !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&last_clause)) && new.iter().any(|step| *step >= last_clause && !is_title(*step));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
         let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
         let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && !says(&[Word::Comma]);
         let is_doubtful = is_cut_short
+            || is_run_on && inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non])
             || !new.is_empty() && inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent]) && !self.documents.iter().any(|own| own.len() > 1 && path[own.start].words == arc.words)) && mark != Mark::Reason
             || says(&[Word::Subjects, Word::Those]) && (says(&[Word::Only]) || mark == Mark::Reason && says(&[Word::That, Word::Who, Word::With]) && !self.reasons.iter().any(|step| steps.contains(step)))
             || says(&[Word::Pooled, Word::Separately]) && mark != Mark::Reason
@@ -235,7 +236,7 @@ impl Finder<'_> {
         let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
         let is_context = is_sentence && mark == Mark::Apart && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc));
-        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)));
+        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && (is_sentence && cites && new.is_empty() || !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)) && !outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent]))));
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
         let cost = if is_plainly_one { -named } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.

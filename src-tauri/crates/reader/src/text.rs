@@ -41,7 +41,7 @@ impl Token {
 }
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"[0-9]+(?:\.[0-9]+){2,}|[0-9]{1,3}(?:,[0-9]{3})+\b|[0-9]*\.?[0-9]+|\p{L}+(?:['’]\p{L}+)?|>=|<=|=>|=<|==|!=|<>|->|--+|[-–—−<>=≥≤→%#&+*×/@°,.;:?!]";
+    let pattern = r"[0-9]+(?:\.[0-9]+){2,}|[0-9]{1,3}(?:,[0-9]{3})+\b|[0-9]*\.?[0-9]+|[Δ∆]|&&|\|\|?|\p{L}+(?:['’]\p{L}+)?|>=|<=|=>|=<|==|!=|<>|->|--+|[-–—−<>=≥≤→%#&+*×/@°,.;:?!]";
     Regex::new(pattern).expect("the token pattern is valid")
 });
 
@@ -84,7 +84,9 @@ pub fn tokenize(text: &str) -> Vec<Token> {
         let (typed, mut source) = (found.as_str(), found.range());
         let (before, after) = (text[..source.start].chars().next_back(), text[source.end..].chars().next());
         let mut key = typed.to_lowercase().replace('’', "'");
-        if ["-", "–", "−"].contains(&typed) {
+        if let Some((_, word)) = [("Δ", "delta"), ("∆", "delta"), ("&&", "and"), ("|", "or"), ("||", "or")].iter().find(|own| own.0 == typed) {
+            key = (*word).to_owned();
+        } else if ["-", "–", "−"].contains(&typed) {
             let follows_number = tokens.last().is_some_and(|last| last.number.is_some());
             is_negative = after.is_some_and(|next| next.is_ascii_digit())
                 && !before.is_some_and(char::is_alphanumeric)
@@ -92,7 +94,7 @@ pub fn tokenize(text: &str) -> Vec<Token> {
                 && before != Some('%');
             let is_hyphen = before.is_some_and(char::is_alphanumeric)
                 && after.is_some_and(char::is_alphanumeric)
-                && !(follows_number && after.is_some_and(|next| next.is_ascii_digit()));
+                && !(follows_number && text[source.end..].trim_start_matches(['D', 'W', 'd', 'w']).starts_with(|next: char| next.is_ascii_digit()));
             if is_negative || is_hyphen {
                 continue;
             }

@@ -137,7 +137,7 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
     {
         return;
     }
-    let kinds: Vec<_> = said.filters.iter().filter_map(kind).collect();
+    let (was, kinds) = (earlier.filters.clone(), said.filters.iter().filter_map(kind).collect::<Vec<_>>());
     let is_replaced = |filter: &Filter| kind(filter).is_some_and(|own| kinds.contains(&own));
     let names_other_records = mode != Mode::Narrow
         && !draft.focus_is_implied
@@ -181,7 +181,9 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
     earlier
         .filters
         .retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter) || is_other_value(filter)));
-    earlier.filters.extend(said.filters);
+    // "I meant serious, not severe" takes back the one, and does not rule it out.
+    let is_taken_back = |filter: &Filter| mode == Mode::Correct && said.filters.len() > 1 && was.contains(&filter.clone().negated());
+    earlier.filters.extend(said.filters.iter().filter(|filter| !is_taken_back(filter)).cloned());
 }
 
 fn widen(earlier: &mut RecordSet, said: &RecordSet) -> Option<()> {

@@ -126,7 +126,7 @@ rules! { here;
     "subject IDs" [[Subjects] [List]] => asked(Ask::List, Head::Subjects(Default::default()));
     "do not use LOCF values" [[Not] [Considering Took] (Records records)] => {
         need(records.one()?.is_implied() && records.one()?.traits == [crate::grammar::words::of_quality(here, sage_plan::Quality::WithImputed)])?;
-        Trait(crate::grammar::words::of_quality(here, sage_plan::Quality::Observed))
+        Trait(crate::grammar::words::of_quality(here, sage_plan::Quality::Observed)).costing(-2)
     };
     "the actual number" [[Actual Yes] (Asker asker)] => counts(*asker).then_some(Asker(*asker))?;
     "of all TEAEs" [(word @ Among Of) {All} (Records records)] => {
@@ -144,4 +144,6 @@ rules! { here;
         let [crate::phrase::Split::Field(field)] = splits.as_slice() else { return None };
         Slot(S::Release(Some(field.place.field.clone())))
     };
+    "no need for quartiles" [[No Not] {Took For} (Statistics _)] => idle(Idle::Including(None)).costing(2);
+    "values, not changes" [[Comma] [Not] (Change change)] => (change.sign.is_none() && change.amount.is_none()).then(|| idle(Idle::Including(None)).costing(2))?;
 }

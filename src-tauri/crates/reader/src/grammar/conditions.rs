@@ -185,6 +185,7 @@ rules! { here;
         let first = records.edited(|kind| need(kind.is_tested()).map(|()| kind.add(&T::quality(Quality::Baseline), false)).filter(|()| kind.traits.iter().filter(|own| own.any(T::is_timing)).count() < 3))?;
         having(&first.edited(|kind| Some(kind.traits.dedup()))?, None, Form::Verb)?
     };
+    "used a statin before" [(Condition own) [Before]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "previously failed methotrexate" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
     "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
     "took warfarin or digoxin but not both" [(word @ Took Had) (Condition own)] => {

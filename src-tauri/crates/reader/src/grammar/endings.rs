@@ -153,4 +153,6 @@ rules! { here;
     "planned" [(word @ Planned Actual)] => Field(of_subject(here, if word == W::Planned { Role::PlannedArm } else { Role::ActualArm })).costing(2);
     "lack of efficacy was the reason for stopping" [(Reason reasons) {Be Took As} [Why] {For Of} (State said)] => for_reasons(said, reasons)?;
     "reason for stopping was lack of efficacy" [[Why] {For Of} (State said) {Be Of} (Reason reasons)] => for_reasons(said, reasons)?.costing(-crate::weights::REASON);
+    "received a drug other than the one assigned" [[Took Had Treated] {A Any With} [Treatment One] [Differs Except] {One Treatment To That Which Them Be Had Have From A Their It} [Randomized Planned]] => State(Said::Fact(status(Status::ArmsDiffer)));
+    "received a different drug than assigned" [[Took] {A} [Different] [Treatment] [From Versus To] {One Treatment To That Which Them Be Had Have A Their It} [Randomized Planned]] => State(Said::Fact(status(Status::ArmsDiffer)));
 }

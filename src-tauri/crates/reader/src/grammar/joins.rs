@@ -112,7 +112,7 @@ rules! { here;
         let Condition(first) = made.phrase else { return None };
         conditions(&first, *join, rest)?.phrase.costing(made.cost + 1)
     };
-    "women over 80 or men under 65" [(Subjects first) (Join join) {In On Among For} (Subjects rest)] => {
+    "women over 80 or men under 65" [(Subjects first) (Join join) {In On Among For By} (Subjects rest)] => {
         need(!first.described.is_empty() && !rest.described.is_empty())?;
         let (own, others) = (first.whole(), rest.whole());
         let junction = match of_conditions(*join, &own, &others)? {

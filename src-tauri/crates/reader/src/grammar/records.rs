@@ -185,7 +185,7 @@ rules! { here;
 
     "at least 2 SAEs" not "3 ALT" [(Amount amount) {Of} (Records records)] => {
         need(amount.unit.is_none() && records.every(|kind| kind.noun.is_some() || kind.term().is_some()))?;
-        let is_of_names = records.every(|kind| kind.noun.is_none()) && amount.number > 10.0;
+        let is_of_names = records.every(|kind| kind.noun.is_none() || kind.noun == Some(Noun::Visits)) && amount.number > 10.0;
         counted(here, records, amount, None, Side::Leading)?.costing(i32::from(amount.is_exact()) + 3 * i32::from(is_of_names) - i32::from(records.every(|kind| kind.is_implied() && kind.noun.is_some()) && amount.number <= 6.0))
     };
     "3 different medications" [(Amount amount) [Different] (Records records)] => {
@@ -292,4 +292,5 @@ rules! { here;
         let Some(Name::Tests { dataset, .. }) = &records.one()?.name else { return None };
         (here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent).then(|| Records(records.clone()))?
     };
+    "5 AEs per subject" [(Records records) (Slot slot)] => (*slot == S::PerSubject && records.every(|kind| kind.count.is_some())).then(|| Records(records.clone()))?;
 }

@@ -47,7 +47,7 @@ rules! { here;
         by(change, amount)?
     };
     "by 20%" [[By] (Amount amount)] => by(&C::default(), amount)?.costing(1);
-    "20% increase" [(Amount amount) (Change change)] => by(change, amount)?;
+    "20% increase" [(Amount amount) (Change change)] => if amount.means_any() && amount.unit.is_none() { Change(change.clone()) } else { by(change, amount)? };
     "20% above baseline" [(Amount amount) (side @ Above Below) [Baseline]] => {
         need(amount.unit != Some(U::Times))?;
         by(&C { sign: Some(if side == W::Above { 1.0 } else { -1.0 }), ..C::default() }, amount)?

@@ -116,9 +116,10 @@ rules! { here;
         need(dose.said.arms()?.iter().all(|arm| drug.said.arms().is_some_and(|arms| arms.contains(arm))))?;
         Condition(dose.clone())
     };
-    "each subject with rash" [[Each] (Subjects who)] => (!who.described.is_empty() && who.has_noun).then(|| Subjects(who.clone()).costing(1))?;
+    "each subject with rash" [[Each] (Subjects who)] => (!who.described.is_empty() && who.has_noun).then(|| Subjects(who.clone()).costing(2))?;
     "among diabetics" [[Among] (Records records)] => {
         let Condition(own) = having(records, None, Form::Scope).filter(|_| records.every(|kind| kind.name.is_some() && kind.noun.is_none()))?.phrase else { return None };
         scope(own.said).costing(2)
     };
+    "by the women" [[By] (Subjects who)] => (who.whole().describes() && !who.described.is_empty()).then(|| scope(who.whole()).costing(3))?;
 }

@@ -134,7 +134,7 @@ rules! { here;
     "other than nausea" [[Except Non] {Of For} (Records records)] => Trait(named(records)?.negated());
     "mild ones excluded" [(Records records) {Be} [Excluded]] => Trait(named(records).filter(|_| records.every(|kind| !kind.is_implied() || kind.traits.len() < 2))?.negated());
 
-    "were serious" [[Be Had Have Occurred] {Be Had With Occurred In Of As Also} (Trait traits)] => predicate(traits.clone());
+    "were serious" [[Be Had Have Occurred] {Be Had With Occurred In Of As Also To} (Trait traits)] => predicate(traits.clone());
     "was a rash" [[Be] {In Of As} (Records records)] => predicate(named(records)?);
     "was not a rash" [[Be] [Not] {In Of} (Records records)] => predicate(named(records)?.negated());
     "did not occur at week 4" [[Not] (Slot slot)] => {

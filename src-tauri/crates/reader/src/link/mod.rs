@@ -17,6 +17,8 @@ use crate::text::{Token, bag_of, is_minor, key, key_of};
 use crate::thesaurus::THESAURUS;
 use crate::weights;
 
+/// How the words begin that speak of a time to an event.
+const TIMED: [&str; 12] = ["time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv", "tt", "free"];
 const LONGEST_PHRASE: usize = 12;
 /// A shorthand may stand for others, but not without end.
 const DEEPEST_REWRITE: u8 = 3;
@@ -120,23 +122,15 @@ impl Question<'_> {
         kept
     }
 
-    /// With no word of time, "a skin adverse event" is the event itself, and not the endpoint that is named after it.
+    /// With no word of time, "a bleed" is the event itself, and not the endpoint that is named after it.
     fn weigh_endpoints(&self, links: &mut [Link]) {
-        let is_timed = self.tokens.iter().any(|token| ["time", "median", "km", "kaplan"].contains(&token.key.as_str()));
-        for link in links.iter_mut().filter(|_| !is_timed) {
-            let Sense::Parameter { dataset, .. } = &link.meaning.sense else { continue };
-            let is_endpoint = self
-                .catalog
-                .dataset(dataset)
-                .is_some_and(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
-            if is_endpoint
-                && link.span.len() > 2
-                && self.tokens[link.span.clone()]
-                    .iter()
-                    .enumerate()
-                    .any(|(place, token)| token.key == key("adverse") || place == 0 && token.key == "event")
-            {
-                link.meaning.cost += weights::LINK;
+        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word)));
+        for link in links.iter_mut().filter(|link| !is_timed && link.span.len() + usize::from(link.meaning.method != Method::Exact) > 1) {
+            let Sense::Parameter { dataset, codes, .. } = &link.meaning.sense else { continue };
+            let timed = self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
+            let endpoint = timed.and_then(|own| own.parameter(codes.first()?));
+            if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) {
+                link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
         }
     }
@@ -178,6 +172,7 @@ impl Question<'_> {
             Sense::Word(Word::Any) if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade")) && is_number(span.end + 1) => false,
             Sense::Word(Word::Visits) if is_number(span.end) && !last.is_plural() => false,
             Sense::Filler if first.key == "fall" && span.start > 0 && self.tokens[span.start - 1].key == "a" => false,
+            Sense::Word(Word::Subjects) if ["group", "cohort"].contains(&phrase.as_str()) => !self.tokens[..span.start].last().is_some_and(|last| ["each", "per", "by", "every"].contains(&last.key.as_str())),
             // "At all visits" is not "at all".
             Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.
@@ -289,8 +284,9 @@ impl Question<'_> {
         let token = &self.tokens[place];
         let meaning = if let Some(number) = token.number {
             Meaning::new(Sense::Number(number), Method::Language, 0)
-        } else if LANGUAGE.is_english(&token.key)
-            && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty())
+        } else if token.is_numbering() {
+            Meaning::new(Sense::Filler, Method::Language, weights::FILLER)
+        } else if LANGUAGE.is_english(&token.key) && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty())
         {
             Meaning::new(Sense::English, Method::Language, weights::IGNORED_WORD)
         } else {

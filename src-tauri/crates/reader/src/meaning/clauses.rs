@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
 
     /// "High at week 4 and at week 8" is of one subject at both, unless each visit has its own count.
     fn at_both_visits(&mut self) {
-        let repeats_at = self.question.tokens.windows(2).any(|pair| pair[0].key == "and" && pair[1].key == "at");
+        let repeats_at = self.question.tokens.windows(2).any(|pair| ["and", "also"].contains(&pair[0].key.as_str()) && pair[1].key == "at");
         let said = self.slots.clauses.iter_mut().flat_map(|clause| clause.said.leaves_mut());
         let kinds = said.filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None }).flatten();
         for traits in kinds.filter(|kind| kind.is_tested() && repeats_at).flat_map(|kind| &mut kind.traits) {
@@ -94,7 +94,8 @@ impl<'a> Resolver<'a> {
     fn counted(&self, has_outcome: bool) -> Vec<bool> {
         let clauses = &self.slots.clauses;
         let is_said = |clause: &Clause| matches!(clause.standing, Standing::Predicate | Standing::Named);
-        let mut counted: Vec<_> = clauses.iter().map(is_said).collect();
+        let is_limited = self.slots.having.is_some() && clauses.iter().any(|own| own.named().is_some());
+        let mut counted: Vec<_> = clauses.iter().map(|own| is_said(own) && !(is_limited && own.said.describes())).collect();
         let is_ending = |clause: &Clause| clause.standing != Standing::Scope && clause.said.every(|own| matches!(own, Said::Ending(_)));
         let only_narrows = self.draft.opens_narrowly && self.previous.is_some() && self.slots.askers.is_empty();
         if self.draft.asks_why {

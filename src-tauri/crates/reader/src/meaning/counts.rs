@@ -81,7 +81,7 @@ impl<'a> Resolver<'a> {
             let kind = self.kind_of(set);
             let has_lines = self.draft.reading.groups.iter().any(|group| !group.splits_subjects());
             let is_limited = is_ranking || self.draft.reading.having.is_some();
-            let ranks_kinds = is_limited && values.is_none() && (self.slots.asked != Asked::Subjects || !self.slots.asks(&[Asker::Which, Asker::List, Asker::Show, Asker::What]) && self.slots.ranking.is_none_or(|own| own.scale == Scale::Frequency));
+            let ranks_kinds = is_limited && values.is_none() && (self.slots.asked != Asked::Subjects || self.slots.askers.len() > 1 && self.slots.asks(&[Asker::HowMany]) || self.types(&["common", "frequen"]) || !self.slots.asks(&[Asker::Which, Asker::List, Asker::Show, Asker::What]) && self.slots.ranking.is_none_or(|own| own.scale == Scale::Frequency));
             let is_result = kind == Role::TextValue && !set.is_tested && set.name.is_some() && !is_listing;
             let has_kinds = set.dataset.structure() == Structure::Occurrence || set.name.is_none() || kind == Role::TextValue;
             if set.is_shift_table {

@@ -27,7 +27,7 @@ fn ends_are_loose(pieces: &[Piece]) -> bool {
         let asks_next = after.is_some_and(|own| matches!(own.phrase, Phrase::Slot(Slot::Ask(..)) | Phrase::Statistics(_)));
         let opens = pieces[..place].iter().all(|own| is_edge(Some(own))) || is_edge(before) && asks_next;
         let has_object = matches!(pieces.get(place + 1).map(|next| next.phrase), Some(Phrase::Word(Word::Study)));
-        !crate::grammar::is_loose_end(word) || opens || !has_object && word != Word::Then && (is_edge(after) || asks_next && word == Word::To)
+        !crate::grammar::is_loose_end(word) && word != Word::Greeting || opens || !has_object && word != Word::Then && (is_edge(after) || asks_next && word == Word::To)
     })
 }
 

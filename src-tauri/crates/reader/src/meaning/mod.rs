@@ -221,6 +221,11 @@ impl<'a> Resolver<'a> {
         None
     }
 
+    /// Whether a word of the question begins in one of these ways.
+    fn types(&self, starts: &[&str]) -> bool {
+        self.question.tokens.iter().any(|token| starts.iter().any(|start| token.key.starts_with(start)))
+    }
+
     fn is_plural(&self, words: &Range<usize>) -> bool {
         self.question.tokens[words.clone()].iter().any(|token| token.is_plural())
     }
@@ -313,6 +318,7 @@ impl<'a> Resolver<'a> {
         let (mode, mut reading) = follow::apply(previous, draft, self.catalog);
         need(!(moves_limit || turn.is_some()) || mode != Mode::New && previous != Some(&reading))?;
         self.out.is_guess |= previous == Some(&reading) && method.is_none() && standard.is_none() && sides.is_empty() && self.slots.asks(&[Asker::Exists]);
+        self.out.is_guess |= previous.is_some() && mode == Mode::New && self.slots.has(&[Word::Only]) && reading.record_sets().iter().flat_map(|own| own.details()).all(|own| own.terms().is_none()) && self.question.tokens.len() < 9;
         // "And those who did not" may deny the subgroup or what was counted in it.
         let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1);
         self.out.is_guess |= turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup;
@@ -332,7 +338,8 @@ impl<'a> Resolver<'a> {
         let slots = &mut self.slots;
         let has_groups = !reading.groups.is_empty();
         slots.take(&[Word::HowDid, Word::Distribution, Word::Table, Word::Summary, Word::Plot, Word::Compare]);
-        slots.cues.retain(|cue| *cue != Word::Commoner || !has_groups && reading.standard.is_none());
+        let is_per_subject = reading.subject_fields().iter().any(|own| matches!(own, Field::PerSubject { .. }));
+        slots.cues.retain(|cue| *cue != Word::Commoner || !has_groups && reading.standard.is_none() || is_per_subject);
         if has_groups || matches!(reading.measure, sage_plan::Measure::List(_)) {
             slots.take(&[Word::Sorted, Word::Separately, Word::Each]);
         }

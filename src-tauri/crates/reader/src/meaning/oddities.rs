@@ -47,7 +47,8 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
     let is_by_value = reading.groups.contains(&crate::logic::across(sage_catalog::Role::Value)) && reading.records.iter().flat_map(RecordSet::details).any(|own| matches!(own, Detail::Test(_)));
     let names_one_term = reading.records.iter().flat_map(RecordSet::details).any(|own| matches!(own, Detail::Terms(terms) if terms.len() == 1));
     let ranks_one_term = names_one_term && !is_follow_up && (reading.having.is_some() || reading.top.is_some()) && reading.groups.contains(&crate::logic::across(sage_catalog::Role::Term));
-    is_by_value || ranks_one_term || all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || reading.record_sets().into_iter().any(is_impossible)
+    let is_fixed = |target: &sage_plan::Target| all.iter().any(|own| matches!(own, Logic::Is(Fact::Test(Test { field, check: Check::Compare(sage_plan::Op::Equal, _) })) if field == target.field()));
+    matches!(&reading.measure, sage_plan::Measure::Summary { of, .. } if of.iter().any(is_fixed)) || is_by_value || ranks_one_term || all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || reading.record_sets().into_iter().any(is_impossible)
         || any_pair(&all, rules_out)
         || compares_unlike
         || !is_follow_up && any_pair(&all, excludes_in_vain)

@@ -187,6 +187,11 @@ impl<'a> Resolver<'a> {
             }
             Some(Name::Same) => {
                 let last = self.previous.and_then(|last| last.record_sets().first().copied());
+                let held = self.previous.and_then(|last| last.record_sets().into_iter().skip(1).find(|own| kind.home.as_ref() == Some(&own.dataset)));
+                if let Some(held) = held.filter(|_| self.named_last.is_none() && last.is_some_and(|own| own.dataset != set.dataset.name)) {
+                    set.name = Some(Logic::all(held.filters.clone()));
+                    return Some(());
+                }
                 let earlier = self.named_last.as_ref().or(last);
                 self.draft.refers_back |= self.named_last.is_none();
                 let Some(earlier) = earlier.filter(|own| self.named_last.is_some() || own.dataset != set.dataset.name) else {
@@ -194,6 +199,8 @@ impl<'a> Resolver<'a> {
                     return Some(());
                 };
                 let is_kept = |filter: &&Filter| match earlier.dataset == set.dataset.name {
+                    // "A serious AE and a related one" is any related AE.
+                    true if kind.noun == Some(Noun::Vague) && !is_findings(set.dataset) => filter.leaves().iter().all(|own| own.terms().is_some() || matches!(own, Detail::Test(own) if own.field == Field::Role(Role::Class))),
                     true => !is_findings(set.dataset) || kind.traits.is_empty() || matches!(filter, Logic::Is(Detail::Parameters(_))),
                     false => matches!(filter, Logic::Is(Detail::Terms(_))),
                 };
@@ -218,6 +225,9 @@ impl<'a> Resolver<'a> {
         self.name_filter(kind, &mut set)?;
         let described = kind.traits.len() - kind.predicate;
         let mut said: Vec<_> = kind.traits.iter().cloned().zip((0..).map(|place| place >= described)).collect();
+        if kind.says(|one| *one == Trait::Later) {
+            said.retain(|(traits, _)| !matches!(traits.one(), Some(Trait::Filter(_, Logic::Is(Detail::Place(Place::Repeat))))));
+        }
         let is_compared = self.is_comparing;
         let change = if is_findings(dataset) { self.as_results(&mut set, &mut said)? } else { None };
         for (traits, is_predicate) in &said {
@@ -238,7 +248,7 @@ impl<'a> Resolver<'a> {
                 _ if kind.predicate > 0 && !is_findings(dataset) => *is_predicate,
                 _ if is_findings(dataset) => traits.any(|one| one.is_result() || matches!(one, Trait::AtBaseline(_) | Trait::New)) || *is_predicate && kind.pick.is_some() && !traits.every(is_setting),
                 Some(Pick::First | Pick::Last) => traits.any(Trait::is_timing) && !traits.every(is_setting),
-                Some(_) => false,
+                Some(_) => traits.any(|one| one.plays(&[Role::Severity, Role::Grade])),
                 None => !traits.any(Trait::is_timing) && !traits.every(is_setting),
             };
             set.last_said = Some(filter.clone());

@@ -73,6 +73,8 @@ pub struct Slots {
     pub having: Option<Having>,
     pub against: Option<Conditions>,
     needs_comparison: bool,
+    /// Which of the askers only a claim implies.
+    claimed_asker: Option<usize>,
     pub control: Option<Conditions>,
     pub pooled: Option<Vec<String>>,
     pub basis: Option<ArmBasis>,
@@ -110,6 +112,7 @@ impl Slots {
         }
         need(!slots.needs_comparison || !slots.methods.is_empty() || slots.covariates.is_some() || slots.has(&[Word::Compare, Word::Commoner]))?;
         need(slots.claims.is_empty() || slots.ranking.is_none())?;
+        slots.claimed_asker.filter(|_| slots.lists_subjects).map(|place| slots.askers.remove(place));
         slots.merge_nouns(catalog);
         Some(slots)
     }
@@ -308,6 +311,7 @@ impl Slots {
                 self.claims.push(amount.number);
                 let asker = if amount.unit == Some(Unit::Percent) { Asker::Percent } else { Asker::HowMany };
                 head.iter().for_each(|head| self.ask(asker, Some(head)));
+                self.claimed_asker = head.as_ref().map(|_| self.askers.len() - 1);
             }
             Slot::Idle(Idle::Rejected(Some(unit))) => {
                 let is_records = *unit == sage_plan::Unit::Subjects;
@@ -328,8 +332,9 @@ impl Slots {
             let is_echo = |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
             let is_same = noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
             let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
+            let is_history = noun.is_bare() && noun.home.as_ref().and_then(|home| catalog.dataset(home)).is_some_and(|own| own.topic() == Topic::History);
             let is_host = |other: &usize| {
-                *other != place && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
+                *other != place && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || is_history || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
             };
             let merged = (0..self.clauses.len()).rev().filter(is_host).find_map(|other| {
                 let records = self.clauses[other].records()?.edited(|kind| {

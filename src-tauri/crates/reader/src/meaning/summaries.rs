@@ -220,6 +220,7 @@ impl<'a> Resolver<'a> {
         };
         let of: Vec<_> = fields.into_iter().map(target).collect();
         if let Some(set) = &focus {
+            self.out.is_guess |= set.is_implied && self.previous.is_none() && set.records().filters.is_empty() && quantities.iter().any(|own| own.plays(&[Role::Duration]));
             self.draft.focus_is_implied = set.is_implied;
             self.draft.reading.records = Some(set.records()).filter(|_| pick.is_none());
             if quantities.iter().any(|own| own.plays(&[Role::StartDay])) && !is_findings(set.dataset) {
