@@ -27,6 +27,8 @@ pub struct Lattice {
     pub arcs: Vec<Arc>,
     /// The node before each token, and after the last.
     pub boundaries: Vec<usize>,
+    /// The tokens inside each pair of brackets that holds an "or". No phrase takes only some of them.
+    pub brackets: Vec<Range<usize>>,
 }
 
 impl Arc {
@@ -53,7 +55,7 @@ impl Lattice {
             let own = detours.iter().filter(|(link, _)| link.span.start == place);
             boundaries.push(boundaries[place] + 1 + own.map(|(_, inner)| inner.nodes - 2).sum::<usize>());
         }
-        let mut lattice = Self { nodes: boundaries[question.tokens.len()] + 1, arcs: Vec::new(), boundaries };
+        let mut lattice = Self { nodes: boundaries[question.tokens.len()] + 1, arcs: Vec::new(), boundaries, brackets: brackets(question) };
         let mut used = vec![0; question.tokens.len()];
         for (link, inner) in detours {
             let (start, end) = (lattice.boundaries[link.span.start], lattice.boundaries[link.span.end]);
@@ -135,6 +137,12 @@ impl Lattice {
     }
 }
 
+fn brackets(question: Question) -> Vec<Range<usize>> {
+    let before = |byte: usize| question.tokens.partition_point(|token| token.source.start < byte);
+    let pairs = question.text.match_indices('(').filter_map(|(open, _)| Some(before(open)..before(open + question.text[open..].find(')')?)));
+    pairs.filter(|inside| question.tokens[inside.clone()].iter().any(|token| token.key == "or") && question.tokens[inside.start].key != "or").collect()
+}
+
 fn detours<'a>(question: Question, link: &'a Link, links: &[Link]) -> Vec<(&'a Link, Lattice)> {
     let read = |words: &str| {
         let depth = question.tokens[link.span.start].depth + 1;
@@ -151,7 +159,7 @@ fn detours<'a>(question: Question, link: &'a Link, links: &[Link]) -> Vec<(&'a L
                     && other.meaning.method < Method::Partial
             };
             let inner = if shorthand.heading && links.iter().any(spells_out) {
-                Some(read("please"))
+                Some(read(if shorthand.means[0].starts_with("percent") { "percent" } else { "please" }))
             } else {
                 let usable = shorthand.means.iter().map(|words| read(words)).find(Lattice::is_expressible);
                 usable.or_else(|| (!shorthand.optional).then(|| read(&shorthand.means[0])))

@@ -151,7 +151,7 @@ impl Finder<'_> {
 
     fn stretch(&self, steps: Range<usize>, remark: Remark, cost: i32) -> Option<Found> {
         let inside = &self.path[steps];
-        let each = |arc: &&Arc| if names(arc) { arc.cost + weights::PHRASE } else { weights::LINK + weights::FILLER };
+        let each = |arc: &&Arc| if names(arc) { arc.cost + weights::PHRASE } else { arc.cost.min(weights::LINK + weights::FILLER) };
         let cost = cost + inside.iter().map(each).sum::<i32>() - weights::LINK;
         Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost))
     }
@@ -181,7 +181,7 @@ impl Finder<'_> {
         let mark = match is_lead {
             // A list that trails off only gives examples.
             false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
-            _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) && is_lead => Mark::Citation,
+            _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) => Mark::Citation,
             true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
             true if is_addressed && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement) => Mark::Apart,
             true if !is_scope && is_prose && is_plain => Mark::Prose,
@@ -215,18 +215,20 @@ impl Finder<'_> {
         let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
         let runs_into = (is_run_on && !opens_question || last_clause > steps.start && mark == Mark::Reason && !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&last_clause)) && new.iter().any(|step| *step >= last_clause && !is_title(*step));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
-        let is_pointed_at = outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
+        let points = |step: &usize| ["that", "this", "thos", "thes", "such"].contains(&self.typed(*step)) && path.get(step + 1).is_some_and(|next| next.is(&[Word::Subjects]) || is_of_arms(next));
+        let is_pointed_at = is_lead && (steps.end..path.len()).any(|step| points(&step)) || outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
         let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && !says(&[Word::Comma]);
         let is_doubtful = is_cut_short
             || is_run_on && inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non])
             || !new.is_empty() && inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent]) && !self.documents.iter().any(|own| own.len() > 1 && path[own.start].words == arc.words)) && mark != Mark::Reason
             || says(&[Word::Subjects, Word::Those]) && (says(&[Word::Only]) || mark == Mark::Reason && says(&[Word::That, Word::Who, Word::With]) && !self.reasons.iter().any(|step| steps.contains(step)))
             || says(&[Word::Pooled, Word::Separately]) && mark != Mark::Reason
-            || says(INSTRUCTING) && (!is_lead && !cites || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
+            || says(INSTRUCTING) && (!is_lead && !cites && (mark != Mark::Reason || !new.is_empty() || is_request) || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
             || !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && (!is_lead && arc.words.len() > 2 || steps.len() <= LONGEST_HEADING && arc.words.len() > 1 && !self.documents.iter().any(|own| own.start + 2 == steps.end && !path[own.start].is(&[Word::Table]))))
             || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && !SPEAKERS.contains(&self.typed(steps.start)) && !says(&[Word::Only, Word::Subjects]))
             || new.iter().any(|step| splits(*step)) && !(is_lead && mark == Mark::Reason)
-            || !new.is_empty() && (says(&[Word::Users]) || is_pointed_at)
+            || !new.is_empty() && says(&[Word::Users])
+            || is_pointed_at && (!new.is_empty() || inside.iter().any(|arc| narrows(arc)))
             || is_lead && mark == Mark::Apart && !self.follows(steps.end, BREAKS) && !new.is_empty()
             || match is_lead {
                 true => runs_into || mark == Mark::Prose && !new.is_empty(),
@@ -236,9 +238,9 @@ impl Finder<'_> {
         let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
         let is_context = is_sentence && mark == Mark::Apart && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc));
-        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && (is_sentence && cites && new.is_empty() || !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)) && !outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent]))));
+        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && (is_sentence && cites && new.is_empty() || mark == Mark::Reason && !says(ASKING) && outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent])) || !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)) && !outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent, Word::List, Word::Which]))));
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
-        let cost = if is_plainly_one { -named } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
+        let cost = if is_plainly_one { -named - weights::TIE } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
         let around = match new.iter().filter(|step| is_matter(path[**step])).collect::<Vec<_>>()[..] {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],

@@ -48,13 +48,14 @@ pub struct Chart<'a> {
     pub edges: Vec<Edge>,
     /// The edges that start at each node, by category, shortest first.
     starts: Vec<[Vec<usize>; CATEGORIES]>,
+    brackets: Vec<Range<usize>>,
     matches: usize,
 }
 
 impl<'a> Chart<'a> {
     pub fn parse(lattice: &Lattice, grammar: &'a Grammar, catalog: &'a Catalog) -> Option<Self> {
         let starts = (0..lattice.nodes).map(|_| Default::default()).collect();
-        let mut chart = Self { grammar, catalog, edges: Vec::new(), starts, matches: 0 };
+        let mut chart = Self { grammar, catalog, edges: Vec::new(), starts, brackets: lattice.brackets.clone(), matches: 0 };
         // From the right, so that everything that can follow an edge is already there.
         for node in (0..lattice.nodes).rev() {
             chart.fill(node, chart.words_at(node, lattice))?;
@@ -152,6 +153,8 @@ impl<'a> Chart<'a> {
         let given: Vec<_> = given.map(|(edge, _)| &self.edges[*edge].phrase).collect();
         let last = edges().next_back()?;
         let here = Here { catalog: self.catalog, words: edges().next()?.words.start..last.words.end };
+        let crosses = |a: &Range<usize>, b: &Range<usize>| a.start < b.start && b.start < a.end && a.end < b.end;
+        need(!self.brackets.iter().any(|inside| crosses(inside, &here.words) || crosses(&here.words, inside)))?;
         let Made { phrase, cost } = (rule.make)(&here, &given)?;
         Some(Edge {
             to: last.to,

@@ -146,4 +146,6 @@ rules! { here;
     };
     "no need for quartiles" [[No Not] {Took For} (Statistics _)] => idle(Idle::Including(None)).costing(2);
     "values, not changes" [[Comma] [Not] (Change change)] => (change.sign.is_none() && change.amount.is_none()).then(|| idle(Idle::Including(None)).costing(2))?;
+    "whether or not at the same visit" [[Regardless NotNeeded] {Of Whether Or Not Them Those Occurred At On} [Together]] => idle(Idle::Both);
+    "rather than each subject" [[RatherThan Not] (Slot slot)] => (*slot == S::PerSubject).then(|| idle(Idle::Rejected(Some(Counted::Subjects))))?;
 }

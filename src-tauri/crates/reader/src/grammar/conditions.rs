@@ -117,7 +117,7 @@ rules! { here;
     "no rash" [(word @ No Not Never) {Had Have Of} (Records records)] => {
         need(records.every(|kind| !kind.is_bare() || !kind.is_implied()))?;
         let made = no(owned(records, W::With, Form::Modifier)?)?;
-        made.phrase.costing(made.cost + i32::from(word == W::Not))
+        made.phrase.costing(made.cost + i32::from(word == W::Not) + 4 * i32::from(records.junction() == Some(Junction::And) && records.any(Kind::is_tests) && !records.every(Kind::is_tests)))
     };
     "rash-free" [(Records records) [Free]] => no(having(records, None, Form::Bare)?)?;
     "had no rash" [(word @ Had Have Took With On) {Had} [No Not] {Of} (Records records)] =>
@@ -186,6 +186,10 @@ rules! { here;
         having(&first.edited(|kind| Some(kind.traits.dedup()))?, None, Form::Verb)?
     };
     "used a statin before" [(Condition own) [Before]] => is_sponsors(own).then(|| Condition(own.clone()))?;
+    "chemotherapy before the study" [(Condition own) (Records earlier)] => {
+        let home = here.catalog.dataset(earlier.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
+        (is_sponsors(own) && home.topic() == Topic::History).then(|| Condition(own.clone()))?
+    };
     "previously failed methotrexate" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
     "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
     "took warfarin or digoxin but not both" [(word @ Took Had) (Condition own)] => {

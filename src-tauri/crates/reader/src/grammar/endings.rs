@@ -76,7 +76,7 @@ rules! { here;
     "enrolled in the study" [(State said) [In To] [Study]] => State(said.clone());
     "safety population = Y" [(State said) {Be} [Yes]] => State(said.clone());
     "safety population = N" [(State said) [Be] [False]] => Condition(Tree::One(said.clone()).negated().standing(Form::Bare));
-    "actually treated" [[Actual] (State said)] => State(said.clone());
+    "actually treated" [[Actual] (State said)] => State(said.clone()).costing(1);
 
     "left the study" [(State said) {From Of In On Took Any} (word @ Study Treatment)] => of_exit(said, word)?;
     "treatment discontinuation" [(word @ Study Treatment) {Be} (State said)] => of_exit(said, word)?;

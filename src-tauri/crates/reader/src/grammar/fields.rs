@@ -243,4 +243,9 @@ rules! { here;
         let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
         tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
     };
+    "sites other than 101" [(Field field) [Except] (Condition own)] => {
+        let Condition(own) = on_basis(field, own)? else { return None };
+        Condition(own.said.negated().standing(Form::Bare))
+    };
+    "those under 18" [[Those Them] {With} (Amount amount)] => amount.is_comparison().then(|| Amount(amount.clone()))?;
 }

@@ -121,4 +121,9 @@ rules! { here;
         let home = here.catalog.dataset(records.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
         [sage_catalog::Topic::Labs, sage_catalog::Topic::History].contains(&home.topic()).then(|| Records(records.clone()))?
     };
+    "by age group (<65, >=65)" [[By Each] (Condition own)] => {
+        let Said::Fact(sage_plan::Logic::Is(sage_plan::Fact::Test(sage_plan::Test { field, check: sage_plan::Check::OneOf(values) }))) = own.said.one()? else { return None };
+        let field = Attribute::new(Place::subject(field.clone()), here.words.clone());
+        (field.column(here.catalog)?.distinct == values.len() as u64).then(|| Grouping(vec![By::Field(field)]))?
+    };
 }

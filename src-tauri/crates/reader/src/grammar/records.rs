@@ -240,6 +240,10 @@ rules! { here;
     "rash and nausea combined" [(Records records) {Comma} [Pooled]] => rejoined(records, &[Junction::Or, Junction::And], Junction::Or)?;
     "rash and nausea separately" [(Records records) {Comma} [Separately]] => rejoined(records, &[Junction::Or, Junction::And], Junction::Versus)?;
     "each of rash and nausea" [[Each] (Records records)] => rejoined(records, &[Junction::Or, Junction::And], Junction::Versus)?.costing(1);
+    "first rash and then nausea" [[First] (Records records)] => {
+        need(records.junction().is_some() && records.leaves().pop()?.says(|one| *one == T::Later))?;
+        Records(records.clone()).costing(-1)
+    };
     "rash then nausea" [(Records first) {Comma} (Records then)] => {
         need(then.every(|kind| kind.traits.first() == Some(&Tree::One(T::Later))))?;
         Records(first.joined(Junction::Both, then)?)
@@ -293,4 +297,8 @@ rules! { here;
         (here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent).then(|| Records(records.clone()))?
     };
     "5 AEs per subject" [(Records records) (Slot slot)] => (*slot == S::PerSubject && records.every(|kind| kind.count.is_some())).then(|| Records(records.clone()))?;
+    "twice a rash" [(Amount amount) (Records records)] => {
+        need(amount.unit == Some(U::Times) && records.every(|kind| kind.term().is_some()))?;
+        counted(here, records, amount, None, Side::Leading)?.costing(1)
+    };
 }

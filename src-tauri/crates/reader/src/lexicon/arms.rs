@@ -66,6 +66,7 @@ impl Lexicon {
         let regimens: Vec<_> = arms.iter().map(|arm| (arm, drugs_of(arm))).collect();
         let drugs: BTreeSet<_> = regimens.iter().flat_map(|(_, drugs)| drugs).collect();
         self.drugs = drugs.iter().map(|drug| key(drug)).collect();
+        let singles: Vec<_> = regimens.iter().filter(|(arm, drugs)| drugs.len() == 1 && !is_placebo(arm)).map(|(_, drugs)| drugs.clone()).collect();
         let mut add = |list: &str, holds: &dyn Fn(&[String]) -> bool| {
             let arms: Vec<_> = regimens.iter().filter(|(_, drugs)| holds(drugs)).map(|(arm, _)| (*arm).clone()).collect();
             if !arms.is_empty() && regimens.iter().any(|(_, drugs)| drugs.len() > 1) {
@@ -73,7 +74,7 @@ impl Lexicon {
             }
         };
         add(&words.combination, &|drugs| drugs.len() > 1);
-        add(&words.monotherapy, &|drugs| drugs.len() == 1);
+        add(&words.monotherapy, &|drugs| singles.iter().any(|own| own == drugs));
         for &drug in &drugs {
             add(&words.alone.replace("{A}", drug), &|drugs| drugs == [drug.clone()]);
             add(&words.containing.replace("{A}", drug), &|drugs| drugs.contains(drug));

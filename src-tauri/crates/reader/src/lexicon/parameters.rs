@@ -191,6 +191,17 @@ impl Lexicon {
                 weights::SYNONYM,
             ));
         }
+        // A score that was taken once may be a column of the subject table.
+        let is_its_column = |column: &&sage_catalog::Column| {
+            let own = tokenize(&without_brackets(column.title()).replace('_', " "));
+            let telling: Vec<_> = own.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect();
+            concept.bags.contains(&bag_of(&telling))
+        };
+        if let Some(column) = catalog.subject_table().filter(|_| meanings.is_empty()).and_then(|table| table.columns.iter().find(is_its_column)) {
+            let field = sage_catalog::Role::ALL.iter().find(|role| catalog.subject_table().and_then(|table| table.role(**role)) == Some(column));
+            let field = field.map_or(sage_plan::Field::Column(column.name.clone()), |role| sage_plan::Field::Role(*role));
+            meanings.push(Meaning::new(Sense::Field(crate::sense::Place::subject(field)), Method::Synonym, weights::SPONSOR));
+        }
         if meanings.is_empty() {
             self.add_mentions(concept, known);
             meanings = under_longer_names(concept, known);

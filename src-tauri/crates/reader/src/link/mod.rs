@@ -87,6 +87,7 @@ impl Question<'_> {
         links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span)).for_each(|link| link.meaning.cost += 2 * weights::LINK);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
+        self.weigh_own_datasets(&mut links);
         self.weigh_endpoints(&mut links);
         self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
@@ -132,6 +133,17 @@ impl Question<'_> {
             if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) {
                 link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
+        }
+    }
+
+    /// A term that is also the category of a dataset of its own may be meant in either.
+    fn weigh_own_datasets(&self, links: &mut [Link]) {
+        let is_own = |name: &String| self.catalog.dataset(name).is_some_and(|own| own.topic() == sage_catalog::Topic::Other);
+        let is_category = |link: &&Link| matches!(&link.meaning.sense, Sense::Value(place, _) if place.plays(sage_catalog::Role::Category) && place.datasets.iter().any(is_own));
+        let categories: Vec<_> = links.iter().filter(is_category).map(|link| (link.span.clone(), link.meaning.cost)).collect();
+        for link in links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Term(_))) {
+            let rival = categories.iter().find(|(span, _)| *span == link.span).map(|(_, cost)| cost + weights::IMPLIED_RECORDS);
+            link.meaning.cost = link.meaning.cost.max(rival.unwrap_or(0));
         }
     }
 
@@ -183,6 +195,8 @@ impl Question<'_> {
             _ if counts_time => false,
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             
+            Sense::Word(Word::Lowest | Word::Highest) if phrase.starts_with('m') && tokens.len() == 1 && is_number(span.end) => false,
+            Sense::Word(Word::Table) if is_number(span.end) => false,
             Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
             Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
             // A slash may stand inside a phrase, or end "w/".
@@ -222,7 +236,7 @@ impl Question<'_> {
             Sense::Term(term) => {
                 !(is_language && term.found.is_empty()) && (!has_break || meaning.method == Method::Exact)
             }
-            Sense::Absent(_) => !is_language && !has_break,
+            Sense::Absent(_) => !is_language && !has_break && !tokens.iter().any(|token| token.key == "the"),
             _ => true,
         });
         // Words such as "with" may be in a name, but do not join the parts of one.

@@ -11,7 +11,7 @@ use crate::thesaurus::phrases;
 
 /// Words that may stand between a name and its value.
 const BETWEEN: &str =
-    "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group";
+    "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group | recorded | reported | given | coded | an";
 const LONGEST_VALUE: usize = 8;
 
 /// A column's values, each under the key of every name that it goes by.

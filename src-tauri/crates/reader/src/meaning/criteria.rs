@@ -156,7 +156,9 @@ impl<'a> Resolver<'a> {
                 let choices = ops.map(|op| (op.title(), capitalised(&format!("{} {}", op.title(), amount.number))));
                 let is_open = amount.is_exact() && amount.number > 0.0;
                 let unstated = ops[if is_open { self.decide(Doubt::new(self.question.quote(&amount.words), choices)) } else { 1 }];
-                let (pick, field) = distinct.clone().map_or((Pick::Count, Field::Role(Role::SubjectId)), |own| (Pick::Distinct, own));
+                // Events have no visits, and one term is not several.
+                let is_apart = |own: &Field| if *own == Field::Role(Role::Visit) { is_findings(set.dataset) } else { kind.term().is_none_or(|term| term.is_class) };
+                let (pick, field) = distinct.clone().filter(is_apart).map_or((Pick::Count, Field::Role(Role::SubjectId)), |own| (Pick::Distinct, own));
                 amount.tests(&Field::PerSubject { pick, field: field.into(), records: set.records() }, 1.0, unstated, Fact::Test)
             }
             (None, None) => Logic::Is(Fact::Has(set.records())),

@@ -58,6 +58,9 @@ impl Resolver<'_> {
         let is_last = |piece: &&Piece| self.previous.is_some() && piece.opener == Some(Word::WhatAbout);
         need(!slots.has(&[Word::WhatAbout]) || marks.contains(&Word::WhatAbout) || said.iter().copied().rfind(|piece| !is_courtesy(piece)).is_some_and(|piece| is_last(&piece)))?;
         need(is_correction || !slots.has(&[Word::Correction]) || self.previous.is_some())?;
+        // With nothing to correct, "sorry" is a courtesy.
+        let is_correction = is_correction && (self.previous.is_some() || slots.clauses.len() + slots.splits.len() < 2);
+        slots.cues.retain(|cue| *cue != Word::Correction || is_correction || self.previous.is_some());
         let asks_nothing = slots.askers.is_empty() && slots.statistics.is_empty() && !is_correction;
         // "With no vomiting" and "who also had rash" go on from the last question's words.
         let goes_on = asks_nothing && matches!(first, Some(Word::With | Word::Also | Word::That)) && !slots.has(&[Word::WhatAbout, Word::Instead]);

@@ -303,7 +303,8 @@ impl<'a> Resolver<'a> {
         let names_subjects = !own.groups.is_empty() || own.facts().next().is_some() || own.population.is_some();
         self.out.is_whole = self.draft.has_subject_matter() || standard.is_some() || self.draft.says_measure && names_subjects && !self.slots.asks(&[Asker::Rate]) && !self.draft.focus_is_implied;
         let is_of_more = own.subject_fields().iter().any(|field| **field != Field::Arm) || own.facts().any(|fact| !matches!(fact, Fact::Test(_)));
-        self.out.has_matter = self.draft.has_subject_matter() && !own.record_sets().is_empty() || standard.is_some() || own.population.is_some() || is_of_more;
+        self.out.is_whole |= self.previous.is_none() && own.record_sets().iter().any(|set| !set.filters.is_empty());
+        self.out.has_matter = self.out.is_whole && !own.record_sets().is_empty() || standard.is_some() || own.population.is_some() || is_of_more;
         self.out.leans_back = self.draft.refers_back || self.out.leans_back;
         let is_bare = !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
         let previous = self.previous.filter(|_| standard.is_none() || self.draft.refers_back);
@@ -327,7 +328,7 @@ impl<'a> Resolver<'a> {
             None => self.analyse(&mut reading, method, sides, mode != Mode::New)?,
         }
         self.spent(&reading)?;
-        need(!oddities::is_odd(&reading, mode != Mode::New))?;
+        need(!oddities::is_odd(&reading, mode != Mode::New, self.catalog))?;
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
         Some(())

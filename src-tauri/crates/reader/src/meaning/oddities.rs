@@ -1,17 +1,19 @@
 //! Readings that no one would ask for. Every word may have found a place, so only the whole shows the misreading.
 
-use sage_plan::{Check, Detail, Filter, Test, Criterion, Fact, Grouping, Logic, Quality, Reading, RecordSet};
+use sage_catalog::{Catalog, Role, Topic};
+use sage_plan::{Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading, RecordSet, Target, Test};
 
-use crate::logic::{are_rival_values, describes_subjects, named_by};
+use crate::logic::{across, are_rival_values, describes_subjects, named_by};
 
 fn any_pair<T>(items: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
     let others = |place: usize| items.iter().enumerate().filter(move |(other, _)| *other != place);
     items.iter().enumerate().any(|(place, a)| others(place).any(|(_, b)| holds(a, b)))
 }
 
+/// Whether one names values of a field and the other says something else of it.
 fn are_of_one_field(a: &Filter, b: &Filter) -> bool {
-    let field = |filter: &Filter| if let Logic::Is(Detail::Test(Test { field, check: Check::OneOf(_) })) = filter { Some(field.clone()) } else { None };
-    field(a).is_some() && field(a) == field(b)
+    let (Logic::Is(Detail::Test(a)), Logic::Is(Detail::Test(b))) = (a, b) else { return false };
+    a.field == b.field && matches!(a.check, Check::OneOf(_) | Check::Compare(Op::Equal, _))
 }
 
 fn is_impossible(records: &RecordSet) -> bool {
@@ -35,8 +37,36 @@ fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
     named_by(kept).zip(named_by(excluded)).is_some_and(|(kept, excluded)| kept.iter().all(|arm| !excluded.contains(arm)))
 }
 
+/// Whether the answer would be the same for everyone that it is about: the mean age of those aged 70.
+fn asks_what_it_says(reading: &Reading, criteria: &[Criterion]) -> bool {
+    let fixes = |test: &Test, field: &Field| {
+        test.field == *field && (matches!(&test.check, Check::OneOf(values) if values.len() == 1) || matches!(test.check, Check::Compare(Op::Equal, _)))
+    };
+    let filters = || reading.records.iter().flat_map(|records| &records.filters);
+    let is_fixed = |target: &Target| match target {
+        Target::Subject(field) => criteria.iter().any(|own| matches!(own, Logic::Is(Fact::Test(test)) if fixes(test, field))),
+        Target::Record(field) => filters().any(|own| matches!(own, Logic::Is(Detail::Test(test)) if fixes(test, field))),
+    };
+    let names_one_term = filters().any(|own| matches!(own, Logic::Is(Detail::Terms(terms)) if terms.len() == 1));
+    let ranks_terms = (reading.having.is_some() || reading.top.is_some()) && reading.groups.contains(&across(Role::Term));
+    matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().any(is_fixed))
+        || reading.groups.iter().any(|group| matches!(group, Grouping::Across(target @ Target::Record(_)) if is_fixed(target)) && reading.top.is_some())
+        || reading.groups.contains(&across(Role::Value)) && filters().any(|own| matches!(own, Logic::Is(Detail::Test(_))))
+        || names_one_term && ranks_terms
+}
+
+/// Whether a bare noun such as "events" became what is counted, beside the condition that it belonged to.
+fn has_a_stray_noun(reading: &Reading, catalog: &Catalog) -> bool {
+    let Some(records) = reading.records.as_ref().filter(|own| own.filters.is_empty() && reading.groups.iter().all(Grouping::splits_subjects)) else {
+        return false;
+    };
+    let is_history = catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::History);
+    let is_alike = |own: &Criterion| matches!(own, Logic::Is(Fact::Has(other)) if other.dataset == records.dataset);
+    reading.conditions.iter().any(|own| is_history || is_alike(own))
+}
+
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
-pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
+pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool {
     let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
     let counted = reading.conditions.iter().cloned().chain(focus);
     let all: Vec<_> = counted.chain(reading.cohort.iter().filter(|_| !is_follow_up).cloned()).collect();
@@ -44,12 +74,7 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool) -> bool {
         Grouping::Cohorts(cohorts) => any_pair(cohorts, |a, b| describes_subjects(a) && !describes_subjects(b)),
         _ => false,
     });
-    let is_by_value = reading.groups.contains(&crate::logic::across(sage_catalog::Role::Value)) && reading.records.iter().flat_map(RecordSet::details).any(|own| matches!(own, Detail::Test(_)));
-    let names_one_term = reading.records.iter().flat_map(RecordSet::details).any(|own| matches!(own, Detail::Terms(terms) if terms.len() == 1));
-    let ranks_one_term = names_one_term && !is_follow_up && (reading.having.is_some() || reading.top.is_some()) && reading.groups.contains(&crate::logic::across(sage_catalog::Role::Term));
-    let is_fixed = |target: &sage_plan::Target| all.iter().any(|own| matches!(own, Logic::Is(Fact::Test(Test { field, check: Check::Compare(sage_plan::Op::Equal, _) })) if field == target.field()));
-    matches!(&reading.measure, sage_plan::Measure::Summary { of, .. } if of.iter().any(is_fixed)) || is_by_value || ranks_one_term || all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || reading.record_sets().into_iter().any(is_impossible)
-        || any_pair(&all, rules_out)
-        || compares_unlike
-        || !is_follow_up && any_pair(&all, excludes_in_vain)
+    let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);
+    let is_roundabout = any_pair(&all, excludes_in_vain) || asks_what_it_says(reading, &all) || has_a_stray_noun(reading, catalog);
+    reading.record_sets().into_iter().any(is_impossible) || is_no_one || compares_unlike || !is_follow_up && is_roundabout
 }

@@ -77,7 +77,8 @@ impl<'a> Resolver<'a> {
             change = None;
         }
         let has_change = change.is_some() || said.iter().any(|(own, _)| own.any(|one| matches!(one, Trait::Change(_))));
-        set.is_of_change = has_change;
+        set.is_any_time = said.iter().any(|(own, _)| own.every(|one| one.is(Quality::AnyTime)));
+        set.is_of_change = has_change && !set.is_any_time;
         if has_change || is_shift {
             take(said, |one| one.is(Quality::Baseline));
         }
@@ -182,6 +183,14 @@ impl<'a> Resolver<'a> {
                 set.is_tested = true;
                 let in_days = Field::In(Field::Role(Role::Value).into(), TimeUnit::Days);
                 when.days().map(|days| Logic::any(days.into_iter().map(|check| test(in_days.clone(), check)).collect()))
+            }
+            Trait::Time(when @ When::Compare { op: Op::AtMost | Op::Less, .. }, edge) if set.is_any_time => {
+                let mut filter = when.filter(set.dataset, *edge, false);
+                let baselines = set.dataset.visits.iter().filter(|visit| visit.name.eq_ignore_ascii_case("baseline"));
+                if let Logic::Is(Detail::Visits(visits)) = &mut filter {
+                    visits.splice(0..0, baselines.map(|visit| visit.name.clone()));
+                }
+                Some(filter)
             }
             // A change "until week 12" is the one at that visit.
             Trait::Time(When::Compare { op: Op::AtMost, moment, .. }, edge) if self.is_summary && set.is_of_change && set.pick.is_none() => {

@@ -35,6 +35,7 @@ pub struct Set<'a> {
     /// Whether that is a change which the question calls a fall.
     pub falls: bool,
     pub is_of_change: bool,
+    pub is_any_time: bool,
     pub is_tested: bool,
     pub is_implied: bool,
     pub is_shift_table: bool,
@@ -55,6 +56,7 @@ impl<'a> Set<'a> {
             measured: Field::Role(Role::Value),
             falls: false,
             is_of_change: false,
+            is_any_time: false,
             is_tested: false,
             is_implied: true,
             is_shift_table: false,
@@ -128,7 +130,10 @@ impl<'a> Resolver<'a> {
         let mut homes = said.or(fields.first()).into_iter().flatten().filter_map(|name| self.catalog.dataset(name));
         let topic = match kind.noun {
             Some(Noun::Vague) if kind.count.is_none() && self.previous.is_none() && self.question.tokens.len() < 4 => None,
-            _ if kind.says(|one| matches!(one, Trait::Side(_) | Trait::Level(crate::phrase::Amount { unit: Some(Unit::Multiple(_)), .. }) | Trait::Shift)) => Some(Topic::Labs),
+            _ if kind.says(|one| matches!(one, Trait::Side(_) | Trait::Level(crate::phrase::Amount { unit: Some(Unit::Multiple(_)), .. }) | Trait::Shift)) => {
+                self.out.is_guess |= self.question.tokens.len() < 6 && kind.says(|one| matches!(one, Trait::Side(_)));
+                Some(Topic::Labs)
+            }
             Some(Noun::Records) if self.is_summary && !is_timed => Some(Topic::Efficacy),
             _ if kind.count.is_some() && kind.noun == Some(Noun::Vague) => kind.hint.or(Some(Topic::Events)),
             Some(Noun::Episodes | Noun::Vague) if self.previous.is_none() => kind.hint.filter(|_| !kind.traits.is_empty()),
@@ -305,6 +310,7 @@ impl<'a> Resolver<'a> {
             }
             Trait::New => quality(if dataset.topic() == Topic::Events { Quality::Emergent } else { Quality::PostBaseline }),
             Trait::Named(names) => {
+                set.is_tested |= names.every(Kind::is_tested);
                 let each = names.leaves().into_iter().map(|kind| Some(Logic::all(self.set(kind, dataset)?.records().filters)));
                 either(each.collect::<Option<_>>()?)
             }

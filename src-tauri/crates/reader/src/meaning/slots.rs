@@ -154,6 +154,9 @@ impl Slots {
             _ if self.has_predicate() && !own.said.describes() => Standing::Predicate,
             _ => Standing::Describes,
         };
+        // In "felt dizzy and later fell", the first term is a verb too.
+        let is_verb = |last: &&mut Clause| is_joined && own.form == Form::Verb && self.asked != Asked::Records && last.named().is_some_and(|own| own.every(|kind| kind.term().is_some()));
+        self.clauses.last_mut().filter(is_verb).into_iter().for_each(|last| last.standing = Standing::Predicate);
         // In "subjects taking warfarin had rash", only the last verb is the question's.
         if own.form == Form::Verb && !is_joined && !own.said.describes() {
             let earlier = self.clauses.iter_mut().filter(|clause| clause.standing == Standing::Predicate);
