@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sage_plan::{Plan, Reading, Unbound, bind};
 
-use crate::chart::{Chart, Cover};
+use crate::chart::{Chart, Cover, Edge};
 use crate::lattice::{Arc, Lattice};
 use crate::link::Question;
 use crate::meaning::{self, Meant, Piece};
@@ -26,6 +26,8 @@ fn is_stray(phrase: &Phrase) -> bool {
     is_stray_word(phrase) || matches!(phrase, Phrase::Field(_) | Phrase::Trait(_) | Phrase::Amount(_) | Phrase::Ranking(_) | Phrase::Slot(Slot::Predicate(_) | Slot::Idle(_) | Slot::Claim(..) | Slot::Having(..) | Slot::Against(_) | Slot::PerSubject))
 }
 
+/// In tokens, after a word such as "says".
+const CLAIMED_WITHIN: usize = 16;
 pub const MOST_OFFERS: usize = 4;
 
 pub struct Candidate<'a> {
@@ -103,10 +105,10 @@ fn of_cover<'a>(question: Question, previous: Option<&Reading>, lattice: &'a Lat
 pub fn covers(previous: Option<&Reading>, lattice: &Lattice, chart: &Chart, is_barred: fn(&Phrase) -> bool) -> impl Iterator<Item = Cover> {
     let says = |words: &[Word]| lattice.arcs.iter().any(|arc| arc.is(words));
     let has = |holds: &dyn Fn(&Sense) -> bool| lattice.arcs.iter().any(|arc| holds(&arc.meaning.sense));
-    let (is_checking, is_follow_up) = (says(&[Word::Says, Word::Check]), previous.is_some());
+    let is_follow_up = previous.is_some();
     let (has_method, says_rather) = (has(&|sense| matches!(sense, Sense::Method(_))), says(&[Word::RatherThan]));
     let can_stand = move |phrase: &Phrase| match phrase {
-        Phrase::Slot(Slot::Claim(..)) => is_checking,
+        
         Phrase::Slot(Slot::Idle(Idle::Covered(own))) => lattice.arcs.iter().any(|arc| arc.meaning.sense == Sense::Standard(*own)),
         Phrase::Slot(Slot::Idle(Idle::Rejected(None))) => is_follow_up || says_rather,
         Phrase::Slot(Slot::Adjusted(_)) => has_method || says(&[Word::Adjusting, Word::AsCovariates]),
@@ -114,7 +116,15 @@ pub fn covers(previous: Option<&Reading>, lattice: &Lattice, chart: &Chart, is_b
         Phrase::Word(Word::Correction) => is_follow_up || lattice.from(0).any(|(_, arc)| arc.is(&[Word::Correction, Word::No])),
         _ => true,
     };
-    chart.covers(move |phrase| standing(phrase).filter(|_| can_stand(phrase) && !is_barred(phrase)))
+    // A figure is a claim where someone is said to give it, or the reviewer asks whether it is right.
+    let is_claimed = move |words: &Range<usize>| {
+        let mut marks = lattice.arcs.iter().filter(|arc| arc.is(&[Word::Says, Word::Check]));
+        marks.any(|arc| arc.is(&[Word::Check]) && (arc.meaning.cost == 0 || arc.words.start < words.start) || arc.words.start < words.start && words.start < arc.words.end + CLAIMED_WITHIN)
+    };
+    chart.covers(move |Edge { phrase, words, .. }| {
+        let is_fit = can_stand(phrase) && !is_barred(phrase) && (!matches!(phrase, Phrase::Slot(Slot::Claim(..))) || is_claimed(words));
+        standing(phrase).filter(|_| is_fit)
+    })
 }
 
 /// Best first: all that tie with the best, and where that leaves words out, the next few too.

@@ -129,6 +129,7 @@ impl StandardValue {
 
 #[derive(Deserialize)]
 pub struct Phrases {
+    pub clipped: HashMap<String, String>,
     pub shorthand: Vec<Shorthand>,
     pub vague: Vec<Vague>,
 }

@@ -61,8 +61,12 @@ fn names(arc: &Arc) -> bool {
     let is_named = qualifies(arc) || matches!(arc.meaning.sense, Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_));
     narrows(arc)
         || is_matter(arc)
-        || is_named && arc.meaning.method < Method::Partial
-        || arc.is(&[Word::Died, Word::Discontinued, Word::Completed, Word::Beyond])
+        || is_named && arc.meaning.method < Method::Partial && !matches!(&arc.meaning.sense, Field(place) if place.plays(sage_catalog::Role::Duration))
+        || arc.is(&[Word::Died, Word::Discontinued, Word::Completed, Word::Beyond, Word::Change, Word::Differs, Word::MostCommon, Word::Highest, Word::Worst])
+}
+
+fn is_output(arc: &Arc) -> bool {
+    matches!(arc.meaning.sense, Sense::Standard(_))
 }
 
 fn is_of_arms(arc: &Arc) -> bool {
@@ -151,7 +155,7 @@ impl Finder<'_> {
 
     fn stretch(&self, steps: Range<usize>, remark: Remark, cost: i32) -> Option<Found> {
         let inside = &self.path[steps];
-        let each = |arc: &&Arc| if names(arc) { arc.cost + weights::PHRASE } else { arc.cost.min(weights::LINK + weights::FILLER) };
+        let each = |arc: &&Arc| if names(arc) { arc.cost + weights::PHRASE } else { weights::LINK + weights::FILLER };
         let cost = cost + inside.iter().map(each).sum::<i32>() - weights::LINK;
         Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost))
     }
@@ -169,21 +173,24 @@ impl Finder<'_> {
         let is_scope = self.can_be(opening, SCOPING) && !self.reasons.contains(&opening);
         let (words, ordinary) = (inside.iter().filter(|arc| !arc.is(BREAKS)).count(), inside.iter().filter(|arc| is_ordinary(arc)).count());
         let documents = || self.documents.iter().filter(|own| steps.contains(&own.start));
-        let is_numbered = documents().any(|own| own.len() > 1 || self.question.tokens[self.path[own.start].words.start].is_numbering());
+        
         let is_lead = !self.path[..steps.start].iter().any(|arc| asks(arc) || names(arc)) || asks(self.path.get(steps.end).unwrap_or(&inside[0]));
-        let cites = is_numbered || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
+        let cites = self.is_numbered(steps) || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
         let has_subjects = inside.iter().any(|arc| arc.is(&[Word::Subjects, Word::Those]));
         let is_prose = words > 2 && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
         let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
         let is_apart = self.follows(steps.start, BREAKS);
         let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
         let is_statement = is_sentence && words > 2 && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1)) && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have]));
+        // "I" and "it is" open a statement, and not a reason.
+        let gives_reason = gives_reason && !(is_lead && (SPEAKERS.contains(&self.typed(opening)) || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
         let mark = match is_lead {
+            true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
             // A list that trails off only gives examples.
             false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
             _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) => Mark::Citation,
             true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
-            true if is_addressed && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement) => Mark::Apart,
+            true if (is_addressed || self.reasons.contains(&opening)) && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement) => Mark::Apart,
             true if !is_scope && is_prose && is_plain => Mark::Prose,
             false if gives_reason && (is_addressed || is_sentence || is_apart && words > 3) => Mark::Reason,
             false if is_apart && (is_addressed || has(steps.start, &[Word::Check])) => Mark::Apart,
@@ -193,61 +200,116 @@ impl Finder<'_> {
         ((is_asked_outside || !inside.iter().any(|arc| asks(arc))) && steps.len() < self.path.len()).then_some(mark)
     }
 
-    fn remarks(&self, steps: Range<usize>) -> Vec<Found> {
-        let Some(mark) = self.mark(&steps) else { return Vec::new() };
-        let cites = mark == Mark::Citation;
-        let (inside, path) = (&self.path[steps.clone()], &self.path);
-        let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
-        let outside = || path[..steps.start].iter().chain(&path[steps.end..]);
-        let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
+    /// The steps in a stretch that name what the rest of the question does not.
+    fn news(&self, steps: &Range<usize>) -> Vec<usize> {
+        let path = &self.path;
         let is_repeated = |arc: &Arc| {
-            outside().any(|other| other.meaning.sense == arc.meaning.sense || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall])))
+            self.outside(steps).any(|other| other.meaning.sense == arc.meaning.sense || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall])))
         };
         let is_document = |step: usize| path[step].words.len() == 1 && self.documents.iter().any(|own| own.start == step);
-        let splits = |step: usize| step > 0 && path[step - 1].is(&[Word::By, Word::Each]) && (is_of_arms(path[step]) || names(path[step]));
-        let is_new = |step: &usize| (names(path[*step]) || splits(*step)) && !is_repeated(path[*step]) && !is_document(*step);
-        let new: Vec<_> = steps.clone().filter(is_new).collect();
-        let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
+        steps.clone().filter(|step| (names(path[*step]) || self.splits(*step)) && !is_repeated(path[*step]) && !is_document(*step)).collect()
+    }
+
+    fn outside(&self, steps: &Range<usize>) -> impl Iterator<Item = &Arc> {
+        self.path[..steps.start].iter().chain(&self.path[steps.end..]).copied()
+    }
+
+    fn splits(&self, step: usize) -> bool {
+        step > 0 && self.path[step - 1].is(&[Word::By, Word::Each]) && (is_of_arms(self.path[step]) || names(self.path[step]))
+    }
+
+    /// Whether a name is only that of a document: "the adverse event table".
+    fn is_title(&self, step: usize) -> bool {
+        !is_matter(self.path[step]) && !narrows(self.path[step]) && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start))
+    }
+
+    /// Whether a lead-in could have been meant as part of the question that follows it.
+    fn may_lead_into(&self, steps: &Range<usize>, mark: Mark, new: &[usize]) -> bool {
+        let (inside, after) = (&self.path[steps.clone()], &self.path[steps.end..]);
+        let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
+        let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
         let is_run_on = !self.follows(steps.end, BREAKS);
-        // What is named just before the question, with no comma between, is as a rule part of it.
-        let last_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma]) && !self.has_bracket(*step, '(')).unwrap_or(steps.start);
-        let is_title = |step: usize| !is_matter(path[step]) && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start));
+        // A reason ends at its comma, and what is named after that, or with no comma at all, is the question's.
+        let second_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma]) && !self.has_bracket(*step, '('));
         let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
-        let runs_into = (is_run_on && !opens_question || last_clause > steps.start && mark == Mark::Reason && !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&last_clause)) && new.iter().any(|step| *step >= last_clause && !is_title(*step));
-        let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
-        let points = |step: &usize| ["that", "this", "thos", "thes", "such"].contains(&self.typed(*step)) && path.get(step + 1).is_some_and(|next| next.is(&[Word::Subjects]) || is_of_arms(next));
-        let is_pointed_at = is_lead && (steps.end..path.len()).any(|step| points(&step)) || outside().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
-        let is_cut_short = is_run_on && mark == Mark::Reason && path[steps.end..].iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && !says(&[Word::Comma]);
-        let is_doubtful = is_cut_short
-            || is_run_on && inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non])
-            || !new.is_empty() && inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent]) && !self.documents.iter().any(|own| own.len() > 1 && path[own.start].words == arc.words)) && mark != Mark::Reason
-            || says(&[Word::Subjects, Word::Those]) && (says(&[Word::Only]) || mark == Mark::Reason && says(&[Word::That, Word::Who, Word::With]) && !self.reasons.iter().any(|step| steps.contains(step)))
-            || says(&[Word::Pooled, Word::Separately]) && mark != Mark::Reason
-            || says(INSTRUCTING) && (!is_lead && !cites && (mark != Mark::Reason || !new.is_empty() || is_request) || (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects])) && mark != Mark::Reason)
-            || !outside().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_))) && inside.iter().any(|arc| matches!(arc.meaning.sense, Sense::Standard(_)) && (!is_lead && arc.words.len() > 2 || steps.len() <= LONGEST_HEADING && arc.words.len() > 1 && !self.documents.iter().any(|own| own.start + 2 == steps.end && !path[own.start].is(&[Word::Table]))))
-            || has_new(narrows) && !(is_lead && mark == Mark::Reason && !is_run_on && !SPEAKERS.contains(&self.typed(steps.start)) && !says(&[Word::Only, Word::Subjects]))
-            || new.iter().any(|step| splits(*step)) && !(is_lead && mark == Mark::Reason)
-            || !new.is_empty() && says(&[Word::Users])
+        let runs_on = is_run_on && !opens_question || second_clause.is_some_and(|step| !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&step));
+        let runs_into = runs_on && new.iter().any(|step| *step >= second_clause.unwrap_or(0) && !self.is_title(*step));
+        let stops_short = after.iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && second_clause.is_none();
+        let is_cut = is_run_on && (mark == Mark::Reason && stops_short || inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non]));
+        let points = |step: usize| {
+            let is_noun = |next: &&Arc| next.is(&[Word::Subjects, Word::HowMany]) || is_of_arms(next) || matches!(next.meaning.sense, Sense::Topic(_));
+            ["that", "this", "thos", "thes", "such"].contains(&self.typed(step)) && self.path.get(step + 1).is_some_and(is_noun)
+        };
+        let is_pointed_at = (steps.end..self.path.len()).any(points) || after.iter().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
+        let is_context = mark == Mark::Reason && !is_run_on && !says(&[Word::Only]) && !(says(&[Word::Subjects, Word::Those]) && says(&[Word::That, Word::Who, Word::With]));
+        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]);
+        let is_instruction = says(INSTRUCTING) && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
+        let holds_a_question = says(&[Word::HowMany, Word::List, Word::Percent]) && new.iter().any(|step| !self.is_title(*step)) && !self.is_numbered(steps);
+        let names_output = inside.len() <= LONGEST_HEADING && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1) && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
+        runs_into
+            || is_cut
+            || names_output
             || is_pointed_at && (!new.is_empty() || inside.iter().any(|arc| narrows(arc)))
-            || is_lead && mark == Mark::Apart && !self.follows(steps.end, BREAKS) && !new.is_empty()
-            || match is_lead {
-                true => runs_into || mark == Mark::Prose && !new.is_empty(),
-                false => has_new(qualifies) && !cites || !new.is_empty() && (is_request && !cites || !self.follows(steps.start, &[Word::Stop]) && !cites),
-            };
-        let is_unknown = !cites && inside.iter().any(|arc| is_ordinary(arc));
-        let remark = Remark { claims: self.claims(&steps), names_something: !new.is_empty(), is_unknown, is_doubtful };
+            || mark == Mark::Prose && !new.is_empty()
+            || !is_context && (is_of_subjects || is_instruction || holds_a_question)
+    }
+
+    /// Whether a remark could have been meant to change the question before it.
+    fn may_amend(&self, steps: &Range<usize>, mark: Mark, new: &[usize]) -> bool {
+        let inside = &self.path[steps.clone()];
+        let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
+        let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
+        let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
+        let names_output = inside.iter().any(|arc| is_output(arc) && arc.words.len() > 2) && !self.outside(steps).any(is_output);
+        let is_instruction = says(INSTRUCTING) && (mark != Mark::Reason || !new.is_empty() || is_request);
+        let adds = has_new(qualifies) || !new.is_empty() && (is_request || !self.follows(steps.start, &[Word::Stop]) && mark != Mark::Reason);
+        names_output
+            || has_new(narrows)
+            || new.iter().any(|step| self.splits(*step))
+            || says(&[Word::Pooled, Word::Separately, Word::Users])
+            || mark != Mark::Citation && (is_instruction || adds)
+            || says(INSTRUCTING) && (has_new(is_matter) || has_new(qualifies))
+    }
+
+    fn is_numbered(&self, steps: &Range<usize>) -> bool {
+        let mut documents = self.documents.iter().filter(|own| steps.contains(&own.start));
+        documents.any(|own| own.len() > 1 || self.question.tokens[self.path[own.start].words.start].is_numbering())
+    }
+
+    fn remarks(&self, steps: Range<usize>) -> Vec<Found> {
+        let Some(mark) = self.mark(&steps) else { return Vec::new() };
+        let (inside, path, new) = (&self.path[steps.clone()], &self.path, self.news(&steps));
+        let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
+        let is_doubtful = if is_lead { self.may_lead_into(&steps, mark, &new) } else { self.may_amend(&steps, mark, &new) };
+        let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
+        let is_asking = inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent, Word::Rate])) && !self.is_numbered(&steps);
+        let remark = Remark {
+            claims: self.claims(&steps),
+            names_something: !new.is_empty() || is_lead && is_asking && mark != Mark::Reason,
+            is_unknown: mark != Mark::Citation && inside.iter().any(|arc| is_ordinary(arc)),
+            is_doubtful: is_doubtful || is_lead && has_new(is_matter) && path[steps.end..].iter().any(|arc| self.question.tokens[arc.words.start].key == "it" && !arc.is_free()),
+        };
+        // One that plainly is no part of the question wins even where its words could be read as part of it.
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
-        let is_context = is_sentence && mark == Mark::Apart && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc));
-        let is_plainly_one = (is_lead && (cites || is_context || mark == Mark::Reason && !is_run_on && steps.len() > 3) || cites && is_sentence && !has_new(is_matter) && !has_new(qualifies)) && (is_sentence && cites && new.is_empty() || mark == Mark::Reason && !says(ASKING) && outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent])) || !inside.iter().any(|arc| asks(arc) && !arc.is(&[Word::Which]) || matches!(arc.meaning.sense, Sense::Standard(_)) && !outside().any(|arc| arc.is(&[Word::HowMany, Word::Percent, Word::List, Word::Which]))));
+        let is_counted = self.outside(&steps).any(|arc| arc.is(&[Word::HowMany, Word::Percent, Word::List, Word::Which]));
+        let holds_a_request = is_asking || !is_counted && inside.iter().any(|arc| is_output(arc) || matches!(arc.meaning.sense, Sense::Statistic(_)));
+        let is_plainly_one = match mark {
+            Mark::Citation if is_sentence && new.is_empty() => true,
+            _ if holds_a_request => false,
+            Mark::Reason => self.follows(steps.end, BREAKS) && steps.len() > 3,
+            Mark::Citation => (is_lead || is_sentence) && (new.iter().all(|step| self.is_title(*step)) || !has_new(is_matter) && !has_new(qualifies) || is_lead && is_sentence),
+            _ => is_lead && is_sentence && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc)),
+        };
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
-        let cost = if is_plainly_one { -named - weights::TIE } else { weights::ASIDE } + if is_doubtful { weights::SKIPPED } else { 0 };
+        let cost = if is_plainly_one { -named - steps.len() as i32 / 2 } else { weights::ASIDE };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
         let around = match new.iter().filter(|step| is_matter(path[**step])).collect::<Vec<_>>()[..] {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
-        let part = |steps| self.stretch(steps, Remark { names_something: false, is_unknown: false, ..remark.clone() }, cost.max(0) + weights::PHRASE);
-        around.into_iter().filter_map(part).chain(self.stretch(steps, remark.clone(), cost)).collect()
+        let part = |steps| self.stretch(steps, Remark { claims: remark.claims.clone(), ..Remark::default() }, cost.max(0) + weights::PHRASE);
+        let whole = self.stretch(steps, remark.clone(), cost + if remark.is_doubtful { weights::SKIPPED } else { 0 });
+        around.into_iter().filter_map(part).chain(whole).collect()
     }
 }
 

@@ -19,7 +19,7 @@ pub enum Word {
     DueTo, AnyReason, LedTo, Assessor,
     Above, Below, OrMore, OrLess, Inclusive, Times, Consecutive, Old, Missing, Yes, False,
     Before, After, OnOrAfter, OnOrBefore, Within, While, Together, AnyOrder, NotNeeded, Onset, Ended, Lasting,
-    Change, Increase, Decrease, Shift, Containing,
+    Change, Increase, Decrease, EitherWay, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
     EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, AsCovariates, AsControl, ControlIs, Common, Incidental,
     Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
@@ -72,7 +72,7 @@ pub enum Sense {
 }
 
 /// A lead-in or a remark, which is set aside and is never a condition.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Remark {
     /// The figures that it claims.
     pub claims: Vec<f64>,

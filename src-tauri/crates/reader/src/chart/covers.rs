@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Chart;
-use crate::phrase::Phrase;
+use super::{Chart, Edge};
 
 pub struct Cover {
     pub edges: Vec<usize>,
@@ -13,7 +12,7 @@ pub struct Cover {
 
 impl Chart<'_> {
     /// Every cover, cheapest first. `standing` is what a phrase costs as a part of one, if it can be that.
-    pub fn covers(&self, standing: impl Fn(&Phrase) -> Option<i32>) -> impl Iterator<Item = Cover> {
+    pub fn covers(&self, standing: impl Fn(&Edge) -> Option<i32>) -> impl Iterator<Item = Cover> {
         let end = self.starts.len() - 1;
         // For each node, its edges with the least that a cover can cost from there through them.
         let mut onward: Vec<Vec<(i32, usize)>> = vec![Vec::new(); end + 1];
@@ -23,7 +22,7 @@ impl Chart<'_> {
         for node in (0..end).rev() {
             let through = self.starts[node].iter().flatten().filter_map(|place| {
                 let edge = &self.edges[*place];
-                Some((edge.cost + standing(&edge.phrase)? + least(&onward, edge.to)?, *place))
+                Some((edge.cost + standing(edge)? + least(&onward, edge.to)?, *place))
             });
             let mut through: Vec<_> = through.collect();
             through.sort_unstable();

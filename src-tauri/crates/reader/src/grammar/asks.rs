@@ -139,7 +139,7 @@ rules! { here;
     "a list of the subjects" [[List] [From] (Subjects who)] => asked(Ask::List, Head::Subjects(who.clone())).costing(1);
     "distinct USUBJID" [[Different] (Field field)] => field.plays(&[Role::SubjectId]).then(|| asked(Ask::HowMany, Head::Subjects(Default::default())))?;
     "distinct subject IDs" [[Different] [List]] => asked(Ask::HowMany, Head::Subjects(Default::default()));
-    "in 40% of subjects" [[In Occurred] {In} (Slot slot)] => matches!(slot, S::Claim(_, Some(Head::Subjects(_)))).then(|| Slot(slot.clone()))?;
+    "in 40% of subjects" [[In Occurred By] {In By} (Slot slot)] => matches!(slot, S::Claim(_, Some(Head::Subjects(_)))).then(|| Slot(slot.clone()))?;
     "do not split by arm" [[Not No] {Took To Distribution Separately} (Grouping splits)] => {
         let [crate::phrase::Split::Field(field)] = splits.as_slice() else { return None };
         Slot(S::Release(Some(field.place.field.clone())))
@@ -148,4 +148,12 @@ rules! { here;
     "values, not changes" [[Comma] [Not] (Change change)] => (change.sign.is_none() && change.amount.is_none()).then(|| idle(Idle::Including(None)).costing(2))?;
     "whether or not at the same visit" [[Regardless NotNeeded] {Of Whether Or Not Them Those Occurred At On} [Together]] => idle(Idle::Both);
     "rather than each subject" [[RatherThan Not] (Slot slot)] => (*slot == S::PerSubject).then(|| idle(Idle::Rejected(Some(Counted::Subjects))))?;
+    "there were no cases of rash" [[Exists Be] [No] (Records records)] => Slot(S::Claim(Default::default(), Some(Head::Records(records.clone())))).costing(-2);
+    "as 81% vs 70%" [[As Be] (Amount amount) {Versus And} (Amount other)] => (amount.is_exact() && other.is_exact()).then(|| Slot(S::Claim(amount.clone(), None)).costing(-2))?;
+    "was 30 days" [[As Be] (Amount amount)] => amount.is_exact().then(|| Slot(S::Claim(amount.clone(), None)).costing(-1))?;
+    "drop the restriction to women" [[Regardless] [Restriction] {To On Of} (Subjects who)] => Slot(S::Release(Some(who.whole().field()?.clone())));
+    "events and how many censored" [(Records events) (Join _) {A HowMany Of Be Subjects} (Trait traits)] => {
+        (is_unit(events) && traits.one()?.is(sage_plan::Quality::Censored)).then_some(Word(W::Survival).costing(-2))?
+    };
+    "did any of them" [(Asker asker) [Of] (Subjects who)] => (*asker == Ask::Exists && who.is_pronoun).then(|| asked(*asker, Head::Subjects(who.clone())).costing(-1))?;
 }

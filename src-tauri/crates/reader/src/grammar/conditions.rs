@@ -87,7 +87,9 @@ rules! { here;
     "whose ALT was high" [[Whose] (Records records)] => having(records, None, Form::Modifier).filter(|_| records.every(|kind| !kind.is_bare()))?;
     "whose ALT rose" [[That] (Records records)] => {
         let is_verb = |kind: &Kind| kind.says(|one| matches!(one, T::Change(_) | T::Shift)) || kind.is_implied() && kind.noun.is_none();
-        having(records, None, Form::Modifier).filter(|_| records.every(is_verb))?
+        let is_term = records.one().is_some_and(|kind| kind.term().is_some() && kind.traits.is_empty() && !kind.is_drug() && !kind.is_closed);
+        let made = having(records, is_term.then_some(Topic::Events), Form::Modifier).filter(|_| is_term || records.every(is_verb))?;
+        made.phrase.costing(made.cost + 2 * i32::from(is_term))
     };
     "was rash the only AE" [[Be] (Records records) (Records other)] => {
         let mut kind = records.one()?.clone();
@@ -181,9 +183,12 @@ rules! { here;
     };
     "Asian disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?;
-    "started with a normal ALT" [[Onset] {Of} [With At] (Records records)] => {
-        let first = records.edited(|kind| need(kind.is_tested()).map(|()| kind.add(&T::quality(Quality::Baseline), false)).filter(|()| kind.traits.iter().filter(|own| own.any(T::is_timing)).count() < 3))?;
-        having(&first.edited(|kind| Some(kind.traits.dedup()))?, None, Form::Verb)?
+    "started with a normal ALT" [[Onset] {Of Study} [With At] (Records records)] => {
+        let mut first = records.clone();
+        let kind = first.leaves_mut().into_iter().next().filter(|kind| kind.is_tested())?;
+        let result = kind.traits.iter().position(|own| own.any(T::is_result)).filter(|_| !kind.says(|one| one.is(Quality::Baseline)));
+        result.into_iter().for_each(|place| kind.traits.insert(place, T::quality(Quality::Baseline)));
+        having(&first, None, Form::Verb)?
     };
     "used a statin before" [(Condition own) [Before]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "chemotherapy before the study" [(Condition own) (Records earlier)] => {

@@ -105,7 +105,7 @@ rules! { here;
     "lack of efficacy dropouts" [(Reason reasons) (State said)] => for_reasons(said, reasons)?.costing(1);
     "AE-related discontinuations" [(Reason reasons) (Trait related) (State said)] =>
         for_reasons(said, reasons).filter(|_| related.every(|one| one.is(Quality::Related)))?;
-    "lack of efficacy" [(Reason reasons)] => for_reasons(&Said::Ending(Ending { is_implied: true, ..ending(here, Way::Discontinued) }), reasons)?.costing(3);
+    "lack of efficacy" [(Reason reasons)] => for_reasons(&Said::Ending(Ending { is_implied: true, ..ending(here, Way::Discontinued) }), reasons).filter(|_| reasons.leaves().into_iter().flatten().all(|own| !own.to_lowercase().contains("adverse")))?.costing(3);
     "due to lack of efficacy" [[DueTo For Why] {Of Be Why} (Reason reasons)] => for_reasons(&Said::Ending(Ending { is_implied: true, ..ending(here, Way::Discontinued) }), reasons)?.costing(1);
     "lack of efficacy as the reason" [(Reason reasons) {As} [Why]] => Reason(reasons.clone());
     "other than lack of efficacy" [[Except Not] {DueTo For} (Reason reasons)] => Reason(reasons.negated());
@@ -155,4 +155,5 @@ rules! { here;
     "reason for stopping was lack of efficacy" [[Why] {For Of} (State said) {Be Of} (Reason reasons)] => for_reasons(said, reasons)?.costing(-crate::weights::REASON);
     "received a drug other than the one assigned" [[Took Had Treated] {A Any With} [Treatment One] [Differs Except] {One Treatment To That Which Them Be Had Have From A Their It} [Randomized Planned]] => State(Said::Fact(status(Status::ArmsDiffer)));
     "received a different drug than assigned" [[Took] {A} [Different] [Treatment] [From Versus To] {One Treatment To That Which Them Be Had Have A Their It} [Randomized Planned]] => State(Said::Fact(status(Status::ArmsDiffer)));
+    "actual arm differed from the one assigned" [(Field own) {Be That} [Differs] {One Treatment To That Which Them Be Had Have A Their It} [Randomized Planned]] => own.is_arm().then(|| State(Said::Fact(status(Status::ArmsDiffer))))?;
 }

@@ -207,8 +207,7 @@ rules! { here;
         Field(field.clone())
     };
     "subject age" [[Subjects Study] (Field field)] => field.place.is_subject().then(|| Field(field.clone()).costing(1))?;
-    "causality to study drug" [(Field field) [To With Of On] [Treatment]] =>
-        field.plays(&[Role::Causality, Role::Action, Role::TreatmentDays, Role::CumulativeDose, Role::Dose]).then(|| Field(field.clone()))?;
+    "causality to study drug" [(Field field) [To With Of On] [Treatment]] => (matches!(field.place.field, F::Column(_)) || field.plays(&[Role::Causality, Role::Action, Role::TreatmentDays, Role::CumulativeDose, Role::Dose])).then(|| Field(field.clone()))?;
     "planned arm" [(word @ Planned Randomized Actual) (Field field)] => {
         need(field.place.field == F::Arm)?;
         Field(of_subject(here, if word == W::Actual { Role::ActualArm } else { Role::PlannedArm }))
@@ -243,9 +242,13 @@ rules! { here;
         let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
         tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
     };
-    "sites other than 101" [(Field field) [Except] (Condition own)] => {
+    "sites other than 101" [(Field field) {Be} [Except Not] (Condition own)] => {
         let Condition(own) = on_basis(field, own)? else { return None };
         Condition(own.said.negated().standing(Form::Bare))
     };
     "those under 18" [[Those Them] {With} (Amount amount)] => amount.is_comparison().then(|| Amount(amount.clone()))?;
+    "25 <= BMI < 30" [(Amount least) (Op op) (Field field) (Amount most)] => {
+        need(least.is_bare() && !op.is_upward() && !most.op?.is_upward() && most.bound.is_none())?;
+        measured(here, field, &A { bound: Some((op.mirrored(), least.number)), ..most.clone() })?
+    };
 }

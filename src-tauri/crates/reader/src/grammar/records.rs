@@ -169,7 +169,11 @@ rules! { here;
     };
     "preferred term of rash" [(Field field) {Of Be That With In Stop} (Records records)] => {
         need(field.is_plain() && records.every(|kind| kind.term().is_some() && field.plays(&[Role::Term, Role::Class, Role::ReportedTerm]) || kind.is_tests() && field.plays(&[Role::ParameterName, Role::ParameterCode])))?;
-        rejoined(records, &[Junction::And], Junction::Or).filter(|_| field.plays(&[Role::Term]) && records.every(|kind| kind.traits.is_empty())).unwrap_or(Records(records.clone()))
+        rejoined(records, &[Junction::And], Junction::Or).filter(|_| field.plays(&[Role::Term]) && records.every(|kind| kind.traits.is_empty())).map_or(Records(records.clone()).into(), |any| any.costing(-1))
+    };
+    "events whose term contains rash" [(Records noun) {Comma} [Whose With] (Field field) {That Be} (Records records)] => {
+        need(field.is_plain() && field.plays(&[Role::Term, Role::ReportedTerm]) && records.every(|kind| kind.term().is_some()))?;
+        with_noun(here, records, noun, Side::Leading)?.costing(-1)
     };
     "rash terms" [(Records records) (Field field)] => {
         need(field.is_plain() && field.plays(&[Role::Term, Role::ParameterName]))?;
@@ -301,4 +305,19 @@ rules! { here;
         need(amount.unit == Some(U::Times) && records.every(|kind| kind.term().is_some()))?;
         counted(here, records, amount, None, Side::Leading)?.costing(1)
     };
+    "one of their AEs" [[Either] {Their} (Records records)] => closed(records).filter(|_| records.one().is_some_and(|kind| kind.noun.is_some()))?;
+    "warfarin and some other medication" [(Records named) {Comma} [And But] {A Any Also} [Other] (Records noun)] => {
+        let mut other = noun.one().filter(|kind| kind.is_bare() && kind.home.is_some() && named.every(|own| own.term().is_some()))?.clone();
+        other.add(&Tree::One(T::Named(named.clone().into())).negated(), false);
+        Records(named.joined(Junction::Both, &Tree::One(other))?)
+    };
+    "grade 3 in either direction" [(Records records) {Comma} [EitherWay]] => Records(records.edited(|kind| {
+        for traits in &mut kind.traits {
+            if let Tree::One(T::Change(change @ crate::phrase::Change { amount: Some(_), sign: None, .. })) = traits.clone() {
+                let each = [1.0, -1.0].map(|sign| Tree::One(T::Change(crate::phrase::Change { sign: Some(sign), ..change.clone() })));
+                *traits = Tree::Joined(Junction::Or, each.into());
+            }
+        }
+        need(!kind.says(|one| matches!(one, T::Level(_))))
+    })?);
 }

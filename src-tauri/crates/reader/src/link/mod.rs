@@ -185,6 +185,7 @@ impl Question<'_> {
             Sense::Word(Word::Visits) if is_number(span.end) && !last.is_plural() => false,
             Sense::Filler if first.key == "fall" && span.start > 0 && self.tokens[span.start - 1].key == "a" => false,
             Sense::Word(Word::Subjects) if ["group", "cohort"].contains(&phrase.as_str()) => !self.tokens[..span.start].last().is_some_and(|last| ["each", "per", "by", "every"].contains(&last.key.as_str())),
+            Sense::Topic(_) if first.key == "other" => !self.tokens[..span.start].last().is_some_and(|last| ["some", "and", "1"].contains(&last.key.as_str())),
             // "At all visits" is not "at all".
             Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.

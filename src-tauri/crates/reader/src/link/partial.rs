@@ -99,6 +99,12 @@ impl Question<'_> {
                 pool(&mut meanings, Meaning::new(meaning.sense.clone(), method, meaning.cost + cost));
             }
         }
+        // The words fit each of these names as well, however long the rest of it is.
+        let is_part = |own: &Meaning| own.method >= Method::Partial && matches!(own.sense, Sense::Parameter { .. });
+        let least = meanings.iter().filter(|own| is_part(own) && is_rare).map(|own| own.cost).min();
+        for own in meanings.iter_mut().filter(|own| is_part(own) && least.is_some_and(|least| own.cost <= least + 1)) {
+            own.cost = least.unwrap_or(own.cost);
+        }
         meanings
     }
 

@@ -30,7 +30,8 @@ fn listed_form(word: &str, lexicon: &Lexicon) -> Option<String> {
 
 pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
     for token in tokens.iter_mut() {
-        token.key = listed_form(&token.key, lexicon).unwrap_or_else(|| std::mem::take(&mut token.key));
+        let whole = LANGUAGE.phrases.clipped.get(&token.typed.to_lowercase()).filter(|_| !lexicon.phrases.has(&token.key));
+        token.key = whole.map(|word| crate::text::key(word)).or_else(|| listed_form(&token.key, lexicon)).unwrap_or_else(|| std::mem::take(&mut token.key));
     }
     for token in tokens.iter_mut().filter(|token| token.is_word() && !is_known(&token.key, lexicon)) {
         if let Some(word) = repaired(&token.key, lexicon).filter(|_| !token.is_capitals() || token.key.len() > 5) {

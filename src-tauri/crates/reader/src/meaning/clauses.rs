@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
 
     /// "High at week 4 and at week 8" is of one subject at both, unless each visit has its own count.
     fn at_both_visits(&mut self) {
-        let repeats_at = self.question.tokens.windows(2).any(|pair| ["and", "also"].contains(&pair[0].key.as_str()) && pair[1].key == "at");
+        let repeats_at = self.question.tokens.windows(2).any(|pair| ["and", "also", "as"].contains(&pair[0].key.as_str()) && pair[1].key == "at");
         let said = self.slots.clauses.iter_mut().flat_map(|clause| clause.said.leaves_mut());
         let kinds = said.filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None }).flatten();
         for traits in kinds.filter(|kind| kind.is_tested() && repeats_at).flat_map(|kind| &mut kind.traits) {

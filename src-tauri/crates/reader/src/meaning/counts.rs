@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
             need(is_asked || !self.is_quantity(&field) || self.slots.has(&[Word::Distribution]))?;
             need(is_wanted && (!field.plays(&[Role::Visit]) || is_asked || self.slots.has(&[Word::Distribution, Word::Table])))?;
             self.out.cost += if is_asked { 0 } else { crate::weights::LOOSE_FIELD };
-            let is_cued = is_asked || focus.is_none() && self.draft.reading.conditions.is_empty() || is_ranking || has_outcome || self.draft.reading.having.is_some() || field.is_arm() || field.pick.is_some() || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]);
+            let is_cued = is_asked || self.slots.counts_records && self.slots.asked == Asked::Records && self.question.tokens[..field.words.start].is_empty() || focus.is_none() && self.draft.reading.conditions.is_empty() || is_ranking || has_outcome || self.draft.reading.having.is_some() || field.is_arm() || field.pick.is_some() || self.is_comparing || self.slots.has(&[Word::Distribution, Word::Table, Word::Summary, Word::Each]);
             self.out.is_guess |= !is_cued && self.question.tokens.len() > MOST_NOTED;
             let has_other_outcome = focus.is_some() || !self.draft.reading.conditions.is_empty();
             self.group_by(&field, has_other_outcome && !has_outcome || is_asked && (is_ranking || self.draft.reading.having.is_some()), &mut focus)?;

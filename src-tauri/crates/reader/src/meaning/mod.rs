@@ -356,7 +356,7 @@ impl<'a> Resolver<'a> {
         if reading.analysis.is_some() || matches!(reading.measure, sage_plan::Measure::Survival { .. } | sage_plan::Measure::Summary { .. }) {
             slots.take(&[Word::Including, Word::Incidental]);
         }
-        let restricts = !reading.cohort.is_empty() || reading.records.is_some() || reading.population.is_some() || !reading.conditions.is_empty();
+        let restricts = slots.has(&[Word::Overall]) || !reading.cohort.is_empty() || reading.records.is_some() || reading.population.is_some() || !reading.conditions.is_empty();
         let is_included = |idle: &Idle| match idle {
             Idle::Including(traits) => traits.iter().flat_map(|own| own.leaves()).all(|one| !is_filtered(one, reading)),
             Idle::Both => reading.record_sets().len() > 1,

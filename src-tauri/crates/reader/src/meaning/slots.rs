@@ -73,8 +73,8 @@ pub struct Slots {
     pub having: Option<Having>,
     pub against: Option<Conditions>,
     needs_comparison: bool,
-    /// Which of the askers only a claim implies.
-    claimed_asker: Option<usize>,
+    /// What a claim asks for, if nothing else does.
+    claimed_asker: Option<Asker>,
     pub control: Option<Conditions>,
     pub pooled: Option<Vec<String>>,
     pub basis: Option<ArmBasis>,
@@ -112,7 +112,10 @@ impl Slots {
         }
         need(!slots.needs_comparison || !slots.methods.is_empty() || slots.covariates.is_some() || slots.has(&[Word::Compare, Word::Commoner]))?;
         need(slots.claims.is_empty() || slots.ranking.is_none())?;
-        slots.claimed_asker.filter(|_| slots.lists_subjects).map(|place| slots.askers.remove(place));
+        if let Some(asker) = slots.claimed_asker {
+            slots.askers.retain(|own| *own != Asker::What);
+            slots.askers.extend((!slots.lists_subjects && !slots.is_counting()).then_some(asker));
+        }
         slots.merge_nouns(catalog);
         Some(slots)
     }
@@ -195,6 +198,10 @@ impl Slots {
                 self.name(records);
                 let is_of_subjects = |kind: &Kind| kind.noun.is_none() && (kind.is_tested() || kind.name.is_none());
                 if records.any(is_of_subjects) || records.any(|kind| kind.count.is_some()) { Asked::Unsaid } else { Asked::Records }
+            }
+            Head::Field(field) if field.plays(&[sage_catalog::Role::SubjectId]) => {
+                self.is_distinct = false;
+                Asked::Subjects
             }
             Head::Field(field) => {
                 let field = self.attribute(field);
@@ -313,8 +320,8 @@ impl Slots {
             Slot::Claim(amount, head) => {
                 self.claims.push(amount.number);
                 let asker = if amount.unit == Some(Unit::Percent) { Asker::Percent } else { Asker::HowMany };
-                head.iter().for_each(|head| self.ask(asker, Some(head)));
-                self.claimed_asker = head.as_ref().map(|_| self.askers.len() - 1);
+                head.iter().for_each(|head| self.ask(Asker::What, Some(head)));
+                self.claimed_asker = head.as_ref().map(|_| asker);
             }
             Slot::Idle(Idle::Rejected(Some(unit))) => {
                 let is_records = *unit == sage_plan::Unit::Subjects;
@@ -335,9 +342,10 @@ impl Slots {
             let is_echo = |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
             let is_same = noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
             let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
+            let is_own = |other: usize| self.clauses[other].standing != Standing::Scope || self.statistics.is_empty();
             let is_history = noun.is_bare() && noun.home.as_ref().and_then(|home| catalog.dataset(home)).is_some_and(|own| own.topic() == Topic::History);
             let is_host = |other: &usize| {
-                *other != place && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || is_history || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
+                *other != place && is_own(*other) && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || is_history || noun.is_bare() && !self.claims.is_empty() || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
             };
             let merged = (0..self.clauses.len()).rev().filter(is_host).find_map(|other| {
                 let records = self.clauses[other].records()?.edited(|kind| {
