@@ -1,4 +1,4 @@
-use sage_api::{ConversationSummary, Exchange, Histogram, Request, Step, StoredResponse};
+use sage_api::{ConversationSummary, Exchange, Histogram, Request, Step, StoredResponse, Understanding};
 use sage_engine::Control;
 use tauri::AppHandle;
 use tauri::ipc::Channel;
@@ -27,6 +27,11 @@ pub async fn respond(
 #[tauri::command]
 pub async fn completions(app: AppHandle, typed: String) -> Reply<Vec<String>> {
     work(app, move |_, desk| Ok(desk.study()?.completions(&typed))).await
+}
+
+#[tauri::command]
+pub async fn understanding(app: AppHandle, conversation: Option<String>, typed: String) -> Reply<Option<Understanding>> {
+    work(app, move |engine, desk| Ok(engine.understanding(&*desk.study()?, &mut desk.conversation(), conversation.as_deref(), &typed))).await
 }
 
 #[tauri::command]

@@ -31,6 +31,7 @@ fn main() -> tauri::Result<()> {
             chat::histogram,
             chat::rename_conversation,
             chat::respond,
+            chat::understanding,
             chat::turns,
             claude::key_status,
             claude::models,

@@ -9,8 +9,14 @@
   import type { Chip, ChipAction } from '../api';
   import Menu from '../kit/Menu.svelte';
 
-  type Props = { chips: Chip[]; onedit: (action: ChipAction) => void; onfollow: (question: string) => void };
-  let { chips, onedit, onfollow }: Props = $props();
+  type Props = {
+    chips: Chip[];
+    /** The attributes that tie a chip to the words that gave it. */
+    tie: (chip: number) => object;
+    onedit: (action: ChipAction) => void;
+    onfollow: (question: string) => void;
+  };
+  let { chips, tie, onedit, onfollow }: Props = $props();
 
   const KINDS = {
     measure: { icon: Hash, name: 'Measure' },
@@ -36,7 +42,7 @@
 
 <div class="chips" role="group" aria-label="Understood as">
   <span class="caption">Understood as</span>
-  {#each chips.filter(({ kind }) => kind !== 'add') as chip (chip)}
+  {#each chips.filter(({ kind }) => kind !== 'add') as chip, index (chip)}
     {const { icon: Icon, name } = $derived(KINDS[chip.kind])}
     {const label = $derived(`${name}: ${chip.text}`)}
     {#if chip.actions.length > 0}
@@ -44,6 +50,7 @@
         class="chip {chip.kind}"
         aria-label={label}
         title={label}
+        {...tie(index)}
         items={items(chip)}
         otherwise={chip.kind === 'condition' ? swapFor : undefined}
       >
@@ -51,7 +58,7 @@
         <ChevronDown />
       </Menu>
     {:else}
-      <span class="chip {chip.kind}" title={label}><Icon /><span>{chip.text}</span></span>
+      <span class="chip {chip.kind}" title={label} {...tie(index)}><Icon /><span>{chip.text}</span></span>
     {/if}
   {/each}
   {#if additions.length > 0}
@@ -104,6 +111,7 @@
       background: none;
     }
 
+    .chip[data-lit],
     button.chip:hover,
     button.chip[aria-expanded='true'] {
       border-color: var(--accent);

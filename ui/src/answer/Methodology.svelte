@@ -28,7 +28,7 @@
       Assumed: methodology.defaults,
       Statistics: methodology.methods ?? [],
       'Your corrections': methodology.corrections_applied,
-      'Words not used': [methodology.ignored_words.join(', ')],
+      'Set aside': methodology.ignored_words,
       'Read by': [
         READERS[methodology.reader] ?? methodology.reader,
         ...(methodology.second_reader ? [SECOND_READERS[methodology.second_reader]] : []),

@@ -9,6 +9,7 @@
   import { isCovered } from '../lib/keys';
   import { STEPS } from '../lib/names';
   import ConversationBar from '../records/ConversationBar.svelte';
+  import Asked from './Asked.svelte';
   import Composer from './Composer.svelte';
   import Turn from './Turn.svelte';
   import Welcome from './Welcome.svelte';
@@ -104,7 +105,7 @@
         style:min-height={next || chat.running ? undefined : `${height - 44}px`}
         {@attach !next && toTop}
       >
-        <h2>{heading(turn)}</h2>
+        <h2>{#if turn.response.read_as}<Asked {chat} response={turn.response} />{:else}{heading(turn)}{/if}</h2>
         {#if 'sql' in turn.request && !turn.response.error}<p class="mono soft two-lines">{turn.request.sql}</p>{/if}
         <Turn {chat} {turn} {next} />
       </article>
@@ -162,6 +163,6 @@
   }
 
   .foot {
-    padding: 8px var(--margin) 12px;
+    padding: 8px var(--margin) 22px;
   }
 </style>

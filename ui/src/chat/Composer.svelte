@@ -9,6 +9,7 @@
   import type { Chat } from '../lib/chat.svelte';
   import { isCovered, isTextField, stepped } from '../lib/keys';
   import { loaded } from '../lib/loaded.svelte';
+  import SoFar from './SoFar.svelte';
 
   let { chat }: { chat: Chat } = $props();
 
@@ -127,6 +128,7 @@
   {:else}
     <button class="send button primary" aria-label="Send" disabled={!chat.draft.trim()}><ArrowUp /></button>
   {/if}
+  <SoFar {chat} />
 </form>
 
 {#if writingSql}

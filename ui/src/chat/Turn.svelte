@@ -53,10 +53,10 @@
 {/if}
 
 {#if response.claude}<SentToClaude used={response.claude} />{/if}
-{#if latest && chat.lesson && response.type === 'answer'}
+{#if latest && response.lesson}
   <div class="row soft">
     <button class="button" onclick={() => chat.send({ ask: 'Remember that' })}><Bookmark />Remember that</button>
-    <span class="grow">“{chat.lesson.phrase}” means: {describeMeaning(chat.lesson.meaning).text}</span>
+    <span class="grow">“{response.lesson.phrase}” means: {describeMeaning(response.lesson.meaning).text}</span>
   </div>
 {/if}
 {#if latest && response.suggestions.length > 0}

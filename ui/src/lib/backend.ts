@@ -29,6 +29,8 @@ export const importStudy = (name: string, paths: string[], onProgress: (progress
 export const respond = (conversation: string | null, request: api.Request, onStep: (step: api.Step) => void) =>
   start<api.Exchange, api.Step>('respond', { conversation, request }, onStep);
 export const completions = (typed: string) => invoke<string[]>('completions', { typed });
+export const understanding = (conversation: string | null, typed: string) =>
+  invoke<api.Understanding | null>('understanding', { conversation, typed });
 export const histogram = (responseId: string) => invoke<api.Histogram | null>('histogram', { responseId });
 
 export const conversations = (study: string, search: string) =>

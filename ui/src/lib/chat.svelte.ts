@@ -5,7 +5,6 @@ import type {
   Response,
   ReviewMark,
   ReviewStatus,
-  SavedPhrase,
   Step,
   StoredResponse,
 } from '../api';
@@ -28,8 +27,8 @@ export class Chat {
   sqlDraft = $state('');
   /** The turn that the view is to go to, if not the last. */
   wanted = $state<number>();
-  /** What the last turn taught, which the reviewer may save for the study. */
-  lesson = $state.raw<SavedPhrase | null>(null);
+  /** The chip that the pointer or the focus is on, or on whose words. */
+  pointed = $state.raw<{ response: string; chip: number }>();
   /** Each answer’s review marks by its id, oldest first. */
   marks = $state<Record<string, ReviewMark[]>>({});
 
@@ -57,8 +56,8 @@ export class Chat {
     const task = backend.respond(this.id, request, (step) => (this.step = step));
     this.running = { label, cancel: task.cancel };
     try {
-      const { conversation_id, response, lesson } = await task.result;
-      [this.id, this.lesson] = [conversation_id, lesson];
+      const { conversation_id, response } = await task.result;
+      this.id = conversation_id;
       this.wanted = undefined;
       this.turns = [...this.turns, { request, response }];
       // Text that was refused is not stored, so this is the only chance to mend it.
@@ -70,6 +69,13 @@ export class Chat {
     } finally {
       this.running = undefined;
     }
+  }
+
+  /** Lights a chip and its words together, while the pointer or the focus is on either. */
+  tie({ response_id: response }: Response, chip: number) {
+    const [on, off] = [() => (this.pointed = { response, chip }), () => (this.pointed = undefined)];
+    const isLit = this.pointed?.response === response && this.pointed.chip === chip;
+    return { 'data-lit': isLit || undefined, onpointerenter: on, onpointerleave: off, onfocus: on, onblur: off };
   }
 
   /** Goes to the last turn that holds these words. */

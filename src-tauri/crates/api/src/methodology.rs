@@ -15,7 +15,7 @@ pub struct Methodology {
     pub entities: Vec<Entity>,
     /// Each clinical default that the answer leaned on.
     pub defaults: Vec<String>,
-    /// Ordinary words of the question that played no part.
+    /// Lead-ins, remarks, and words that the reviewer agreed to leave out.
     pub ignored_words: Vec<String>,
     /// Earlier choices, corrections and saved words that shaped the reading.
     pub corrections_applied: Vec<String>,

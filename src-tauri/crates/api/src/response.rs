@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Check, ClaudeUse, ConfidenceLevel, Exhibit, Methodology, Signals};
+use crate::{Check, ClaudeUse, ConfidenceLevel, Exhibit, Methodology, SavedPhrase, Signals};
 
 /// One row of a result, with its columns in order.
 pub type Row = serde_json::Map<String, serde_json::Value>;
@@ -39,6 +39,14 @@ pub struct Response {
     pub confidence_cap: Option<String>,
     pub verification: Vec<Check>,
     pub understood_as: Vec<Chip>,
+    /// The question, cut where its words pass from one chip to another.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Stretch>>", optional)]
+    pub read_as: Vec<Stretch>,
+    /// What this turn taught, which "remember that" would save for the study.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub lesson: Option<SavedPhrase>,
     pub methodology: Option<Methodology>,
     pub clarification: Option<Clarification>,
     pub error: Option<Problem>,
@@ -85,6 +93,16 @@ pub enum ColumnPurpose {
     Measure,
     /// A value of a listed subject or record.
     Detail,
+}
+
+/// Some of a question's words.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Stretch {
+    pub text: String,
+    /// The place in `understood_as` of the chip that they gave.
+    pub chip: Option<usize>,
+    /// Whether they played no part.
+    pub is_set_aside: bool,
 }
 
 /// One part of what a question was understood as.

@@ -14,6 +14,7 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<DataCut>();
     types.visit::<DrawnFigure>();
     types.visit::<Exchange>();
+    types.visit::<Understanding>();
     types.visit::<ExportFormat>();
     types.visit::<Frequency>();
     types.visit::<Histogram>();

@@ -30,6 +30,9 @@ pub(crate) struct State {
     pub pending: Option<Pending>,
     /// Choices and corrections, oldest first.
     pub lessons: Vec<SavedPhrase>,
+    /// The lesson of the last turn, which "remember that" saves.
+    #[serde(default)]
+    pub offered: Option<SavedPhrase>,
     /// The latest answered questions, oldest first.
     pub earlier: Vec<Earlier>,
     /// What each placeholder that was sent to Claude stands for.

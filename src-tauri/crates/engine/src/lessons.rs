@@ -1,6 +1,6 @@
 //! What a reviewer teaches SAGE: choices and corrections for a conversation, and phrases saved for a study.
 
-use sage_api::{ErrorCode, Meaning, Problem, SavedPhrase};
+use sage_api::{Response, ResponseType, ErrorCode, Meaning, Problem, SavedPhrase};
 use sage_reader::{Choice, Doubt, Memory, Mode, Outcome, Taught, Understood};
 
 use crate::conversation::{Answered, Conversation};
@@ -28,13 +28,8 @@ pub(crate) fn of_choice(doubt: &Doubt, choice: &Choice) -> SavedPhrase {
 /// What "no, I meant ..." says about the words of the question that it corrects.
 ///
 /// Words that named a term exactly are left alone: that correction is a change of mind, not of meaning.
-pub(crate) fn of_correction(study: &Study, corrected: &Answered, correction: &Understood) -> Option<SavedPhrase> {
+pub(crate) fn of_correction(study: &Study, corrected: &Answered, typed: &str, correction: &Understood) -> Option<SavedPhrase> {
     (correction.mode == Mode::Correct).then_some(())?;
-    if let ([phrase], Some(term)) =
-        (corrected.loose_terms.as_slice(), correction.matches.iter().find(|found| found.is_term))
-    {
-        return Some(SavedPhrase { phrase: phrase.clone(), meaning: Meaning::Words(term.words.clone()) });
-    }
     let read = |memory: &Memory| match study.reader().read(
         &corrected.asked.question,
         corrected.asked.previous.as_ref(),
@@ -44,8 +39,17 @@ pub(crate) fn of_correction(study: &Study, corrected: &Answered, correction: &Un
         _ => None,
     };
     let doubts = read(&Memory::default())?.doubts;
-    let mut choices = doubts.iter().flat_map(|doubt| doubt.choices.iter().map(move |choice| of_choice(doubt, choice)));
-    choices.find(|lesson| read(&memory([lesson])).is_some_and(|other| other.reading == correction.reading))
+    let choices = doubts.iter().flat_map(|doubt| doubt.choices.iter().map(move |choice| of_choice(doubt, choice)));
+    let mut names = correction.spans.iter().filter(|span| span.is_name).map(|span| &span.bytes);
+    let meant = names.next().map(|first| &typed[first.start..names.next_back().unwrap_or(first).end.max(first.end)]);
+    let reworded = |phrase: &String| Some(SavedPhrase { phrase: phrase.clone(), meaning: Meaning::Words(meant?.to_owned()) });
+    // A lesson is kept only if the first question, read with it, is the corrected one.
+    corrected.loose_terms.iter().filter_map(reworded).chain(choices).find(|lesson| read(&memory([lesson])).is_some_and(|other| other.reading == correction.reading))
+}
+
+/// The lesson of a turn that is worth saving. A choice between readings of one whole question is not.
+pub(crate) fn to_offer(taught: &[SavedPhrase], response: &Response) -> Option<SavedPhrase> {
+    taught.last().filter(|lesson| response.kind == ResponseType::Answer && lesson.phrase != response.query).cloned()
 }
 
 /// How the methodology names a phrase that was taken as the reviewer taught.
@@ -93,18 +97,18 @@ impl Engine {
         Ok(self.store.remove_phrase(&study.info().study, phrase)?)
     }
 
-    /// Saves the conversation's latest choice or correction for the study, and says what it was.
+    /// Saves the last turn's choice or correction for the study, and says what it was.
     pub(crate) fn remember(&self, conversation: &mut Conversation) -> Result<String, Problem> {
-        let Some(lesson) = conversation.state.lessons.last().cloned() else {
-            return Ok("There is no choice or corrected word in this conversation to save yet.".to_owned());
+        let Some(lesson) = conversation.state.offered.clone() else {
+            return Ok("The last answer came of no choice or corrected word, so there is nothing to save.".to_owned());
         };
         let meaning = match &lesson.meaning {
             Meaning::Words(text) | Meaning::Choice { text, .. } => text.clone(),
             Meaning::Terms(terms) => terms.join(", "),
         };
         let said = format!("Saved for this study. \"{}\" means: {meaning}.", lesson.phrase);
-        self.save_phrase(&conversation.study, lesson)?;
-        conversation.state.lessons.pop();
+        self.save_phrase(&conversation.study, lesson.clone())?;
+        conversation.state.lessons.retain(|other| *other != lesson);
         Ok(said)
     }
 }

@@ -16,6 +16,7 @@ mod replies;
 mod respond;
 mod standard;
 mod study;
+mod wording;
 mod workbench;
 
 use std::ops::ControlFlow;

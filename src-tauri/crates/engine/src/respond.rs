@@ -60,6 +60,10 @@ impl Engine {
         let before = conversation.state.clone();
         let mut response = self.turn(conversation, &request, control).unwrap_or_else(replies::refusal);
         metadata::credit_dictionary(&conversation.state, &mut response);
+        if !matches!(request, Request::Drill(_) | Request::Profile(_)) {
+            response.lesson = lessons::to_offer(&conversation.state.lessons[before.lessons.len().min(conversation.state.lessons.len())..], &response);
+            conversation.state.offered.clone_from(&response.lesson);
+        }
         if let Request::Ask(text) | Request::Sql(text) | Request::Amend(Amendment { ask: text, .. }) = &mut request {
             if response
                 .error
@@ -271,8 +275,9 @@ impl Engine {
             .iter()
             .map(|(phrase, meaning)| lessons::credit(phrase, meaning, &saved, &state.lessons))
             .collect();
-        let response = run.answer(&reading, &binding, extract::provenance(&asked.question, &understood, moot, credits))?;
-        let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &understood));
+        let mut response = run.answer(&reading, &binding, extract::provenance(&asked.question, &understood, moot, credits))?;
+        crate::wording::tie(&mut response, &asked.question, &understood);
+        let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &asked.question, &understood));
         state.lessons.extend(lesson);
         let loose_terms = understood
             .matches

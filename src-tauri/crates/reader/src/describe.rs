@@ -1,12 +1,14 @@
 //! How the words of a question were matched to the study, for the methodology.
 
+use std::ops::Range;
+
 use sage_plan::english::{Words, listed, records_noun};
-use sage_plan::{Detail, Logic};
+use sage_plan::{Check, Detail, Logic};
 use strsim::jaro_winkler;
 
 use crate::lattice::Arc;
 use crate::link::Question;
-use crate::sense::{Method, Place, Sense};
+use crate::sense::{Word, Method, Place, Sense};
 use crate::text::{key, key_of};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +18,37 @@ pub struct Match {
     pub method: &'static str,
     pub score: u8,
     pub is_term: bool,
+}
+
+/// Some words of a question that a reading used.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Span {
+    pub bytes: Range<usize>,
+    /// What they stand for, in the words that a restated question would use.
+    pub about: String,
+    /// Whether they say what is to be worked out, as "how many" and "mean" do.
+    pub is_measure: bool,
+    /// Whether they name something, and do not only join other words.
+    pub is_name: bool,
+}
+
+pub fn span(question: Question, arc: &Arc) -> Option<Span> {
+    let (sense, typed) = (&arc.meaning.sense, question.quote(&arc.words));
+    let about = match sense {
+        Sense::Filler | Sense::English | Sense::Unknown | Sense::Skipped | Sense::Aside(_) => return None,
+        Sense::Word(Word::Comma | Word::Stop | Word::Correction | Word::Greeting | Word::Thanks) => return None,
+        Sense::Value(place, values) if place.is_subject() => {
+            Words::new(question.catalog).criterion(&crate::logic::fact(place.field.clone(), Check::OneOf(values.clone())))
+        }
+        Sense::Population(population) => population.title().to_owned(),
+        Sense::Quality(quality) => format!("{quality:?} {typed}"),
+        Sense::Word(word) => format!("{word:?}"),
+        Sense::Term(term) if term.is_saved => typed,
+        _ => describe(question, sense).unwrap_or(typed),
+    };
+    let is_measure = matches!(sense, Sense::Statistic(_)) || arc.is(&[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which]);
+    let is_name = !is_measure && (!matches!(sense, Sense::Word(_) | Sense::Op(_)) || arc.is(&[Word::Died, Word::Discontinued, Word::Completed]));
+    Some(Span { bytes: question.bytes(&arc.words), about, is_measure, is_name })
 }
 
 /// What a link stands for in the study, in a reviewer's words. None for a word of the language.

@@ -31,7 +31,7 @@ use std::sync::Arc;
 use sage_catalog::Catalog;
 use sage_plan::Reading;
 
-pub use describe::Match;
+pub use describe::{Match, Span};
 pub use follow::Mode;
 pub use memory::{Choice, Doubt, Memory, Taught};
 pub use outcome::{Outcome, Understood};

@@ -6,7 +6,7 @@ use sage_plan::english::Words;
 use sage_plan::{Fact, Logic, Reading, notation};
 
 use crate::candidates::{Candidate, MOST_OFFERS};
-use crate::describe::{Match, describe, matched};
+use crate::describe::{Span, span, Match, describe, matched};
 use crate::follow::Mode;
 use crate::gaps;
 use crate::lattice::Arc;
@@ -48,8 +48,8 @@ pub struct Understood {
     /// Each phrase that an earlier choice, correction or saved word settled, and what it was taken as.
     pub remembered: Vec<(String, String)>,
     pub matches: Vec<Match>,
-    /// The bytes of the question that each of its phrases takes up.
-    pub phrases: Vec<Range<usize>>,
+    /// The words that it used, in order.
+    pub spans: Vec<Span>,
     /// The bytes of its lead-ins and remarks, and of the words that the reviewer agreed to leave out.
     pub set_aside: Vec<Range<usize>>,
     /// Words that could matter and found no place. With any, the reading is only part of the question.
@@ -183,7 +183,7 @@ fn understood(question: Question, best: Candidate, doubts: &mut Doubts, is_chose
         remembered: Vec::new(),
         unplaced: Vec::new(),
         matches: best.arcs.iter().filter_map(|arc| matched(question, arc)).collect(),
-        phrases: best.phrases.iter().filter(|words| !aside.contains(words)).map(|words| question.bytes(words)).collect(),
+        spans: best.arcs.iter().filter(|arc| !arc.words.is_empty()).filter_map(|arc| span(question, arc)).collect(),
         set_aside: aside.iter().map(|words| question.bytes(words)).collect(),
         claims,
         understanding: [(is_guess, GUESSED), (meant.is_shaky, SHAKY)].into_iter().find(|own| own.0).map_or(100, |own| own.1),

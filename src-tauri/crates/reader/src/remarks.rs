@@ -31,7 +31,7 @@ const SCOPING: &[Word] = &[
 ];
 const BREAKS: &[Word] = &[Word::Comma, Word::Stop, Word::Dash];
 const IDLE: &[Word] = &[Word::Greeting, Word::Thanks, Word::Comma, Word::Stop, Word::And, Word::Also, Word::But];
-const SPEAKERS: [&str; 12] = ["i", "me", "my", "you", "we", "us", "our", "i'd", "i'm", "i've", "i'll", "we're"];
+const SPEAKERS: [&str; 13] = ["i", "me", "my", "you", "we", "us", "our", "i'd", "i'm", "i've", "i'll", "we're", "let"];
 const LONGEST_HEADING: usize = 4;
 /// In steps.
 const LONGEST: usize = 50;
@@ -177,20 +177,24 @@ impl Finder<'_> {
         let is_lead = !self.path[..steps.start].iter().any(|arc| asks(arc) || names(arc)) || asks(self.path.get(steps.end).unwrap_or(&inside[0]));
         let cites = self.is_numbered(steps) || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
         let has_subjects = inside.iter().any(|arc| arc.is(&[Word::Subjects, Word::Those]));
-        let is_prose = words > 2 && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
+        let is_prose = words > 2 && ordinary * 4 >= words.min(8) && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
         let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
         let is_apart = self.follows(steps.start, BREAKS);
         let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
-        let is_statement = is_sentence && words > 2 && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1)) && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have]));
+        let is_statement = is_sentence && words > 2 && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1)) && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have, Word::Never]));
+        let is_rhetorical = is_sentence && ordinary > 0 && words > 3 && self.news(steps).is_empty();
         // "I" and "it is" open a statement, and not a reason.
         let gives_reason = gives_reason && !(is_lead && (SPEAKERS.contains(&self.typed(opening)) || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
+        let is_concluded = self.follows(steps.end, BREAKS) && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end)) && ordinary > 0;
+        let gives_reason = gives_reason || is_lead && is_concluded;
         let mark = match is_lead {
             true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
             // A list that trails off only gives examples.
             false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
             _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) => Mark::Citation,
             true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
-            true if (is_addressed || self.reasons.contains(&opening)) && is_asked_outside && is_plain || !is_scope && (is_heading || is_statement) => Mark::Apart,
+            true if is_addressed && is_sentence && is_asked_outside && ordinary > 0 => Mark::Apart,
+            true if (is_addressed || self.reasons.contains(&opening)) && is_asked_outside && (is_plain || words > 2 && self.follows(steps.end, BREAKS)) || !is_scope && (is_heading || is_statement || is_rhetorical) => Mark::Apart,
             true if !is_scope && is_prose && is_plain => Mark::Prose,
             false if gives_reason && (is_addressed || is_sentence || is_apart && words > 3) => Mark::Reason,
             false if is_apart && (is_addressed || has(steps.start, &[Word::Check])) => Mark::Apart,
@@ -242,8 +246,8 @@ impl Finder<'_> {
         };
         let is_pointed_at = (steps.end..self.path.len()).any(points) || after.iter().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
         let is_context = mark == Mark::Reason && !is_run_on && !says(&[Word::Only]) && !(says(&[Word::Subjects, Word::Those]) && says(&[Word::That, Word::Who, Word::With]));
-        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]);
-        let is_instruction = says(INSTRUCTING) && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
+        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]) && self.typed(steps.end - 1) != ":";
+        let is_instruction = says(INSTRUCTING) && !(says(&[Word::Pooled]) && self.typed(steps.end - 1) == ":") && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
         let holds_a_question = says(&[Word::HowMany, Word::List, Word::Percent]) && new.iter().any(|step| !self.is_title(*step)) && !self.is_numbered(steps);
         let names_output = inside.len() <= LONGEST_HEADING && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1) && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
         runs_into
@@ -303,7 +307,7 @@ impl Finder<'_> {
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
         let cost = if is_plainly_one { -named - steps.len() as i32 / 2 } else { weights::ASIDE };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
-        let around = match new.iter().filter(|step| is_matter(path[**step])).collect::<Vec<_>>()[..] {
+        let around = match new.iter().filter(|step| is_matter(path[**step]) || matches!(path[**step].meaning.sense, Sense::Reason(_))).collect::<Vec<_>>()[..] {
             [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
@@ -320,7 +324,7 @@ pub fn find(question: Question, lattice: &Lattice) -> Vec<Found> {
     finder.reasons = (0..length).filter(|step| finder.is_marked(*step, Word::Because)).collect();
     let Finder { path, documents, reasons, .. } = &finder;
     let is_between_words = |step: &usize| [0, length].contains(step) || path[*step].words.start >= path[step - 1].words.end;
-    let opens = |step: &usize| finder.follows(*step, BREAKS) || reasons.contains(step) || finder.can_be(*step, &[Word::For]);
+    let opens = |step: &usize| finder.follows(*step, BREAKS) || reasons.contains(step) && path[..*step].iter().any(|arc| asks(arc) || arc.is(&[Word::Stop, Word::Comma])) || finder.can_be(*step, &[Word::For]);
     let runs_on = |step: usize| {
         finder.can_be(step - 1, &[Word::Says]) || documents.iter().any(|own| own.end == step) || reasons.contains(&step) || asks(path[step])
             || path[step].is_free() && !path[step - 1].is_free() || path[step].is(&[Word::Whether, Word::Exists, Word::Distribution])

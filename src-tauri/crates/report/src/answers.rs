@@ -174,7 +174,7 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
             ("Assumed", how.defaults.join("\n")),
             ("Statistical methods", how.methods.join("\n")),
             ("Corrections", how.corrections_applied.join("\n")),
-            ("Words not used", how.ignored_words.join(", ")),
+            ("Set aside", how.ignored_words.join("\n")),
             ("Overall", totals.collect::<Vec<_>>().join(", ")),
             ("Reader", how.reader.clone()),
             (

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use sage_api::{Entity, ErrorCode, Problem, Response, Step};
 use sage_catalog::{Column, Dataset, Role, Topic};
+use sage_plan::{Detail, GroupSource, Logic, Reading};
 use sage_reader::{Memory, Mode, Outcome, Taught, Understood};
 use sage_study::meddra::{Index, Level, key};
 use serde::de::DeserializeOwned;
@@ -89,13 +90,14 @@ impl Engine {
         adopted.iter_mut().for_each(|one| one.recorded.retain(|term| coded.contains(term.as_str())));
         let memory = taught(&adopted);
         let outcome = run.step(Step::Extract, || extract::read(study, asked, &memory));
+        let is_scope = |words: &String| ["narrow", "broad"].iter().any(|scope| holds(&key(words), scope));
+        if matches!(&outcome, Outcome::Read(understood) if understood.unplaced.iter().any(is_scope)) {
+            return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
+        }
         let resolved = run.step(Step::Resolve, || clarify::resolve(study, asked, outcome, memory, cancel));
         Ok(Some(match resolved {
             Resolved::Sure(mut understood, moot) => {
-                if false
-                {
-                    return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
-                }
+                credit_groups(&mut understood.reading, &adopted);
                 let mismatches: Vec<_> =
                     other_version(study, &index).into_iter().chain(strangers(&coded, &index)?).collect();
                 let is_group = |one: &Adopted| !matches!(one.mention.entry.level, Level::Preferred | Level::LowerLevel);
@@ -133,6 +135,23 @@ pub(crate) fn credit_dictionary(state: &State, response: &mut Response) {
                 response.warnings.push(warning.clone());
             }
         }
+    }
+}
+
+/// The reader took each of the dictionary's groups for one of the reviewer's own.
+fn credit_groups(reading: &mut Reading, adopted: &[Adopted]) {
+    let filters = reading.record_sets_mut().into_iter().flat_map(|records| &mut records.filters);
+    for detail in filters.flat_map(Logic::leaves_mut) {
+        let Detail::Group(group) = detail else { continue };
+        let Some(entry) = adopted.iter().find(|one| one.stand_in == group.name).map(|one| &one.mention.entry) else { continue };
+        group.name.clone_from(&entry.name);
+        group.source = match entry.level {
+            Level::HighLevel => GroupSource::Hlt,
+            Level::HighLevelGroup => GroupSource::Hlgt,
+            Level::Narrow => GroupSource::SmqNarrow,
+            Level::Broad => GroupSource::SmqBroad,
+            Level::Preferred | Level::LowerLevel => group.source,
+        };
     }
 }
 

@@ -156,4 +156,5 @@ rules! { here;
         (is_unit(events) && traits.one()?.is(sage_plan::Quality::Censored)).then_some(Word(W::Survival).costing(-2))?
     };
     "did any of them" [(Asker asker) [Of] (Subjects who)] => (*asker == Ask::Exists && who.is_pronoun).then(|| asked(*asker, Head::Subjects(who.clone())).costing(-1))?;
+    "the ones who" [[One] [Who]] => asked(Ask::Which, Head::Subjects(Default::default()));
 }

@@ -123,7 +123,7 @@ rules! { here;
     "died of sepsis" [(State said) [DueTo From Of] (Condition cause)] => {
         need(cause.form == Form::Bare && cause.said.field() == Some(&F::Role(Role::DeathCause)))?;
         amended(said, |own| need(own.way == Way::Died))?;
-        Condition(Tree::Joined(Junction::Both, vec![Tree::One(said.clone()), cause.said.clone()]).standing(Form::Verb)).costing(-2)
+        Condition(Tree::Joined(Junction::Both, vec![Tree::One(said.clone()), cause.said.clone()]).standing(Form::Verb)).costing(-5)
     };
     "day of discontinuation" [(Field field) {Of To} (State said)] => {
         let Said::Ending(own @ Ending { way: Way::Discontinued, reasons: None, .. }) = said else { return None };

@@ -246,7 +246,7 @@ rules! { here;
         let Condition(own) = on_basis(field, own)? else { return None };
         Condition(own.said.negated().standing(Form::Bare))
     };
-    "those under 18" [[Those Them] {With} (Amount amount)] => amount.is_comparison().then(|| Amount(amount.clone()))?;
+    "those under 18" [[Those Them] {With} (Amount amount)] => (amount.is_comparison() && !amount.means_any()).then(|| Amount(amount.clone()).costing(1))?;
     "25 <= BMI < 30" [(Amount least) (Op op) (Field field) (Amount most)] => {
         need(least.is_bare() && !op.is_upward() && !most.op?.is_upward() && most.bound.is_none())?;
         measured(here, field, &A { bound: Some((op.mirrored(), least.number)), ..most.clone() })?

@@ -337,8 +337,9 @@ impl Lexicon {
         {
             // The sponsor's own category is as likely as a body system of the same name.
             let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
+            let place = if is_category && dataset.topic() == Topic::Other { Place { datasets: vec![dataset.name.clone()], ..place } } else { place };
             // A condition is an event before it is what a medication was for.
-            let cost = cost + if matches!(role, Some((Role::Indication, _))) { weights::UNLIKELY } else { 0 };
+            let cost = cost + if matches!(role, Some((Role::Indication | Role::DeathCause, _))) { weights::UNLIKELY } else { 0 };
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
             // "Poor risk" and "colonic disease" take one word of the label.
             let words = label.iter().filter(|_| is_subject && role.is_none()).flat_map(|label| without_brackets(label).split(' '));
@@ -386,8 +387,7 @@ impl Lexicon {
                 let words = bag(name);
                 let stands_alone = name.chars().filter(|letter| letter.is_alphabetic()).count() > 1
                     && !name.starts_with(['<', '>'])
-                    && !LANGUAGE.book.has(&key(name))
-                    && !self.phrases.has(&words);
+                    && (place.plays(Role::DeathCause) || !LANGUAGE.book.has(&key(name)) && !self.phrases.has(&words));
                 if ["US", "UK"].contains(&name) {
                     let spellings = format!("{name} | {}.{} | {}.{}.", &name[..1], &name[1..], &name[..1], &name[1..]);
                     self.phrases.add_list(

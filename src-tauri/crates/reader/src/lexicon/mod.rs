@@ -19,7 +19,7 @@ use crate::weights;
 
 /// Words of a label or name that say nothing about what it holds.
 const SOFT_WORDS: &str = "flag | population | indicator | status | score | total | level | value | analysis | pooled | group | category | n | y | \
-                          number | subject | patient | serum | plasma | or | and | is | was | event | adverse | ae | a | result | parameter | baseline | any | time | first | prior";
+                          number | subject | patient | serum | plasma | or | and | is | was | event | adverse | ae | a | result | parameter | baseline | any | time | first";
 
 /// A name that some of its words may stand for.
 struct Name {

@@ -18,7 +18,7 @@ use crate::thesaurus::THESAURUS;
 use crate::weights;
 
 /// How the words begin that speak of a time to an event.
-const TIMED: [&str; 12] = ["time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv", "tt", "free"];
+const TIMED: [&str; 14] = ["composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv", "tt", "free"];
 const LONGEST_PHRASE: usize = 12;
 /// A shorthand may stand for others, but not without end.
 const DEEPEST_REWRITE: u8 = 3;
@@ -70,6 +70,8 @@ impl Question<'_> {
         phrases.retain(|link| {
             !comparisons.iter().any(|whole| whole.start < link.span.start && link.span.end == whole.end)
         });
+        let outputs: Vec<_> = phrases.iter().filter_map(|link| if let Sense::Standard(own) = link.meaning.sense { Some(own) } else { None }).collect();
+        phrases.retain(|link| !matches!(link.meaning.sense, Sense::Covered(own) if !outputs.contains(&own)));
         self.join_split_verbs(&mut phrases);
         let mut links = self.literals();
         for span in spans() {
@@ -138,7 +140,7 @@ impl Question<'_> {
 
     /// A term that is also the category of a dataset of its own may be meant in either.
     fn weigh_own_datasets(&self, links: &mut [Link]) {
-        let is_own = |name: &String| self.catalog.dataset(name).is_some_and(|own| own.topic() == sage_catalog::Topic::Other);
+        let is_own = |name: &String| self.catalog.dataset(name).is_some_and(|own| own.topic() != sage_catalog::Topic::Events);
         let is_category = |link: &&Link| matches!(&link.meaning.sense, Sense::Value(place, _) if place.plays(sage_catalog::Role::Category) && place.datasets.iter().any(is_own));
         let categories: Vec<_> = links.iter().filter(is_category).map(|link| (link.span.clone(), link.meaning.cost)).collect();
         for link in links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Term(_))) {

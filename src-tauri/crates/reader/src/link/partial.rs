@@ -54,7 +54,7 @@ impl Question<'_> {
         };
         let is_busy = |place: usize| phrases.iter().filter(has_job).any(|link| link.span.contains(&place));
         let is_filler = |place: usize| {
-            phrases.iter().any(|link| link.span == (place..place + 1) && link.meaning.sense == Sense::Filler)
+            phrases.iter().any(|link| link.span == (place..place + 1) && link.meaning.sense == Sense::Filler && link.meaning.cost <= weights::FILLER)
         };
         let has_open = span.clone().any(|place| {
             self.tokens[place].is_word() && self.tokens[place].key.len() > 1 && !is_busy(place) && !is_filler(place)

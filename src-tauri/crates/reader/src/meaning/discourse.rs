@@ -134,7 +134,7 @@ impl Resolver<'_> {
             slots.take(&[Word::Restore, Word::Including]).then_some(Turn::Plain)
         } else if names_nothing && self.draft.mode != Mode::Correct && slots.take(&[Word::Not, Word::No]) {
             Some(Turn::Complement { asks_how_many: slots.asks(&[Asker::HowMany, Asker::Percent]) })
-        } else if names_nothing && self.is_past && slots.lists_subjects && self.draft.mode == Mode::Swap && matches!(last.conditions[..], [sage_plan::Logic::Not(_)]) {
+        } else if names_nothing && self.is_past && slots.lists_subjects && matches!(last.conditions[..], [sage_plan::Logic::Not(_)]) {
             // "And the ones who did?"
             (slots.askers, slots.asked, slots.lists_subjects) = (Vec::new(), Asked::Unsaid, false);
             Some(Turn::Complement { asks_how_many: true })

@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
     fn name_filter(&mut self, kind: &Kind, set: &mut Set<'a>) -> Option<()> {
         let name = kind.name.clone().or_else(|| self.test_of_unit(kind).filter(|_| kind.home.is_none()));
         // "A serious one" is of whatever was named last.
-        let is_one = kind.is_implied() && kind.noun == Some(Noun::Vague) && kind.count.is_none() && self.named_last.is_some();
+        let is_one = kind.is_implied() && matches!(kind.noun, Some(Noun::Vague | Noun::Episodes)) && kind.count.is_none() && self.named_last.is_some();
         let is_the = kind.words.start.checked_sub(1).is_some_and(|before| self.question.tokens[before].key == "the");
         let is_one = is_one || is_the && kind.home.is_some() && self.is_singular_event(kind) && kind.pick.is_none() && kind.quantifier.is_none();
         let is_same_test = kind.is_implied() && self.named_last.as_ref().is_some_and(|own| own.dataset == set.dataset.name && !own.parameters().is_empty());

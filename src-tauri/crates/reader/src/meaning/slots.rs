@@ -342,7 +342,7 @@ impl Slots {
             let is_echo = |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
             let is_same = noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
             let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
-            let is_own = |other: usize| self.clauses[other].standing != Standing::Scope || self.statistics.is_empty();
+            let is_own = |other: usize| self.clauses[other].standing != Standing::Scope || !self.is_per_subject;
             let is_history = noun.is_bare() && noun.home.as_ref().and_then(|home| catalog.dataset(home)).is_some_and(|own| own.topic() == Topic::History);
             let is_host = |other: &usize| {
                 *other != place && is_own(*other) && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || is_history || noun.is_bare() && !self.claims.is_empty() || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
