@@ -185,12 +185,11 @@ impl Finder<'_> {
         let is_rhetorical = is_sentence && ordinary > 0 && words > 3 && self.news(steps).is_empty();
         // "I" and "it is" open a statement, and not a reason.
         let gives_reason = gives_reason && !(is_lead && (SPEAKERS.contains(&self.typed(opening)) || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
-        let is_concluded = self.follows(steps.end, BREAKS) && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end)) && ordinary > 0;
-        let gives_reason = gives_reason || is_lead && is_concluded;
+        let is_concluded = self.follows(steps.end, BREAKS) && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end));
+        let gives_reason = gives_reason || is_lead && is_concluded && words > 3;
         let mark = match is_lead {
             true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
-            // A list that trails off only gives examples.
-            false if is_apart && self.path[steps.end - 1].is(&[Word::Incidental]) && ["etc", "and"].contains(&self.typed(steps.end - 1)) => Mark::Citation,
+                        
             _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) => Mark::Citation,
             true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
             true if is_addressed && is_sentence && is_asked_outside && ordinary > 0 => Mark::Apart,
@@ -234,7 +233,7 @@ impl Finder<'_> {
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
         let is_run_on = !self.follows(steps.end, BREAKS);
         // A reason ends at its comma, and what is named after that, or with no comma at all, is the question's.
-        let second_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma]) && !self.has_bracket(*step, '('));
+        let second_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma, Word::Stop]) && !self.has_bracket(*step, '('));
         let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
         let runs_on = is_run_on && !opens_question || second_clause.is_some_and(|step| !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&step));
         let runs_into = runs_on && new.iter().any(|step| *step >= second_clause.unwrap_or(0) && !self.is_title(*step));
@@ -246,7 +245,7 @@ impl Finder<'_> {
         };
         let is_pointed_at = (steps.end..self.path.len()).any(points) || after.iter().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
         let is_context = mark == Mark::Reason && !is_run_on && !says(&[Word::Only]) && !(says(&[Word::Subjects, Word::Those]) && says(&[Word::That, Word::Who, Word::With]));
-        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]) && self.typed(steps.end - 1) != ":";
+        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || says(&[Word::Among]) && says(&[Word::Subjects]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]) && self.typed(steps.end - 1) != ":";
         let is_instruction = says(INSTRUCTING) && !(says(&[Word::Pooled]) && self.typed(steps.end - 1) == ":") && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
         let holds_a_question = says(&[Word::HowMany, Word::List, Word::Percent]) && new.iter().any(|step| !self.is_title(*step)) && !self.is_numbered(steps);
         let names_output = inside.len() <= LONGEST_HEADING && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1) && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
@@ -308,7 +307,7 @@ impl Finder<'_> {
         let cost = if is_plainly_one { -named - steps.len() as i32 / 2 } else { weights::ASIDE };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
         let around = match new.iter().filter(|step| is_matter(path[**step]) || matches!(path[**step].meaning.sense, Sense::Reason(_))).collect::<Vec<_>>()[..] {
-            [&topic] if is_lead && !is_doubtful && !has_new(qualifies) => vec![steps.start..topic, topic + 1..steps.end],
+            [&topic] if is_lead && !is_doubtful && !has_new(qualifies) && !self.outside(&steps).any(is_matter) => vec![steps.start..topic, topic + 1..steps.end],
             _ => Vec::new(),
         };
         let part = |steps| self.stretch(steps, Remark { claims: remark.claims.clone(), ..Remark::default() }, cost.max(0) + weights::PHRASE);

@@ -1,7 +1,7 @@
 //! Whether two readings, or a reading and Claude's SQL, give the same numbers. Row order and column names do not matter.
 
 use sage_plan::algebra::{Output, Plan};
-use sage_plan::{Measure, Reading, Unit};
+use sage_plan::{Grouping, Target, Measure, Reading, Unit};
 use sage_sql::{Cancel, Table};
 use serde_json::Value;
 
@@ -57,8 +57,20 @@ fn lead(reading: &Reading) -> (Option<std::mem::Discriminant<Measure>>, bool) {
     ((!is_count).then(|| std::mem::discriminant(&reading.measure)), is_of_records)
 }
 
+/// Where everyone is counted, a group of its own is always 100%, and has the same count as a share of the whole.
+fn as_distribution(reading: &Reading) -> Reading {
+    let mut reading = reading.clone();
+    let is_everyone = reading.measure == Measure::Count(Unit::Subjects) && reading.conditions.is_empty() && reading.records.is_none();
+    if let ([group], true) = (&mut reading.groups[..], is_everyone && reading.standard.is_none())
+        && let Grouping::By(field) = group.clone()
+    {
+        *group = Grouping::Across(Target::Subject(field));
+    }
+    reading
+}
+
 pub(super) fn of_readings(study: &Study, first: &Reading, second: &Reading, cancel: &Cancel) -> bool {
-    let [ours, theirs] = [first, second].map(|reading| choices::parts(study, reading).0);
+    let [ours, theirs] = [first, second].map(|reading| choices::parts(study, &as_distribution(reading)).0);
     let is_alike = |((our_reading, ours), (their_reading, theirs)): (
         &(Reading, sage_plan::Binding),
         &(Reading, sage_plan::Binding),

@@ -227,14 +227,9 @@ fn a_follow_up_does_not_reach_past_a_question_that_was_left_unclarified() {
 }
 
 #[test]
-fn a_whole_question_that_is_taken_as_a_follow_up_says_so() {
-    let warns_after_rash = |question| {
-        let mut chat = STUDY.chat();
-        chat.ask("How many women had rash?");
-        let response = chat.ask(question);
-        assert_eq!(response.kind, ResponseType::Answer);
-        format!("{:?}", response.warnings).contains("read as a follow-up")
-    };
-    assert!(warns_after_rash("How many different preferred terms were reported on placebo?"));
-    assert!(!warns_after_rash("How many of those subjects were on placebo?"));
+fn a_whole_question_after_another_inherits_nothing() {
+    let question = "How many different preferred terms were reported on placebo?";
+    let alone = STUDY.ask(question).data;
+    assert!(alone.is_some());
+    assert_eq!(STUDY.ask(&format!("How many women had rash? >> {question}")).data, alone);
 }

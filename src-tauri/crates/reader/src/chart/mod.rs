@@ -174,9 +174,14 @@ impl<'a> Chart<'a> {
         [own].into_iter().chain(parts).collect()
     }
 
-    /// The edges that start at the first node.
+    /// Whether a rule makes a phrase of everything from the first node to this one.
     #[cfg(test)]
-    pub fn opening(&self) -> impl Iterator<Item = &Edge> {
-        self.starts[0].iter().flatten().map(|edge| &self.edges[*edge])
+    pub fn is_read_by(&self, rule: &'static Rule, end: usize) -> bool {
+        let category = if let Part::Phrase(category) = rule.pattern[0] { category } else { Category::Word };
+        let mut made = Vec::new();
+        for edge in self.starts[0][category as usize].iter().filter(|edge| self.fits(&rule.pattern[0], **edge)) {
+            self.extend(rule, 1, &mut vec![(*edge, &rule.pattern[0])], &mut made);
+        }
+        made.iter().flatten().any(|edge| edge.to == end)
     }
 }

@@ -41,7 +41,7 @@ fn range(here: &Here, first: &A, last: &A) -> Option<Phrase> {
 rules! { here;
     "65" [(Number number)] => amount(here, A { number: *number, ..A::default() });
     "3 kg" [(Amount own) (Unit unit)] => in_unit(here, own, unit.clone())?;
-    "5%" [(Amount own) [Percent]] => in_unit(here, own, U::Percent)?;
+    "5 percent" [(Amount own) [Percent]] => in_unit(here, own, U::Percent)?;
     "3 times" [(Amount own) [Times]] => in_unit(here, own, U::Times)?;
     "65 years old" [(Amount own) [Old]] => {
         let unit = own.time_unit().or(own.unit.is_none().then_some(TimeUnit::Years))?;

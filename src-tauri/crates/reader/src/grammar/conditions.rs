@@ -85,7 +85,7 @@ rules! { here;
         owned(records, word, Form::Modifier)?
     };
     "whose ALT was high" [[Whose] (Records records)] => having(records, None, Form::Modifier).filter(|_| records.every(|kind| !kind.is_bare()))?;
-    "whose ALT rose" [[That] (Records records)] => {
+    "who gained 3 kg" [[That] (Records records)] => {
         let is_verb = |kind: &Kind| kind.says(|one| matches!(one, T::Change(_) | T::Shift)) || kind.is_implied() && kind.noun.is_none();
         let is_term = records.one().is_some_and(|kind| kind.term().is_some() && kind.traits.is_empty() && !kind.is_drug() && !kind.is_closed);
         let made = having(records, is_term.then_some(Topic::Events), Form::Modifier).filter(|_| is_term || records.every(is_verb))?;
@@ -181,7 +181,7 @@ rules! { here;
         let made = having(&Tree::One(kind), None, Form::Verb)?;
         if traits.is_negated() { no(made)? } else { made }.phrase.costing(crate::weights::IMPLIED_RECORDS)
     };
-    "Asian disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
+    "ileal disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?;
     "started with a normal ALT" [[Onset] {Of Study} [With At] (Records records)] => {
         let mut first = records.clone();
@@ -190,12 +190,12 @@ rules! { here;
         result.into_iter().for_each(|place| kind.traits.insert(place, T::quality(Quality::Baseline)));
         having(&first, None, Form::Verb)?
     };
-    "used a statin before" [(Condition own) [Before]] => is_sponsors(own).then(|| Condition(own.clone()))?;
+    "chemotherapy before" [(Condition own) [Before]] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "chemotherapy before the study" [(Condition own) (Records earlier)] => {
         let home = here.catalog.dataset(earlier.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
         (is_sponsors(own) && home.topic() == Topic::History).then(|| Condition(own.clone()))?
     };
-    "previously failed methotrexate" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
+    "previous chemotherapy" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
     "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
     "took warfarin or digoxin but not both" [(word @ Took Had) (Condition own)] => {
         need(own.form == Form::Bare && own.said.junction() == Some(Junction::Both))?;

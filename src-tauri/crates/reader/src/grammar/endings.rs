@@ -71,7 +71,7 @@ rules! { here;
     "randomised" [[Randomized]] => State(is_in(Population::Randomized));
     "enrolled" [[Enrolled]] => State(Said::Fact(sage_plan::Logic::All(Vec::new())));
     "received study drug" [[Took Had] {Any A} [Treatment]] => State(is_in(Population::Safety));
-    "received at least one dose of study drug" [[Took Had] (Amount amount) [Dose Treatment]] => amount.means_any().then(|| State(is_in(Population::Safety)))?;
+    "received at least one dose" [[Took Had] (Amount amount) [Dose Treatment]] => amount.means_any().then(|| State(is_in(Population::Safety)))?;
     "treated with study drug" [(State said) [Of With To] {Any} [Treatment]] => matches!(said, Said::Fact(_)).then(|| State(said.clone()))?;
     "enrolled in the study" [(State said) [In To] [Study]] => State(said.clone());
     "safety population = Y" [(State said) {Be} [Yes]] => State(said.clone());
@@ -95,7 +95,7 @@ rules! { here;
             State(Said::Fact(sage_plan::Logic::all(checks.iter().map(|own| fact(F::Role(role), own.clone())).collect())))
         }
     };
-    "died on treatment" [(State said) (Trait traits)] => {
+    "died at any time" [(State said) (Trait traits)] => {
         need(traits.one()?.is(Quality::PostBaseline) || traits.one()?.is(Quality::AnyTime))?;
         amended(said, |_| Some(()))?
     };
@@ -109,7 +109,7 @@ rules! { here;
     "due to lack of efficacy" [[DueTo For Why] {Of Be Why} (Reason reasons)] => for_reasons(&Said::Ending(Ending { is_implied: true, ..ending(here, Way::Discontinued) }), reasons)?.costing(1);
     "lack of efficacy as the reason" [(Reason reasons) {As} [Why]] => Reason(reasons.clone());
     "other than lack of efficacy" [[Except Not] {DueTo For} (Reason reasons)] => Reason(reasons.negated());
-    "for reasons other than lack of efficacy" [(State said) {For DueTo AnyReason Any Why Comma But} (Reason reasons)] => for_reasons(said, reasons).filter(|_| reasons.is_negated())?.costing(-crate::weights::REASON);
+    "discontinued for reasons other than lack of efficacy" [(State said) {For DueTo AnyReason Any Why Comma But} (Reason reasons)] => for_reasons(said, reasons).filter(|_| reasons.is_negated())?.costing(-crate::weights::REASON);
     "stopped because of nausea" [(State said) [DueTo For From Of] (Records events)] => {
         let Said::Ending(own @ Ending { reasons: None, when: None, .. }) = said else { return None };
         let cause = match own.way {
@@ -125,7 +125,7 @@ rules! { here;
         amended(said, |own| need(own.way == Way::Died))?;
         Condition(Tree::Joined(Junction::Both, vec![Tree::One(said.clone()), cause.said.clone()]).standing(Form::Verb)).costing(-5)
     };
-    "day of discontinuation" [(Field field) {Of To} (State said)] => {
+    "study day of discontinuation" [(Field field) {Of To} (State said)] => {
         let Said::Ending(own @ Ending { way: Way::Discontinued, reasons: None, .. }) = said else { return None };
         need(field.plays(&[Role::StartDay]) && field.is_plain())?;
         Field(Attribute::new(Place::subject(F::ExitDay(own.exit.unwrap_or(Exit::Study))), here.words.clone()))

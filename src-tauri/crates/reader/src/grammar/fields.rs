@@ -178,7 +178,7 @@ rules! { here;
 
     "hospitalised" not "severity" [(Field field)] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "hospitalised = Y" [(Field field) {Be Of As Stop} [Yes]] => tested(here, field, checked(here, field, Check::Yes)?)?;
-    "smoker Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
+    "prior chemotherapy Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
         let Condition(yes) = tested(here, field, checked(here, field, Check::Yes)?)? else { return None };
         Condition(yes.said.joined(crate::phrase::Junction::Versus, &yes.said.negated())?.standing(Form::Bare))
     };
@@ -242,7 +242,7 @@ rules! { here;
         let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
         tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
     };
-    "sites other than 101" [(Field field) {Be} [Except Not] (Condition own)] => {
+    "race other than white" [(Field field) {Be} [Except Not] (Condition own)] => {
         let Condition(own) = on_basis(field, own)? else { return None };
         Condition(own.said.negated().standing(Form::Bare))
     };

@@ -62,10 +62,10 @@ rules! { here;
     };
     "dose of Zorvex" [[Dose] [Of] (Split split)] => matches!(split, By::Cohorts(_)).then(|| Split(split.clone()))?;
 
-    "by arm" [[By Each] {Each Of All} (Split split)] => Grouping(vec![split.clone()]);
+    "by arm" [[By Each Every] {Each Every Of All} (Split split)] => Grouping(vec![split.clone()]);
     "between the arms" not "in sex" [[Between In Among For] {All Both Different} (Split split)] => is_arm(split).then(|| Grouping(vec![split.clone()]).costing(1))?;
     "both arms" [[Both] (Split split)] => is_arm(split).then(|| Grouping(vec![split.clone()]))?;
-    "by arm and sex" [(Grouping own) [And Comma Times Or] {And Then Also} (Split split)] => Grouping([own.clone(), vec![split.clone()]].concat()).costing(2 * i32::from(matches!(split, By::Kinds(_))));
+    "by arm and sex" [(Grouping own) [And Comma Times Or] {And Then Also} (Split split)] => Grouping([own.clone(), vec![split.clone()]].concat()).costing(3 * i32::from(matches!(split, By::Kinds(_))));
     "by arm and by sex" [(Grouping own) [And] {Then Also} (Grouping more)] => Grouping([own.clone(), more.clone()].concat());
     "each dose and placebo" [(Grouping own) [And] {In On For} (Condition arms)] => {
         need(arms.said.arms()?.iter().all(|arm| sage_plan::is_control(arm)))?;

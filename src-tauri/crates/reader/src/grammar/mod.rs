@@ -14,6 +14,8 @@ mod records;
 mod results;
 mod statistics;
 mod subjects;
+#[cfg(test)]
+mod tests;
 mod times;
 mod traits;
 mod words;

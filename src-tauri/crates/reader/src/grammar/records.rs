@@ -158,7 +158,7 @@ rules! { here;
     "rash was serious" [(Records records) (Slot slot)] => with_predicate(here, records, predicate(slot)?, None)?;
     "AEs were all mild" [(Records records) {That} [Be] [All Only] {Of In} (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?;
     "rash only after day 30" [(Records records) {That Be} [Only Always] {Be} (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?;
-    "ALT always high" [[Always] (Records records)] => quantified(here, records, Quantifier::Every, Side::Leading)?;
+    "always high ALT" [[Always] (Records records)] => quantified(here, records, Quantifier::Every, Side::Leading)?;
 
     "cardiac AE" [(Records records) (Records noun)] => with_noun(here, records, noun, Side::Trailing)?;
     "gout in their history" [(Records records) {Occurred Had} [As In On At Of For Among] (Records noun)] => with_noun(here, records, noun, Side::Trailing)?.costing(noun.one()?.is_bare() && records.every(|kind| kind.name.is_none()));
@@ -266,7 +266,7 @@ rules! { here;
         need(field.is_plain() && field.plays(&[Role::Term, Role::ReportedTerm, Role::Class]))?;
         Some(*kind.count.as_mut()?.distinct.as_mut()? = field.place.field.clone())
     })?).costing(-1);
-    "PD as their best response" [(Records result) [As For] (Records test)] => {
+    "partial response as best overall response" [(Records result) [As For] (Records test)] => {
         let (Some(Name::Tests { dataset, results, .. }), mut named) = (&result.one()?.name, test.one()?.clone()) else { return None };
         let Some(Name::Tests { dataset: home, results: own, .. }) = &mut named.name else { return None };
         need(home == dataset && own.is_empty() && !results.is_empty())?;
@@ -295,7 +295,7 @@ rules! { here;
         Slot(S::Absent(format!("This study has no {} arm.", term.name))).costing(-crate::weights::PARTIAL)
     };
     "an event of any kind" [(Records records) [Containing]] => records.every(|kind| kind.name.is_none()).then(|| Records(records.clone()))?;
-    "the time to flare analysis" [(Records records) [Incidental]] => records.every(Kind::is_tests).then(|| Records(records.clone()))?;
+    "progression-free survival analysis" [(Records records) [Incidental]] => records.every(Kind::is_tests).then(|| Records(records.clone()))?;
     "still progression-free" [[Still] (Records records)] => {
         let Some(Name::Tests { dataset, .. }) = &records.one()?.name else { return None };
         (here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent).then(|| Records(records.clone()))?

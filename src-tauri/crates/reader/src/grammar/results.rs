@@ -20,7 +20,7 @@ fn by(change: &C, amount: &A) -> Option<Phrase> {
 rules! { here;
     "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) { 3 } else { 2 * i32::from(amount.is_bare()) });
     "to over 120" [[To] (Amount amount)] => level(amount);
-    "in mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
+    "mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
     "higher than creatinine" [(Op op) (Records other)] => {
         need(other.one().is_some_and(|kind| kind.is_tests() && !kind.is_tested()))?;
         Trait(Tree::One(T::Against(*op, other.one()?.clone().into())))
@@ -58,7 +58,7 @@ rules! { here;
         Change(C { from: Some(from.clone().into()), ..C::default() }).costing(1)
     };
     "to standing" [[To] (Trait to)] => to.one()?.plays(&[Role::TimePoint, Role::Position]).then(|| Trait(to.clone()))?;
-    "rose to high" [[To] (Trait to)] => to.every(|one| matches!(one, T::Side(_)) || one.plays(&[Role::Grade])).then(|| Trait(to.clone()).costing(1))?;
+    "to high" [[To] (Trait to)] => to.every(|one| matches!(one, T::Side(_)) || one.plays(&[Role::Grade])).then(|| Trait(to.clone()).costing(1))?;
 
     "shift" [[Shift]] => Trait(Tree::One(T::Shift));
     "normal to high" [(Trait from) [To] (Trait to)] => {

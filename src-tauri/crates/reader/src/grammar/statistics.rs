@@ -30,12 +30,12 @@ rules! { here;
         Slot(S::Having(Having::new(tally, amount.op.filter(|op| *op != O::Equal)?, amount.number), None))
     };
     "versus placebo" [[Versus] {On In With To Among For} (Subjects who)] => (!who.described.is_empty()).then(|| Slot(S::Against(who.whole())))?;
-    "from placebo" [(word @ From To Above Minus Differs) (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())).costing(if matches!(word, crate::sense::Word::To | crate::sense::Word::Above) { 1 } else { -1 }))?;
+    "from placebo" [(word @ From To Above Minus Differs) (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())).costing(if matches!(word, crate::sense::Word::To | crate::sense::Word::Above) { 1 } else { -2 }))?;
     "between placebo and Zorvex" [[Between] (Subjects who)] => who.whole().junction().map(|_| Subjects(who.clone()))?;
     "placebo as the reference" [(Subjects who) [AsControl]] => control(who)?;
     "reference is placebo" [[ControlIs] (Subjects who)] => control(who)?;
     "using placebo as the reference" [[Took Considering] (Slot slot)] => matches!(slot, S::Control(_)).then(|| Slot(slot.clone()))?;
-    "on placebo vs with Zorvex" [[Versus] (Condition own)] => own.said.every(|said| !matches!(said, Said::Arms(..))).then(|| Slot(S::Against(own.said.clone())).costing(1))?;
+    "versus with rash" [[Versus] (Condition own)] => own.said.every(|said| !matches!(said, Said::Arms(..))).then(|| Slot(S::Against(own.said.clone())).costing(1))?;
 
     "age" [(Field field)] => {
         need(field.place.is_subject() || field.plays(&[Role::Baseline]))?;
@@ -54,7 +54,7 @@ rules! { here;
     "age and sex" [(Covariates first) [And Comma Dash] {And} (Covariates rest)] => (first.len() == 1).then(|| Covariates([first.clone(), rest.clone()].concat()))?;
     "adjusting for age" [[Adjusting] {Stop Of} (Covariates own)] => Slot(S::Adjusted(own.clone()));
     "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
-    "on treatment and baseline" [(Covariates own)] => {
+    "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;
         Slot(S::Adjusted(own.clone())).costing(3)
     };

@@ -49,22 +49,22 @@ rules! { here;
     "treated subjects" [(State said) (Subjects who)] => leading(Tree::One(said.clone()).standing(Form::Bare), who).filter(|_| who.has_noun || who.whole().describes())?;
     "non-completers" [[Non] (State said)] => Subjects(Who::who(Tree::One(said.clone()).negated().standing(Form::Bare)));
     "gout patients" [(Records records) [Subjects]] => {
-        need(records.every(|kind| kind.name.is_some()))?;
+        need(records.every(|kind| kind.name.is_some() && !kind.says(|one| matches!(one, crate::phrase::Trait::Any(_) | crate::phrase::Trait::Time(..)) && !kind.is_tests())))?;
         let made = made_subjects(having(records, None, Form::Bare)?)?;
         made.phrase.costing(made.cost + 2)
     };
     "warfarin users" [(Records records) [Users]] => made_subjects(having(records, Some(sage_catalog::Topic::Medications), Form::Bare)?)?;
     "all subjects" [[All Any Either Every Different Total] {Of} (Subjects who)] => Subjects(who.clone());
-    "subject 01" [[Subjects] (Condition own)] => (own.said.field() == Some(&F::Role(Role::SubjectId))).then(|| Condition(own.clone()))?;
+    "subject S-01" [[Subjects] (Condition own)] => (own.said.field() == Some(&F::Role(Role::SubjectId))).then(|| Condition(own.clone()))?;
     "study subjects" [[Study] (Subjects who)] => who.has_noun.then(|| Subjects(who.clone()))?;
 
     "subjects with rash" [(Subjects who) (Condition own)] => {
         let made = trailing(who, own, false)?;
         made.phrase.costing(made.cost + i32::from(who.is_pronoun && !who.is_known))
     };
-    "of those" [[Among In For Within] (Subjects who)] => who.is_pronoun.then(|| Subjects(who.clone()).costing(2 * who.described.len() as i32))?;
+    "among those" [[Among In For Within] (Subjects who)] => who.is_pronoun.then(|| Subjects(who.clone()).costing(2 * who.described.len() as i32))?;
     "those over 65" [(Subjects who) (Condition own)] => trailing(who, own, true).filter(|_| who.is_pronoun && own.said.describes())?;
-    "subjects, who had rash" [(Subjects who) [Comma And] (Condition own)] => {
+    "women, who had rash" [(Subjects who) [Comma And] (Condition own)] => {
         need(own.form == Form::Modifier && !who.described.is_empty() && !who.whole().excludes(&own.said))?;
         let made = trailing(who, own, false)?;
         made.phrase.costing(made.cost + 2)
@@ -89,7 +89,7 @@ rules! { here;
         Condition(versus_the_rest(&own.said)?.standing(own.form)).costing(1 + i32::from(word == W::Not));
     "with and without gout" [[With Had] [Versus And] {Those Them Subjects} (Condition own)] =>
         Condition(versus_the_rest(&own.said.negated()).filter(|_| own.said.is_negated())?.standing(Form::Modifier));
-    "both doses pooled" [(Condition arms) {Comma Dose} [Pooled]] => super::joins::pooled(arms)?;
+    "Zorvex doses pooled" [(Condition arms) {Comma Dose} [Pooled]] => super::joins::pooled(arms)?;
     "pooled Zorvex" [[Pooled] {Both All Of} (Condition arms)] => super::joins::pooled(arms)?;
     "all Zorvex doses" [[All Both Any Either] {Of Dose} (Condition arms)] => arms.said.arms().filter(|named| named.len() > 1).map(|_| Condition(arms.clone()))?;
     "two Zorvex arms" [(Number number) (Condition arms)] => arms.said.arms().filter(|named| named.len() > 1 && named.len() as f64 == *number).map(|_| Condition(arms.clone()))?;

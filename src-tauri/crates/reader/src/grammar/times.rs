@@ -119,7 +119,7 @@ rules! { here;
     "from week 4 to week 12" [[From OnOrAfter Between Above Within] (Time when)] =>
         matches!(when, When::Between(..) | When::Days(_) | When::Compare { op: O::AtLeast, .. }).then(|| Time(when.clone()))?;
     "days 1 to 14 inclusive" [(Time when) {Comma} [Inclusive]] => Time(when.clone());
-    "at both weeks 4 and 12" [[Both] {At On} (Moments own)] => {
+    "both weeks 4 and 12" [[Both] {At On} (Moments own)] => {
         need(own.len() > 1)?;
         let at = |moment: &Moment| Tree::One(T::Time(When::At(vec![moment.clone()]), Edge::Start));
         Trait(Tree::Joined(Junction::Both, own.iter().map(at).collect()))

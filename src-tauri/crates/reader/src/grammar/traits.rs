@@ -41,7 +41,7 @@ fn denial(here: &Here, traits: &Traits) -> (Traits, i32) {
 }
 
 fn named(records: &Tree<Kind>) -> Option<Traits> {
-    need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && kind.quantifier.is_none() && !kind.is_bare() && kind.predicate == 0))?;
+    need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && !(kind.is_tests() && kind.says(T::is_timing)) && kind.quantifier.is_none() && !kind.is_bare() && kind.predicate == 0))?;
     need(!records.every(|kind| kind.name.is_none() && kind.noun.is_none() || kind.name == Some(crate::phrase::Name::Same) && kind.noun.is_none()))?;
     Some(Tree::One(T::Named(records.clone().into())))
 }
@@ -113,7 +113,7 @@ rules! { here;
         let T::Time(when, Edge::Start) = time.one()? else { return None };
         Trait(Tree::all(vec![outcome.clone(), Tree::One(T::Time(when.clone(), Edge::End))])).costing(-1)
     };
-    "of any severity" [[Any] (Field field)] => (!field.place.is_subject()).then(|| Trait(Tree::One(T::Any(field.place.field.clone()))))?;
+    "any severity" [[Any] (Field field)] => (!field.place.is_subject()).then(|| Trait(Tree::One(T::Any(field.place.field.clone()))))?;
 
     "not serious" [[Not] {Be As} (Trait traits)] => {
         let (denied, cost) = denial(here, traits);
@@ -142,7 +142,7 @@ rules! { here;
         let (denied, cost) = denial(here, traits);
         predicate(denied).costing(cost)
     };
-    "after dose 2" [[After] (Trait traits)] => {
+    "after booster" [[After] (Trait traits)] => {
         let is_dose = |one: &T| matches!(one.field(), Some(F::Column(name)) if name.ends_with("TPTREF") || name.contains("DOS") || name.contains("VAC"));
         traits.every(is_dose).then(|| Trait(traits.clone()))?
     };

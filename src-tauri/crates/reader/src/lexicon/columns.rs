@@ -337,7 +337,7 @@ impl Lexicon {
         {
             // The sponsor's own category is as likely as a body system of the same name.
             let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
-            let place = if is_category && dataset.topic() == Topic::Other { Place { datasets: vec![dataset.name.clone()], ..place } } else { place };
+            
             // A condition is an event before it is what a medication was for.
             let cost = cost + if matches!(role, Some((Role::Indication | Role::DeathCause, _))) { weights::UNLIKELY } else { 0 };
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });

@@ -19,6 +19,7 @@ use crate::weights;
 
 /// How the words begin that speak of a time to an event.
 const TIMED: [&str; 14] = ["composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv", "tt", "free"];
+const IMPERATIVES: [&str; 8] = ["list", "report", "show", "give", "read", "state", "say", "claim"];
 const LONGEST_PHRASE: usize = 12;
 /// A shorthand may stand for others, but not without end.
 const DEEPEST_REWRITE: u8 = 3;
@@ -89,7 +90,6 @@ impl Question<'_> {
         links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span)).for_each(|link| link.meaning.cost += 2 * weights::LINK);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
-        self.weigh_own_datasets(&mut links);
         self.weigh_endpoints(&mut links);
         self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
@@ -127,25 +127,15 @@ impl Question<'_> {
 
     /// With no word of time, "a bleed" is the event itself, and not the endpoint that is named after it.
     fn weigh_endpoints(&self, links: &mut [Link]) {
-        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word)));
-        for link in links.iter_mut().filter(|link| !is_timed && link.span.len() + usize::from(link.meaning.method != Method::Exact) > 1) {
+        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word))) || self.text.contains("at risk");
+        for link in links.iter_mut().filter(|link| !is_timed && (link.span.len() > 1 || link.meaning.method != Method::Exact)) {
             let Sense::Parameter { dataset, codes, .. } = &link.meaning.sense else { continue };
             let timed = self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
             let endpoint = timed.and_then(|own| own.parameter(codes.first()?));
-            if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) {
+            let is_spelled_out = link.span.len() > 4 && link.meaning.method < Method::Partial && !self.quote(&link.span).contains("event");
+            if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) && !is_spelled_out {
                 link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
-        }
-    }
-
-    /// A term that is also the category of a dataset of its own may be meant in either.
-    fn weigh_own_datasets(&self, links: &mut [Link]) {
-        let is_own = |name: &String| self.catalog.dataset(name).is_some_and(|own| own.topic() != sage_catalog::Topic::Events);
-        let is_category = |link: &&Link| matches!(&link.meaning.sense, Sense::Value(place, _) if place.plays(sage_catalog::Role::Category) && place.datasets.iter().any(is_own));
-        let categories: Vec<_> = links.iter().filter(is_category).map(|link| (link.span.clone(), link.meaning.cost)).collect();
-        for link in links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Term(_))) {
-            let rival = categories.iter().find(|(span, _)| *span == link.span).map(|(_, cost)| cost + weights::IMPLIED_RECORDS);
-            link.meaning.cost = link.meaning.cost.max(rival.unwrap_or(0));
         }
     }
 
@@ -188,6 +178,10 @@ impl Question<'_> {
             Sense::Filler if first.key == "fall" && span.start > 0 && self.tokens[span.start - 1].key == "a" => false,
             Sense::Word(Word::Subjects) if ["group", "cohort"].contains(&phrase.as_str()) => !self.tokens[..span.start].last().is_some_and(|last| ["each", "per", "by", "every"].contains(&last.key.as_str())),
             Sense::Topic(_) if first.key == "other" => !self.tokens[..span.start].last().is_some_and(|last| ["some", "and", "1"].contains(&last.key.as_str())),
+            // "The table lists 20" reports, and "list 20" asks.
+            Sense::Word(Word::Says) if tokens.len() == 1 && IMPERATIVES.contains(&first.typed.to_lowercase().as_str()) => {
+                self.tokens[..span.start].last().is_some_and(|last| ["i", "we", "to"].contains(&last.key.as_str()))
+            }
             // "At all visits" is not "at all".
             Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.
@@ -199,7 +193,7 @@ impl Question<'_> {
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
             
             Sense::Word(Word::Lowest | Word::Highest) if phrase.starts_with('m') && tokens.len() == 1 && is_number(span.end) => false,
-            Sense::Word(Word::Table) if is_number(span.end) => false,
+            Sense::Word(Word::Table) if is_number(span.end) && self.tokens.get(span.end + 1).is_none_or(|next| next.key != "%") => false,
             Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
             Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
             // A slash may stand inside a phrase, or end "w/".

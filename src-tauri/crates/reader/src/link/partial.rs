@@ -102,7 +102,7 @@ impl Question<'_> {
         // The words fit each of these names as well, however long the rest of it is.
         let is_part = |own: &Meaning| own.method >= Method::Partial && matches!(own.sense, Sense::Parameter { .. });
         let least = meanings.iter().filter(|own| is_part(own) && is_rare).map(|own| own.cost).min();
-        for own in meanings.iter_mut().filter(|own| is_part(own) && least.is_some_and(|least| own.cost <= least + 1)) {
+        for own in meanings.iter_mut().filter(|own| is_part(own) && least.is_some_and(|least| own.cost <= least + 1) && tokens.len() == 1) {
             own.cost = least.unwrap_or(own.cost);
         }
         meanings

@@ -119,7 +119,8 @@ impl<'a> Resolver<'a> {
         // "All" adds nothing to the records that are listed, but is the point of "how many had all of them resolve".
         let counts_subjects = self.slots.is_counting() && self.slots.asked != Asked::Records;
         let is_verdict = |one: &Trait| one.is_result() || one.plays(&[Role::Outcome]) || one.is(sage_plan::Quality::Unrelated) || one.is(sage_plan::Quality::Related);
-        let is_idle = |kind: &crate::phrase::Kind| kind.predicate == 0 && !(counts_subjects && kind.says(is_verdict) && kind.quantifier == Some(crate::phrase::Quantifier::Every));
+        let is_listed = self.slots.asks(&[Asker::List, Asker::Show, Asker::Which]);
+        let is_idle = |kind: &crate::phrase::Kind| kind.predicate == 0 && (kind.noun.is_some() || is_listed || kind.quantifier != Some(crate::phrase::Quantifier::Every) || !self.types(&["every"])) && !(counts_subjects && kind.says(is_verdict) && kind.quantifier == Some(crate::phrase::Quantifier::Every));
         let unquantified = records.edited(|kind| Some(kind.quantifier = kind.quantifier.filter(|_| !is_idle(kind))))?;
         need(Self::is_plain(&unquantified))?;
         let junction = match self.junction(records) {

@@ -31,6 +31,15 @@ fn ends_are_loose(pieces: &[Piece]) -> bool {
     })
 }
 
+/// Whether each "only" that no rule used stands beside something that it can restrict the answer to.
+fn only_restricts(pieces: &[Piece]) -> bool {
+    let restricts = |piece: &Piece| {
+        matches!(piece.phrase, Phrase::Condition(_) | Phrase::Subjects(_) | Phrase::Trait(_) | Phrase::Records(_) | Phrase::Word(Word::Overall) | Phrase::Slot(Slot::PerSubject | Slot::Only(_)))
+    };
+    let is_stray = |place: usize| *pieces[place].phrase == Phrase::Word(Word::Only) && !pieces[place.saturating_sub(1)..(place + 2).min(pieces.len())].iter().any(restricts);
+    !(0..pieces.len()).any(is_stray)
+}
+
 /// Each number that a reading compares something with.
 fn numbers(reading: &Reading) -> Vec<(&Field, f64)> {
     let details = reading.record_sets().into_iter().flat_map(|records| records.details());
@@ -42,7 +51,7 @@ fn numbers(reading: &Reading) -> Vec<(&Field, f64)> {
 
 impl Resolver<'_> {
     pub(super) fn discourse(&mut self, pieces: &[Piece]) -> Option<()> {
-        need(ends_are_loose(pieces))?;
+        need(ends_are_loose(pieces) && (self.previous.is_some() || only_restricts(pieces)))?;
         let said: Vec<_> = pieces.iter().skip_while(is_courtesy).collect();
         let is_mark = |piece: &&&Piece| matches!(piece.phrase, Phrase::Word(_));
         let marks: Vec<_> = said.iter().take_while(is_mark).filter_map(|piece| piece.opener).collect();

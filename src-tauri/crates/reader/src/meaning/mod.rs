@@ -190,7 +190,7 @@ impl<'a> Resolver<'a> {
             says_everyone: typed(&["everyon", "everybody"]),
             says_baseline: typed(&["baselin"]),
             says_also: words.contains(&Word::Also),
-            says_each: words.contains(&Word::Each),
+            says_each: words.contains(&Word::Each) || words.contains(&Word::Every),
             says_rather: words.contains(&Word::RatherThan),
             says_treated: words.contains(&Word::Treated) || words.contains(&Word::Took) && words.contains(&Word::Treatment),
             says_commoner: words.contains(&Word::Commoner),
@@ -237,6 +237,11 @@ impl<'a> Resolver<'a> {
 
     fn read(&mut self, pieces: &[Piece]) -> Option<()> {
         self.discourse(pieces)?;
+        // "Among women, who had a rash?" asks who.
+        let asks_who = self.question.tokens.windows(2).any(|pair| pair[0].key == "," && pair[1].key == "who");
+        self.out.cost += if asks_who && self.slots.askers.is_empty() && self.slots.statistics.is_empty() { 2 * crate::weights::PHRASE } else { 0 };
+        let is_then_alone = self.previous.is_none() && self.slots.clauses.iter().flat_map(|own| own.said.leaves()).filter(|own| !own.describes()).count() < 2;
+        self.out.is_guess |= is_then_alone && pieces.iter().any(|piece| !matches!(piece.phrase, Phrase::Word(_)) && piece.words.contains(&Word::Then) && self.slots.clauses.iter().all(|own| own.records().is_none()));
         if let Some(profile) = self.profile() {
             (self.out.reading, self.out.is_whole, self.out.has_matter) = (profile, true, true);
             return Some(());
@@ -263,7 +268,7 @@ impl<'a> Resolver<'a> {
         let is_mean = method.is_some_and(|own| !own.suits(&sage_plan::Measure::default()) && own != sage_plan::Method::LogRank);
         match () {
             () if standard.is_none() && self.is_survival() => self.survival()?,
-            () if standard.is_none() && (self.is_summary() || is_mean && self.previous.is_none()) => self.summary()?,
+            () if standard.is_none() && (self.is_summary() || is_mean && self.previous.is_none() && self.slots.methods.iter().all(|own| !own.suits(&sage_plan::Measure::default()) || *own == sage_plan::Method::Interval || *own == sage_plan::Method::Compare)) => self.summary()?,
             () => {
                 self.says_measured |= standard.is_some();
                 self.count()?
@@ -329,6 +334,9 @@ impl<'a> Resolver<'a> {
         }
         self.spent(&reading)?;
         need(!oddities::is_odd(&reading, mode != Mode::New, self.catalog))?;
+        if mode == Mode::New && oddities::asks_what_it_says(&reading) {
+            (self.out.is_guess, self.out.cost) = (true, self.out.cost + crate::weights::LOOSE_FIELD);
+        }
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
         Some(())

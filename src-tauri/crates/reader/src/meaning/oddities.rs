@@ -38,13 +38,13 @@ fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
 }
 
 /// Whether the answer would be the same for everyone that it is about: the mean age of those aged 70.
-fn asks_what_it_says(reading: &Reading, criteria: &[Criterion]) -> bool {
+pub fn asks_what_it_says(reading: &Reading) -> bool {
     let fixes = |test: &Test, field: &Field| {
         test.field == *field && (matches!(&test.check, Check::OneOf(values) if values.len() == 1) || matches!(test.check, Check::Compare(Op::Equal, _)))
     };
     let filters = || reading.records.iter().flat_map(|records| &records.filters);
     let is_fixed = |target: &Target| match target {
-        Target::Subject(field) => criteria.iter().any(|own| matches!(own, Logic::Is(Fact::Test(test)) if fixes(test, field))),
+        Target::Subject(field) => reading.cohort.iter().any(|own| matches!(own, Logic::Is(Fact::Test(test)) if fixes(test, field))),
         Target::Record(field) => filters().any(|own| matches!(own, Logic::Is(Detail::Test(test)) if fixes(test, field))),
     };
     let names_one_term = filters().any(|own| matches!(own, Logic::Is(Detail::Terms(terms)) if terms.len() == 1));
@@ -75,6 +75,6 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
         _ => false,
     });
     let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);
-    let is_roundabout = any_pair(&all, excludes_in_vain) || asks_what_it_says(reading, &all) || has_a_stray_noun(reading, catalog);
+    let is_roundabout = any_pair(&all, excludes_in_vain) || has_a_stray_noun(reading, catalog);
     reading.record_sets().into_iter().any(is_impossible) || is_no_one || compares_unlike || !is_follow_up && is_roundabout
 }

@@ -91,6 +91,10 @@ impl Resolver<'_> {
         need(method.is_none_or(|own| matches!(own, Method::Compare | Method::Interval | Method::RiskDifference)))?;
         need(standard != Standard::Profile && matches!(scope.measure, Measure::Count(_) | Measure::Exists | Measure::List(_)))?;
         let mut scope = Reading { standard: None, analysis: None, ..scope };
+        // A list that trails off names some of the overview's lines, and narrows nothing.
+        if standard == Standard::EventOverview && (self.types(&["etc"]) || self.question.text.contains("so on")) {
+            scope.records.iter_mut().for_each(|records| records.filters.retain(|own| *own == crate::logic::quality(sage_plan::Quality::Emergent)));
+        }
         for group in &mut scope.groups {
             if let Grouping::Across(Target::Subject(field)) = group.clone() && !matches!(field, Field::ExitReason(_)) {
                 *group = Grouping::By(field);

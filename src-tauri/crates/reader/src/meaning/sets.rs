@@ -256,6 +256,8 @@ impl<'a> Resolver<'a> {
                 Some(_) => traits.any(|one| one.plays(&[Role::Severity, Role::Grade])),
                 None => !traits.any(Trait::is_timing) && !traits.every(is_setting),
             };
+            // A point on a curve is a time that is named, and no time equals it exactly.
+            need(dataset.structure() != Structure::TimeToEvent || !matches!(traits.one(), Some(Trait::Level(own)) if own.is_exact()))?;
             set.last_said = Some(filter.clone());
             if is_test { &mut set.tests } else { &mut set.scope }.extend(conjuncts(filter));
         }

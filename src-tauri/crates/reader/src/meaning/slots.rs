@@ -176,7 +176,7 @@ impl Slots {
     }
 
     fn subjects(&mut self, who: &Subjects) {
-        self.has_pronoun |= who.is_pronoun && self.clauses.is_empty();
+        self.has_pronoun |= who.is_pronoun && self.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
         for own in &who.described {
             let standing = if own.form == Form::Scope { Standing::Scope } else { Standing::Describes };
             own.said.split(&[Junction::And]).into_iter().for_each(|part| self.clause(part.clone(), standing));

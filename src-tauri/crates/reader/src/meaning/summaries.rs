@@ -228,7 +228,7 @@ impl<'a> Resolver<'a> {
             }
         }
         self.slots.take(&[Word::Lasting, Word::Onset]);
-        self.slots.counting.take_if(|unit| *unit == Counted::Records || pick.is_some() || self.previous.is_some());
+        self.slots.counting.take_if(|unit| *unit == Counted::Records && focus.is_some() || pick.is_some() || self.previous.is_some());
         let is_own = !of.is_empty() && !self.draft.focus_is_implied;
         self.draft.says_measure = !statistics.is_empty() || ranks_subjects || self.slots.has(&[Word::Summary, Word::Distribution]) || self.draft.mode == Mode::Narrow && is_own;
         let n = ranking.and_then(|own| own.n).unwrap_or(1);

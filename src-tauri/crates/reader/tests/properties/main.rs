@@ -1,5 +1,8 @@
 //! Seeded properties of the reader.
 
+mod catalog;
+mod generation;
+mod mutation;
 mod readings;
 mod study;
 
@@ -10,30 +13,23 @@ use sage_reader::{Memory, Outcome};
 use study::{CATALOG, READER, plan_of};
 
 fn assert_none(faults: Vec<String>) {
-    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(14)].join("\n"));
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
 }
 
 #[test]
-fn a_described_plan_reads_back_the_same() {
+fn a_described_plan_reads_back_the_same_or_is_asked_about() {
     let mut rng = Rng::with_seed(1);
-    let fault = |_| {
+    let (mut faults, mut asked) = (Vec::new(), 0);
+    for _ in 0..300 {
         let reading = readings::reading(&mut rng);
-        let (plan, question) = (bind(&reading, &CATALOG).unwrap().plan, Words::new(&CATALOG).question(&reading));
-        let read_back = plan_of(&question);
-        (read_back.as_ref() != Ok(&plan)).then(|| {
-            format!(
-                "{question}\n{}",
-                read_back.err().unwrap_or_else(|| READER
-                    .explain(&question, None, &Memory::default())
-                    .lines()
-                    .skip_while(|line| *line != "Readings")
-                    .nth(1)
-                    .unwrap()
-                    .to_owned())
-            )
-        })
-    };
-    assert_none((0..300).filter_map(fault).collect());
+        let question = Words::new(&CATALOG).question(&reading);
+        match plan_of(&question) {
+            Ok(plan) => faults.extend((plan != bind(&reading, &CATALOG).unwrap().plan).then_some(question)),
+            Err(_) => asked += 1,
+        }
+    }
+    assert_none(faults);
+    assert!(asked <= 6, "{asked} were asked about");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use sage_catalog::Role;
 use sage_plan::*;
 
-use crate::study::VISITS;
+use crate::catalog::VISITS;
 
 fn one<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.usize(..options.len())].clone()

@@ -1,71 +1,12 @@
-//! The catalog of a small invented study.
+//! A reader of the invented study.
 
 use std::sync::{Arc, LazyLock};
 
-use sage_catalog::{Catalog, Column, Dataset, Kind, Parameter, ValueCount, Visit};
+use sage_catalog::Catalog;
 use sage_plan::{Plan, bind};
 use sage_reader::{Memory, Outcome, Reader};
 
-pub const VISITS: [&str; 3] = ["Baseline", "Week 4", "Week 12"];
-
-/// `NAME=a|b` is a text column with those values, and a bare name holds numbers.
-fn dataset(name: &str, rows: u64, columns: &str) -> Dataset {
-    let column = |spec: &str| {
-        let (name, values) = spec.trim().split_once('=').unwrap_or((spec.trim(), ""));
-        let values: Vec<_> = values
-            .split('|')
-            .filter(|value| !value.is_empty())
-            .map(|value| ValueCount { value: value.into(), rows: 1 })
-            .collect();
-        let (kind, distinct) = if values.is_empty() { (Kind::Number, 40) } else { (Kind::Text, values.len() as u64) };
-        Column { name: name.into(), kind, filled: rows, distinct, values, ..Column::default() }
-    };
-    let columns = format!("USUBJID=S-01|S-02; {columns}").split(';').map(column).collect();
-    Dataset { name: name.into(), relation: name.into(), rows, subjects: 40, columns, ..Dataset::default() }
-}
-
-fn labs() -> Dataset {
-    let columns = "PARAMCD=ALT|CREAT; PARAM=Alanine Aminotransferase (U/L)|Creatinine (umol/L); AVISIT=Baseline|Week 4|Week 12; \
-                   ADY; AVAL; BASE; CHG; PCHG; ANRHI; ANRLO; ABLFL=Y; ANRIND=HIGH|LOW|NORMAL";
-    let mut labs = dataset("ADLB", 240, columns);
-    let filled = labs.columns.iter().map(|column| (column.name.clone(), 120)).collect();
-    let alt = Parameter {
-        code: "ALT".into(),
-        name: "Alanine Aminotransferase (U/L)".into(),
-        unit: Some("U/L".into()),
-        rows: 120,
-        filled,
-        repeats: true,
-        ..Parameter::default()
-    };
-    labs.parameters = vec![
-        Parameter {
-            code: "CREAT".into(),
-            name: "Creatinine (umol/L)".into(),
-            unit: Some("umol/L".into()),
-            ..alt.clone()
-        },
-        alt,
-    ];
-    labs.visits = VISITS.map(|name| Visit { name: name.into(), rows: 80, ..Visit::default() }).into();
-    labs
-}
-
-pub static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
-    let subjects = "AGE; SEX=F|M; RACE=WHITE|ASIAN; SITEID=11|12; TRT01A=Placebo|Zorvex 10 mg|Zorvex 20 mg; \
-                    TRT01P=Placebo|Zorvex 10 mg|Zorvex 20 mg; SAFFL=Y; ITTFL=Y; PPROTFL=Y|N; DTHFL=Y; TRTDURD; \
-                    EOSSTT=COMPLETED|DISCONTINUED; DCSREAS=Adverse Event|Lack of Efficacy";
-    let events = "AEDECOD=RASH|NAUSEA|COUGH|BACK PAIN; AEBODSYS=EYE DISORDERS|CARDIAC DISORDERS; AESEV=MILD|MODERATE|SEVERE; \
-                  AESER=Y|N; AEREL=POSSIBLE|NONE; TRTEMFL=Y; AETOXGR=1|2|3; ASTDY";
-    let datasets = vec![
-        dataset("ADSL", 40, subjects),
-        dataset("ADAE", 90, events),
-        dataset("ADMH", 60, "MHDECOD=ASTHMA|GOUT"),
-        dataset("ADCM", 60, "CMDECOD=WARFARIN|DIGOXIN; ASTDY"),
-        labs(),
-    ];
-    Arc::new(Catalog { datasets })
-});
+pub static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(crate::catalog::catalog()));
 
 pub static READER: LazyLock<Reader> = LazyLock::new(|| Reader::new(Arc::clone(&CATALOG)));
 
@@ -78,4 +19,11 @@ pub fn plan_of(question: &str) -> Result<Plan, String> {
         Outcome::Read(read) => Err(read.doubts[0].question.clone()),
         other => Err(format!("{other:?}")),
     }
+}
+
+/// The reading of a question that would be answered at high confidence.
+pub fn trusted(question: &str) -> Option<sage_plan::Reading> {
+    let Outcome::Read(read) = READER.read(question, None, &Memory::default()) else { return None };
+    let is_sure = read.doubts.is_empty() && read.understanding >= 90 && read.matches.iter().all(|found| found.score >= 90);
+    (is_sure && bind(&read.reading, &CATALOG).is_ok()).then_some(read.reading)
 }
