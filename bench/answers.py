@@ -84,6 +84,21 @@ def on_pilot(workspace: Workspace) -> Row:
     return within(workspace, "A whole answer on the pilot", times=1, rounds=10, most_ms=50)
 
 
+def reading(workspace: Workspace) -> Row:
+    """The reader's own step, and the whole response to the most tangled questions that the length limit lets in."""
+    tangles = ["rash or not nausea and ", "women and not men or ", "not ALT over 3 or AST under 2 and ", "and or not "]
+    with Chat(workspace, workspace.home(1)) as chat:
+        steps = (step for question in QUESTIONS * 10 for step in chat.ask(question)[1]["methodology"]["steps"])
+        read = p95([step["ms"] for step in steps if step["step"] == "extract"])
+        slowest = 0.0
+        for words in tangles:
+            started = time.perf_counter()
+            chat.send({"ask": f"How many had {words * 2000}"[:2000]})
+            slowest = max(slowest, time.perf_counter() - started)
+    target = "p95 at most 10 ms; 2,000 tangled characters within 1 s"
+    return Row("Reading a question", target, f"p95 {read:.1f} ms; {slowest:.2f} s", read <= 10 and slowest <= 1)
+
+
 def at_ten(workspace: Workspace) -> Row:
     whole, bare = map(median, side_by_side(workspace, times=10, rounds=10))
     measured = f"{whole / bare:.1f} times: {whole:.0f} ms against {bare:.0f} ms"

@@ -17,6 +17,7 @@ ROWS = {
     "import": imports.growth,
     "xpt": imports.against_peer,
     "pilot": answers.on_pilot,
+    "reading": answers.reading,
     "10x": answers.at_ten,
     "100x": answers.at_hundred,
     "launch": launch.to_ready,

@@ -30,8 +30,15 @@ pub async fn completions(app: AppHandle, typed: String) -> Reply<Vec<String>> {
 }
 
 #[tauri::command]
-pub async fn understanding(app: AppHandle, conversation: Option<String>, typed: String) -> Reply<Option<Understanding>> {
-    work(app, move |engine, desk| Ok(engine.understanding(&*desk.study()?, &mut desk.conversation(), conversation.as_deref(), &typed))).await
+pub async fn understanding(
+    app: AppHandle,
+    conversation: Option<String>,
+    typed: String,
+) -> Reply<Option<Understanding>> {
+    work(app, move |engine, desk| {
+        Ok(engine.understanding(&*desk.study()?, &mut desk.conversation(), conversation.as_deref(), &typed))
+    })
+    .await
 }
 
 #[tauri::command]

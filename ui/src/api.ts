@@ -181,11 +181,7 @@ export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "n
 /**
  * A response, with what the window needs to carry its conversation on.
  */
-export type Exchange = { conversation_id: string, response: Response, 
-/**
- * What this turn taught, which "remember that" would save for the study.
- */
-lesson: SavedPhrase | null, };
+export type Exchange = { conversation_id: string, response: Response, };
 
 export type Exhibit = { "kind": "table" } & Grid | { "kind": "figure" } & Figure | { "kind": "text", title: string, paragraphs: Array<string>, };
 
@@ -337,7 +333,7 @@ sql: string, entities: Array<Entity>,
  */
 defaults: Array<string>, 
 /**
- * Ordinary words of the question that played no part.
+ * Lead-ins, remarks, and words that the reviewer agreed to leave out.
  */
 ignored_words: Array<string>, 
 /**
@@ -498,7 +494,15 @@ warnings: Array<string>, confidence_score: number, confidence_level: ConfidenceL
 /**
  * Why the score is below the weighted sum of its signals.
  */
-confidence_cap: string | null, verification: Array<Check>, understood_as: Array<Chip>, methodology: Methodology | null, clarification: Clarification | null, error: Problem | null, 
+confidence_cap: string | null, verification: Array<Check>, understood_as: Array<Chip>, 
+/**
+ * The question, cut where its words pass from one chip to another.
+ */
+read_as?: Array<Stretch>, 
+/**
+ * What this turn taught, which "remember that" would save for the study.
+ */
+lesson?: SavedPhrase, methodology: Methodology | null, clarification: Clarification | null, error: Problem | null, 
 /**
  * Questions to ask next.
  */
@@ -681,6 +685,19 @@ trail_entry: number, trail_hash: string,
 reviews: Array<ReviewMark>, };
 
 /**
+ * Some of a question's words.
+ */
+export type Stretch = { text: string, 
+/**
+ * The place in `understood_as` of the chip that they gave.
+ */
+chip: number | null, 
+/**
+ * Whether they played no part.
+ */
+is_set_aside: boolean, };
+
+/**
  * What one data cut of a study holds.
  */
 export type StudySummary = { name: string, data_cut: string, imported_at: string, 
@@ -802,6 +819,15 @@ export type TrendPoint = { series: number,
  * A place in the plot's `visits`.
  */
 visit: number, n: number, mean: number, interval: Interval | null, opens: Opens | null, };
+
+/**
+ * What a question would be read as, if it were asked as it stands.
+ */
+export type Understanding = { restated: string, 
+/**
+ * Words that have found no place, and would be asked about.
+ */
+unplaced: Array<string>, };
 
 export type ValueFilter = { variable: string, 
 /**

@@ -73,7 +73,9 @@
         This answer is from another data cut than the one now open. Rerun the conversation to see what changed.
       </Notice>
     {/if}
-    {#if methodology?.second_reader === 'agreed'}<p class="soft small">Two readers agreed: the built-in one and Claude.</p>{/if}
+    {#if methodology?.second_reader === 'agreed'}<p class="soft small">
+        Two readers agreed: the built-in one and Claude.
+      </p>{/if}
     <Caveats {response} />
     {#if showsConfidence}<Confidence {response} />{/if}
     {#if response.understood_as.length > 0 && !aside}<Chips

@@ -9,8 +9,10 @@
 {#each response.read_as ?? [] as { text, chip, is_set_aside }, index (index)}
   {#if is_set_aside}<s title="Set aside: these words played no part">{text}</s>{:else if chip !== null}<u
       title={response.understood_as[chip]?.text}
-      {...chat.tie(response, chip)}>{text}</u
-    >{:else}{text}{/if}
+      {...chat.tie(response, chip)}
+    >
+      {text}
+    </u>{:else}{text}{/if}
 {/each}
 
 <style>

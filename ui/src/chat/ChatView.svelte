@@ -105,7 +105,9 @@
         style:min-height={next || chat.running ? undefined : `${height - 44}px`}
         {@attach !next && toTop}
       >
-        <h2>{#if turn.response.read_as}<Asked {chat} response={turn.response} />{:else}{heading(turn)}{/if}</h2>
+        <h2>
+          {#if turn.response.read_as}<Asked {chat} response={turn.response} />{:else}{heading(turn)}{/if}
+        </h2>
         {#if 'sql' in turn.request && !turn.response.error}<p class="mono soft two-lines">{turn.request.sql}</p>{/if}
         <Turn {chat} {turn} {next} />
       </article>

@@ -1,13 +1,4 @@
-import type {
-  Drill,
-  Problem,
-  Request,
-  Response,
-  ReviewMark,
-  ReviewStatus,
-  Step,
-  StoredResponse,
-} from '../api';
+import type { Drill, Problem, Request, Response, ReviewMark, ReviewStatus, Step, StoredResponse } from '../api';
 import * as backend from './backend';
 import { matches } from './format';
 

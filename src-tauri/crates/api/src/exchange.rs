@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Response};
+use crate::Response;
 
 /// A response, with what the window needs to carry its conversation on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -1,6 +1,6 @@
 //! What a reviewer teaches SAGE: choices and corrections for a conversation, and phrases saved for a study.
 
-use sage_api::{Response, ResponseType, ErrorCode, Meaning, Problem, SavedPhrase};
+use sage_api::{ErrorCode, Meaning, Problem, Response, ResponseType, SavedPhrase};
 use sage_reader::{Choice, Doubt, Memory, Mode, Outcome, Taught, Understood};
 
 use crate::conversation::{Answered, Conversation};
@@ -28,7 +28,12 @@ pub(crate) fn of_choice(doubt: &Doubt, choice: &Choice) -> SavedPhrase {
 /// What "no, I meant ..." says about the words of the question that it corrects.
 ///
 /// Words that named a term exactly are left alone: that correction is a change of mind, not of meaning.
-pub(crate) fn of_correction(study: &Study, corrected: &Answered, typed: &str, correction: &Understood) -> Option<SavedPhrase> {
+pub(crate) fn of_correction(
+    study: &Study,
+    corrected: &Answered,
+    typed: &str,
+    correction: &Understood,
+) -> Option<SavedPhrase> {
     (correction.mode == Mode::Correct).then_some(())?;
     let read = |memory: &Memory| match study.reader().read(
         &corrected.asked.question,
@@ -42,9 +47,15 @@ pub(crate) fn of_correction(study: &Study, corrected: &Answered, typed: &str, co
     let choices = doubts.iter().flat_map(|doubt| doubt.choices.iter().map(move |choice| of_choice(doubt, choice)));
     let mut names = correction.spans.iter().filter(|span| span.is_name).map(|span| &span.bytes);
     let meant = names.next().map(|first| &typed[first.start..names.next_back().unwrap_or(first).end.max(first.end)]);
-    let reworded = |phrase: &String| Some(SavedPhrase { phrase: phrase.clone(), meaning: Meaning::Words(meant?.to_owned()) });
+    let reworded =
+        |phrase: &String| Some(SavedPhrase { phrase: phrase.clone(), meaning: Meaning::Words(meant?.to_owned()) });
     // A lesson is kept only if the first question, read with it, is the corrected one.
-    corrected.loose_terms.iter().filter_map(reworded).chain(choices).find(|lesson| read(&memory([lesson])).is_some_and(|other| other.reading == correction.reading))
+    corrected
+        .loose_terms
+        .iter()
+        .filter_map(reworded)
+        .chain(choices)
+        .find(|lesson| read(&memory([lesson])).is_some_and(|other| other.reading == correction.reading))
 }
 
 /// The lesson of a turn that is worth saving. A choice between readings of one whole question is not.

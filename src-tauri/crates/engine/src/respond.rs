@@ -18,6 +18,10 @@ use crate::{Control, Engine, Study, chips, choices, drill, lessons, metadata, ow
 /// Stands for text that was refused before it could be screened, or because of what it held.
 const WITHHELD: &str = "[not kept]";
 
+/// A question of so few words may lean on the last one without saying so.
+const MOST_TERSE: usize = 3;
+const UNANSWERED: &str = "The question before this one was left open, so nothing in it was carried over.";
+
 fn stamped(response: Response) -> Response {
     Response {
         response_id: format!("resp_{}", ulid::Ulid::generate()),
@@ -61,7 +65,10 @@ impl Engine {
         let mut response = self.turn(conversation, &request, control).unwrap_or_else(replies::refusal);
         metadata::credit_dictionary(&conversation.state, &mut response);
         if !matches!(request, Request::Drill(_) | Request::Profile(_)) {
-            response.lesson = lessons::to_offer(&conversation.state.lessons[before.lessons.len().min(conversation.state.lessons.len())..], &response);
+            response.lesson = lessons::to_offer(
+                &conversation.state.lessons[before.lessons.len().min(conversation.state.lessons.len())..],
+                &response,
+            );
             conversation.state.offered.clone_from(&response.lesson);
         }
         if let Request::Ask(text) | Request::Sql(text) | Request::Amend(Amendment { ask: text, .. }) = &mut request {
@@ -116,7 +123,7 @@ impl Engine {
             Request::Ask(typed) => {
                 let question = run.step(Step::Sanitize, || sanitize::question(&study, typed))?;
                 let previous = conversation.state.last.as_ref().map(|last| last.reading.clone());
-                conversation.state.pending = None;
+                run.follows_unanswered = conversation.state.pending.take().is_some();
                 self.ask(conversation, Asked { question, previous, chosen: Vec::new() }, run)
             }
             Request::Amend(amendment) => {
@@ -269,15 +276,20 @@ impl Engine {
             state.last.take_if(|_| understood.mode == Mode::New);
             return Ok(choices::ask(state, asked, None, choice));
         }
+        if run.follows_unanswered && (understood.mode != Mode::New || understood.spans.len() <= MOST_TERSE) {
+            run.doubts.push(UNANSWERED.to_owned());
+        }
         let saved = self.phrases(study)?;
         let credits = understood
             .remembered
             .iter()
             .map(|(phrase, meaning)| lessons::credit(phrase, meaning, &saved, &state.lessons))
             .collect();
-        let mut response = run.answer(&reading, &binding, extract::provenance(&asked.question, &understood, moot, credits))?;
+        let mut response =
+            run.answer(&reading, &binding, extract::provenance(&asked.question, &understood, moot, credits))?;
         crate::wording::tie(&mut response, &asked.question, &understood);
-        let lesson = state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &asked.question, &understood));
+        let lesson =
+            state.last.as_ref().and_then(|last| lessons::of_correction(study, last, &asked.question, &understood));
         state.lessons.extend(lesson);
         let loose_terms = understood
             .matches

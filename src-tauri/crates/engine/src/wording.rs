@@ -11,7 +11,8 @@ const COMMON: [&str; 12] = ["of", "those", "who", "were", "had", "the", "in", "b
 
 pub(crate) fn tie(response: &mut Response, question: &str, understood: &Understood) {
     response.read_as = stretches(question, understood, &response.understood_as);
-    let verdicts: Vec<_> = understood.claims.iter().filter_map(|claim| verdict(*claim, &understood.reading, response)).collect();
+    let verdicts: Vec<_> =
+        understood.claims.iter().filter_map(|claim| verdict(*claim, &understood.reading, response)).collect();
     for verdict in verdicts {
         response.answer.get_or_insert_default().push_str(&verdict);
     }
@@ -31,13 +32,15 @@ fn chip_of(span: &Span, chips: &[Chip]) -> Option<usize> {
     let fit = |(place, chip): (usize, &Chip)| {
         let own = words(&chip.text);
         let shared = own.iter().filter(|word| about.contains(word)).count();
-        (shared > 0 && span.is_name && chip.kind != ChipKind::Add).then(|| (chip.kind != ChipKind::Default, shared * 100 / own.len(), place))
+        (shared > 0 && span.is_name && chip.kind != ChipKind::Add)
+            .then(|| (chip.kind != ChipKind::Default, shared * 100 / own.len(), place))
     };
     chips.iter().enumerate().filter_map(fit).max().map(|(.., place)| place)
 }
 
 fn stretches(question: &str, understood: &Understood, chips: &[Chip]) -> Vec<Stretch> {
-    let mut marks: Vec<(Range<usize>, Option<usize>)> = understood.set_aside.iter().map(|bytes| (bytes.clone(), None)).collect();
+    let mut marks: Vec<(Range<usize>, Option<usize>)> =
+        understood.set_aside.iter().map(|bytes| (bytes.clone(), None)).collect();
     let mut last: Option<(Range<usize>, usize)> = None;
     for (span, chip) in understood.spans.iter().filter_map(|span| Some((span, chip_of(span, chips)?))) {
         match &mut last {
@@ -51,7 +54,10 @@ fn stretches(question: &str, understood: &Understood, chips: &[Chip]) -> Vec<Str
     let plain = |bytes: Range<usize>| Stretch { text: question[bytes].to_owned(), ..Stretch::default() };
     for (bytes, chip) in marks {
         if bytes.start >= end {
-            stretches.extend([plain(end..bytes.start), Stretch { chip, is_set_aside: chip.is_none(), ..plain(bytes.clone()) }]);
+            stretches.extend([
+                plain(end..bytes.start),
+                Stretch { chip, is_set_aside: chip.is_none(), ..plain(bytes.clone()) },
+            ]);
             end = bytes.end;
         }
     }

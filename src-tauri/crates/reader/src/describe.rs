@@ -8,7 +8,7 @@ use strsim::jaro_winkler;
 
 use crate::lattice::Arc;
 use crate::link::Question;
-use crate::sense::{Word, Method, Place, Sense};
+use crate::sense::{Method, Place, Sense, Word};
 use crate::text::{key, key_of};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,17 +37,19 @@ pub fn span(question: Question, arc: &Arc) -> Option<Span> {
     let about = match sense {
         Sense::Filler | Sense::English | Sense::Unknown | Sense::Skipped | Sense::Aside(_) => return None,
         Sense::Word(Word::Comma | Word::Stop | Word::Correction | Word::Greeting | Word::Thanks) => return None,
-        Sense::Value(place, values) if place.is_subject() => {
-            Words::new(question.catalog).criterion(&crate::logic::fact(place.field.clone(), Check::OneOf(values.clone())))
-        }
+        Sense::Value(place, values) if place.is_subject() => Words::new(question.catalog)
+            .criterion(&crate::logic::fact(place.field.clone(), Check::OneOf(values.clone()))),
         Sense::Population(population) => population.title().to_owned(),
         Sense::Quality(quality) => format!("{quality:?} {typed}"),
         Sense::Word(word) => format!("{word:?}"),
         Sense::Term(term) if term.is_saved => typed,
         _ => describe(question, sense).unwrap_or(typed),
     };
-    let is_measure = matches!(sense, Sense::Statistic(_)) || arc.is(&[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which]);
-    let is_name = !is_measure && (!matches!(sense, Sense::Word(_) | Sense::Op(_)) || arc.is(&[Word::Died, Word::Discontinued, Word::Completed]));
+    let is_measure = matches!(sense, Sense::Statistic(_))
+        || arc.is(&[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which]);
+    let is_name = !is_measure
+        && (!matches!(sense, Sense::Word(_) | Sense::Op(_))
+            || arc.is(&[Word::Died, Word::Discontinued, Word::Completed]));
     Some(Span { bytes: question.bytes(&arc.words), about, is_measure, is_name })
 }
 
@@ -56,7 +58,8 @@ pub fn describe(question: Question, sense: &Sense) -> Option<String> {
     let (catalog, words) = (question.catalog, Words::new(question.catalog));
     let field = |place: &Place| {
         let dataset = place.datasets.first().and_then(|name| catalog.dataset(name)).or(catalog.subject_table())?;
-        let column = crate::lexicon::column_of(dataset, &place.field).map(|column| format!(" ({}.{})", dataset.name, column.name));
+        let column = crate::lexicon::column_of(dataset, &place.field)
+            .map(|column| format!(" ({}.{})", dataset.name, column.name));
         Some(format!("{}{}", words.field(dataset, &place.field), column.unwrap_or_default()))
     };
     Some(match sense {

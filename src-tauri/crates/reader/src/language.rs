@@ -235,7 +235,11 @@ impl Language {
         phrases(&clinical.numbered_visits)
             .for_each(|word| add(word, Sense::Unit(Unit::Visit(key(word))), weights::FILLER));
         for list in &clinical.units {
-            add(list, Sense::Unit(Unit::Measure(key(phrases(list).next().unwrap_or_default().trim_end_matches('?')))), weights::FILLER);
+            add(
+                list,
+                Sense::Unit(Unit::Measure(key(phrases(list).next().unwrap_or_default().trim_end_matches('?')))),
+                weights::FILLER,
+            );
         }
         add(&clinical.plain_units, Sense::Unit(Unit::Plain), weights::FILLER);
         rewrites

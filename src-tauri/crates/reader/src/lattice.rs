@@ -55,12 +55,18 @@ impl Lattice {
             let own = detours.iter().filter(|(link, _)| link.span.start == place);
             boundaries.push(boundaries[place] + 1 + own.map(|(_, inner)| inner.nodes - 2).sum::<usize>());
         }
-        let mut lattice = Self { nodes: boundaries[question.tokens.len()] + 1, arcs: Vec::new(), boundaries, brackets: brackets(question) };
+        let mut lattice = Self {
+            nodes: boundaries[question.tokens.len()] + 1,
+            arcs: Vec::new(),
+            boundaries,
+            brackets: brackets(question),
+        };
         let mut used = vec![0; question.tokens.len()];
         for (link, inner) in detours {
             let (start, end) = (lattice.boundaries[link.span.start], lattice.boundaries[link.span.end]);
             let (last, before) = (inner.nodes - 1, start + used[link.span.start]);
-            let node = |own| [(0, start), (last, end)].into_iter().find(|one| one.0 == own).map_or(before + own, |one| one.1);
+            let node =
+                |own| [(0, start), (last, end)].into_iter().find(|one| one.0 == own).map_or(before + own, |one| one.1);
             let moved = |arc: Arc| Arc { from: node(arc.from), to: node(arc.to), words: link.span.clone(), ..arc };
             lattice.arcs.extend(inner.arcs.into_iter().map(moved));
             used[link.span.start] += last - 1;
@@ -139,8 +145,16 @@ impl Lattice {
 
 fn brackets(question: Question) -> Vec<Range<usize>> {
     let before = |byte: usize| question.tokens.partition_point(|token| token.source.start < byte);
-    let pairs = question.text.match_indices('(').filter_map(|(open, _)| Some(before(open)..before(open + question.text[open..].find(')')?)));
-    pairs.filter(|inside| question.tokens[inside.clone()].iter().any(|token| token.key == "or") && question.tokens[inside.start].key != "or").collect()
+    let pairs = question
+        .text
+        .match_indices('(')
+        .filter_map(|(open, _)| Some(before(open)..before(open + question.text[open..].find(')')?)));
+    pairs
+        .filter(|inside| {
+            question.tokens[inside.clone()].iter().any(|token| token.key == "or")
+                && question.tokens[inside.start].key != "or"
+        })
+        .collect()
 }
 
 fn detours<'a>(question: Question, link: &'a Link, links: &[Link]) -> Vec<(&'a Link, Lattice)> {
@@ -155,6 +169,7 @@ fn detours<'a>(question: Question, link: &'a Link, links: &[Link]) -> Vec<(&'a L
             let spells_out = |other: &Link| {
                 let has_number = || links.iter().any(|any| matches!(any.meaning.sense, Sense::Number(_)));
                 other.span.start > link.span.end
+                    && !question.text[question.bytes(&other.span).end.min(question.text.len())..].starts_with('-')
                     && matches!(&other.meaning.sense, Sense::Parameter { results, .. } if !results.is_empty() || has_number())
                     && other.meaning.method < Method::Partial
             };

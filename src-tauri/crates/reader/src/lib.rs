@@ -82,7 +82,13 @@ impl Reader {
         notes
     }
 
-    fn read_noting(&self, text: &str, previous: Option<&Reading>, memory: &Memory, notes: Option<&mut String>) -> Outcome {
+    fn read_noting(
+        &self,
+        text: &str,
+        previous: Option<&Reading>,
+        memory: &Memory,
+        notes: Option<&mut String>,
+    ) -> Outcome {
         let mut tokens = text::tokenize(text);
         let taught = memory.reword(&mut tokens);
         spelling::repair(&mut tokens, &self.lexicon);
@@ -95,8 +101,12 @@ impl Reader {
         }
         let best = ranked.first().filter(|best| best.unplaced().is_empty());
         let mut path = lattice.cheapest();
-        path.retain(|arc| best.iter().flat_map(|best| best.remarks()).all(|(words, _)| !words.contains(&arc.words.start)));
-        if let Some(outcome) = outcome::conversational(question, &path, best.is_some_and(|best| best.meant.absent.is_none())) {
+        path.retain(|arc| {
+            best.iter().flat_map(|best| best.remarks()).all(|(words, _)| !words.contains(&arc.words.start))
+        });
+        if let Some(outcome) =
+            outcome::conversational(question, &path, best.is_some_and(|best| best.meant.absent.is_none()))
+        {
             return outcome;
         }
         if previous.is_none() && best.is_some_and(|best| best.meant.mode != Mode::New) {
@@ -121,10 +131,17 @@ fn lattice_of(question: Question) -> Lattice {
     lattice
 }
 
-fn explanation(question: Question, previous: Option<&Reading>, lattice: &Lattice, chart: &Chart, ranked: &[Candidate]) -> Result<String, std::fmt::Error> {
+fn explanation(
+    question: Question,
+    previous: Option<&Reading>,
+    lattice: &Lattice,
+    chart: &Chart,
+    ranked: &[Candidate],
+) -> Result<String, std::fmt::Error> {
     let mut text = "Links\n".to_owned();
     for arc in lattice.arcs.iter().filter(|arc| arc.meaning.cost < weights::IGNORED_WORD) {
-        let sense = describe::describe(question, &arc.meaning.sense).unwrap_or_else(|| format!("{:?}", arc.meaning.sense));
+        let sense =
+            describe::describe(question, &arc.meaning.sense).unwrap_or_else(|| format!("{:?}", arc.meaning.sense));
         writeln!(text, "  {} = {sense} (cost {})", question.quote(&arc.words), arc.meaning.cost)?;
     }
     writeln!(text, "Phrases")?;
@@ -140,7 +157,13 @@ fn explanation(question: Question, previous: Option<&Reading>, lattice: &Lattice
     for own in ranked.iter().take(candidates::MOST_OFFERS) {
         let quoted = |stretches: &[_]| stretches.iter().map(|words| question.quote(words)).collect::<Vec<_>>();
         let reading = own.meant.absent.clone().unwrap_or_else(|| sage_plan::notation::print(&own.meant.reading));
-        writeln!(text, "  cost {}: {reading}\n    from {:?}, leaving out {:?}", own.cost, quoted(&own.phrases), quoted(&own.unplaced()))?;
+        writeln!(
+            text,
+            "  cost {}: {reading}\n    from {:?}, leaving out {:?}",
+            own.cost,
+            quoted(&own.phrases),
+            quoted(&own.unplaced())
+        )?;
     }
     Ok(text)
 }

@@ -42,7 +42,8 @@ impl Memory {
             while let Some(start) = (length > 0).then(|| tokens.windows(length).position(is_it)).flatten() {
                 // They still point at the reviewer's own words.
                 let source = tokens[start].source.start..tokens[start + length - 1].source.end;
-                let meant = tokenize(words).into_iter().map(|token| Token { source: source.clone(), depth: 1, ..token });
+                let meant =
+                    tokenize(words).into_iter().map(|token| Token { source: source.clone(), depth: 1, ..token });
                 tokens.splice(start..start + length, meant);
                 used.push((phrase.clone(), text.clone()));
             }

@@ -6,7 +6,7 @@ use sage_plan::english::Words;
 use sage_plan::{Fact, Logic, Reading, notation};
 
 use crate::candidates::{Candidate, MOST_OFFERS};
-use crate::describe::{Span, span, Match, describe, matched};
+use crate::describe::{Match, Span, describe, matched, span};
 use crate::follow::Mode;
 use crate::gaps;
 use crate::lattice::Arc;
@@ -74,9 +74,15 @@ impl Understood {
 pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Option<Outcome> {
     let says = |word| path.iter().any(|arc| arc.is(&[word]));
     let is_small_talk = |arc: &&Arc| {
-        use Word::{A, All, And, Be, Because, Comma, For, Greeting, Help, It, Remember, Stop, Study, Thanks, That, Them, Those, To, WhatAbout, With};
+        use Word::{
+            A, All, And, Be, Because, Comma, For, Greeting, Help, It, Remember, Stop, Study, Thanks, That, Them, Those,
+            To, WhatAbout, With,
+        };
         arc.can_be_passed() && arc.meaning.sense != Sense::Unknown
-            || arc.is(&[Greeting, Thanks, Help, Remember, Study, Comma, Stop, Those, Them, It, That, Be, For, With, All, And, To, WhatAbout, A, Because])
+            || arc.is(&[
+                Greeting, Thanks, Help, Remember, Study, Comma, Stop, Those, Them, It, That, Be, For, With, All, And,
+                To, WhatAbout, A, Because,
+            ])
     };
     let named = path.iter().filter_map(|arc| match &arc.meaning.sense {
         Sense::Dataset(name) => Some(name.clone()),
@@ -84,7 +90,7 @@ pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Optio
         _ => None,
     });
     Some(match () {
-        () if says(Word::Judgement) && !(path.len() > 20 && says(Word::HowMany)) => Outcome::Judgement,
+        () if says(Word::Judgement) && !(path.len() > 10 && says(Word::HowMany)) => Outcome::Judgement,
         () if path.iter().any(|arc| arc.is(&[Word::Help]) && arc.words.len() > 2) => Outcome::Help,
         () if is_read => return None,
         () if says(Word::Datasets) || says(Word::Variables) && path.len() < 10 => {
@@ -103,14 +109,22 @@ pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Optio
 fn count_the_same(a: &Candidate, b: &Candidate) -> bool {
     let pooled = |own: &Reading| {
         let mut own = own.clone();
-        let is_count = matches!(own.measure, sage_plan::Measure::Count(sage_plan::Unit::Subjects) | sage_plan::Measure::List(sage_plan::Unit::Subjects) | sage_plan::Measure::Exists) && own.groups.iter().all(sage_plan::Grouping::splits_subjects);
+        let is_count = matches!(
+            own.measure,
+            sage_plan::Measure::Count(sage_plan::Unit::Subjects)
+                | sage_plan::Measure::List(sage_plan::Unit::Subjects)
+                | sage_plan::Measure::Exists
+        ) && own.groups.iter().all(sage_plan::Grouping::splits_subjects);
         let focus = own.records.take_if(|_| is_count).map(|records| Logic::Is(Fact::Has(records)));
         own.cohort.extend(own.conditions.drain(..).chain(focus));
         own.cohort.sort_by_cached_key(|criterion| format!("{criterion:?}"));
         own.cohort.dedup();
         own
     };
-    a.plan.is_some() && a.plan == b.plan || !a.meant.asks_percent && a.meant.reading.analysis.is_none() && pooled(&a.meant.reading) == pooled(&b.meant.reading)
+    a.plan.is_some() && a.plan == b.plan
+        || !a.meant.asks_percent
+            && a.meant.reading.analysis.is_none()
+            && pooled(&a.meant.reading) == pooled(&b.meant.reading)
 }
 
 fn doubts_of(candidate: &Candidate) -> Doubts {
@@ -140,12 +154,21 @@ pub fn of_candidates(question: Question, mut ranked: Vec<Candidate>, taught: Vec
     let left_out = |own: &Candidate| own.unplaced().iter().map(|words| question.quote(words)).collect::<Vec<_>>();
     let choice = |own: &Candidate| {
         let restated = Words::new(question.catalog).question(&own.meant.reading);
-        let left: Vec<_> = left_out(own).iter().map(|words| format!("\"{}\"", words.trim_end_matches([',', '.', ':', ';']))).collect();
-        let text = if left.is_empty() { restated } else { format!("{restated} (leaves out {})", sage_plan::english::listed(&left, "and")) };
+        let left: Vec<_> =
+            left_out(own).iter().map(|words| format!("\"{}\"", words.trim_end_matches([',', '.', ':', ';']))).collect();
+        let text = if left.is_empty() {
+            restated
+        } else {
+            format!("{restated} (leaves out {})", sage_plan::english::listed(&left, "and"))
+        };
         (notation::print(&own.meant.reading), text)
     };
-    let asked = if is_partial { "I could not place every word. Is it one of these?" } else { "Which of these do you mean?" };
-    let whole = Doubt { always_ask: is_partial, ..Doubt::new(question.text.to_owned(), offers.iter().map(choice)).asking(asked.to_owned()) };
+    let asked =
+        if is_partial { "I could not place every word. Is it one of these?" } else { "Which of these do you mean?" };
+    let whole = Doubt {
+        always_ask: is_partial,
+        ..Doubt::new(question.text.to_owned(), offers.iter().map(choice)).asking(asked.to_owned())
+    };
     let chosen = question.memory.choice(&whole);
     let is_open = chosen.is_none() && (is_partial || offers.len() > 1);
     let best = offers.swap_remove(chosen.unwrap_or(0));
@@ -163,11 +186,14 @@ pub fn of_candidates(question: Question, mut ranked: Vec<Candidate>, taught: Vec
 
 fn understood(question: Question, best: Candidate, doubts: &mut Doubts, is_chosen: bool) -> Understood {
     let saved = best.arcs.iter().filter(|arc| arc.meaning.method == Method::Saved);
-    doubts.settled.extend(saved.filter_map(|arc| Some((question.quote(&arc.words), describe(question, &arc.meaning.sense)?))));
+    doubts
+        .settled
+        .extend(saved.filter_map(|arc| Some((question.quote(&arc.words), describe(question, &arc.meaning.sense)?))));
     let mut aside: Vec<_> = best.remarks().map(|(words, _)| words.clone()).chain(best.unplaced()).collect();
     aside.sort_by_key(|words| words.start);
     aside.dedup();
-    let claims = best.remarks().flat_map(|(_, remark)| remark.claims.clone()).chain(best.meant.claims.clone()).collect();
+    let claims =
+        best.remarks().flat_map(|(_, remark)| remark.claims.clone()).chain(best.meant.claims.clone()).collect();
     let mut meant = best.meant;
     doubts.extend(meant.doubts);
     gaps::fill(&mut meant.reading, question.catalog, question.memory, doubts);
@@ -186,7 +212,10 @@ fn understood(question: Question, best: Candidate, doubts: &mut Doubts, is_chose
         spans: best.arcs.iter().filter(|arc| !arc.words.is_empty()).filter_map(|arc| span(question, arc)).collect(),
         set_aside: aside.iter().map(|words| question.bytes(words)).collect(),
         claims,
-        understanding: [(is_guess, GUESSED), (meant.is_shaky, SHAKY)].into_iter().find(|own| own.0).map_or(100, |own| own.1),
+        understanding: [(is_guess, GUESSED), (meant.is_shaky, SHAKY)]
+            .into_iter()
+            .find(|own| own.0)
+            .map_or(100, |own| own.1),
         reading: meant.reading,
         notes: meant.notes,
         neighbours: meant.neighbours,

@@ -16,7 +16,8 @@ use crate::weights;
 /// The tokens that can be set aside, what they are, and what that costs.
 pub type Found = (Range<usize>, Sense, i32);
 
-const ASKING: &[Word] = &[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which, Word::Who, Word::Show, Word::Why];
+const ASKING: &[Word] =
+    &[Word::HowMany, Word::Percent, Word::Rate, Word::List, Word::Which, Word::Who, Word::Show, Word::Why];
 /// With any of these, a remark may be an instruction.
 #[rustfmt::skip]
 const INSTRUCTING: &[Word] = &[
@@ -58,11 +59,24 @@ fn qualifies(arc: &Arc) -> bool {
 
 fn names(arc: &Arc) -> bool {
     use Sense::{Absent, Field, Reason, Statistic, Topic};
-    let is_named = qualifies(arc) || matches!(arc.meaning.sense, Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_));
+    let is_named = qualifies(arc)
+        || matches!(arc.meaning.sense, Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_));
     narrows(arc)
         || is_matter(arc)
-        || is_named && arc.meaning.method < Method::Partial && !matches!(&arc.meaning.sense, Field(place) if place.plays(sage_catalog::Role::Duration))
-        || arc.is(&[Word::Died, Word::Discontinued, Word::Completed, Word::Beyond, Word::Change, Word::Differs, Word::MostCommon, Word::Highest, Word::Worst])
+        || is_named
+            && arc.meaning.method < Method::Partial
+            && !matches!(&arc.meaning.sense, Field(place) if place.plays(sage_catalog::Role::Duration))
+        || arc.is(&[
+            Word::Died,
+            Word::Discontinued,
+            Word::Completed,
+            Word::Beyond,
+            Word::Change,
+            Word::Differs,
+            Word::MostCommon,
+            Word::Highest,
+            Word::Worst,
+        ])
 }
 
 fn is_output(arc: &Arc) -> bool {
@@ -70,12 +84,15 @@ fn is_output(arc: &Arc) -> bool {
 }
 
 fn is_of_arms(arc: &Arc) -> bool {
-    matches!(&arc.meaning.sense, Sense::Value(place, _) | Sense::Field(place) if place.field == Field::Arm) || arc.is(&[Word::Treatment])
+    matches!(&arc.meaning.sense, Sense::Value(place, _) | Sense::Field(place) if place.field == Field::Arm)
+        || arc.is(&[Word::Treatment])
 }
 
 /// Whether a word has no part in any question, or only a far-fetched one.
 fn is_ordinary(arc: &Arc) -> bool {
-    arc.can_be_passed() && !arc.is_free() || arc.meaning.method >= Method::Partial && !names(arc) || matches!(arc.meaning.sense, Sense::Covered(_))
+    arc.can_be_passed() && !arc.is_free()
+        || arc.meaning.method >= Method::Partial && !names(arc)
+        || matches!(arc.meaning.sense, Sense::Covered(_))
 }
 
 /// What shows that some words are no part of the question.
@@ -110,7 +127,9 @@ impl Finder<'_> {
     fn is_marked(&self, step: usize, mark: Word) -> bool {
         let arc = self.path[step];
         let tokens = &self.question.tokens[arc.words.start..];
-        let is_mark = |length: usize| LANGUAGE.remarks.meanings(&key_of(&tokens[..length]), None).any(|own| own.sense == Sense::Word(mark));
+        let is_mark = |length: usize| {
+            LANGUAGE.remarks.meanings(&key_of(&tokens[..length]), None).any(|own| own.sense == Sense::Word(mark))
+        };
         (arc.words.len() == 1 || arc.meaning.method == Method::Language) && (1..=tokens.len().min(3)).any(is_mark)
     }
 
@@ -123,31 +142,44 @@ impl Finder<'_> {
     }
 
     fn document(&self, step: usize) -> Option<Range<usize>> {
-        let is_numbering = |at: usize| self.path.get(at).is_some_and(|arc| self.question.tokens[arc.words.start].is_numbering());
+        let is_numbering =
+            |at: usize| self.path.get(at).is_some_and(|arc| self.question.tokens[arc.words.start].is_numbering());
         let is_part = |at: &usize| {
-            is_numbering(*at) || self.number(*at).is_some() || self.typed(*at) == "-" && self.number(at + 1).is_some() && *at > step + 1
+            is_numbering(*at)
+                || self.number(*at).is_some()
+                || self.typed(*at) == "-" && self.number(at + 1).is_some() && *at > step + 1
         };
-        (is_numbering(step) || self.is_marked(step, Word::Document)).then(|| step..(step + 1..).find(|at| !is_part(at)).unwrap_or(step + 1))
+        (is_numbering(step) || self.is_marked(step, Word::Document))
+            .then(|| step..(step + 1..).find(|at| !is_part(at)).unwrap_or(step + 1))
     }
 
     /// Whether a bracket stands before a step. Brackets are not tokens.
     fn has_bracket(&self, step: usize, bracket: char) -> bool {
         let bytes = |at: usize| self.path.get(at).map(|arc| self.question.bytes(&arc.words));
-        let (start, end) = (bytes(step.wrapping_sub(1)).map_or(0, |own| own.end), bytes(step).map_or(self.question.text.len(), |own| own.start));
+        let (start, end) = (
+            bytes(step.wrapping_sub(1)).map_or(0, |own| own.end),
+            bytes(step).map_or(self.question.text.len(), |own| own.start),
+        );
         self.question.text.get(start..end).is_some_and(|gap| gap.contains(bracket))
     }
 
     fn follows(&self, step: usize, marks: &[Word]) -> bool {
-        step == 0 || step == self.path.len() || self.path[step - 1].is(marks) || self.has_bracket(step, '(') || self.has_bracket(step, ')')
+        step == 0
+            || step == self.path.len()
+            || self.path[step - 1].is(marks)
+            || self.has_bracket(step, '(')
+            || self.has_bracket(step, ')')
     }
 
     /// The figures that a remark gives for the answer. Those with a comparison or a visit's name are not.
     fn claims(&self, steps: &Range<usize>) -> Vec<f64> {
         let is_measure = |arc: &&Arc| {
-            matches!(arc.meaning.sense, Sense::Op(_) | Sense::Unit(_) | Sense::Field(_)) || arc.is(&[Word::Above, Word::Below, Word::Of])
+            matches!(arc.meaning.sense, Sense::Op(_) | Sense::Unit(_) | Sense::Field(_))
+                || arc.is(&[Word::Above, Word::Below, Word::Of])
         };
         let is_own = |step: &usize| {
-            !self.documents.iter().any(|own| own.contains(step)) && !self.path.get(step.wrapping_sub(1)).is_some_and(is_measure)
+            !self.documents.iter().any(|own| own.contains(step))
+                && !self.path.get(step.wrapping_sub(1)).is_some_and(is_measure)
         };
         let is_claimed = steps.clone().any(|step| self.can_be(step, &[Word::Says, Word::Check]));
         steps.clone().filter(|_| is_claimed).filter(is_own).filter_map(|step| self.number(step)).collect()
@@ -165,35 +197,69 @@ impl Finder<'_> {
         let is_asked_outside = self.path[..steps.start].iter().chain(&self.path[steps.end..]).any(|arc| asks(arc));
         let opening = steps.clone().find(|step| !self.path[*step].is(IDLE))?;
         let has = |from: usize, words: &[Word]| (from..steps.end).any(|step| self.can_be(step, words));
-        let is_participle = |step: usize| self.path.get(step).is_some_and(|arc| arc.can_be_passed() && self.question.tokens[arc.words.start].typed.ends_with("ing"));
-        let telling = (opening..steps.end).find(|step| !self.path[*step].is(IDLE) && !self.path[*step].is_free()).unwrap_or(opening);
-        let gives_reason = self.reasons.contains(&opening) || self.reasons.contains(&telling) && self.follows(telling - usize::from(self.path[telling.max(1) - 1].is(&[Word::And]) && telling > 0), BREAKS) || is_participle(opening) || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
+        let is_participle = |step: usize| {
+            self.path
+                .get(step)
+                .is_some_and(|arc| arc.can_be_passed() && self.question.tokens[arc.words.start].typed.ends_with("ing"))
+        };
+        let telling = (opening..steps.end)
+            .find(|step| !self.path[*step].is(IDLE) && !self.path[*step].is_free())
+            .unwrap_or(opening);
+        let gives_reason = self.reasons.contains(&opening)
+            || self.reasons.contains(&telling)
+                && self.follows(
+                    telling - usize::from(self.path[telling.max(1) - 1].is(&[Word::And]) && telling > 0),
+                    BREAKS,
+                )
+            || is_participle(opening)
+            || self.can_be(opening, &[Word::In]) && is_participle(opening + 1);
         let is_addressed = steps.clone().any(|step| SPEAKERS.contains(&self.typed(step)));
         let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]);
         let is_scope = self.can_be(opening, SCOPING) && !self.reasons.contains(&opening);
-        let (words, ordinary) = (inside.iter().filter(|arc| !arc.is(BREAKS)).count(), inside.iter().filter(|arc| is_ordinary(arc)).count());
+        let (words, ordinary) =
+            (inside.iter().filter(|arc| !arc.is(BREAKS)).count(), inside.iter().filter(|arc| is_ordinary(arc)).count());
         let documents = || self.documents.iter().filter(|own| steps.contains(&own.start));
-        
-        let is_lead = !self.path[..steps.start].iter().any(|arc| asks(arc) || names(arc)) || asks(self.path.get(steps.end).unwrap_or(&inside[0]));
-        let cites = self.is_numbered(steps) || documents().any(|own| has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead));
+
+        let is_lead = !self.path[..steps.start].iter().any(|arc| asks(arc) || names(arc))
+            || asks(self.path.get(steps.end).unwrap_or(&inside[0]));
+        let cites = self.is_numbered(steps)
+            || documents().any(|own| {
+                has(own.end, &[Word::Says]) || words > 2 && (is_scope || gives_reason || is_sentence || is_lead)
+            });
         let has_subjects = inside.iter().any(|arc| arc.is(&[Word::Subjects, Word::Those]));
-        let is_prose = words > 2 && ordinary * 4 >= words.min(8) && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead)) && !has_subjects;
+        let is_prose = words > 2
+            && ordinary * 4 >= words.min(8)
+            && (ordinary > 1 || ordinary == 1 && (has(steps.start, &[Word::Be, Word::Have]) || is_lead))
+            && !has_subjects;
         let is_plain = inside.iter().all(|arc| arc.meaning.sense != Sense::Unknown) || ordinary > 1;
         let is_apart = self.follows(steps.start, BREAKS);
         let is_heading = self.typed(steps.end - 1) == ":" && inside.len() <= LONGEST_HEADING;
-        let is_statement = is_sentence && words > 2 && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1)) && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have, Word::Never]));
+        let is_statement = is_sentence
+            && words > 2
+            && [".", ":", "!", ";", "--"].contains(&self.typed(steps.end - 1))
+            && (is_addressed || ordinary > 0 || has(steps.start, &[Word::Be, Word::Have, Word::Never]));
         let is_rhetorical = is_sentence && ordinary > 0 && words > 3 && self.news(steps).is_empty();
         // "I" and "it is" open a statement, and not a reason.
-        let gives_reason = gives_reason && !(is_lead && (SPEAKERS.contains(&self.typed(opening)) || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
-        let is_concluded = self.follows(steps.end, BREAKS) && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end));
+        let gives_reason = gives_reason
+            && !(is_lead
+                && (SPEAKERS.contains(&self.typed(opening))
+                    || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
+        let is_concluded = self.follows(steps.end, BREAKS)
+            && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end));
         let gives_reason = gives_reason || is_lead && is_concluded && words > 3;
         let mark = match is_lead {
             true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
-                        
+
             _ if cites || is_addressed && is_sentence && has(steps.start, &[Word::Says]) => Mark::Citation,
             true if gives_reason && (words > 2 || is_plain) => Mark::Reason,
             true if is_addressed && is_sentence && is_asked_outside && ordinary > 0 => Mark::Apart,
-            true if (is_addressed || self.reasons.contains(&opening)) && is_asked_outside && (is_plain || words > 2 && self.follows(steps.end, BREAKS)) || !is_scope && (is_heading || is_statement || is_rhetorical) => Mark::Apart,
+            true if (is_addressed || self.reasons.contains(&opening))
+                && is_asked_outside
+                && (is_plain || words > 2 && self.follows(steps.end, BREAKS))
+                || !is_scope && (is_heading || is_statement || is_rhetorical) =>
+            {
+                Mark::Apart
+            }
             true if !is_scope && is_prose && is_plain => Mark::Prose,
             false if gives_reason && (is_addressed || is_sentence || is_apart && words > 3) => Mark::Reason,
             false if is_apart && (is_addressed || has(steps.start, &[Word::Check])) => Mark::Apart,
@@ -207,10 +273,21 @@ impl Finder<'_> {
     fn news(&self, steps: &Range<usize>) -> Vec<usize> {
         let path = &self.path;
         let is_repeated = |arc: &Arc| {
-            self.outside(steps).any(|other| other.meaning.sense == arc.meaning.sense || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall])))
+            self.outside(steps).any(|other| {
+                other.meaning.sense == arc.meaning.sense
+                    || is_of_arms(arc) && (is_of_arms(other) || other.is(&[Word::Overall]))
+            })
         };
-        let is_document = |step: usize| path[step].words.len() == 1 && self.documents.iter().any(|own| own.start == step);
-        steps.clone().filter(|step| (names(path[*step]) || self.splits(*step)) && !is_repeated(path[*step]) && !is_document(*step)).collect()
+        let is_document =
+            |step: usize| path[step].words.len() == 1 && self.documents.iter().any(|own| own.start == step);
+        let is_split_outside = (1..path.len()).any(|step| {
+            !steps.contains(&step) && (self.splits(step) && is_of_arms(path[step]) || path[step].is(&[Word::Overall]))
+        });
+        let is_new = |step: &usize| match self.splits(*step) && is_of_arms(path[*step]) {
+            true => !is_split_outside,
+            false => names(path[*step]) && !is_repeated(path[*step]) && !is_document(*step),
+        };
+        steps.clone().filter(is_new).collect()
     }
 
     fn outside(&self, steps: &Range<usize>) -> impl Iterator<Item = &Arc> {
@@ -218,12 +295,16 @@ impl Finder<'_> {
     }
 
     fn splits(&self, step: usize) -> bool {
-        step > 0 && self.path[step - 1].is(&[Word::By, Word::Each]) && (is_of_arms(self.path[step]) || names(self.path[step]))
+        step > 0
+            && self.path[step - 1].is(&[Word::By, Word::Each])
+            && (is_of_arms(self.path[step]) || names(self.path[step]))
     }
 
     /// Whether a name is only that of a document: "the adverse event table".
     fn is_title(&self, step: usize) -> bool {
-        !is_matter(self.path[step]) && !narrows(self.path[step]) && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start))
+        !is_matter(self.path[step])
+            && !narrows(self.path[step])
+            && self.documents.iter().any(|own| (step + 1..step + 3).contains(&own.start))
     }
 
     /// Whether a lead-in could have been meant as part of the question that follows it.
@@ -233,23 +314,55 @@ impl Finder<'_> {
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
         let is_run_on = !self.follows(steps.end, BREAKS);
         // A reason ends at its comma, and what is named after that, or with no comma at all, is the question's.
-        let second_clause = steps.clone().skip(1).find(|step| self.follows(*step, &[Word::Comma, Word::Stop]) && !self.has_bracket(*step, '('));
-        let opens_question = ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
-        let runs_on = is_run_on && !opens_question || second_clause.is_some_and(|step| !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&step));
+        let second_clause = steps
+            .clone()
+            .skip(1)
+            .find(|step| self.follows(*step, &[Word::Comma, Word::Stop]) && !self.has_bracket(*step, '('));
+        let opens_question =
+            ["how", "what", "which", "pleas", "could", "can"].contains(&self.typed(steps.end)) && mark != Mark::Prose;
+        let runs_on = is_run_on && !opens_question
+            || second_clause
+                .is_some_and(|step| !self.follows(steps.end, &[Word::Stop]) && !self.reasons.contains(&step));
         let runs_into = runs_on && new.iter().any(|step| *step >= second_clause.unwrap_or(0) && !self.is_title(*step));
-        let stops_short = after.iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma])) && second_clause.is_none();
-        let is_cut = is_run_on && (mark == Mark::Reason && stops_short || inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non]));
+        let stops_short =
+            after.iter().take_while(|arc| !asks(arc) && !is_matter(arc)).any(|arc| arc.is(&[Word::Comma]))
+                && second_clause.is_none();
+        let is_cut = is_run_on
+            && (mark == Mark::Reason && stops_short
+                || inside[inside.len() - 1].is(&[Word::Not, Word::No, Word::Never, Word::Non]));
         let points = |step: usize| {
-            let is_noun = |next: &&Arc| next.is(&[Word::Subjects, Word::HowMany]) || is_of_arms(next) || matches!(next.meaning.sense, Sense::Topic(_));
-            ["that", "this", "thos", "thes", "such"].contains(&self.typed(step)) && self.path.get(step + 1).is_some_and(is_noun)
+            let is_noun = |next: &&Arc| {
+                next.is(&[Word::Subjects, Word::HowMany])
+                    || is_of_arms(next)
+                    || matches!(next.meaning.sense, Sense::Topic(_))
+            };
+            ["that", "this", "thos", "thes", "such"].contains(&self.typed(step))
+                && self.path.get(step + 1).is_some_and(is_noun)
         };
-        let is_pointed_at = (steps.end..self.path.len()).any(points) || after.iter().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
-        let is_context = mark == Mark::Reason && !is_run_on && !says(&[Word::Only]) && !(says(&[Word::Subjects, Word::Those]) && says(&[Word::That, Word::Who, Word::With]));
-        let is_of_subjects = has_new(narrows) || says(&[Word::Users]) || says(&[Word::Among]) && says(&[Word::Subjects]) || new.iter().any(|step| self.splits(*step)) || says(&[Word::Pooled, Word::Separately]) && self.typed(steps.end - 1) != ":";
-        let is_instruction = says(INSTRUCTING) && !(says(&[Word::Pooled]) && self.typed(steps.end - 1) == ":") && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
-        let holds_a_question = says(&[Word::HowMany, Word::List, Word::Percent]) && new.iter().any(|step| !self.is_title(*step)) && !self.is_numbered(steps);
-        let names_output = inside.len() <= LONGEST_HEADING && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1) && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
+        let is_pointed_at = (steps.end..self.path.len()).any(points)
+            || after.iter().any(|arc| arc.is(&[Word::Those, Word::Them])) && says(&[Word::Subjects]);
+        let is_context = mark == Mark::Reason
+            && !is_run_on
+            && !says(&[Word::Only])
+            && !inside.windows(2).any(|pair| {
+                pair[0].is(&[Word::Subjects, Word::Those]) && pair[1].is(&[Word::That, Word::Who, Word::With])
+            });
+        let is_of_subjects = has_new(narrows)
+            || says(&[Word::Users])
+            || says(&[Word::Among]) && says(&[Word::Subjects])
+            || new.iter().any(|step| self.splits(*step))
+            || says(&[Word::Pooled, Word::Separately]) && self.typed(steps.end - 1) != ":";
+        let is_instruction = says(INSTRUCTING)
+            && !(says(&[Word::Pooled]) && self.typed(steps.end - 1) == ":")
+            && (has_new(is_matter) || has_new(qualifies) || says(&[Word::Subjects]));
+        let holds_a_question = says(&[Word::HowMany, Word::List, Word::Percent])
+            && new.iter().any(|step| !self.is_title(*step))
+            && !self.is_numbered(steps);
+        let names_output = inside.len() <= LONGEST_HEADING
+            && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1)
+            && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
         runs_into
+            || says(&[Word::Beyond])
             || is_cut
             || names_output
             || is_pointed_at && (!new.is_empty() || inside.iter().any(|arc| narrows(arc)))
@@ -262,10 +375,14 @@ impl Finder<'_> {
         let inside = &self.path[steps.clone()];
         let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
-        let is_request = says(&[Word::Also, Word::Show, Word::Correction]) || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
-        let names_output = inside.iter().any(|arc| is_output(arc) && arc.words.len() > 2) && !self.outside(steps).any(is_output);
+        let is_request = says(&[Word::Also, Word::Show, Word::Correction])
+            || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
+        let names_output = inside.iter().any(|arc| is_output(arc) && arc.words.len() > 2)
+            && !self.outside(steps).any(is_output)
+            && !self.is_numbered(steps);
         let is_instruction = says(INSTRUCTING) && (mark != Mark::Reason || !new.is_empty() || is_request);
-        let adds = has_new(qualifies) || !new.is_empty() && (is_request || !self.follows(steps.start, &[Word::Stop]) && mark != Mark::Reason);
+        let adds = has_new(qualifies)
+            || !new.is_empty() && (is_request || !self.follows(steps.start, &[Word::Stop]) && mark != Mark::Reason);
         names_output
             || has_new(narrows)
             || new.iter().any(|step| self.splits(*step))
@@ -283,34 +400,64 @@ impl Finder<'_> {
         let Some(mark) = self.mark(&steps) else { return Vec::new() };
         let (inside, path, new) = (&self.path[steps.clone()], &self.path, self.news(&steps));
         let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
-        let is_doubtful = if is_lead { self.may_lead_into(&steps, mark, &new) } else { self.may_amend(&steps, mark, &new) };
+        let is_doubtful =
+            if is_lead { self.may_lead_into(&steps, mark, &new) } else { self.may_amend(&steps, mark, &new) };
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));
-        let is_asking = inside.iter().any(|arc| arc.is(&[Word::HowMany, Word::List, Word::Percent, Word::Rate])) && !self.is_numbered(&steps);
+        let is_asking = inside.iter().any(|arc| {
+            arc.is(&[Word::HowMany, Word::List, Word::Percent]) || arc.is(&[Word::Rate]) && mark != Mark::Reason
+        }) && !self.is_numbered(&steps);
         let remark = Remark {
             claims: self.claims(&steps),
             names_something: !new.is_empty() || is_lead && is_asking && mark != Mark::Reason,
             is_unknown: mark != Mark::Citation && inside.iter().any(|arc| is_ordinary(arc)),
-            is_doubtful: is_doubtful || is_lead && has_new(is_matter) && path[steps.end..].iter().any(|arc| self.question.tokens[arc.words.start].key == "it" && !arc.is_free()),
+            is_doubtful: is_doubtful
+                || is_lead
+                    && has_new(is_matter)
+                    && path[steps.end..]
+                        .iter()
+                        .any(|arc| self.question.tokens[arc.words.start].key == "it" && !arc.is_free()),
         };
         // One that plainly is no part of the question wins even where its words could be read as part of it.
-        let is_sentence = self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
-        let is_counted = self.outside(&steps).any(|arc| arc.is(&[Word::HowMany, Word::Percent, Word::List, Word::Which]));
-        let holds_a_request = is_asking || !is_counted && inside.iter().any(|arc| is_output(arc) || matches!(arc.meaning.sense, Sense::Statistic(_)));
+        let is_sentence =
+            self.follows(steps.start, &[Word::Stop]) && self.follows(steps.end, &[Word::Stop]) && steps.len() > 3;
+        let is_counted =
+            self.outside(&steps).any(|arc| arc.is(&[Word::HowMany, Word::Percent, Word::List, Word::Which]));
+        let holds_a_request = is_asking
+            || !is_counted
+                && inside.iter().any(|arc| is_output(arc) || matches!(arc.meaning.sense, Sense::Statistic(_)));
         let is_plainly_one = match mark {
             Mark::Citation if is_sentence && new.is_empty() => true,
             _ if holds_a_request => false,
             Mark::Reason => self.follows(steps.end, BREAKS) && steps.len() > 3,
-            Mark::Citation => (is_lead || is_sentence) && (new.iter().all(|step| self.is_title(*step)) || !has_new(is_matter) && !has_new(qualifies) || is_lead && is_sentence),
+            Mark::Citation => {
+                (is_lead || is_sentence)
+                    && (new.iter().all(|step| self.is_title(*step))
+                        || !has_new(is_matter) && !has_new(qualifies)
+                        || is_lead && is_sentence)
+            }
             _ => is_lead && is_sentence && !has_new(qualifies) && inside.iter().any(|arc| is_ordinary(arc)),
         };
         let named = weights::PHRASE * inside.iter().filter(|arc| names(arc)).count() as i32;
         let cost = if is_plainly_one { -named - steps.len() as i32 / 2 } else { weights::ASIDE };
         // "Rash is a concern, so how many had it?" needs the one thing that its lead-in names.
-        let around = match new.iter().filter(|step| is_matter(path[**step]) || matches!(path[**step].meaning.sense, Sense::Reason(_))).collect::<Vec<_>>()[..] {
-            [&topic] if is_lead && !is_doubtful && !has_new(qualifies) && !self.outside(&steps).any(is_matter) => vec![steps.start..topic, topic + 1..steps.end],
+        let around = match new
+            .iter()
+            .filter(|step| is_matter(path[**step]) || matches!(path[**step].meaning.sense, Sense::Reason(_)))
+            .collect::<Vec<_>>()[..]
+        {
+            [&topic] if is_lead && !is_doubtful && !has_new(qualifies) && !self.outside(&steps).any(is_matter) => {
+                vec![steps.start..topic, topic + 1..steps.end]
+            }
             _ => Vec::new(),
         };
-        let part = |steps| self.stretch(steps, Remark { claims: remark.claims.clone(), ..Remark::default() }, cost.max(0) + weights::PHRASE);
+        let whole_end = steps.end;
+        let part = |steps| {
+            self.stretch(
+                steps,
+                Remark { claims: remark.claims.clone(), ..Remark::default() },
+                if self.typed(whole_end) == "so" { -weights::PHRASE } else { cost.max(0) + weights::PHRASE },
+            )
+        };
         let whole = self.stretch(steps, remark.clone(), cost + if remark.is_doubtful { weights::SKIPPED } else { 0 });
         around.into_iter().filter_map(part).chain(whole).collect()
     }
@@ -322,11 +469,20 @@ pub fn find(question: Question, lattice: &Lattice) -> Vec<Found> {
     finder.documents = (0..length).filter_map(|step| finder.document(step)).collect();
     finder.reasons = (0..length).filter(|step| finder.is_marked(*step, Word::Because)).collect();
     let Finder { path, documents, reasons, .. } = &finder;
-    let is_between_words = |step: &usize| [0, length].contains(step) || path[*step].words.start >= path[step - 1].words.end;
-    let opens = |step: &usize| finder.follows(*step, BREAKS) || reasons.contains(step) && path[..*step].iter().any(|arc| asks(arc) || arc.is(&[Word::Stop, Word::Comma])) || finder.can_be(*step, &[Word::For]);
+    let is_between_words =
+        |step: &usize| [0, length].contains(step) || path[*step].words.start >= path[step - 1].words.end;
+    let opens = |step: &usize| {
+        finder.follows(*step, BREAKS)
+            || reasons.contains(step) && path[..*step].iter().any(|arc| asks(arc) || arc.is(&[Word::Stop, Word::Comma]))
+            || finder.can_be(*step, &[Word::For]) && documents.iter().any(|own| (*step..step + 5).contains(&own.start))
+    };
     let runs_on = |step: usize| {
-        finder.can_be(step - 1, &[Word::Says]) || documents.iter().any(|own| own.end == step) || reasons.contains(&step) || asks(path[step])
-            || path[step].is_free() && !path[step - 1].is_free() || path[step].is(&[Word::Whether, Word::Exists, Word::Distribution])
+        finder.can_be(step - 1, &[Word::Says])
+            || documents.iter().any(|own| own.end == step)
+            || reasons.contains(&step)
+            || asks(path[step])
+            || path[step].is_free() && !path[step - 1].is_free()
+            || path[step].is(&[Word::Whether, Word::Exists, Word::Distribution])
     };
     let stretches = (0..length).filter(is_between_words).filter(opens).flat_map(|start| {
         // One that goes past the end of a sentence is two remarks, or holds part of the question.
@@ -334,7 +490,9 @@ pub fn find(question: Question, lattice: &Lattice) -> Vec<Found> {
         let last = (start..length).find(is_full_stop).map_or(length, |stop| stop + 1).min(start + LONGEST);
         let is_early = !path[..start].iter().any(|arc| asks(arc)) && finder.follows(start, BREAKS);
         let ends = (start + 1..=last).filter(is_between_words);
-        ends.filter(|end| finder.follows(*end, BREAKS) || is_early && runs_on(*end)).map(|end| start..end).collect::<Vec<_>>()
+        ends.filter(|end| finder.follows(*end, BREAKS) || is_early && runs_on(*end))
+            .map(|end| start..end)
+            .collect::<Vec<_>>()
     });
     let numbered = documents.iter().filter(|own| own.len() > 1).cloned();
     stretches.chain(numbered).flat_map(|steps| finder.remarks(steps)).collect()

@@ -84,7 +84,9 @@ pub fn tokenize(text: &str) -> Vec<Token> {
         let (typed, mut source) = (found.as_str(), found.range());
         let (before, after) = (text[..source.start].chars().next_back(), text[source.end..].chars().next());
         let mut key = typed.to_lowercase().replace('’', "'");
-        if let Some((_, word)) = [("Δ", "delta"), ("∆", "delta"), ("&&", "and"), ("|", "or"), ("||", "or")].iter().find(|own| own.0 == typed) {
+        if let Some((_, word)) =
+            [("Δ", "delta"), ("∆", "delta"), ("&&", "and"), ("|", "or"), ("||", "or")].iter().find(|own| own.0 == typed)
+        {
             key = (*word).to_owned();
         } else if ["-", "–", "−"].contains(&typed) {
             let follows_number = tokens.last().is_some_and(|last| last.number.is_some());
@@ -94,16 +96,23 @@ pub fn tokenize(text: &str) -> Vec<Token> {
                 && before != Some('%');
             let is_hyphen = before.is_some_and(char::is_alphanumeric)
                 && after.is_some_and(char::is_alphanumeric)
-                && !(follows_number && text[source.end..].trim_start_matches(['D', 'W', 'd', 'w']).starts_with(|next: char| next.is_ascii_digit()));
+                && !(follows_number
+                    && text[source.end..]
+                        .trim_start_matches(['D', 'W', 'd', 'w'])
+                        .starts_with(|next: char| next.is_ascii_digit()));
             if is_negative || is_hyphen {
                 continue;
             }
             key = "-".to_owned();
         } else if typed == "—" || typed.starts_with("--") {
             key = "--".to_owned();
-        } else if ["st", "nd", "rd", "th"].contains(&typed) && before.is_some_and(|last| last.is_ascii_digit()) && tokens.last().is_some_and(|last| last.number > Some(3.0)) {
+        } else if ["st", "nd", "rd", "th"].contains(&typed)
+            && before.is_some_and(|last| last.is_ascii_digit())
+            && tokens.last().is_some_and(|last| last.number > Some(3.0))
+        {
             continue;
-        } else if typed == "." && tokens.last().is_some_and(|last| {
+        } else if typed == "."
+            && tokens.last().is_some_and(|last| {
                 ["vs", "incl", "excl", "approx", "pts", "avg", "wk", "e", "g", "i"].contains(&last.key.as_str())
             })
         {

@@ -1,7 +1,7 @@
 //! Whether two readings, or a reading and Claude's SQL, give the same numbers. Row order and column names do not matter.
 
 use sage_plan::algebra::{Output, Plan};
-use sage_plan::{Grouping, Target, Measure, Reading, Unit};
+use sage_plan::{Grouping, Measure, Reading, Target, Unit};
 use sage_sql::{Cancel, Table};
 use serde_json::Value;
 
@@ -60,7 +60,8 @@ fn lead(reading: &Reading) -> (Option<std::mem::Discriminant<Measure>>, bool) {
 /// Where everyone is counted, a group of its own is always 100%, and has the same count as a share of the whole.
 fn as_distribution(reading: &Reading) -> Reading {
     let mut reading = reading.clone();
-    let is_everyone = reading.measure == Measure::Count(Unit::Subjects) && reading.conditions.is_empty() && reading.records.is_none();
+    let is_everyone =
+        reading.measure == Measure::Count(Unit::Subjects) && reading.conditions.is_empty() && reading.records.is_none();
     if let ([group], true) = (&mut reading.groups[..], is_everyone && reading.standard.is_none())
         && let Grouping::By(field) = group.clone()
     {

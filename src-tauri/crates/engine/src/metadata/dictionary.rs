@@ -143,7 +143,9 @@ fn credit_groups(reading: &mut Reading, adopted: &[Adopted]) {
     let filters = reading.record_sets_mut().into_iter().flat_map(|records| &mut records.filters);
     for detail in filters.flat_map(Logic::leaves_mut) {
         let Detail::Group(group) = detail else { continue };
-        let Some(entry) = adopted.iter().find(|one| one.stand_in == group.name).map(|one| &one.mention.entry) else { continue };
+        let Some(entry) = adopted.iter().find(|one| one.stand_in == group.name).map(|one| &one.mention.entry) else {
+            continue;
+        };
         group.name.clone_from(&entry.name);
         group.source = match entry.level {
             Level::HighLevel => GroupSource::Hlt,

@@ -11,7 +11,12 @@ pub(crate) fn read(study: &Study, asked: &Asked, memory: &Memory) -> Outcome {
     study.reader().read(&asked.question, asked.previous.as_ref(), memory)
 }
 
-pub fn provenance(question: &str, understood: &Understood, defaults: Vec<String>, corrections: Vec<String>) -> Provenance {
+pub fn provenance(
+    question: &str,
+    understood: &Understood,
+    defaults: Vec<String>,
+    corrections: Vec<String>,
+) -> Provenance {
     let entity = |found: &sage_reader::Match| Entity {
         text: found.words.clone(),
         resolved: found.resolved.clone(),
@@ -21,7 +26,11 @@ pub fn provenance(question: &str, understood: &Understood, defaults: Vec<String>
     Provenance {
         understanding: understood.understanding,
         entities: understood.matches.iter().map(entity).collect(),
-        set_aside: understood.set_aside.iter().map(|bytes| question[bytes.clone()].trim_end_matches([',', '.', ';', ':']).to_owned()).collect(),
+        set_aside: understood
+            .set_aside
+            .iter()
+            .map(|bytes| question[bytes.clone()].trim_end_matches([',', '.', ';', ':']).to_owned())
+            .collect(),
         corrections,
         defaults,
         warnings: understood.notes.clone(),

@@ -43,6 +43,8 @@ pub struct Run<'a> {
     pub is_agreed: bool,
     /// What is in doubt before any plan has run.
     pub doubts: Vec<String>,
+    /// Whether the question came in place of a choice.
+    pub follows_unanswered: bool,
 }
 
 /// One plan, run and checked.
@@ -110,6 +112,7 @@ impl<'a> Run<'a> {
             taught: Vec::new(),
             is_agreed: false,
             doubts: Vec::new(),
+            follows_unanswered: false,
         })
     }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use sage_api::{ColumnPurpose, ErrorCode, Exchange, Problem, Request, Response, ResultColumn, StoredResponse, Understanding};
+use sage_api::{
+    ColumnPurpose, ErrorCode, Exchange, Problem, Request, Response, ResultColumn, StoredResponse, Understanding,
+};
 use sage_plan::{Measure, Rank, Reading, Tally, Unit};
 use sage_reader::Outcome;
 
@@ -30,26 +32,36 @@ impl Engine {
             conversation.study = study;
         }
         let conversation = current.insert(conversation);
-        
+
         let mut response = self.respond(conversation, request, control);
         lead_with_asked_count(&mut response);
         if response.error.as_ref().is_some_and(|problem| problem.code == ErrorCode::NotInStudy) {
             let offers = self.offers_after_refusal(conversation, &response.query);
             response.suggestions.extend(offers);
         }
-        
+
         Ok(Exchange { conversation_id: conversation.id.clone(), response })
     }
 
     /// What the built-in reader makes of a question so far. Nothing is run, recorded or sent.
-    pub fn understanding(&self, study: &Study, current: &mut Option<Conversation>, id: Option<&str>, typed: &str) -> Option<Understanding> {
+    pub fn understanding(
+        &self,
+        study: &Study,
+        current: &mut Option<Conversation>,
+        id: Option<&str>,
+        typed: &str,
+    ) -> Option<Understanding> {
         let question = crate::pipeline::sanitize::question(study, typed).ok()?;
         if let Some(id) = id.filter(|id| current.as_ref().is_none_or(|kept| kept.id != *id)) {
             *current = self.resume(id).ok();
         }
         let state = current.as_ref().filter(|_| id.is_some()).map(|own| own.state.clone()).unwrap_or_default();
         let memory = lessons::memory(self.phrases(study).iter().flatten().chain(&state.lessons));
-        let Outcome::Read(read) = study.reader().read(&question, state.last.as_ref().map(|last| &last.reading), &memory) else { return None };
+        let Outcome::Read(read) =
+            study.reader().read(&question, state.last.as_ref().map(|last| &last.reading), &memory)
+        else {
+            return None;
+        };
         Some(Understanding { restated: crate::clarify::described(study, &read.reading), unplaced: read.unplaced })
     }
 

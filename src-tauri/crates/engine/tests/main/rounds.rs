@@ -61,14 +61,14 @@ fn request(turn: &Value, last: &Response) -> Request {
 }
 
 /// Gives the number of turns, and the cases that missed. None may be wrong with high confidence.
-fn play(kind: &str, round: &str) -> (usize, Vec<Value>) {
+fn play(kind: &str, round: &str, cases: &str) -> (usize, Vec<Value>) {
     let folder = checkout().join("tests").join(kind).join(round);
     let home = tempfile::tempdir().unwrap();
     let engine = Engine::open(home.path()).unwrap();
     let study = engine.import(round, std::slice::from_ref(&folder), &mut |_| {}, &Cancel::default()).unwrap();
     let control = Control { reader: Some(ReaderChoice::BuiltIn), ..Control::default() };
     let (mut turns, mut misses) = (0, Vec::new());
-    for line in std::fs::read_to_string(folder.with_extension("jsonl")).unwrap().lines() {
+    for line in std::fs::read_to_string(folder.with_file_name(cases).with_extension("jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let (mut conversation, mut response) = (Conversation::new(study.clone()), Response::default());
         for turn in case["turns"].as_array().unwrap() {
@@ -89,7 +89,7 @@ fn play(kind: &str, round: &str) -> (usize, Vec<Value>) {
 }
 
 fn play_round(round: &str) {
-    let (turns, misses) = play("rounds", round);
+    let (turns, misses) = play("rounds", round, round);
     assert!(turns > 100 && misses.len() * 100 <= turns * 5, "{} of {turns} turns missed: {misses:?}", misses.len());
 }
 
@@ -97,14 +97,21 @@ macro_rules! rounds {
     ($($round:ident)*) => { $(#[test] fn $round() { play_round(stringify!($round)) })* };
 }
 
-rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis kidney);
+rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arthritis kidney obesity);
+
+/// These were written to trip the reader, so more of them end in a question.
+#[test]
+fn kidney_in_hard_wording() {
+    let (turns, misses) = play("rounds", "kidney", "kidney-hard");
+    assert!(misses.len() * 100 <= turns * 20, "{} of {turns} turns missed: {misses:?}", misses.len());
+}
 
 #[test]
 fn studies_in_freely_chosen_shapes() {
     let studies =
         std::fs::read_dir(checkout().join("tests/shapes")).unwrap().flatten().filter(|one| one.path().is_dir());
     let (turns, misses): (Vec<_>, Vec<_>) =
-        studies.map(|study| play("shapes", study.file_name().to_str().unwrap())).unzip();
+        studies.map(|study| study.file_name().into_string().unwrap()).map(|name| play("shapes", &name, &name)).unzip();
     let (turns, misses) = (turns.iter().sum::<usize>(), misses.concat());
     assert!(turns >= 200 && misses.len() * 100 <= turns * 7, "{} of {turns} turns missed: {misses:?}", misses.len());
 }

@@ -55,7 +55,8 @@ pub struct Chart<'a> {
 impl<'a> Chart<'a> {
     pub fn parse(lattice: &Lattice, grammar: &'a Grammar, catalog: &'a Catalog) -> Option<Self> {
         let starts = (0..lattice.nodes).map(|_| Default::default()).collect();
-        let mut chart = Self { grammar, catalog, edges: Vec::new(), starts, brackets: lattice.brackets.clone(), matches: 0 };
+        let mut chart =
+            Self { grammar, catalog, edges: Vec::new(), starts, brackets: lattice.brackets.clone(), matches: 0 };
         // From the right, so that everything that can follow an edge is already there.
         for node in (0..lattice.nodes).rev() {
             chart.fill(node, chart.words_at(node, lattice))?;
@@ -75,7 +76,8 @@ impl<'a> Chart<'a> {
             let later = self.starts[arc.to].iter().flatten().map(|edge| &self.edges[*edge]);
             for edge in later.filter(|edge| arc.can_be_passed() && edge.rule.is_none()) {
                 let (parts, cost) = ([&[place], &edge.parts[..]].concat(), arc.cost + edge.cost);
-                if parts.iter().map(|arc| lattice.arcs[*arc].cost).sum::<i32>() < weights::MOST_PASSED || arc.is_free() {
+                if parts.iter().map(|arc| lattice.arcs[*arc].cost).sum::<i32>() < weights::MOST_PASSED || arc.is_free()
+                {
                     words.push(Edge { parts, cost, words: edge.words.clone(), phrase: edge.phrase.clone(), ..*edge });
                 }
             }

@@ -63,8 +63,12 @@ macro_rules! part {
 }
 
 macro_rules! bind {
-    ($parts:ident ($name:ident @ $($word:ident)+)) => { let &$crate::phrase::Phrase::Word($name) = *$parts.next()? else { return None }; };
-    ($parts:ident ($category:ident $held:pat)) => { let $crate::phrase::Phrase::$category($held) = *$parts.next()? else { return None }; };
+    ($parts:ident ($name:ident @ $($word:ident)+)) => {
+        let &$crate::phrase::Phrase::Word($name) = *$parts.next()? else { return None };
+    };
+    ($parts:ident ($category:ident $held:pat)) => {
+        let $crate::phrase::Phrase::$category($held) = *$parts.next()? else { return None };
+    };
     ($parts:ident $words:tt) => {};
 }
 

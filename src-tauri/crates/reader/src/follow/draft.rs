@@ -87,6 +87,9 @@ impl Draft {
                 Mode::Narrow
             }
             Mode::New if self.has_subject_matter() && !self.is_restriction() => Mode::New,
+            Mode::New if matches!(reading.measure, Measure::Distinct(_)) && reading.facts().next().is_some() => {
+                Mode::New
+            }
             Mode::New if self.says_measure && self.focus_is_implied => Mode::Narrow,
             Mode::New
                 if !self.says_measure

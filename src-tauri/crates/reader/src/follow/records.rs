@@ -182,7 +182,8 @@ pub(super) fn merge_records(reading: &mut Reading, said: RecordSet, draft: &Draf
         .filters
         .retain(|filter| !((may_replace || is_exclusive(filter)) && is_replaced(filter) || is_other_value(filter)));
     // "I meant serious, not severe" takes back the one, and does not rule it out.
-    let is_taken_back = |filter: &Filter| mode == Mode::Correct && said.filters.len() > 1 && was.contains(&filter.clone().negated());
+    let is_taken_back =
+        |filter: &Filter| mode == Mode::Correct && said.filters.len() > 1 && was.contains(&filter.clone().negated());
     earlier.filters.extend(said.filters.iter().filter(|filter| !is_taken_back(filter)).cloned());
 }
 

@@ -86,9 +86,10 @@ pub(super) fn widen(reading: &mut Reading, said: &Criterion) -> Option<()> {
     tests
         .any(|own| {
             matches!(own, Logic::Is(Fact::Test(test)) if test.field == more.field)
-                && own.leaves_mut().into_iter().any(|fact| {
-                    if let Fact::Test(test) = fact { crate::logic::join_tests(test, more) } else { false }
-                })
+                && own
+                    .leaves_mut()
+                    .into_iter()
+                    .any(|fact| if let Fact::Test(test) = fact { crate::logic::join_tests(test, more) } else { false })
         })
         .then_some(())
 }

@@ -37,7 +37,8 @@ rules! { here;
     "what percent" [[Which Total In For At As] {Be} (Asker asker)] => (counts(*asker) || *asker == Ask::Which).then_some(Asker(*asker))?;
     "show the number" [(Asker first) (Asker second)] => match (first, second) {
         (Ask::Show | Ask::List | Ask::What, other) => Asker(*other),
-        (Ask::HowMany, Ask::Percent) | (Ask::Rate, Ask::Rate | Ask::Percent) => Asker(*second),
+        (Ask::HowMany, Ask::Percent) => Asker(*second),
+        (Ask::Rate, Ask::Rate | Ask::Percent) => Asker(*first),
         _ => return None,
     };
     "number and percent" [(Asker first) (Join _) (Asker second)] =>
@@ -48,7 +49,7 @@ rules! { here;
         need(own.form == crate::phrase::Form::Modifier && own.said.every(|said| matches!(said, crate::phrase::Said::Has(records) if records.every(|kind| kind.predicate > 0))))?;
         asked(Ask::Which, Head::Subjects(crate::phrase::Subjects::who(own.clone()))).costing(1)
     };
-    "how many subjects" [(Asker asker) {Of For} (Subjects who)] => asked(*asker, Head::Subjects(who.clone()));
+    "how many subjects" [(Asker asker) {Of For From} (Subjects who)] => asked(*asker, Head::Subjects(who.clone()));
     "how many AEs" [(Asker asker) {Of For Total} (Records records)] => asked(*asker, Head::Records(Some(records).filter(|own| *asker != Ask::HowMany || own.every(|kind| kind.quantifier.is_none() || kind.noun != Some(Noun::Episodes)))?.clone())).costing(6 * i32::from(records.any(|kind| kind.count.as_ref().is_some_and(|own| own.amount.is_exact()))));
     "how many times" [[HowMany] [Times]] => asked(Ask::HowMany, Head::Records(Kind::noun(Noun::Episodes, None, here.words.clone())));
     "which sites" [(Asker asker) {Of} (Field field)] => asked(*asker, Head::Field(field.clone()));
@@ -112,7 +113,7 @@ rules! { here;
     "which 3 subjects" [(Asker asker) (Number n) (Subjects who)] => asked(*asker, Head::Numbered(*n as u32, Head::Subjects(who.clone()).into()));
     "those who had both" [[Those Subjects] [That With] {Had Have} [Both]] => idle(Idle::Both);
     "counting only those who had both" [[Counting Considering] {Only} (Slot slot)] => matches!(slot, S::Idle(Idle::Both) | S::PerSubject).then(|| Slot(slot.clone()))?;
-    "counting only serious events" [[Counting Considering] {Only} (Records records)] => (!is_unit(records)).then(|| Slot(S::Only(Records(records.clone()).into())))?;
+    "counting only serious events" [[Counting Considering] {Only} (Records records)] => (!is_unit(records)).then_some(Slot(S::Only(Records(records.edited(|kind| kind.quantifier.take().or(Some(crate::phrase::Quantifier::Only)).map(drop))?).into())))?;
     "counting only after day 30" [[Counting Considering] {Only} (Trait traits)] => Slot(S::Only(Trait(traits.clone()).into()));
     "in any order" [[AnyOrder]] => idle(Idle::Both);
     "not necessarily on the same day" [[NotNeeded] {On At In} [Together]] => idle(Idle::Both);
@@ -124,7 +125,7 @@ rules! { here;
     "no subjects" [[No] (Subjects who)] => who.has_noun.then(|| Slot(S::Claim(Default::default(), Some(Head::Subjects(who.clone())))))?;
     "no confidence intervals" [[No Not] {Took For} (Slot slot)] => matches!(slot, S::Method(_)).then(|| idle(Idle::Including(None)))?;
     "subject IDs" [[Subjects] [List]] => asked(Ask::List, Head::Subjects(Default::default()));
-    "do not use LOCF values" [[Not] [Considering Took] (Records records)] => {
+    "do not use LOCF values" [[Not No] {Considering Took} (Records records)] => {
         need(records.one()?.is_implied() && records.one()?.traits == [crate::grammar::words::of_quality(here, sage_plan::Quality::WithImputed)])?;
         Trait(crate::grammar::words::of_quality(here, sage_plan::Quality::Observed)).costing(-2)
     };
@@ -136,7 +137,6 @@ rules! { here;
     "I said severe but meant" [[Says] (Trait _) {Comma But} [Correction]] => Word(W::Correction);
     "I said rash but meant" [[Says] (Records _) {Comma But} [Correction]] => Word(W::Correction);
     ", no subjects" [[Comma] [No] [Subjects]] => idle(Idle::Rejected(Some(Counted::Subjects)));
-    "list from the subjects" [[List] [From] (Subjects who)] => asked(Ask::List, Head::Subjects(who.clone())).costing(1);
     "distinct USUBJID" [[Different] (Field field)] => field.plays(&[Role::SubjectId]).then(|| asked(Ask::HowMany, Head::Subjects(Default::default())))?;
     "distinct subject IDs" [[Different] [List]] => asked(Ask::HowMany, Head::Subjects(Default::default()));
     "in 40% of subjects" [[In Occurred By] {In By} (Slot slot)] => matches!(slot, S::Claim(_, Some(Head::Subjects(_)))).then(|| Slot(slot.clone()))?;
@@ -158,4 +158,9 @@ rules! { here;
     "did any of them" [(Asker asker) [Of] (Subjects who)] => (*asker == Ask::Exists && who.is_pronoun).then(|| asked(*asker, Head::Subjects(who.clone())).costing(-1))?;
     "the ones who" [[One] [Who]] => asked(Ask::Which, Head::Subjects(Default::default()));
     "counting every episode and not just the first" [(Slot slot) {And Comma} [Not] {Only A} [First]] => (*slot == S::Counting(Counted::Records)).then(|| Slot(slot.clone()))?;
+    "mild ones count too" [(Records records) {Be} [Counting Including] [Also]] => {
+        need(records.every(|kind| kind.name.is_none() && !kind.traits.is_empty()))?;
+        let traits = records.leaves().into_iter().flat_map(|kind| kind.traits.clone()).collect();
+        idle(Idle::Including(Some(Tree::Joined(Junction::And, traits)))).costing(-crate::weights::PHRASE)
+    };
 }

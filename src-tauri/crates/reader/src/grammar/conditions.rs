@@ -6,8 +6,8 @@ use sage_plan::Quality;
 use super::words::of_quality;
 use crate::chart::{Made, need, rules};
 use crate::phrase::{
-    Condition as C, Conditions, Form, Junction, Kind, Phrase, Phrase::*, Quantifier, Said, Slot as S, Trait as T, Traits,
-    Tree, matter,
+    Condition as C, Conditions, Form, Junction, Kind, Phrase, Phrase::*, Quantifier, Said, Slot as S, Trait as T,
+    Traits, Tree, matter,
 };
 use crate::sense::Word as W;
 
@@ -26,13 +26,20 @@ pub fn having(records: &Tree<Kind>, hint: Option<Topic>, form: Form) -> Option<M
 
 /// After "had" or "with", a verb is the subject's and not the records'.
 fn owned(records: &Tree<Kind>, word: W, form: Form) -> Option<Made> {
-    need(records.every(|kind| kind.predicate == 0 || kind.quantifier.is_some() || kind.noun.is_none() && kind.name.is_none() || kind.pick.is_some()))?;
+    need(records.every(|kind| {
+        kind.predicate == 0
+            || kind.quantifier.is_some()
+            || kind.noun.is_none() && kind.name.is_none()
+            || kind.pick.is_some()
+    }))?;
     let hint = match word {
         W::Had => Some(Topic::Events),
         W::Took | W::On | W::Onset => Some(Topic::Medications),
         _ => None,
     };
-    let is_taken = |kind: &Kind| kind.term().is_none_or(|term| term.topic == Topic::Medications || !term.is_recognised || term.found.len() > 1);
+    let is_taken = |kind: &Kind| {
+        kind.term().is_none_or(|term| term.topic == Topic::Medications || !term.is_recognised || term.found.len() > 1)
+    };
     need(hint != Some(Topic::Medications) || records.every(is_taken))?;
     having(records, hint, form)
 }
@@ -46,7 +53,12 @@ pub fn denied(own: &C, form: Form) -> Made {
 
 fn no(made: Made) -> Option<Made> {
     let Condition(own) = made.phrase else { return None };
-    Some(Condition(own.said.negated().standing(own.form)).costing(made.cost))
+    // "No history of gout, a high ALT" denies only the first of two unlike things.
+    let is_mixed = |records: &Tree<Kind>| {
+        records.junction() == Some(Junction::And) && records.any(Kind::is_tests) && !records.every(Kind::is_tests)
+    };
+    let is_wide = own.said.any(|said| matches!(said, Said::Has(records) if is_mixed(records)));
+    Some(Condition(own.said.negated().standing(own.form)).costing(made.cost + 6 * i32::from(is_wide)))
 }
 
 /// Says something more of the records that a condition has.
@@ -96,7 +108,7 @@ rules! { here;
         let own = other.one()?;
         if own.quantifier == Some(Quantifier::Only) && own.is_bare() {
             kind.take_in(own, false, here.catalog)?;
-        } else if own.pick.is_some() && own.name.is_none() {
+        } else if own.pick.is_some() && own.name.is_none() || own.quantifier == Some(Quantifier::Only) && own.term().is_some_and(|term| term.is_class) {
             kind = own.clone();
             kind.add_predicate(&Tree::One(T::Named(records.clone().into())));
         } else {
@@ -119,7 +131,7 @@ rules! { here;
     "no rash" [(word @ No Not Never) {Had Have Of} (Records records)] => {
         need(records.every(|kind| !kind.is_bare() || !kind.is_implied()))?;
         let made = no(owned(records, W::With, Form::Modifier)?)?;
-        made.phrase.costing(made.cost + i32::from(word == W::Not) + 4 * i32::from(records.junction() == Some(Junction::And) && records.any(Kind::is_tests) && !records.every(Kind::is_tests)))
+        made.phrase.costing(made.cost + i32::from(word == W::Not))
     };
     "rash-free" [(Records records) [Free]] => no(having(records, None, Form::Bare)?)?;
     "had no rash" [(word @ Had Have Took With On) {Had} [No Not] {Of} (Records records)] =>

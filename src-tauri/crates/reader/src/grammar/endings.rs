@@ -9,9 +9,7 @@ use super::traits::withdrawn;
 use super::words::of_quality;
 use crate::chart::{Here, need, rules};
 use crate::logic::{fact, status};
-use crate::phrase::{
-    Amount as A, Attribute, Basis, Ending, Form, Junction, Phrase, Phrase::*, Said, Tree, Way, When,
-};
+use crate::phrase::{Amount as A, Attribute, Basis, Ending, Form, Junction, Phrase, Phrase::*, Said, Tree, Way, When};
 use crate::sense::{Place, Word as W};
 
 fn ending(here: &Here, way: Way) -> Ending {
@@ -70,7 +68,7 @@ rules! { here;
     "treated" [[Treated]] => State(is_in(Population::Safety));
     "randomised" [[Randomized]] => State(is_in(Population::Randomized));
     "enrolled" [[Enrolled]] => State(Said::Fact(sage_plan::Logic::All(Vec::new())));
-    "received study drug" [[Took Had] {Any A} [Treatment]] => State(is_in(Population::Safety));
+    "received study drug" [[Took Had] {Any A Dose Of} [Treatment]] => State(is_in(Population::Safety)).costing(-1);
     "received at least one dose" [[Took Had] (Amount amount) [Dose Treatment]] => amount.means_any().then(|| State(is_in(Population::Safety)))?;
     "treated with study drug" [(State said) [Of With To] {Any} [Treatment]] => matches!(said, Said::Fact(_)).then(|| State(said.clone()))?;
     "enrolled in the study" [(State said) [In To] [Study]] => State(said.clone());

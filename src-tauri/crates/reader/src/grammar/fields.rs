@@ -100,7 +100,8 @@ fn with_records(here: &Here, field: &Attribute, records: &Tree<Kind>) -> Option<
 fn on_basis(field: &Attribute, condition: &crate::phrase::Condition) -> Option<Phrase> {
     let bases = [(Role::PlannedArm, Basis::Planned), (Role::ActualArm, Basis::Actual)];
     let basis = bases.into_iter().find(|(role, _)| field.plays(&[*role])).map(|(_, basis)| basis);
-    let is_its = |said: &Said| said.field() == Some(&field.place.field) || field.is_arm() && said.field() == Some(&F::Arm);
+    let is_its =
+        |said: &Said| said.field() == Some(&field.place.field) || field.is_arm() && said.field() == Some(&F::Arm);
     need(condition.form == Form::Bare && field.is_plain() && condition.said.every(is_its))?;
     let said = condition.said.edited(|said| {
         if let Said::Arms(_, own) = said {
@@ -182,6 +183,7 @@ rules! { here;
         let Condition(yes) = tested(here, field, checked(here, field, Check::Yes)?)? else { return None };
         Condition(yes.said.joined(crate::phrase::Junction::Versus, &yes.said.negated())?.standing(Form::Bare))
     };
+    "hospitalised != Y" [(Field field) {Be} [Not] [Yes]] => tested(here, field, checked(here, field, Check::Yes)?.negated())?;
     "hospitalised = N" [(Field field) [Be Of As Stop] [False]] => tested(here, field, checked(here, field, Check::Yes)?.negated())?;
     "causality missing" [(Field field) {Be Of Records} [Missing]] => tested(here, field, checked(here, field, Check::Missing)?)?;
     "no causality" not "no arm" [(word @ Missing No) (Field field)] => {
@@ -238,7 +240,7 @@ rules! { here;
     };
     "those terms" [[Those] (Field field)] => Field(field.clone()).costing(1);
     "arm by arm" [(Field field) [By] (Field same)] => (field.place == same.place).then(|| Grouping(vec![crate::phrase::Split::Field(field.clone())]))?;
-    "BMI not between 25 and 30" [(Field field) {Be} [Not] (Amount amount)] => {
+    "BMI not between 25 and 30" [(Field field) {Be} [Not Except] (Amount amount)] => {
         let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
         tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
     };

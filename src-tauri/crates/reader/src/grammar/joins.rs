@@ -5,7 +5,8 @@ use sage_plan::Statistic;
 use super::conditions::having;
 use crate::chart::{need, rules};
 use crate::phrase::{
-    Condition as C, Conditions, Form, Junction, Kind, Phrase, Phrase::*, Said, Subjects as Who, Trait as T, Tree, matter,
+    Condition as C, Conditions, Form, Junction, Kind, Phrase, Phrase::*, Said, Subjects as Who, Trait as T, Tree,
+    matter,
 };
 use crate::sense::Word as W;
 
@@ -23,7 +24,9 @@ fn each(join: Option<Junction>, rest: Option<Junction>) -> Option<Junction> {
 /// "And" between conditions is a list where no one can meet both.
 pub fn of_conditions(join: Option<Junction>, first: &Conditions, rest: &Conditions) -> Option<Junction> {
     match join {
-        None | Some(Junction::And) if first.excludes(rest) && rest.junction() != Some(Junction::Or) => Some(Junction::List),
+        None | Some(Junction::And) if first.excludes(rest) && rest.junction() != Some(Junction::Or) => {
+            Some(Junction::List)
+        }
         None => rest.junction().filter(|own| *own != Junction::And),
         Some(Junction::And) => Some(Junction::Both),
         other => other,
@@ -33,7 +36,11 @@ pub fn of_conditions(join: Option<Junction>, first: &Conditions, rest: &Conditio
 /// Arms that are named in a list, as one.
 pub fn pooled(arms: &C) -> Option<Phrase> {
     need(matches!(arms.said.junction(), None | Some(Junction::List | Junction::Or)) && !arms.said.is_negated())?;
-    let each = arms.said.leaves().into_iter().map(|said| if let Said::Arms(named, _) = said { Some(named.clone()) } else { None });
+    let each = arms
+        .said
+        .leaves()
+        .into_iter()
+        .map(|said| if let Said::Arms(named, _) = said { Some(named.clone()) } else { None });
     let named = each.collect::<Option<Vec<_>>>()?.concat();
     (named.len() > 1).then(|| Slot(crate::phrase::Slot::Pooled(named)))
 }
@@ -46,7 +53,10 @@ fn unevenness(first: &Kind, next: &Kind) -> bool {
 }
 
 fn first_hint(said: &Conditions) -> Option<sage_catalog::Topic> {
-    said.leaves().into_iter().rev().find_map(|said| if let Said::Has(records) = said { records.leaves()[0].hint } else { None })
+    said.leaves()
+        .into_iter()
+        .rev()
+        .find_map(|said| if let Said::Has(records) = said { records.leaves()[0].hint } else { None })
 }
 
 /// In "had rash but no nausea", the one verb serves both.
@@ -56,11 +66,17 @@ fn conditions(first: &C, join: Option<Junction>, rest: &C) -> Option<crate::char
     let hint = first_hint(&first.said).filter(|_| rest.form != Form::Verb);
     let said = rest.said.edited(|said| {
         if let Said::Has(records) = said {
-            records.leaves_mut().into_iter().filter(|kind| kind.home.is_none()).for_each(|kind| kind.hint = kind.hint.or(hint));
+            records
+                .leaves_mut()
+                .into_iter()
+                .filter(|kind| kind.home.is_none())
+                .for_each(|kind| kind.hint = kind.hint.or(hint));
         }
         Some(())
     })?;
-    if let (Junction::Versus, Form::Verb, Some(Said::Has(own)), Some(Said::Has(other))) = (junction, first.form, first.said.one(), said.one()) {
+    if let (Junction::Versus, Form::Verb, Some(Said::Has(own)), Some(Said::Has(other))) =
+        (junction, first.form, first.said.one(), said.one())
+    {
         return Some(Condition(Tree::One(Said::Has(own.joined(junction, other)?)).standing(Form::Verb)).into());
     }
     let is_uneven = first.form != rest.form && !rest.said.is_negated()
@@ -95,7 +111,10 @@ rules! { here;
         need(matches!(join, Some(Junction::And | Junction::Both) | None) || is_timed(first) == is_timed(rest))?;
         let is_visit = |traits: &Tree<T>| traits.every(|one| matches!(one, T::Time(crate::phrase::When::At(_), _)) || one.is(sage_plan::Quality::Baseline));
         need(!is_visit(first) || !is_visit(rest) || rest.is_negated())?;
-        let (traits, cost) = joined(first, *join, rest)?;
+        // In "related, moderate or severe", the comma does not take the "or" of another field's values.
+        let is_values = rest.every(|one| one.valued().is_some() && one.valued() == rest.leaves()[0].valued());
+        let is_apart = join.is_none() && is_values && rest.junction().is_some() && first.every(|one| one.valued() != rest.leaves()[0].valued());
+        let (traits, cost) = joined(first, if is_apart { Some(Junction::And) } else { *join }, rest)?;
         Trait(traits).costing(cost)
     };
     "lack of efficacy or death" [(Reason first) (Join join) {DueTo For Of} (Reason rest)] => Reason(joined(first, *join, rest)?.0).costing(if first.is_negated() { 0 } else { -crate::weights::REASON });

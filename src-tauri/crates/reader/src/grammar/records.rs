@@ -19,7 +19,13 @@ enum Side {
 }
 
 /// What stands beside a list goes to all of it, unless some of its members speak of that matter and some do not.
-fn spread(here: &Here, records: &Kinds, matter: u8, side: Side, edit: impl Fn(&mut Kind) -> Option<()>) -> Option<Phrase> {
+fn spread(
+    here: &Here,
+    records: &Kinds,
+    matter: u8,
+    side: Side,
+    edit: impl Fn(&mut Kind) -> Option<()>,
+) -> Option<Phrase> {
     let kinds = records.leaves();
     let is_alike = |kind: &&Kind| {
         kind.matters() & matter == kinds[0].matters() & matter
@@ -35,8 +41,14 @@ pub fn with_traits(here: &Here, records: &Kinds, traits: &Traits, is_leading: bo
     need(records.every(|kind| kind.name.is_some() || kind.noun.is_some() || !is_leading))?;
     spread(here, records, matter, if is_leading { Side::Leading } else { Side::Trailing }, |kind| {
         // Two numbers in a row are not two thresholds of one result.
-        let has_number = |own: &Traits| matches!(own.one(), Some(T::Level(_) | T::Change(crate::phrase::Change { amount: Some(_), .. })));
-        need(is_leading || !matches!(traits.one(), Some(T::Level(own)) if !own.is_level) || !kind.traits.last().is_some_and(has_number))?;
+        let has_number = |own: &Traits| {
+            matches!(own.one(), Some(T::Level(_) | T::Change(crate::phrase::Change { amount: Some(_), .. })))
+        };
+        need(
+            is_leading
+                || !matches!(traits.one(), Some(T::Level(own)) if !own.is_level)
+                || !kind.traits.last().is_some_and(has_number),
+        )?;
         need(is_leading || !matches!(traits.one(), Some(T::Unit(_))) || !kind.traits.last().is_some_and(has_number))?;
         need(!is_leading || kind.pick.is_none() || !matches!(traits.one(), Some(T::Level(own)) if own.is_bare()))?;
         kind.add(traits, is_leading);
@@ -46,7 +58,10 @@ pub fn with_traits(here: &Here, records: &Kinds, traits: &Traits, is_leading: bo
 
 fn with_noun(here: &Here, records: &Kinds, noun: &Kinds, side: Side) -> Option<Phrase> {
     let noun = noun.one().filter(|noun| noun.noun.is_some() && noun.name.is_none())?;
-    need(records.every(|kind| kind.name.is_some() || kind.noun.is_some() && (kind.home.is_none() || noun.home.is_none() || kind.home == noun.home)))?;
+    need(records.every(|kind| {
+        kind.name.is_some()
+            || kind.noun.is_some() && (kind.home.is_none() || noun.home.is_none() || kind.home == noun.home)
+    }))?;
     let matter = if noun.home.is_some() { matter::HOME } else { 0 };
     spread(here, records, matter, side, |kind| kind.take_in(noun, side == Side::Leading, here.catalog))
 }
@@ -63,7 +78,15 @@ fn counted(here: &Here, records: &Kinds, amount: &A, distinct: Option<F>, side: 
 }
 
 fn quantified(here: &Here, records: &Kinds, quantifier: Quantifier, side: Side) -> Option<Phrase> {
-    spread(here, records, matter::COUNT, side, |kind| need(kind.quantifier.replace(quantifier).is_none() && !(kind.is_bare() && kind.is_implied() && kind.noun == Some(Noun::Vague) && quantifier == Quantifier::Every)))
+    spread(here, records, matter::COUNT, side, |kind| {
+        need(
+            kind.quantifier.replace(quantifier).is_none()
+                && !(kind.is_bare()
+                    && kind.is_implied()
+                    && kind.noun == Some(Noun::Vague)
+                    && quantifier == Quantifier::Every),
+        )
+    })
 }
 
 fn with_predicate(here: &Here, records: &Kinds, traits: &Traits, quantifier: Option<Quantifier>) -> Option<Phrase> {
@@ -85,11 +108,17 @@ fn trailing(here: &Here, records: &Kinds, traits: &Traits) -> Option<Made> {
 }
 
 fn including(records: &Kinds, more: &Kinds) -> Option<Phrase> {
-        need(records.every(|kind| kind.term().is_some()) && more.every(|kind| kind.term().is_some() && kind.traits.is_empty()))?;
-        let like = records.one()?;
-        let more = more.leaves().into_iter().map(|kind| Tree::One(Kind { name: kind.name.clone(), words: kind.words.clone(), ..like.clone() }));
-        Some(Records(Tree::Joined(Junction::Or, [records.clone()].into_iter().chain(more).collect())))
-    }
+    need(
+        records.every(|kind| kind.term().is_some())
+            && more.every(|kind| kind.term().is_some() && kind.traits.is_empty()),
+    )?;
+    let like = records.one()?;
+    let more = more
+        .leaves()
+        .into_iter()
+        .map(|kind| Tree::One(Kind { name: kind.name.clone(), words: kind.words.clone(), ..like.clone() }));
+    Some(Records(Tree::Joined(Junction::Or, [records.clone()].into_iter().chain(more).collect())))
+}
 
 fn closed(records: &Kinds) -> Option<Phrase> {
     let mut records = records.clone();
@@ -118,7 +147,7 @@ rules! { here;
     })?);
     "serious" not "at week 4" [(Trait traits)] => {
         let implies = |one: &T| match one {
-            T::Filter(homes, _) => !homes.is_empty() && ![sage_plan::Quality::WithImputed, sage_plan::Quality::Observed].iter().any(|own| one.is(*own)),
+            T::Filter(homes, _) => !homes.is_empty() && !one.plays(&[Role::Indication]) && ![sage_plan::Quality::WithImputed, sage_plan::Quality::Observed].iter().any(|own| one.is(*own)),
             T::Change(change) => change.amount.as_ref().is_some_and(|own| matches!(own.unit, Some(U::Measure(_)))),
             _ => false,
         };
@@ -194,7 +223,7 @@ rules! { here;
     };
     "3 different medications" [(Amount amount) [Different] (Records records)] => {
         need(amount.unit.is_none())?;
-        let is_of_kinds = records.every(|kind| kind.noun == Some(Noun::Records) && kind.home.is_some() && kind.term().is_none_or(|own| own.is_class));
+        let is_of_kinds = records.every(|kind| kind.term().map_or(kind.noun == Some(Noun::Records) && kind.home.is_some(), |own| own.is_class && kind.noun != Some(Noun::Episodes)));
         counted(here, records, amount, is_of_kinds.then_some(F::Role(Role::Term)), Side::Leading)?
     };
     "3 or more body systems" [(Amount amount) {Different} (Field field)] => {
@@ -227,9 +256,9 @@ rules! { here;
     "all of their AEs resolved" [[Every All] [Of] [Their] (Records records) (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?.costing(-1);
     "was every AE related" [[Be] [Every All] {Of Their} (Records records) (Trait traits)] => with_predicate(here, records, traits, Some(Quantifier::Every))?.costing(-1);
     "rash, skin rash included" [(Records records) [Comma] (Records more) [Inclusive]] => including(records, more)?;
-    "rash followed by nausea" [(Records first) (Trait later) [By] (Records then)] => {
+    "rash followed by nausea" [(Records first) {Comma That Be} (Trait later) [By] (Records then)] => {
         let Records(then) = with_traits(here, then, later, true).filter(|_| *later == Tree::One(T::Later))? else { return None };
-        Records(first.joined(Junction::Both, &then)?)
+        Records(first.joined(Junction::Both, &then)?).costing(-2)
     };
     "only rash" [[Only] (Records records)] => quantified(here, records, Quantifier::Only, Side::Leading)?;
     "rash only" [(Records records) {Comma And But} [Only NothingElse]] => quantified(here, records, Quantifier::Only, Side::Trailing)?;
@@ -244,7 +273,7 @@ rules! { here;
     "rash and nausea combined" [(Records records) {Comma} [Pooled]] => rejoined(records, &[Junction::Or, Junction::And], Junction::Or)?;
     "rash and nausea separately" [(Records records) {Comma} [Separately]] => rejoined(records, &[Junction::Or, Junction::And], Junction::Versus)?;
     "each of rash and nausea" [[Each] (Records records)] => rejoined(records, &[Junction::Or, Junction::And], Junction::Versus)?.costing(1);
-    "first rash and then nausea" [[First] (Records records)] => {
+    "first rash and then nausea" [[First Before] (Records records)] => {
         need(records.junction().is_some() && records.leaves().pop()?.says(|one| *one == T::Later))?;
         Records(records.clone()).costing(-1)
     };
@@ -319,5 +348,11 @@ rules! { here;
             }
         }
         need(!kind.says(|one| matches!(one, T::Level(_))))
+    })?);
+    "rash judged to be related" [(Records records) [To] (Slot slot)] => trailing(here, records, predicate(slot)?).map(|made| made.phrase.costing(made.cost - 1))?;
+    "rash or nausea, either" [(Records records) {Comma} [Either]] => rejoined(records, &[Junction::Or, Junction::And], Junction::Or)?.costing(1);
+    "a mild AE as their worst" [(Records records) [As] {A} [Worst Highest]] => Records(records.edited(|kind| {
+        kind.predicate = kind.traits.iter().rev().take_while(|own| own.every(|one| one.plays(&[Role::Severity, Role::Grade]))).count();
+        need(kind.predicate > 0 && kind.pick.replace(Pick::Highest).is_none())
     })?);
 }

@@ -78,4 +78,5 @@ rules! { here;
         let each = [first.sign, second.sign].map(|sign| Tree::One(T::Change(C { sign, ..second.clone() })));
         Trait(if second.amount.is_some() { Tree::Joined(Junction::Or, each.into()) } else { Tree::One(T::Change(C { sign: None, ..second.clone() })) }).costing(-2)
     };
+    "above it" [(side @ Above Below) [It]] => Trait(Tree::One(T::Side(if side == W::Above { sage_plan::Side::High } else { sage_plan::Side::Low })));
 }

@@ -58,4 +58,7 @@ rules! { here;
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;
         Slot(S::Adjusted(own.clone())).costing(3)
     };
+    "on treatment, age and baseline" [(Trait treatment) [Comma And] (Covariates own)] => {
+        treatment.one()?.is(sage_plan::Quality::OnTreatment).then(|| Slot(S::Adjusted(own.clone())).costing(-2))?
+    };
 }

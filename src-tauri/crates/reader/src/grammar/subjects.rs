@@ -22,7 +22,10 @@ fn trailing(who: &Who, own: &C, is_pronoun: bool) -> Option<Made> {
     need(own.form != Form::Verb)?;
     let follows_clause = who.described.last().is_some_and(|last| last.form == Form::Modifier && !last.said.describes());
     let described = [who.described.clone(), vec![own.clone()]].concat();
-    Some(Subjects(Who { described, is_pronoun: is_pronoun || who.is_known, ..who.clone() }).costing(follows_clause && own.said.is_negated()))
+    Some(
+        Subjects(Who { described, is_pronoun: is_pronoun || who.is_known, ..who.clone() })
+            .costing(follows_clause && own.said.is_negated()),
+    )
 }
 
 fn made_subjects(made: Made) -> Option<Made> {
@@ -67,7 +70,7 @@ rules! { here;
     "women, who had rash" [(Subjects who) [Comma And] (Condition own)] => {
         need(own.form == Form::Modifier && !who.described.is_empty() && !who.whole().excludes(&own.said))?;
         let made = trailing(who, own, false)?;
-        made.phrase.costing(made.cost + 2)
+        made.phrase.costing(made.cost + 4)
     };
     "subjects taking warfarin" [(Subjects who) (Condition own)] => {
         let is_participle = own.form == Form::Verb && own.said.every(|said| !matches!(said, Said::Ending(_)));

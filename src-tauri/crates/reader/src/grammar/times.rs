@@ -40,8 +40,14 @@ fn within(length: &A, side: Option<O>, anchor: &From) -> Option<Phrase> {
 fn beyond(length: &A, order: O, records: &Tree<Kind>, edge: Edge) -> Option<Phrase> {
     let days = length.days()? - f64::from(u8::from(length.op.filter(|op| op.is_upward())? == O::AtLeast));
     let pick = if order.is_upward() { sage_plan::Pick::First } else { sage_plan::Pick::Last };
-    let furthest = From::Records(records.edited(|kind| need(edge == Edge::Start).map(|()| kind.pick = kind.pick.or(Some(pick))))?, edge);
-    let (Trait(side), Trait(near)) = (relative(order, None, &furthest)?, relative(order, Some(days), &furthest)?) else { return None };
+    let furthest = From::Records(
+        records.edited(|kind| need(edge == Edge::Start).map(|()| kind.pick = kind.pick.or(Some(pick))))?,
+        edge,
+    );
+    let (Trait(side), Trait(near)) = (relative(order, None, &furthest)?, relative(order, Some(days), &furthest)?)
+    else {
+        return None;
+    };
     Some(Trait(Tree::all(vec![side, near.negated()])))
 }
 

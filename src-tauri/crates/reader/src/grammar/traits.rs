@@ -21,11 +21,13 @@ pub fn withdrawn(here: &Here) -> Option<Traits> {
 
 /// "Not resolved" is the outcome of that name, and "without LOCF" is "observed".
 fn denied(here: &Here, traits: &Traits) -> Traits {
-    let is_resolved = |value: &String| ["recovered", "resolved"].iter().any(|word| value.to_lowercase().starts_with(word));
+    let is_resolved =
+        |value: &String| ["recovered", "resolved"].iter().any(|word| value.to_lowercase().starts_with(word));
     match traits.one() {
         Some(one) if one.is(Quality::WithImputed) => of_quality(here, Quality::Observed),
         Some(one @ T::Filter(_, Logic::Is(Detail::Test(own))))
-            if one.plays(&[Role::Outcome]) && matches!(&own.check, Check::OneOf(values) if values.iter().all(is_resolved)) =>
+            if one.plays(&[Role::Outcome])
+                && matches!(&own.check, Check::OneOf(values) if values.iter().all(is_resolved)) =>
         {
             of_quality(here, Quality::Ongoing)
         }
@@ -41,8 +43,18 @@ fn denial(here: &Here, traits: &Traits) -> (Traits, i32) {
 }
 
 fn named(records: &Tree<Kind>) -> Option<Traits> {
-    need(records.every(|kind| kind.count.is_none() && kind.pick.is_none() && !(kind.is_tests() && kind.says(T::is_timing)) && kind.quantifier.is_none() && !kind.is_bare() && kind.predicate == 0))?;
-    need(!records.every(|kind| kind.name.is_none() && kind.noun.is_none() || kind.name == Some(crate::phrase::Name::Same) && kind.noun.is_none()))?;
+    need(records.every(|kind| {
+        kind.count.is_none()
+            && kind.pick.is_none()
+            && !(kind.is_tests() && kind.says(T::is_timing))
+            && kind.quantifier.is_none()
+            && !kind.is_bare()
+            && kind.predicate == 0
+    }))?;
+    need(!records.every(|kind| {
+        kind.name.is_none() && kind.noun.is_none()
+            || kind.name == Some(crate::phrase::Name::Same) && kind.noun.is_none()
+    }))?;
     Some(Tree::One(T::Named(records.clone().into())))
 }
 
@@ -156,6 +168,6 @@ rules! { here;
         Trait(withdrawn(here)?).costing(2)
     };
     "while on placebo" [[While] {Be Subjects Them} (Condition arms)] => arms.said.arms().map(|_| Condition(arms.said.clone().standing(crate::phrase::Form::Scope)))?;
-    
+
     "then again" [[Then] [Again]] => Trait(Tree::One(T::Filter(Vec::new(), Logic::Is(Detail::Place(Place::Repeat)))));
 }

@@ -60,8 +60,12 @@ pub fn phrase_of(here: &Here, sense: &Sense) -> Option<Made> {
             Condition(Tree::One(Said::Fact(fact(place.field, Check::OneOf(values)))).standing(Form::Bare))
         }
         Sense::Value(place, codes) if place.plays(Role::ParameterCode) => {
-            let holds = |name: &&String| here.catalog.dataset(name).is_some_and(|own| own.parameter(&codes[0]).is_some());
-            Records(Kind::named(Name::Tests { dataset: place.datasets.iter().find(holds)?.clone(), codes, results: Vec::new() }, words))
+            let holds =
+                |name: &&String| here.catalog.dataset(name).is_some_and(|own| own.parameter(&codes[0]).is_some());
+            Records(Kind::named(
+                Name::Tests { dataset: place.datasets.iter().find(holds)?.clone(), codes, results: Vec::new() },
+                words,
+            ))
         }
         Sense::Value(place, values) if place.plays(Role::Visit) => {
             Trait(Tree::One(T::Filter(place.datasets, Logic::Is(Detail::Visits(values)))))
@@ -108,7 +112,8 @@ const CUES: &[W] = &[
 ];
 
 /// Words that tie nothing together where they open or close a question: "kind enough to", "come from".
-const LOOSE_ENDS: &[W] = &[W::To, W::Whether, W::Whose, W::Took, W::From, W::By, W::Actual, W::Considering, W::Then, W::All];
+const LOOSE_ENDS: &[W] =
+    &[W::To, W::Whether, W::Whose, W::Took, W::From, W::By, W::Actual, W::Considering, W::Then, W::All];
 
 pub fn is_loose_end(word: W) -> bool {
     LOOSE_ENDS.contains(&word)

@@ -66,11 +66,17 @@ impl Lexicon {
         let regimens: Vec<_> = arms.iter().map(|arm| (arm, drugs_of(arm))).collect();
         let drugs: BTreeSet<_> = regimens.iter().flat_map(|(_, drugs)| drugs).collect();
         self.drugs = drugs.iter().map(|drug| key(drug)).collect();
-        let singles: Vec<_> = regimens.iter().filter(|(arm, drugs)| drugs.len() == 1 && !is_placebo(arm)).map(|(_, drugs)| drugs.clone()).collect();
+        let singles: Vec<_> = regimens
+            .iter()
+            .filter(|(arm, drugs)| drugs.len() == 1 && !is_placebo(arm))
+            .map(|(_, drugs)| drugs.clone())
+            .collect();
         let mut add = |list: &str, holds: &dyn Fn(&[String]) -> bool| {
-            let arms: Vec<_> = regimens.iter().filter(|(_, drugs)| holds(drugs)).map(|(arm, _)| (*arm).clone()).collect();
+            let arms: Vec<_> =
+                regimens.iter().filter(|(_, drugs)| holds(drugs)).map(|(arm, _)| (*arm).clone()).collect();
             if !arms.is_empty() && regimens.iter().any(|(_, drugs)| drugs.len() > 1) {
-                self.phrases.add_list(list, &Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), Method::Synonym, 0));
+                self.phrases
+                    .add_list(list, &Meaning::new(Sense::Value(Place::subject(Field::Arm), arms), Method::Synonym, 0));
             }
         };
         add(&words.combination, &|drugs| drugs.len() > 1);
@@ -80,7 +86,9 @@ impl Lexicon {
             add(&words.containing.replace("{A}", drug), &|drugs| drugs.contains(drug));
             for &other in drugs.iter().filter(|other| **other != drug) {
                 add(&words.either_way.replace("{A}", drug).replace("{B}", other), &|drugs| drugs.contains(drug));
-                add(&words.together.replace("{A}", drug).replace("{B}", other), &|drugs| drugs.contains(drug) && drugs.contains(other));
+                add(&words.together.replace("{A}", drug).replace("{B}", other), &|drugs| {
+                    drugs.contains(drug) && drugs.contains(other)
+                });
             }
         }
     }
@@ -88,7 +96,20 @@ impl Lexicon {
 
 /// The active drugs in an arm's name, without their doses.
 fn drugs_of(arm: &str) -> Vec<String> {
-    let name = arm.rsplit(": ").next().unwrap_or(arm).to_lowercase().replace(" plus ", "+").replace(" and ", "+").replace(" / ", "+");
-    let drug = |part: &str| Some(part.split_whitespace().find(|word| word.len() > 2 && word.starts_with(char::is_alphabetic))?.replace(['|', '?'], ""));
+    let name = arm
+        .rsplit(": ")
+        .next()
+        .unwrap_or(arm)
+        .to_lowercase()
+        .replace(" plus ", "+")
+        .replace(" and ", "+")
+        .replace(" / ", "+");
+    let drug = |part: &str| {
+        Some(
+            part.split_whitespace()
+                .find(|word| word.len() > 2 && word.starts_with(char::is_alphabetic))?
+                .replace(['|', '?'], ""),
+        )
+    };
     name.split('+').filter(|part| !is_placebo(part)).filter_map(drug).collect()
 }

@@ -107,7 +107,8 @@ fn is_qualifier(dataset: &Dataset, column: &Column) -> bool {
 fn spelled(name: &str) -> Option<String> {
     let name = name.replace('_', " ").to_lowercase();
     let (rest, last) = name.rsplit_once(' ')?;
-    let is_unit = last == "percent" || LANGUAGE.book.meanings(&key(last), None).any(|own| matches!(own.sense, Sense::Unit(_)));
+    let is_unit =
+        last == "percent" || LANGUAGE.book.meanings(&key(last), None).any(|own| matches!(own.sense, Sense::Unit(_)));
     Some(if is_unit { format!("{rest} ({last})") } else { name })
 }
 
@@ -301,7 +302,13 @@ impl Lexicon {
         let cost = weights::SPONSOR + if is_subject { 0 } else { weights::OF_RECORDS };
         let field = Meaning::new(Sense::Field(place.clone()), Method::Exact, cost);
         if !self.phrases.has(&key(&column.name)) {
-            self.phrases.add_list(&column.name.to_uppercase().replace(['|', '?'], " "), &field);
+            let mut own = place.clone();
+            own.datasets.retain(|name| {
+                datasets.iter().any(|other| other.name == *name && other.column(&column.name).is_some())
+            });
+            let named =
+                if own.is_subject() { field.clone() } else { Meaning::new(Sense::Field(own), Method::Exact, cost) };
+            self.phrases.add_list(&column.name.to_uppercase().replace(['|', '?'], " "), &named);
         }
         let is_stand_in = role.is_some_and(|(role, plays)| !plays && role != Role::AgeGroup);
         if role.is_some_and(|(role, _)| READ_ELSEWHERE.contains(&role))
@@ -337,16 +344,23 @@ impl Lexicon {
         {
             // The sponsor's own category is as likely as a body system of the same name.
             let is_category = matches!(role, Some((Role::Category, true))) && dataset.parameters.is_empty();
-            
+
             // A condition is an event before it is what a medication was for.
-            let cost = cost + if matches!(role, Some((Role::Indication | Role::DeathCause, _))) { weights::UNLIKELY } else { 0 };
+            let cost = cost
+                + if matches!(role, Some((Role::Indication | Role::DeathCause, _))) { weights::UNLIKELY } else { 0 };
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
             // "Poor risk" and "colonic disease" take one word of the label.
-            let words = label.iter().filter(|_| is_subject && role.is_none()).flat_map(|label| without_brackets(label).split(' '));
+            let words = label
+                .iter()
+                .filter(|_| is_subject && role.is_none())
+                .flat_map(|label| without_brackets(label).split(' '));
             for word in words.filter(|word| word.len() > 3 && !column.name.starts_with("TRT")) {
                 for value in column.texts().filter(|value| value.len() > 2 && value.starts_with(char::is_alphabetic)) {
                     let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
-                    self.add_exact(&format!("{value} {word}"), Meaning::new(sense, Method::Synonym, cost + weights::SYNONYM));
+                    self.add_exact(
+                        &format!("{value} {word}"),
+                        Meaning::new(sense, Method::Synonym, cost + weights::SYNONYM),
+                    );
                 }
             }
         }
@@ -356,10 +370,27 @@ impl Lexicon {
     fn add_label(&mut self, label: &str, meaning: Meaning) {
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());
+        // A column's name has no hyphen, where "PD-L1" is written with one.
+        if let Some(digit) = label
+            .find(|letter: char| letter.is_ascii_digit())
+            .filter(|digit| *digit > 2 && label.is_ascii() && !label[..*digit].ends_with(' '))
+        {
+            self.add_name(&format!("{} {}", &label[..digit - 1], &label[digit - 1..]), meaning.clone());
+        }
         let tokens = crate::text::tokenize(without_brackets(label));
-        let initials: String = tokens.iter().filter(|token| !crate::text::is_minor(&token.key)).filter_map(|token| token.key.chars().next()).collect();
-        if initials.len() > 2 && initials.chars().all(char::is_alphabetic) && !crate::link::spelling::is_known(&initials, self) {
-            self.phrases.add_list(&initials.to_uppercase(), &Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() });
+        let initials: String = tokens
+            .iter()
+            .filter(|token| !crate::text::is_minor(&token.key))
+            .filter_map(|token| token.key.chars().next())
+            .collect();
+        if initials.len() > 2
+            && initials.chars().all(char::is_alphabetic)
+            && !crate::link::spelling::is_known(&initials, self)
+        {
+            self.phrases.add_list(
+                &initials.to_uppercase(),
+                &Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() },
+            );
         }
         let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
         let mentioned = spans.filter_map(|span| {

@@ -68,7 +68,11 @@ fn under_longer_names(concept: &Concept, known: &[(&Dataset, &Parameter, Vec<&Co
         }
     };
     if same.is_empty() {
-        vec![Meaning::new(Sense::Absent(lack), Method::Language, weights::ABSENT + if near.is_empty() && name.contains(' ') { 0 } else { weights::PARTIAL })]
+        vec![Meaning::new(
+            Sense::Absent(lack),
+            Method::Language,
+            weights::ABSENT + if near.is_empty() && name.contains(' ') { 0 } else { weights::PARTIAL },
+        )]
     } else {
         same
     }
@@ -129,7 +133,12 @@ impl Lexicon {
             is_word,
         );
         let reported = dataset.role(Role::OriginalUnit).map_or(&[][..], |column| parameter.values_of(column));
-        for unit in parameter.unit.iter().chain(reported).filter(|unit| unit.contains('/') || unit.len() > 2 && !LANGUAGE.book.has(&key(unit))) {
+        for unit in parameter
+            .unit
+            .iter()
+            .chain(reported)
+            .filter(|unit| unit.contains('/') || unit.len() > 2 && !LANGUAGE.book.has(&key(unit)))
+        {
             let tokens = tokenize(unit);
             self.phrases.add(
                 key_of(&tokens),
@@ -193,14 +202,28 @@ impl Lexicon {
         }
         // A score that was taken once may be a column of the subject table.
         let is_its_column = |column: &&sage_catalog::Column| {
-            let own = tokenize(&without_brackets(column.title()).replace('_', " "));
-            let telling: Vec<_> = own.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect();
-            concept.bags.contains(&bag_of(&telling))
+            let telling = |name: &str| {
+                let tokens = tokenize(&without_brackets(name).replace('_', " "));
+                bag_of(&tokens.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect::<Vec<_>>())
+            };
+            let own = telling(column.label.as_deref().unwrap_or(column.name.trim_end_matches("BL")));
+            !own.is_empty() && concept.names.iter().any(|name| telling(name) == own)
         };
-        if let Some(column) = catalog.subject_table().filter(|_| meanings.is_empty()).and_then(|table| table.columns.iter().find(is_its_column)) {
-            let field = sage_catalog::Role::ALL.iter().find(|role| catalog.subject_table().and_then(|table| table.role(**role)) == Some(column));
-            let field = field.map_or(sage_plan::Field::Column(column.name.clone()), |role| sage_plan::Field::Role(*role));
-            meanings.push(Meaning::new(Sense::Field(crate::sense::Place::subject(field)), Method::Synonym, weights::SPONSOR));
+        if let Some(column) = catalog
+            .subject_table()
+            .filter(|_| meanings.is_empty())
+            .and_then(|table| table.columns.iter().find(is_its_column))
+        {
+            let field = sage_catalog::Role::ALL
+                .iter()
+                .find(|role| catalog.subject_table().and_then(|table| table.role(**role)) == Some(column));
+            let field =
+                field.map_or(sage_plan::Field::Column(column.name.clone()), |role| sage_plan::Field::Role(*role));
+            meanings.push(Meaning::new(
+                Sense::Field(crate::sense::Place::subject(field)),
+                Method::Synonym,
+                weights::SPONSOR,
+            ));
         }
         if meanings.is_empty() {
             self.add_mentions(concept, known);

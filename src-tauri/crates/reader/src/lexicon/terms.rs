@@ -66,8 +66,6 @@ impl TermIndex {
         self.by_name.keys().chain(self.classes.iter().map(|(_, words)| words)).flat_map(|name| name.split(' '))
     }
 
-    
-
     fn containing(&self, phrase: &str) -> Vec<String> {
         self.searchable
             .iter()

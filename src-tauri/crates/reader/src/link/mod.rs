@@ -18,7 +18,10 @@ use crate::thesaurus::THESAURUS;
 use crate::weights;
 
 /// How the words begin that speak of a time to an event.
-const TIMED: [&str; 14] = ["composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv", "tt", "free"];
+const TIMED: [&str; 14] = [
+    "composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv",
+    "tt", "free",
+];
 const IMPERATIVES: [&str; 8] = ["list", "report", "show", "give", "read", "state", "say", "claim"];
 const LONGEST_PHRASE: usize = 12;
 /// A shorthand may stand for others, but not without end.
@@ -71,7 +74,10 @@ impl Question<'_> {
         phrases.retain(|link| {
             !comparisons.iter().any(|whole| whole.start < link.span.start && link.span.end == whole.end)
         });
-        let outputs: Vec<_> = phrases.iter().filter_map(|link| if let Sense::Standard(own) = link.meaning.sense { Some(own) } else { None }).collect();
+        let outputs: Vec<_> = phrases
+            .iter()
+            .filter_map(|link| if let Sense::Standard(own) = link.meaning.sense { Some(own) } else { None })
+            .collect();
         phrases.retain(|link| !matches!(link.meaning.sense, Sense::Covered(own) if !outputs.contains(&own)));
         self.join_split_verbs(&mut phrases);
         let mut links = self.literals();
@@ -86,8 +92,18 @@ impl Question<'_> {
             })
         };
         phrases.retain(|link| link.meaning.sense != Sense::Filler || !cuts_a_name(&link.span));
-        let is_shorthand = |whole: &Range<usize>| phrases.iter().any(|own| matches!(own.meaning.sense, Sense::Shorthand(_)) && own.span.len() > 1 && whole.start <= own.span.start && own.span.end <= whole.end);
-        links.iter_mut().filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span)).for_each(|link| link.meaning.cost += 2 * weights::LINK);
+        let is_shorthand = |whole: &Range<usize>| {
+            phrases.iter().any(|own| {
+                matches!(own.meaning.sense, Sense::Shorthand(_))
+                    && own.span.len() > 1
+                    && whole.start <= own.span.start
+                    && own.span.end <= whole.end
+            })
+        };
+        links
+            .iter_mut()
+            .filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span))
+            .for_each(|link| link.meaning.cost += 2 * weights::LINK);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.weigh_endpoints(&mut links);
@@ -127,12 +143,19 @@ impl Question<'_> {
 
     /// With no word of time, "a bleed" is the event itself, and not the endpoint that is named after it.
     fn weigh_endpoints(&self, links: &mut [Link]) {
-        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word))) || self.text.contains("at risk");
-        for link in links.iter_mut().filter(|link| !is_timed && (link.span.len() > 1 || link.meaning.method != Method::Exact)) {
+        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word)))
+            || self.text.contains("at risk");
+        for link in
+            links.iter_mut().filter(|link| !is_timed && (link.span.len() > 1 || link.meaning.method != Method::Exact))
+        {
             let Sense::Parameter { dataset, codes, .. } = &link.meaning.sense else { continue };
-            let timed = self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
+            let timed =
+                self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
             let endpoint = timed.and_then(|own| own.parameter(codes.first()?));
-            let is_spelled_out = link.span.len() > 4 && link.meaning.method < Method::Partial && !self.quote(&link.span).contains("event");
+            let is_spelled_out = self.tokens[link.span.clone()].iter().filter(|token| !is_minor(&token.key)).count()
+                > 4
+                && link.meaning.method < Method::Partial
+                && !self.quote(&link.span).contains("event");
             if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) && !is_spelled_out {
                 link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
@@ -141,7 +164,9 @@ impl Question<'_> {
 
     /// In "take the men out" the verb means what it does with its particle beside it.
     fn join_split_verbs(&self, phrases: &mut Vec<Link>) {
-        for particle in (0..self.tokens.len()).filter(|place| ["out", "asid"].contains(&self.tokens[*place].key.as_str())) {
+        for particle in
+            (0..self.tokens.len()).filter(|place| ["out", "asid"].contains(&self.tokens[*place].key.as_str()))
+        {
             let excludes = |verb: &usize| {
                 let whole = format!("{} {}", self.tokens[*verb].key, self.tokens[particle].key);
                 LANGUAGE.book.meanings(&whole, None).any(|meaning| meaning.sense == Sense::Word(Word::Except))
@@ -173,34 +198,63 @@ impl Question<'_> {
             && !is_number(span.start + 1);
         let fits = |meaning: &Meaning| match meaning.sense {
             Sense::Unit(_) => phrase != "mos" || is_number(span.start.wrapping_sub(1)),
-            Sense::Word(Word::Any) if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade")) && is_number(span.end + 1) => false,
+            Sense::Word(Word::Any)
+                if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade"))
+                    && is_number(span.end + 1) =>
+            {
+                false
+            }
             Sense::Word(Word::Visits) if is_number(span.end) && !last.is_plural() => false,
             Sense::Filler if first.key == "fall" && span.start > 0 && self.tokens[span.start - 1].key == "a" => false,
-            Sense::Word(Word::Subjects) if ["group", "cohort"].contains(&phrase.as_str()) => !self.tokens[..span.start].last().is_some_and(|last| ["each", "per", "by", "every"].contains(&last.key.as_str())),
-            Sense::Topic(_) if first.key == "other" => !self.tokens[..span.start].last().is_some_and(|last| ["some", "and", "1"].contains(&last.key.as_str())),
+            Sense::Word(Word::Subjects) if ["group", "cohort"].contains(&phrase.as_str()) => !self.tokens[..span.start]
+                .last()
+                .is_some_and(|last| ["each", "per", "by", "every"].contains(&last.key.as_str())),
+            Sense::Topic(_) if first.key == "other" => {
+                !self.tokens[..span.start].last().is_some_and(|last| ["some", "and", "1"].contains(&last.key.as_str()))
+            }
             // "The table lists 20" reports, and "list 20" asks.
-            Sense::Word(Word::Says) if tokens.len() == 1 && IMPERATIVES.contains(&first.typed.to_lowercase().as_str()) => {
+            Sense::Word(Word::Says)
+                if tokens.len() == 1 && IMPERATIVES.contains(&first.typed.to_lowercase().as_str()) =>
+            {
                 self.tokens[..span.start].last().is_some_and(|last| ["i", "we", "to"].contains(&last.key.as_str()))
             }
             // "At all visits" is not "at all".
-            Sense::Filler if last.key == "all" && tokens.len() == 2 => self.tokens.get(span.end).is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
+            Sense::Filler if last.key == "all" && tokens.len() == 2 => self
+                .tokens
+                .get(span.end)
+                .is_none_or(|next| !next.is_word() || ["in", "during", "by", "on"].contains(&next.key.as_str())),
             // "A week 12 result" is not one week, and "w8" is.
             Sense::Shorthand(_) if first.key == "a" && is_number(span.end) => false,
-            Sense::Word(Word::With) if phrase == "w" && is_number(span.end) && self.tokens[span.end].source.start == last.source.end => false,
+            Sense::Word(Word::With)
+                if phrase == "w" && is_number(span.end) && self.tokens[span.end].source.start == last.source.end =>
+            {
+                false
+            }
             Sense::Word(Word::One | Word::No) if first.typed.starts_with(|digit: char| digit.is_ascii_digit()) => false,
             // In "14 days of treatment" the days belong to the number, and in "any grade 3" the grade does.
             _ if counts_time => false,
             Sense::Field(ref place) if place.plays(sage_catalog::Role::Visit) && is_number(span.end) => false,
-            
-            Sense::Word(Word::Lowest | Word::Highest) if phrase.starts_with('m') && tokens.len() == 1 && is_number(span.end) => false,
-            Sense::Word(Word::Table) if is_number(span.end) && self.tokens.get(span.end + 1).is_none_or(|next| next.key != "%") => false,
+
+            Sense::Word(Word::Lowest | Word::Highest)
+                if phrase.starts_with('m') && tokens.len() == 1 && is_number(span.end) =>
+            {
+                false
+            }
+            Sense::Word(Word::Table)
+                if is_number(span.end) && self.tokens.get(span.end + 1).is_none_or(|next| next.key != "%") =>
+            {
+                false
+            }
             Sense::Word(Word::Lowest) if phrase == "min" && is_number(span.start.wrapping_sub(1)) => false,
             Sense::Shorthand(_) | Sense::Vague(_) if first.depth >= DEEPEST_REWRITE => false,
             // A slash may stand inside a phrase, or end "w/".
             _ => tokens.len() == 1 || first.key != "/" && (last.key != "/" || phrase == "w"),
         };
         // Straight after a number, "%" is its unit and asks nothing.
-        if phrase == "%" && is_number(span.start.wrapping_sub(1)) && self.tokens[span.start - 1].source.end == first.source.start {
+        if phrase == "%"
+            && is_number(span.start.wrapping_sub(1))
+            && self.tokens[span.start - 1].source.end == first.source.start
+        {
             return vec![Meaning::new(Sense::Unit(crate::sense::Unit::Percent), Method::Language, 0)];
         }
         books.iter().flat_map(|book| book.meanings(&phrase, typed_in_capitals)).filter(fits).collect()
@@ -281,7 +335,16 @@ impl Question<'_> {
         let mut wider = Vec::new();
         for cue in links.iter().filter(|link| link.meaning.sense == Sense::Word(Word::Containing)) {
             for link in links.iter().filter(|link| link.span.start == cue.span.end || link.span.end == cue.span.start) {
-                if let Sense::Term(term) = &link.meaning.sense {
+                let is_class = |own: &Link| {
+                    own.span == link.span
+                        && matches!(&own.meaning.sense, Sense::Term(term) if term.is_class && !term.found.is_empty())
+                };
+                let is_by_words = self.tokens[cue.span.clone()].iter().any(|token| {
+                    ["contain", "word", "mention", "name", "term"].iter().any(|own| token.key.starts_with(own))
+                });
+                if let Sense::Term(term) = &link.meaning.sense
+                    && (term.is_class || is_by_words || !links.iter().any(is_class))
+                {
                     let span = link.span.start.min(cue.span.start)..link.span.end.max(cue.span.end);
                     let cost = if term.containing.is_empty() { link.meaning.cost } else { 0 };
                     wider.push(Link { span, meaning: Meaning::new(Sense::Term(term.widened()), Method::Exact, cost) });
@@ -297,7 +360,8 @@ impl Question<'_> {
             Meaning::new(Sense::Number(number), Method::Language, 0)
         } else if token.is_numbering() {
             Meaning::new(Sense::Filler, Method::Language, weights::FILLER)
-        } else if LANGUAGE.is_english(&token.key) && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty())
+        } else if LANGUAGE.is_english(&token.key)
+            && !THESAURUS.named(&token.key).any(|concept| concept.members.is_empty())
         {
             Meaning::new(Sense::English, Method::Language, weights::IGNORED_WORD)
         } else {
@@ -329,7 +393,8 @@ fn weigh_abnormal_results(links: &mut [Link]) {
                 .any(|span| span.start >= link.span.start && span.end <= link.span.end && span.len() < link.span.len())
         };
         if holds(&parameters) && holds(&directions) {
-            link.meaning.cost += weights::LINK + weights::SPONSOR + if term.found.is_empty() { 2 * weights::LINK } else { 0 };
+            link.meaning.cost +=
+                weights::LINK + weights::SPONSOR + if term.found.is_empty() { 2 * weights::LINK } else { 0 };
         }
     }
 }

@@ -35,8 +35,16 @@ impl Question<'_> {
     /// Part of a name must hold a word with no other job, and gains nothing by taking in words that have one.
     pub(super) fn partial_meanings(&self, span: &std::ops::Range<usize>, phrases: &[Link]) -> Vec<Meaning> {
         let tokens = &self.tokens[span.clone()];
-        let words: Vec<_> = tokens.iter().filter(|token| !is_minor(&token.key) && token.key != "+" && token.typed != "a").collect();
-        if words.len() > LONGEST_PART || tokens[0].typed == "a" || tokens[tokens.len() - 1].typed == "a"
+        let words: Vec<_> = tokens
+            .iter()
+            .filter(|token| !is_minor(&token.key) && !["+", "%"].contains(&token.key.as_str()) && token.typed != "a")
+            .collect();
+        if words.is_empty()
+            || tokens[0].key == "%"
+            || tokens[tokens.len() - 1].key == "%"
+            || words.len() > LONGEST_PART
+            || tokens[0].typed == "a"
+            || tokens[tokens.len() - 1].typed == "a"
             || ["and", "or"].contains(&tokens[0].key.as_str())
             || ["and", "or"].contains(&tokens[tokens.len() - 1].key.as_str())
         {
@@ -49,12 +57,19 @@ impl Question<'_> {
         let stems: Vec<_> = words.iter().map(|token| stem(token)).collect();
         let has_job = |link: &&Link| {
             link.meaning.method == Method::Language
-                && !matches!(link.meaning.sense, Sense::Filler | Sense::Covered(_) | Sense::Unit(crate::sense::Unit::Visit(_)))
+                && !matches!(
+                    link.meaning.sense,
+                    Sense::Filler | Sense::Covered(_) | Sense::Unit(crate::sense::Unit::Visit(_))
+                )
                 && link.meaning.cost < weights::UNLIKELY
         };
         let is_busy = |place: usize| phrases.iter().filter(has_job).any(|link| link.span.contains(&place));
         let is_filler = |place: usize| {
-            phrases.iter().any(|link| link.span == (place..place + 1) && link.meaning.sense == Sense::Filler && link.meaning.cost <= weights::FILLER)
+            phrases.iter().any(|link| {
+                link.span == (place..place + 1)
+                    && link.meaning.sense == Sense::Filler
+                    && link.meaning.cost <= weights::FILLER
+            })
         };
         let has_open = span.clone().any(|place| {
             self.tokens[place].is_word() && self.tokens[place].key.len() > 1 && !is_busy(place) && !is_filler(place)
@@ -102,7 +117,10 @@ impl Question<'_> {
         // The words fit each of these names as well, however long the rest of it is.
         let is_part = |own: &Meaning| own.method >= Method::Partial && matches!(own.sense, Sense::Parameter { .. });
         let least = meanings.iter().filter(|own| is_part(own) && is_rare).map(|own| own.cost).min();
-        for own in meanings.iter_mut().filter(|own| is_part(own) && least.is_some_and(|least| own.cost <= least + 1) && tokens.len() == 1) {
+        for own in meanings
+            .iter_mut()
+            .filter(|own| is_part(own) && least.is_some_and(|least| own.cost <= least + 1) && tokens.len() == 1)
+        {
             own.cost = least.unwrap_or(own.cost);
         }
         meanings
@@ -118,7 +136,10 @@ impl Question<'_> {
                 .tokens
                 .get(link.span.end)
                 .is_some_and(|next| ["arm", "group", "alon", "only", "monotherapy"].contains(&next.key.as_str()));
-            let is_singled_out = is_singled_out || self.tokens[..link.span.start].last().is_some_and(|last| ["arm", "group"].contains(&last.key.as_str()));
+            let is_singled_out = is_singled_out
+                || self.tokens[..link.span.start]
+                    .last()
+                    .is_some_and(|last| ["arm", "group"].contains(&last.key.as_str()));
             if !is_singled_out && spans.iter().all(|other| other.start < link.span.end && other.end > link.span.start) {
                 link.meaning.cost += weights::SPONSOR;
             }

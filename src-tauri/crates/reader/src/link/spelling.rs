@@ -30,8 +30,15 @@ fn listed_form(word: &str, lexicon: &Lexicon) -> Option<String> {
 
 pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
     for token in tokens.iter_mut() {
-        let whole = LANGUAGE.phrases.clipped.get(&token.typed.to_lowercase()).filter(|_| !lexicon.phrases.has(&token.key));
-        token.key = whole.map(|word| crate::text::key(word)).or_else(|| listed_form(&token.key, lexicon)).unwrap_or_else(|| std::mem::take(&mut token.key));
+        let whole = LANGUAGE
+            .phrases
+            .clipped
+            .get(&token.typed.to_lowercase())
+            .filter(|_| !lexicon.phrases.words.contains(&token.key));
+        token.key = whole
+            .map(|word| crate::text::key(word))
+            .or_else(|| listed_form(&token.key, lexicon))
+            .unwrap_or_else(|| std::mem::take(&mut token.key));
     }
     for token in tokens.iter_mut().filter(|token| token.is_word() && !is_known(&token.key, lexicon)) {
         if let Some(word) = repaired(&token.key, lexicon).filter(|_| !token.is_capitals() || token.key.len() > 5) {
@@ -43,7 +50,9 @@ pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
 
 /// The one nearest word, taking the study's and the language's before the thesaurus's. A tie repairs nothing.
 fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
-    if let [whole] = lexicon.drugs.iter().filter(|drug| typed.len() > 3 && drug.starts_with(typed)).collect::<Vec<_>>()[..] {
+    if let [whole] =
+        lexicon.drugs.iter().filter(|drug| typed.len() > 3 && drug.starts_with(typed)).collect::<Vec<_>>()[..]
+    {
         return Some(whole.clone());
     }
     let slips = match typed.chars().count() {

@@ -10,8 +10,7 @@ use crate::text::{key, key_of};
 use crate::thesaurus::phrases;
 
 /// Words that may stand between a name and its value.
-const BETWEEN: &str =
-    "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group | recorded | reported | given | coded | an";
+const BETWEEN: &str = "of | is | was | = | : | as | a | status | in | class | score | value | result | the | flag | category | group | recorded | reported | given | coded | an";
 const LONGEST_VALUE: usize = 8;
 
 /// A column's values, each under the key of every name that it goes by.
@@ -145,8 +144,12 @@ impl Question<'_> {
             start += 1;
         }
         let (mut end, mut values) = longest(start)?;
-        while let Some((further, more)) =
-            Some(end).filter(|end| self.is_one_of(*end, "or | , | / | - | +") && self.tokens.get(end + 1).is_some_and(|next| next.typed != "n")).and_then(|end| longest(end + 1))
+        while let Some((further, more)) = Some(end)
+            .filter(|end| {
+                self.is_one_of(*end, "or | , | / | - | +")
+                    && self.tokens.get(end + 1).is_some_and(|next| next.typed != "n")
+            })
+            .and_then(|end| longest(end + 1))
         {
             end = further;
             values.extend(more);

@@ -13,7 +13,9 @@ use crate::chart::need;
 use crate::follow::Mode;
 use crate::logic::{fact, is_findings, status, tidy_criterion};
 use crate::memory::Doubt;
-use crate::phrase::{Basis, Conditions, Count, Ending, Junction, Kind, Quantifier, Records, Said, Trait, Traits, Tree, Way, When};
+use crate::phrase::{
+    Basis, Conditions, Count, Ending, Junction, Kind, Quantifier, Records, Said, Trait, Traits, Tree, Way, When,
+};
 use crate::sense::Word;
 
 /// No one record is at two visits or of two severities, so saying both speaks of two.
@@ -26,23 +28,29 @@ pub fn occasions(kind: &Kind) -> Option<Vec<(Kind, bool)>> {
         });
         Some(each.collect())
     };
-    if let Some((place, Tree::Joined(_, parts))) = kind.traits.iter().enumerate().find(|(_, own)| own.junction() == Some(Junction::Both)) {
+    if let Some((place, Tree::Joined(_, parts))) =
+        kind.traits.iter().enumerate().find(|(_, own)| own.junction() == Some(Junction::Both))
+    {
         return apart(place, parts);
     }
-    let places = |holds: &dyn Fn(&Traits) -> bool| (0..kind.traits.len()).filter(|at| holds(&kind.traits[*at])).collect::<Vec<_>>();
+    let places = |holds: &dyn Fn(&Traits) -> bool| {
+        (0..kind.traits.len()).filter(|at| holds(&kind.traits[*at])).collect::<Vec<_>>()
+    };
     let is_time = |one: &Trait| is_at_one_time(one) || one.is(sage_plan::Quality::PostBaseline);
     let [first, second] = places(&|own| own.every(is_time) && own.junction().is_none())[..] else { return None };
     let is_baseline = |at: usize| kind.traits[at].every(|one| one.is(sage_plan::Quality::Baseline));
     let results = places(&|own| own.any(Trait::is_result));
     let is_change = kind.says(|one| matches!(one, Trait::Change(_) | Trait::Shift));
     let is_denied = kind.traits[second].is_negated();
-    let is_within = [first, second].iter().any(|at| kind.traits[*at].every(|one| one.is(sage_plan::Quality::PostBaseline)));
+    let is_within =
+        [first, second].iter().any(|at| kind.traits[*at].every(|one| one.is(sage_plan::Quality::PostBaseline)));
     let has_baseline = is_baseline(first) || is_baseline(second);
     need(kind.traits[first] != kind.traits[second] && (is_denied || !is_within || has_baseline))?;
     need(!has_baseline || results.len() < 2 && !is_change)?;
     let without = |left: [Option<usize>; 2]| {
         let kept = (0..kind.traits.len()).filter(|at| !left.contains(&Some(*at)));
-        let plain = |at: usize| if at == second && is_denied { kind.traits[at].negated() } else { kind.traits[at].clone() };
+        let plain =
+            |at: usize| if at == second && is_denied { kind.traits[at].negated() } else { kind.traits[at].clone() };
         Kind { traits: kept.map(plain).collect(), predicate: 0, ..kind.clone() }
     };
     let result = |which: usize| results.get(which).copied().filter(|_| results.len() == 2);
@@ -84,12 +92,20 @@ impl<'a> Resolver<'a> {
     pub(super) fn junction(&mut self, records: &Records) -> Junction {
         let kinds = records.leaves();
         let is_alike = |kind: &&Kind| {
-            kind.name.is_some() && !kind.is_closed && kind.is_drug() == kinds[0].is_drug() && (&kind.traits, &kind.home, kind.is_tests()) == (&kinds[0].traits, &kinds[0].home, kinds[0].is_tests())
+            kind.name.is_some()
+                && !kind.is_closed
+                && kind.is_drug() == kinds[0].is_drug()
+                && (&kind.traits, &kind.home, kind.is_tests())
+                    == (&kinds[0].traits, &kinds[0].home, kinds[0].is_tests())
         };
         match records.junction() {
             None => Junction::Or,
-            Some(Junction::And) if kinds.iter().all(|kind| kind.is_tests() && !kind.is_tested()) && self.is_summary => Junction::Or,
-            Some(Junction::And) if self.is_comparing || self.slots.take(&[Word::Separately, Word::Each]) => Junction::Versus,
+            Some(Junction::And) if kinds.iter().all(|kind| kind.is_tests() && !kind.is_tested()) && self.is_summary => {
+                Junction::Or
+            }
+            Some(Junction::And) if self.is_comparing || self.slots.take(&[Word::Separately, Word::Each]) => {
+                Junction::Versus
+            }
             Some(Junction::Or) if self.slots.take(&[Word::Separately]) => Junction::Versus,
             Some(Junction::And) if self.slots.take(&[Word::Pooled]) => Junction::Or,
             Some(Junction::And) if self.slots.take(&[Word::Both]) || !kinds.iter().all(is_alike) => Junction::Both,
@@ -108,15 +124,22 @@ impl<'a> Resolver<'a> {
 
     /// Whether it is one set of records, of which a subject has any.
     pub(super) fn is_plain(records: &Records) -> bool {
-        let is_flat = |parts: &[Records]| parts.iter().all(|part| part.one().is_some() || part.junction() == Some(Junction::Or));
-        records.every(|kind| kind.count.is_none() && kind.quantifier.is_none() && occasions(kind).is_none() && !kind.says(|one| matches!(one, Trait::Consecutive)))
-            && if let Tree::Joined(_, parts) = records { is_flat(parts) } else { true }
+        let is_flat =
+            |parts: &[Records]| parts.iter().all(|part| part.one().is_some() || part.junction() == Some(Junction::Or));
+        records.every(|kind| {
+            kind.count.is_none()
+                && kind.quantifier.is_none()
+                && occasions(kind).is_none()
+                && !kind.says(|one| matches!(one, Trait::Consecutive))
+        }) && if let Tree::Joined(_, parts) = records { is_flat(parts) } else { true }
     }
 
     fn has(&mut self, records: &Records) -> Option<Criterion> {
         let kinds = records.leaves();
         let junction = self.junction(records);
-        let is_one_list = kinds.iter().all(|kind| kind.quantifier == Some(Quantifier::Only) || kind.count.is_some() && kind.count == kinds[0].count) && records.junction().is_some();
+        let is_one_list = kinds.iter().all(|kind| {
+            kind.quantifier == Some(Quantifier::Only) || kind.count.is_some() && kind.count == kinds[0].count
+        }) && records.junction().is_some();
         if Self::is_plain(records) && junction == Junction::Or || is_one_list && junction != Junction::Versus {
             let (before, plain) = (self.out.clone(), records.edited(|kind| Some(kind.count = None))?);
             match self.union(&plain, Junction::Or) {
@@ -125,17 +148,19 @@ impl<'a> Resolver<'a> {
             }
         }
         let mut datasets = self.datasets(&kinds)?.into_iter();
-        let decided = if let Tree::Joined(_, parts) = records { &Tree::Joined(junction, parts.clone()) } else { records };
+        let decided =
+            if let Tree::Joined(_, parts) = records { &Tree::Joined(junction, parts.clone()) } else { records };
         decided.logic(&mut |kind| self.has_kind(kind, datasets.next()?))
     }
 
     fn has_kind(&mut self, kind: &Kind, dataset: &'a Dataset) -> Option<Criterion> {
-        let each = occasions(kind).unwrap_or_else(|| vec![(kind.clone(), false)]).into_iter().map(|(kind, is_denied)| {
-            let set = self.set(&kind, dataset)?;
-            self.named_last = Some(set.records());
-            let held = self.held(&kind, &set)?;
-            Some(if is_denied { held.negated() } else { held })
-        });
+        let each =
+            occasions(kind).unwrap_or_else(|| vec![(kind.clone(), false)]).into_iter().map(|(kind, is_denied)| {
+                let set = self.set(&kind, dataset)?;
+                self.named_last = Some(set.records());
+                let held = self.held(&kind, &set)?;
+                Some(if is_denied { held.negated() } else { held })
+            });
         each.collect::<Option<_>>().map(Logic::all)
     }
 
@@ -155,18 +180,35 @@ impl<'a> Resolver<'a> {
                 let ops = [Op::AtLeast, Op::Equal];
                 let choices = ops.map(|op| (op.title(), capitalised(&format!("{} {}", op.title(), amount.number))));
                 let is_open = amount.is_exact() && amount.number > 0.0;
-                let unstated = ops[if is_open { self.decide(Doubt::new(self.question.quote(&amount.words), choices)) } else { 1 }];
+                let unstated =
+                    ops[if is_open { self.decide(Doubt::new(self.question.quote(&amount.words), choices)) } else { 1 }];
                 // Events have no visits, and one term is not several.
-                let is_apart = |own: &Field| if *own == Field::Role(Role::Visit) { is_findings(set.dataset) } else { kind.term().is_none_or(|term| term.is_class) };
-                let (pick, field) = distinct.clone().filter(is_apart).map_or((Pick::Count, Field::Role(Role::SubjectId)), |own| (Pick::Distinct, own));
-                amount.tests(&Field::PerSubject { pick, field: field.into(), records: set.records() }, 1.0, unstated, Fact::Test)
+                let is_apart = |own: &Field| {
+                    if *own == Field::Role(Role::Visit) {
+                        is_findings(set.dataset)
+                    } else {
+                        kind.term().is_none_or(|term| term.is_class)
+                    }
+                };
+                let (pick, field) = distinct
+                    .clone()
+                    .filter(is_apart)
+                    .map_or((Pick::Count, Field::Role(Role::SubjectId)), |own| (Pick::Distinct, own));
+                amount.tests(
+                    &Field::PerSubject { pick, field: field.into(), records: set.records() },
+                    1.0,
+                    unstated,
+                    Fact::Test,
+                )
             }
             (None, None) => Logic::Is(Fact::Has(set.records())),
             // "Only mild rash" is about the subject's rashes, and "only rash" about all their events.
             (None, Some(quantifier)) => Logic::Is(match (tests(), &set.name) {
                 (Some(only), _) => Fact::HasOnly { records: set.with([]), only },
                 _ if quantifier == Quantifier::Every => return None,
-                (None, Some(only)) => Fact::HasOnly { records: Set { name: None, ..set.clone() }.with([]), only: only.clone() },
+                (None, Some(only)) => {
+                    Fact::HasOnly { records: Set { name: None, ..set.clone() }.with([]), only: only.clone() }
+                }
                 (None, None) => {
                     let only = Some(Logic::all(set.scope.clone())).filter(|_| !set.scope.is_empty())?;
                     Fact::HasOnly { records: Set::of(set.dataset).with([]), only }
@@ -184,11 +226,14 @@ impl<'a> Resolver<'a> {
     /// What was left, where the question does not say: what it or the last one named elsewhere, or else a choice.
     pub(super) fn exit_of(&mut self, ending: &Ending) -> Exit {
         let is_follow_up = self.draft.mode != Mode::New || self.draft.opens_narrowly;
-        let last = self.previous.filter(|_| is_follow_up).into_iter().flat_map(|last| last.facts()).find_map(|fact| match fact {
-            Fact::Status(Status::Discontinued(exit) | Status::Completed(exit))
-            | Fact::Test(Test { field: Field::ExitReason(exit), .. }) => Some(*exit),
-            _ => None,
-        });
+        let last =
+            self.previous.filter(|_| is_follow_up).into_iter().flat_map(|last| last.facts()).find_map(
+                |fact| match fact {
+                    Fact::Status(Status::Discontinued(exit) | Status::Completed(exit))
+                    | Fact::Test(Test { field: Field::ExitReason(exit), .. }) => Some(*exit),
+                    _ => None,
+                },
+            );
         let is_of_study = ending.way != Way::Discontinued || ending.is_implied;
         let earlier = self.named_exit.filter(|_| ending.way == Way::Discontinued);
         let exit = match (ending.exit.or(earlier).or(last), exits(self.catalog).as_slice()) {
@@ -205,7 +250,12 @@ impl<'a> Resolver<'a> {
 
     fn ended(&mut self, ending: &Ending) -> Option<Criterion> {
         if ending.way == Way::Died {
-            return Some(Logic::all([status(Status::Died)].into_iter().chain(ending.when.as_ref().map(died).map_or(Some(None), |own| own.map(Some))?).collect()));
+            return Some(Logic::all(
+                [status(Status::Died)]
+                    .into_iter()
+                    .chain(ending.when.as_ref().map(died).map_or(Some(None), |own| own.map(Some))?)
+                    .collect(),
+            ));
         }
         let exit = self.exit_of(ending);
         let left = status(match ending.way {
@@ -216,7 +266,10 @@ impl<'a> Resolver<'a> {
         let mut parts = match &ending.reasons {
             None => vec![left],
             Some(reasons) => {
-                let given = fact(Field::ExitReason(exit), Check::OneOf(reasons.leaves().into_iter().flatten().cloned().collect()));
+                let given = fact(
+                    Field::ExitReason(exit),
+                    Check::OneOf(reasons.leaves().into_iter().flatten().cloned().collect()),
+                );
                 if matches!(reasons.junction(), Some(Junction::Versus)) {
                     self.slots.cues.push(Word::Why);
                 }
@@ -240,7 +293,9 @@ fn died(when: &When) -> Option<Criterion> {
     Some(match when {
         When::From(anchor, Check::Between(0.0, last)) => after(*anchor, Check::Compare(Op::AtMost, *last)),
         When::From(anchor, check) => after(*anchor, check.clone()),
-        When::Dates(checks) => Logic::all(checks.iter().map(|own| fact(Field::Role(Role::DeathDate), own.clone())).collect()),
+        When::Dates(checks) => {
+            Logic::all(checks.iter().map(|own| fact(Field::Role(Role::DeathDate), own.clone())).collect())
+        }
         _ => Logic::any(
             when.days()?
                 .into_iter()

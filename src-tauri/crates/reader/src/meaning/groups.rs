@@ -16,7 +16,8 @@ use crate::sense::Word;
 impl<'a> Resolver<'a> {
     /// For each field of records that is grouped by or summarised, the datasets that have it.
     pub(super) fn record_fields(&self) -> Vec<Vec<String>> {
-        let split = self.slots.splits.iter().filter_map(|own| if let Split::Field(field) = own { Some(field) } else { None });
+        let split =
+            self.slots.splits.iter().filter_map(|own| if let Split::Field(field) = own { Some(field) } else { None });
         let fields = self.slots.fields.iter().chain(split).filter(|field| !field.place.is_subject());
         fields.map(|field| field.place.datasets.clone()).collect()
     }
@@ -29,9 +30,11 @@ impl<'a> Resolver<'a> {
         let homes = &field.place.datasets;
         if focus.is_none() {
             let last = self.last_dataset().filter(|last| homes.contains(&last.name));
-            let is_of_tests = field.plays(&[Role::Visit, Role::Value, Role::Change, Role::Baseline, Role::PercentChange]);
+            let is_of_tests =
+                field.plays(&[Role::Visit, Role::Value, Role::Change, Role::Baseline, Role::PercentChange]);
             need(last.is_some() || !is_of_tests)?;
-            self.out.cost += crate::weights::IMPLIED_RECORDS + if field.plays(&[Role::Dose]) { crate::weights::UNLIKELY } else { 0 };
+            self.out.cost +=
+                crate::weights::IMPLIED_RECORDS + if field.plays(&[Role::Dose]) { crate::weights::UNLIKELY } else { 0 };
             *focus = Some(Set::of(last.or_else(|| self.catalog.dataset(&homes[0]))?));
         }
         let dataset = focus.as_ref()?.dataset;
@@ -64,13 +67,23 @@ impl<'a> Resolver<'a> {
         }
         let is_second_arm = self.draft.reading.groups.iter().any(is_of_arms) && self.draft.reading.arm_basis.is_some();
         if field.is_arm() && own != Field::Arm && !is_second_arm {
-            self.draft.reading.arm_basis = Some(if field.plays(&[Role::PlannedArm]) { ArmBasis::Planned } else { ArmBasis::Actual });
+            self.draft.reading.arm_basis =
+                Some(if field.plays(&[Role::PlannedArm]) { ArmBasis::Planned } else { ArmBasis::Actual });
             own = Field::Arm;
         }
-        let is_continuous = field.column(self.catalog).is_some_and(|own| own.distinct > 60 && own.kind != sage_catalog::Kind::Text);
-        need(!own.is_date() && (!is_continuous || field.plays(&[Role::Age, Role::Site])) && !field.plays(&[Role::UpperLimit, Role::LowerLimit]))?;
-        let is_outcome = field.plays(&[Role::DeathCause, Role::StudyStatus, Role::TreatmentStatus]) || matches!(own, Field::ExitReason(_));
-        let is_picked = focus.as_mut().filter(|set| set.pick == Some(Pick::Highest) && field.plays(&[Role::Grade, Role::Severity])).and_then(|set| set.pick.take());
+        let is_continuous =
+            field.column(self.catalog).is_some_and(|own| own.distinct > 60 && own.kind != sage_catalog::Kind::Text);
+        need(
+            !own.is_date()
+                && (!is_continuous || field.plays(&[Role::Age, Role::Site]))
+                && !field.plays(&[Role::UpperLimit, Role::LowerLimit]),
+        )?;
+        let is_outcome = field.plays(&[Role::DeathCause, Role::StudyStatus, Role::TreatmentStatus])
+            || matches!(own, Field::ExitReason(_));
+        let is_picked = focus
+            .as_mut()
+            .filter(|set| set.pick == Some(Pick::Highest) && field.plays(&[Role::Grade, Role::Severity]))
+            .and_then(|set| set.pick.take());
         self.add_group(match field.pick.or(is_picked) {
             Some(pick) => need(pick == Pick::Highest).map(|()| Grouping::Worst(own))?,
             None if !field.place.is_subject() => Grouping::Across(Target::Record(own)),
@@ -98,7 +111,9 @@ impl<'a> Resolver<'a> {
         for split in std::mem::take(&mut self.slots.splits) {
             match split {
                 // "In each category" is of whatever the answer is already split by.
-                Split::Field(field) if field.plays(&[Role::Category]) && self.draft.reading.groups.iter().any(|own| !is_of_arms(own)) => {}
+                Split::Field(field)
+                    if field.plays(&[Role::Category])
+                        && self.draft.reading.groups.iter().any(|own| !is_of_arms(own)) => {}
                 Split::Field(field) => self.group_by(&field, true, focus)?,
                 Split::Kinds(_) => self.add_group(across(self.kind_of(focus.as_ref()?))),
                 Split::Visits => {
@@ -114,7 +129,8 @@ impl<'a> Resolver<'a> {
             }
         }
         if let Some(set) = focus {
-            let lists_visits = set.scope.iter().any(|own| matches!(own, Logic::Is(Detail::Visits(visits)) if visits.len() > 1));
+            let lists_visits =
+                set.scope.iter().any(|own| matches!(own, Logic::Is(Detail::Visits(visits)) if visits.len() > 1));
             if lists_visits && self.lists_visits {
                 self.add_group(across(Role::Visit));
             }
@@ -122,7 +138,11 @@ impl<'a> Resolver<'a> {
         }
         if self.slots.having.is_some_and(|having| having.among != Among::Shown) {
             self.add_group(Grouping::By(Field::Arm));
-            self.slots.having.iter_mut().filter(|own| own.among == Among::AnyArm).for_each(|own| own.among = Among::Shown);
+            self.slots
+                .having
+                .iter_mut()
+                .filter(|own| own.among == Among::AnyArm)
+                .for_each(|own| own.among = Among::Shown);
         }
         self.draft.reading.having = self.slots.having.take();
         Some(())
@@ -136,7 +156,9 @@ impl<'a> Resolver<'a> {
         }
         let own: Vec<_> = self.slots.clauses.iter().flat_map(|clause| clause.said.leaves()).cloned().collect();
         let screened = || {
-            let is_it = |column: &&sage_catalog::Column| ["reason", "screen"].iter().all(|word| column.title().to_lowercase().contains(word));
+            let is_it = |column: &&sage_catalog::Column| {
+                ["reason", "screen"].iter().all(|word| column.title().to_lowercase().contains(word))
+            };
             Some(Field::Column(self.catalog.subject_table()?.columns.iter().find(is_it)?.name.clone()))
         };
         let of_fact = |fact: &Fact| match fact {
@@ -147,7 +169,9 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let last = self.previous.into_iter().flat_map(|last| last.facts()).find_map(of_fact);
-        let stated = own.iter().find_map(|said| if let Said::Fact(own) = said { own.leaves().into_iter().find_map(of_fact) } else { None });
+        let stated = own.iter().find_map(|said| {
+            if let Said::Fact(own) = said { own.leaves().into_iter().find_map(of_fact) } else { None }
+        });
         let ending = own.iter().find_map(|said| if let Said::Ending(own) = said { Some(own) } else { None });
         (self.draft.asks_why, self.draft.leans_on_last) = (true, ending.is_none() && stated.is_none());
         let field = match ending {
@@ -164,7 +188,9 @@ impl<'a> Resolver<'a> {
         if set.dataset.topic() != Topic::Efficacy && !set.scope.iter().flat_map(Logic::leaves).any(Detail::is_timing) {
             set.scope.push(quality(Quality::PostBaseline));
             self.out.is_shaky = true;
-            self.out.notes.push("With no visit named, a subject is counted under each range that they reached.".to_owned());
+            self.out
+                .notes
+                .push("With no visit named, a subject is counted under each range that they reached.".to_owned());
         }
         let groups = &mut self.draft.reading.groups;
         if groups.iter().any(|own| [Grouping::Worst(Field::Role(Role::Grade)), across(Role::Grade)].contains(own)) {
@@ -184,15 +210,24 @@ impl<'a> Resolver<'a> {
             let implied = match group {
                 Grouping::Across(Target::Subject(Field::ExitReason(exit))) => status(Status::Discontinued(exit)),
                 Grouping::Across(Target::Subject(Field::Role(Role::DeathCause))) => status(Status::Died),
-                Grouping::Across(Target::Subject(Field::Column(name))) | Grouping::By(Field::Column(name)) if is_of_screen_failures(&name) => status(Status::ScreenFailure),
+                Grouping::Across(Target::Subject(Field::Column(name))) | Grouping::By(Field::Column(name))
+                    if is_of_screen_failures(&name) =>
+                {
+                    status(Status::ScreenFailure)
+                }
                 _ => continue,
             };
-            let is_said = |own: &sage_plan::Criterion| *own == implied || matches!(tested_field(own), Some(Field::ExitReason(_)));
-            if !(self.draft.leans_on_last && self.draft.asks_why) && !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
+            let is_said =
+                |own: &sage_plan::Criterion| *own == implied || matches!(tested_field(own), Some(Field::ExitReason(_)));
+            if !(self.draft.leans_on_last && self.draft.asks_why)
+                && !reading.conditions.iter().chain(&reading.cohort).any(is_said)
+            {
                 reading.conditions.push(implied);
             }
         }
-        let counts_everyone = reading.conditions.is_empty() && reading.records.is_none() && reading.measure == Measure::Count(Unit::Subjects);
+        let counts_everyone = reading.conditions.is_empty()
+            && reading.records.is_none()
+            && reading.measure == Measure::Count(Unit::Subjects);
         let is_new = is_new && self.draft.mode != Mode::Narrow && reading.having.is_none() && reading.top.is_none();
         if counts_everyone && is_new && reading.groups.iter().all(|group| matches!(group, Grouping::By(_))) {
             let last = reading.groups.iter().rposition(|group| *group != Grouping::By(Field::Arm));

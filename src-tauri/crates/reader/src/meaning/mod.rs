@@ -96,6 +96,7 @@ struct Resolver<'a> {
     says_both_tallies: bool,
     says_noun: bool,
     names_many: bool,
+    names_reason_alone: bool,
     names_subjects: bool,
     opens_with_subjects: bool,
     asks_plain_count: bool,
@@ -130,12 +131,16 @@ fn resolve<'a>(question: Question<'a>, previous: Option<&'a Reading>, pieces: &[
 /// "Mean age and number of deaths by arm" is two measures, which share the groups and the subgroup.
 fn several(question: Question, pieces: &[Piece]) -> Option<Meant> {
     let is_measure = |piece: &Piece| {
-        matches!(piece.phrase, Phrase::Statistics(_) | Phrase::Slot(Slot::Ask(Asker::HowMany | Asker::Percent | Asker::Rate, _)))
+        matches!(
+            piece.phrase,
+            Phrase::Statistics(_) | Phrase::Slot(Slot::Ask(Asker::HowMany | Asker::Percent | Asker::Rate, _))
+        )
     };
     let is_join = |piece: &Piece| matches!(piece.phrase, Phrase::Word(Word::And | Word::Comma));
-    let starts = (1..pieces.len()).filter(|at| is_measure(&pieces[*at]) && is_join(&pieces[at - 1]) && pieces[..*at].iter().any(is_measure));
+    let starts = (1..pieces.len())
+        .filter(|at| is_measure(&pieces[*at]) && is_join(&pieces[at - 1]) && pieces[..*at].iter().any(is_measure));
     let bounds: Vec<_> = [0].into_iter().chain(starts).chain([pieces.len()]).collect();
-    need(bounds.len() > 2)?;
+    need(bounds.len() > 2 && pieces.iter().all(|piece| *piece.phrase != Phrase::Word(Word::It)))?;
     let mut parts = Vec::new();
     for bound in bounds.windows(2) {
         let [part] = <[Meant; 1]>::try_from(resolve(question, None, &pieces[bound[0]..bound[1]])).ok()?;
@@ -146,9 +151,12 @@ fn several(question: Question, pieces: &[Piece]) -> Option<Meant> {
     for Meant { mut reading, cost, doubts, notes, is_guess, .. } in parts {
         let shared = &mut whole.reading;
         let is_column = |group: &mut Grouping| group.splits_subjects();
-        shared.groups.extend(reading.groups.extract_if(.., is_column).filter(|own| !shared.groups.contains(own)).collect::<Vec<_>>());
+        shared.groups.extend(
+            reading.groups.extract_if(.., is_column).filter(|own| !shared.groups.contains(own)).collect::<Vec<_>>(),
+        );
         shared.cohort.extend(reading.cohort.extract_if(.., |own| describes_subjects(own)));
-        (shared.population, shared.arm_basis) = (shared.population.or(reading.population.take()), shared.arm_basis.or(reading.arm_basis.take()));
+        (shared.population, shared.arm_basis) =
+            (shared.population.or(reading.population.take()), shared.arm_basis.or(reading.arm_basis.take()));
         shared.measures.push(reading);
         whole.doubts.extend(doubts);
         whole.notes.extend(notes);
@@ -163,10 +171,16 @@ impl<'a> Resolver<'a> {
         let words: Vec<_> = pieces.iter().flat_map(|piece| piece.words.clone()).collect();
         let said = || slots.clauses.iter().flat_map(|clause| clause.said.leaves());
         let kinds = || slots.clauses.iter().filter_map(|clause| clause.named()).flat_map(|records| records.leaves());
-        let all_kinds = || said().filter_map(|own| if let Said::Has(records) = own { Some(records.leaves()) } else { None }).flatten();
-        let typed = |starts: &[&str]| question.tokens.iter().any(|token| starts.iter().any(|start| token.key.starts_with(start)));
+        let all_kinds = || {
+            said().filter_map(|own| if let Said::Has(records) = own { Some(records.leaves()) } else { None }).flatten()
+        };
+        let typed = |starts: &[&str]| {
+            question.tokens.iter().any(|token| starts.iter().any(|start| token.key.starts_with(start)))
+        };
         let is_plural = |words: &Range<usize>| question.tokens[words.clone()].iter().any(|token| token.is_plural());
-        let is_subjects = |piece: &&Piece| matches!(piece.phrase, Phrase::Subjects(_) | Phrase::Slot(Slot::Ask(_, Some(Head::Subjects(_)))));
+        let is_subjects = |piece: &&Piece| {
+            matches!(piece.phrase, Phrase::Subjects(_) | Phrase::Slot(Slot::Ask(_, Some(Head::Subjects(_)))))
+        };
         let place = |holds: fn(&Phrase) -> bool| pieces.iter().position(|piece| holds(piece.phrase));
         let first = pieces.iter().find(|piece| !matches!(piece.phrase, Phrase::Word(_) | Phrase::Slot(Slot::Aside(_))));
         Self {
@@ -175,6 +189,7 @@ impl<'a> Resolver<'a> {
             previous,
             draft: Draft::default(),
             out: Meant { cost: slots.cost, claims: slots.claims.clone(), asks_percent: slots.asks(&[Asker::Percent, Asker::Rate]), ..Meant::default() },
+            names_reason_alone: said().any(|own| matches!(own, Said::Ending(own) if own.is_implied && own.words.len() == 1)),
             named_last: None,
             named_exit: said().find_map(|own| if let Said::Ending(own) = own { own.exit.filter(|_| own.way == crate::phrase::Way::Discontinued) } else { None }),
             named_bases: said().filter_map(|own| if let Said::Arms(_, basis) = own { *basis } else { None }).collect(),
@@ -196,7 +211,7 @@ impl<'a> Resolver<'a> {
             says_commoner: words.contains(&Word::Commoner),
             says_both_tallies: words.contains(&Word::And),
             says_noun: kinds().any(|kind| kind.noun.is_some() || is_plural(&kind.words)),
-            names_many: kinds().any(|kind| is_plural(&kind.words)) || typed(&["ae", "teae", "sae"]) && question.tokens.iter().any(|token| token.is_plural() && token.is_capitals()) || kinds().next().is_none(),
+            names_many: kinds().any(|kind| is_plural(&kind.words)) || typed(&["ae", "teae", "sae"]) && question.tokens.iter().any(|token| token.is_plural() && token.is_capitals()) || kinds().next().is_none() && slots.fields.iter().all(|field| is_plural(&field.words) || !field.place.is_subject()),
             names_subjects: pieces.iter().any(|piece| is_subjects(&piece)),
             opens_with_subjects: first.is_some_and(|piece| matches!(piece.phrase, Phrase::Subjects(who) if who.has_noun)) && !slots.has(&[Word::Summary]),
             asks_plain_count: pieces.iter().any(|piece| matches!(piece.phrase, Phrase::Slot(Slot::Ask(_, Some(Head::Subjects(who)))) if who.described.is_empty())),
@@ -239,21 +254,58 @@ impl<'a> Resolver<'a> {
         self.discourse(pieces)?;
         // "Among women, who had a rash?" asks who.
         let asks_who = self.question.tokens.windows(2).any(|pair| pair[0].key == "," && pair[1].key == "who");
-        self.out.cost += if asks_who && self.slots.askers.is_empty() && self.slots.statistics.is_empty() { 2 * crate::weights::PHRASE } else { 0 };
-        let is_then_alone = self.previous.is_none() && self.slots.clauses.iter().flat_map(|own| own.said.leaves()).filter(|own| !own.describes()).count() < 2;
-        self.out.is_guess |= is_then_alone && pieces.iter().any(|piece| !matches!(piece.phrase, Phrase::Word(_)) && piece.words.contains(&Word::Then) && self.slots.clauses.iter().all(|own| own.records().is_none()));
+        self.out.cost += if asks_who && self.slots.askers.is_empty() && self.slots.statistics.is_empty() {
+            2 * crate::weights::PHRASE
+        } else {
+            0
+        };
+        let is_then_alone = self.previous.is_none()
+            && self.slots.clauses.iter().flat_map(|own| own.said.leaves()).filter(|own| own.field().is_none()).count()
+                < 2;
+        self.out.is_guess |= is_then_alone
+            && pieces.iter().any(|piece| {
+                !matches!(piece.phrase, Phrase::Word(_))
+                    && piece.words.contains(&Word::Then)
+                    && self.slots.clauses.iter().all(|own| own.records().is_none())
+            });
         if let Some(profile) = self.profile() {
             (self.out.reading, self.out.is_whole, self.out.has_matter) = (profile, true, true);
             return Some(());
         }
         let (method, standard) = (self.method(), self.standard());
-        let was_compared = self.previous.is_some_and(|last| last.analysis.is_some() || last.standard.is_some() || matches!(last.measure, sage_plan::Measure::Survival { .. }));
-        let is_bare = self.slots.askers.is_empty() && self.slots.fields.is_empty() && self.slots.clauses.iter().all(|own| own.said.field() == Some(&Field::Arm));
-        let sets_against = self.slots.against.is_some() || self.slots.control.is_some() || self.slots.clauses.iter().any(|own| own.said.junction() == Some(crate::phrase::Junction::Versus) && own.said.field() == Some(&Field::Arm));
-        let regroups = was_compared && is_bare && (sets_against || self.is_comparing || self.slots.pooled.is_some() || self.slots.has(&[Word::Pooled]));
-        let compares = method.is_some_and(sage_plan::Method::compares) || regroups || sets_against && (standard.is_some() || method.is_some());
+        let was_compared = self.previous.is_some_and(|last| {
+            last.analysis.is_some()
+                || last.standard.is_some()
+                || matches!(last.measure, sage_plan::Measure::Survival { .. })
+        });
+        let is_bare = self.slots.askers.is_empty()
+            && self.slots.fields.is_empty()
+            && self.slots.clauses.iter().all(|own| own.said.field() == Some(&Field::Arm));
+        let sets_against = self.slots.against.is_some()
+            || self.slots.control.is_some()
+            || self.slots.clauses.iter().any(|own| {
+                own.said.junction() == Some(crate::phrase::Junction::Versus) && own.said.field() == Some(&Field::Arm)
+            });
+        let regroups = was_compared
+            && is_bare
+            && (sets_against || self.is_comparing || self.slots.pooled.is_some() || self.slots.has(&[Word::Pooled]));
+        let compares = method.is_some_and(sage_plan::Method::compares)
+            || regroups
+            || sets_against && (standard.is_some() || method.is_some());
         let sides = if compares { self.take_sides()? } else { statistics::Sides::default() };
         self.pool();
+        // "I meant chills, not fever" takes the one back, and does not count those without it.
+        let denies = self
+            .slots
+            .clauses
+            .iter()
+            .any(|own| own.said.is_negated() && own.said.any(|said| matches!(said, Said::Has(_))));
+        // Of a table of terms, "apart from rash" drops a line, and not the subjects with a rash.
+        let had_lines =
+            self.previous.is_some_and(|last| last.groups.contains(&crate::logic::across(sage_catalog::Role::Term)));
+        self.out.cost += i32::from(denies && had_lines && self.slots.askers.is_empty());
+        let denies = denies && self.slots.clauses.len() > 1;
+        self.out.cost += if self.draft.mode == Mode::Correct && denies { crate::weights::PHRASE } else { 0 };
         self.pair_sides();
         self.against_the_rest();
         self.take_population();
@@ -262,28 +314,55 @@ impl<'a> Resolver<'a> {
         self.take_cohorts()?;
         if standard == Some(Standard::LabShifts) {
             let named = self.slots.clauses.iter_mut().flat_map(|own| own.said.leaves_mut());
-            let kinds = named.filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None }).flatten();
-            kinds.for_each(|kind| kind.traits.retain(|own| !own.every(|one| matches!(one, Trait::Shift | Trait::Change(_)))));
+            let kinds = named
+                .filter_map(|own| if let Said::Has(records) = own { Some(records.leaves_mut()) } else { None })
+                .flatten();
+            kinds.for_each(|kind| {
+                kind.traits.retain(|own| !own.every(|one| matches!(one, Trait::Shift | Trait::Change(_))))
+            });
         }
-        let is_mean = method.is_some_and(|own| !own.suits(&sage_plan::Measure::default()) && own != sage_plan::Method::LogRank);
+        let is_mean =
+            method.is_some_and(|own| !own.suits(&sage_plan::Measure::default()) && own != sage_plan::Method::LogRank);
         match () {
             () if standard.is_none() && self.is_survival() => self.survival()?,
-            () if standard.is_none() && (self.is_summary() || is_mean && self.previous.is_none() && self.slots.methods.iter().all(|own| !own.suits(&sage_plan::Measure::default()) || *own == sage_plan::Method::Interval || *own == sage_plan::Method::Compare)) => self.summary()?,
+            () if standard.is_none()
+                && (self.is_summary()
+                    || is_mean
+                        && self.previous.is_none()
+                        && self.slots.methods.iter().all(|own| {
+                            !own.suits(&sage_plan::Measure::default())
+                                || *own == sage_plan::Method::Interval
+                                || *own == sage_plan::Method::Compare
+                        })) =>
+            {
+                self.summary()?
+            }
             () => {
                 self.says_measured |= standard.is_some();
                 self.count()?
             }
         }
-        let is_new = self.previous.is_none() || self.draft.says_unit || self.draft.mode == Mode::New && self.slots.has(&[Word::Distribution]);
+        let is_new = self.previous.is_none()
+            || self.draft.says_unit
+            || self.draft.mode == Mode::New && self.slots.has(&[Word::Distribution]);
         self.complete_groups(is_new && method.is_none());
         self.finish(method, standard, sides)
     }
 
     /// With nothing on its other side, "versus placebo" is every arm, and "versus women" is them against the rest.
     fn against_the_rest(&mut self) {
-        let is_lone_arm = |own: &slots::Clause| own.said.arms().is_some_and(|arms| self.says_commoner && self.slots.against.is_none() && self.slots.asked != slots::Asked::Records || arms.iter().all(|arm| sage_plan::is_control(arm)));
-        let compares_records = self.slots.clauses.iter().filter_map(slots::Clause::records).any(|own| own.junction().is_some());
-        if self.is_comparing && !compares_records && let Some(place) = self.slots.clauses.iter().position(is_lone_arm) {
+        let is_lone_arm = |own: &slots::Clause| {
+            own.said.arms().is_some_and(|arms| {
+                self.says_commoner && self.slots.against.is_none() && self.slots.asked != slots::Asked::Records
+                    || arms.iter().all(|arm| sage_plan::is_control(arm))
+            })
+        };
+        let compares_records =
+            self.slots.clauses.iter().filter_map(slots::Clause::records).any(|own| own.junction().is_some());
+        if self.is_comparing
+            && !compares_records
+            && let Some(place) = self.slots.clauses.iter().position(is_lone_arm)
+        {
             self.slots.against = Some(self.slots.clauses.remove(place).said);
             self.pair_sides();
         }
@@ -292,12 +371,30 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn finish(&mut self, method: Option<sage_plan::Method>, standard: Option<Standard>, sides: statistics::Sides) -> Option<()> {
+    fn finish(
+        &mut self,
+        method: Option<sage_plan::Method>,
+        standard: Option<Standard>,
+        sides: statistics::Sides,
+    ) -> Option<()> {
         let reading = &mut self.draft.reading;
-        let is_of_subjects = reading.record_sets().is_empty() && reading.facts().all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_))));
+        let is_of_subjects = reading.record_sets().is_empty()
+            && reading
+                .facts()
+                .all(|fact| matches!(fact, Fact::Test(test) if !matches!(test.field, Field::ExitReason(_))));
         if self.implies_safety && reading.population.is_none() && is_of_subjects && self.previous.is_none() {
             reading.population = Some(Population::Safety);
         }
+        // Those who were screened and not randomised are in no other population.
+        if reading.population.is_none()
+            && reading.facts().any(|fact| *fact == Fact::Status(sage_plan::Status::In(Population::Screened)))
+        {
+            reading.population = Some(Population::Screened);
+        }
+        let is_only_a_reason =
+            |own: &sage_plan::Criterion| matches!(crate::logic::tested_field(own), Some(Field::ExitReason(_)));
+        self.out.is_guess |=
+            self.names_reason_alone && reading.cohort.iter().any(is_only_a_reason) && self.previous.is_none();
         let focus = reading.records.clone().map(|records| Logic::Is(Fact::Has(records)));
         reading.conditions.retain(|own| Some(own) != focus.as_ref());
         reading.conditions.dedup();
@@ -306,27 +403,53 @@ impl<'a> Resolver<'a> {
         need(!self.draft.is_empty() || is_asked || !sides.is_empty())?;
         let own = &self.draft.reading;
         let names_subjects = !own.groups.is_empty() || own.facts().next().is_some() || own.population.is_some();
-        self.out.is_whole = self.draft.has_subject_matter() || standard.is_some() || self.draft.says_measure && names_subjects && !self.slots.asks(&[Asker::Rate]) && !self.draft.focus_is_implied;
-        let is_of_more = own.subject_fields().iter().any(|field| **field != Field::Arm) || own.facts().any(|fact| !matches!(fact, Fact::Test(_)));
+        self.out.is_whole = self.draft.has_subject_matter()
+            || standard.is_some()
+            || self.draft.says_measure
+                && names_subjects
+                && !self.slots.asks(&[Asker::Rate])
+                && !self.draft.focus_is_implied;
+        let is_of_more = own.subject_fields().iter().any(|field| **field != Field::Arm)
+            || own.facts().any(|fact| !matches!(fact, Fact::Test(_) | Fact::Status(sage_plan::Status::In(_))));
         self.out.is_whole |= self.previous.is_none() && own.record_sets().iter().any(|set| !set.filters.is_empty());
-        self.out.has_matter = self.out.is_whole && !own.record_sets().is_empty() || standard.is_some() || own.population.is_some() || is_of_more;
+        self.out.has_matter = self.out.is_whole && !own.record_sets().is_empty()
+            || standard.is_some()
+            || own.population.is_some() && !self.out.asks_percent
+            || is_of_more;
         self.out.leans_back = self.draft.refers_back || self.out.leans_back;
-        let is_bare = !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
+        let is_bare =
+            !self.draft.has_subject_matter() && self.draft.reading.facts().next().is_none() && standard.is_none();
         let previous = self.previous.filter(|_| standard.is_none() || self.draft.refers_back);
-        if is_bare && (method.is_some() || !sides.is_empty()) && previous.is_some() && !(self.slots.has(&[Word::Forest]) && !self.draft.refers_back) {
+        if is_bare
+            && (method.is_some() || !sides.is_empty())
+            && previous.is_some()
+            && !(self.slots.has(&[Word::Forest]) && !self.draft.refers_back)
+        {
             (self.draft.mode, self.draft.refers_back) = (Mode::Swap, false);
-            self.draft.says_measure &= !matches!(self.draft.reading.measure, sage_plan::Measure::Exists | sage_plan::Measure::List(_));
+            self.draft.says_measure &=
+                !matches!(self.draft.reading.measure, sage_plan::Measure::Exists | sage_plan::Measure::List(_));
         }
         let is_general = self.slots.has(&[Word::Forest]) || method == Some(sage_plan::Method::ExposureAdjusted);
-        self.draft.points_at_subjects |= is_bare && method.is_some() && !is_general && self.draft.reading.groups.is_empty();
+        self.draft.points_at_subjects |=
+            is_bare && method.is_some() && !is_general && self.draft.reading.groups.is_empty();
         let draft = self.draft.clone();
         let (moves_limit, turn) = (draft.loose_amount.is_some(), draft.turn.filter(|turn| *turn != Turn::Plain));
         let (mode, mut reading) = follow::apply(previous, draft, self.catalog);
         need(!(moves_limit || turn.is_some()) || mode != Mode::New && previous != Some(&reading))?;
-        self.out.is_guess |= previous == Some(&reading) && method.is_none() && standard.is_none() && sides.is_empty() && self.slots.asks(&[Asker::Exists]);
-        self.out.is_guess |= previous.is_some() && mode == Mode::New && self.slots.has(&[Word::Only]) && reading.record_sets().iter().flat_map(|own| own.details()).all(|own| own.terms().is_none()) && self.question.tokens.len() < 9;
+        self.out.is_guess |= previous == Some(&reading)
+            && method.is_none()
+            && standard.is_none()
+            && sides.is_empty()
+            && self.slots.asks(&[Asker::Exists]);
+        self.out.is_guess |= previous.is_some()
+            && mode == Mode::New
+            && self.slots.has(&[Word::Only])
+            && reading.record_sets().iter().flat_map(|own| own.details()).all(|own| own.terms().is_none())
+            && self.question.tokens.len() < 9;
         // "And those who did not" may deny the subgroup or what was counted in it.
-        let has_subgroup = previous.is_some_and(|last| !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1);
+        let has_subgroup = previous.is_some_and(|last| {
+            !last.cohort.iter().all(describes_subjects) || last.conditions.len() + last.records.iter().len() > 1
+        });
         self.out.is_guess |= turn == Some(Turn::Complement { asks_how_many: false }) && has_subgroup;
         match standard {
             Some(standard) => reading = self.output(standard, reading, method, sides)?,
@@ -337,6 +460,7 @@ impl<'a> Resolver<'a> {
         if mode == Mode::New && oddities::asks_what_it_says(&reading) {
             (self.out.is_guess, self.out.cost) = (true, self.out.cost + crate::weights::LOOSE_FIELD);
         }
+        self.out.is_guess |= reading == Reading::default() && !self.names_subjects && self.question.tokens.len() > 6;
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
         Some(())
@@ -352,7 +476,9 @@ impl<'a> Resolver<'a> {
         if has_groups || matches!(reading.measure, sage_plan::Measure::List(_)) {
             slots.take(&[Word::Sorted, Word::Separately, Word::Each]);
         }
-        if reading.record_sets().len() > 1 || reading.subject_fields().iter().any(|own| matches!(own, Field::PerSubject { .. })) {
+        if reading.record_sets().len() > 1
+            || reading.subject_fields().iter().any(|own| matches!(own, Field::PerSubject { .. }))
+        {
             slots.take(&[Word::Both]);
         }
         if reading.groups.len() > 1 {
@@ -361,10 +487,16 @@ impl<'a> Resolver<'a> {
         if !has_groups {
             slots.take(&[Word::Pooled]);
         }
-        if reading.analysis.is_some() || matches!(reading.measure, sage_plan::Measure::Survival { .. } | sage_plan::Measure::Summary { .. }) {
+        if reading.analysis.is_some()
+            || matches!(reading.measure, sage_plan::Measure::Survival { .. } | sage_plan::Measure::Summary { .. })
+        {
             slots.take(&[Word::Including, Word::Incidental]);
         }
-        let restricts = slots.has(&[Word::Overall]) || !reading.cohort.is_empty() || reading.records.is_some() || reading.population.is_some() || !reading.conditions.is_empty();
+        let restricts = slots.has(&[Word::Overall])
+            || !reading.cohort.is_empty()
+            || reading.records.is_some()
+            || reading.population.is_some()
+            || !reading.conditions.is_empty();
         let is_included = |idle: &Idle| match idle {
             Idle::Including(traits) => traits.iter().flat_map(|own| own.leaves()).all(|one| !is_filtered(one, reading)),
             Idle::Both => reading.record_sets().len() > 1,

@@ -1,7 +1,10 @@
 //! Readings that no one would ask for. Every word may have found a place, so only the whole shows the misreading.
 
 use sage_catalog::{Catalog, Role, Topic};
-use sage_plan::{Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading, RecordSet, Target, Test};
+use sage_plan::{
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading, RecordSet, Target,
+    Test,
+};
 
 use crate::logic::{across, are_rival_values, describes_subjects, named_by};
 
@@ -12,12 +15,14 @@ fn any_pair<T>(items: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
 
 /// Whether one names values of a field and the other says something else of it.
 fn are_of_one_field(a: &Filter, b: &Filter) -> bool {
-    let (Logic::Is(Detail::Test(a)), Logic::Is(Detail::Test(b))) = (a, b) else { return false };
+    let (Logic::Is(Detail::Test(a)), Logic::Is(Detail::Test(b))) = (a, b) else {
+        return matches!((a, b), (Logic::Is(Detail::Visits(_)), Logic::Is(Detail::Visits(_))));
+    };
     a.field == b.field && matches!(a.check, Check::OneOf(_) | Check::Compare(Op::Equal, _))
 }
 
 fn is_impossible(records: &RecordSet) -> bool {
-    records.is(Quality::Baseline) && records.is(Quality::PostBaseline)
+    records.is(Quality::Baseline) && (records.is(Quality::PostBaseline) || records.filters.iter().any(|own| matches!(own, Logic::Is(Detail::Visits(visits)) if visits.iter().all(|visit| visit.to_lowercase().starts_with("week")))))
         || any_pair(&records.filters, |a, b| are_rival_values(a, b) || are_of_one_field(a, b) || *a == b.clone().negated())
 }
 
@@ -27,37 +32,56 @@ fn rules_out(wanted: &Criterion, other: &Criterion) -> bool {
         (Logic::Is(Fact::Has(had)), Logic::Is(Fact::Has(denied))) => {
             had.dataset == denied.dataset && denied.filters.iter().all(|filter| had.filters.contains(filter))
         }
-        (_, denied) => *wanted == denied || named_by(wanted).zip(named_by(other)).is_some_and(|(a, b)| a.iter().all(|arm| !b.contains(arm))),
+        (_, denied) => {
+            *wanted == denied
+                || named_by(wanted).zip(named_by(other)).is_some_and(|(a, b)| a.iter().all(|arm| !b.contains(arm)))
+        }
     }
 }
 
 /// "On A but never on B" is said of events, and makes no sense of one subject's arm.
 fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
     let Logic::Not(excluded) = other else { return false };
-    named_by(kept).zip(named_by(excluded)).is_some_and(|(kept, excluded)| kept.iter().all(|arm| !excluded.contains(arm)))
+    named_by(kept)
+        .zip(named_by(excluded))
+        .is_some_and(|(kept, excluded)| kept.len() == 1 && kept.iter().all(|arm| !excluded.contains(arm)))
 }
 
 /// Whether the answer would be the same for everyone that it is about: the mean age of those aged 70.
 pub fn asks_what_it_says(reading: &Reading) -> bool {
     let fixes = |test: &Test, field: &Field| {
-        test.field == *field && (matches!(&test.check, Check::OneOf(values) if values.len() == 1) || matches!(test.check, Check::Compare(Op::Equal, _)))
+        test.field == *field
+            && (matches!(&test.check, Check::OneOf(values) if values.len() == 1)
+                || matches!(test.check, Check::Compare(Op::Equal, _)))
     };
     let filters = || reading.records.iter().flat_map(|records| &records.filters);
     let is_fixed = |target: &Target| match target {
-        Target::Subject(field) => reading.cohort.iter().any(|own| matches!(own, Logic::Is(Fact::Test(test)) if fixes(test, field))),
-        Target::Record(field) => filters().any(|own| matches!(own, Logic::Is(Detail::Test(test)) if fixes(test, field))),
+        Target::Subject(field) => {
+            reading.cohort.iter().any(|own| matches!(own, Logic::Is(Fact::Test(test)) if fixes(test, field)))
+        }
+        Target::Record(field) => {
+            filters().any(|own| matches!(own, Logic::Is(Detail::Test(test)) if fixes(test, field)))
+        }
     };
     let names_one_term = filters().any(|own| matches!(own, Logic::Is(Detail::Terms(terms)) if terms.len() == 1));
-    let ranks_terms = (reading.having.is_some() || reading.top.is_some()) && reading.groups.contains(&across(Role::Term));
+    let ranks_terms =
+        (reading.having.is_some() || reading.top.is_some()) && reading.groups.contains(&across(Role::Term));
     matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().any(is_fixed))
-        || reading.groups.iter().any(|group| matches!(group, Grouping::Across(target @ Target::Record(_)) if is_fixed(target)) && reading.top.is_some())
-        || reading.groups.contains(&across(Role::Value)) && filters().any(|own| matches!(own, Logic::Is(Detail::Test(_))))
+        || reading.groups.iter().any(|group| {
+            matches!(group, Grouping::Across(target @ Target::Record(_)) if is_fixed(target)) && reading.top.is_some()
+        })
+        || reading.groups.contains(&across(Role::Value))
+            && filters().any(|own| matches!(own, Logic::Is(Detail::Test(_))))
         || names_one_term && ranks_terms
 }
 
 /// Whether a bare noun such as "events" became what is counted, beside the condition that it belonged to.
 fn has_a_stray_noun(reading: &Reading, catalog: &Catalog) -> bool {
-    let Some(records) = reading.records.as_ref().filter(|own| own.filters.is_empty() && reading.groups.iter().all(Grouping::splits_subjects)) else {
+    let Some(records) = reading
+        .records
+        .as_ref()
+        .filter(|own| own.filters.is_empty() && reading.groups.iter().all(Grouping::splits_subjects))
+    else {
         return false;
     };
     let is_history = catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::History);
@@ -76,5 +100,8 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
     });
     let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);
     let is_roundabout = any_pair(&all, excludes_in_vain) || has_a_stray_noun(reading, catalog);
-    reading.record_sets().into_iter().any(is_impossible) || is_no_one || compares_unlike || !is_follow_up && is_roundabout
+    reading.record_sets().into_iter().any(is_impossible)
+        || is_no_one
+        || compares_unlike
+        || !is_follow_up && is_roundabout
 }

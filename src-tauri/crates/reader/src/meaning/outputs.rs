@@ -29,7 +29,11 @@ pub fn recognised(reading: &Reading, catalog: &Catalog) -> Option<Reading> {
         (Measure::Count(Unit::Subjects), Topic::Events) if is_by_hierarchy(reading) => {
             // Its columns are those that it asked for, or none.
             scope.standard = Some(Standard::EventTable);
-            scope.analysis.iter_mut().filter(|own| own.method == Method::RiskDifference).for_each(|own| own.method = Method::Compare);
+            scope
+                .analysis
+                .iter_mut()
+                .filter(|own| own.method == Method::RiskDifference)
+                .for_each(|own| own.method = Method::Compare);
             Standard::EventTable
         }
         (Measure::Summary { of, .. }, Topic::Labs | Topic::Vitals | Topic::Ecg)
@@ -50,15 +54,26 @@ impl Resolver<'_> {
     pub(super) fn profile(&mut self) -> Option<Reading> {
         let slots = &self.slots;
         let [clause] = slots.clauses.as_slice() else { return None };
-        let Said::Fact(Logic::Is(Fact::Test(Test { field: Field::Role(Role::SubjectId), check: Check::OneOf(ids) }))) = clause.said.one()? else {
+        let Said::Fact(Logic::Is(Fact::Test(Test { field: Field::Role(Role::SubjectId), check: Check::OneOf(ids) }))) =
+            clause.said.one()?
+        else {
             return None;
         };
         let is_named = slots.standard == Some(Standard::Profile);
         let follows = |last: &Reading| {
             last.standard != Some(Standard::Profile)
-                && (self.draft.mode != crate::follow::Mode::New || slots.has(&[Word::For]) || clause.standing == super::slots::Standing::Scope || last.subject_fields().contains(&&Field::Role(Role::SubjectId)))
+                && (self.draft.mode != crate::follow::Mode::New
+                    || slots.has(&[Word::For])
+                    || clause.standing == super::slots::Standing::Scope
+                    || last.subject_fields().contains(&&Field::Role(Role::SubjectId)))
         };
-        let asks_more = !slots.fields.is_empty() || !slots.splits.is_empty() || !slots.statistics.is_empty() || slots.is_counting() || slots.asks(&[Asker::Exists]) || slots.standard.is_some_and(|_| !is_named) || slots.has(&[Word::Treatment, Word::Why]);
+        let asks_more = !slots.fields.is_empty()
+            || !slots.splits.is_empty()
+            || !slots.statistics.is_empty()
+            || slots.is_counting()
+            || slots.asks(&[Asker::Exists])
+            || slots.standard.is_some_and(|_| !is_named)
+            || slots.has(&[Word::Treatment, Word::Why]);
         need(ids.len() == 1 && !asks_more && (is_named || !self.previous.is_some_and(follows)))?;
         need(slots.idle.iter().all(|idle| *idle == Idle::Covered(Standard::Profile)))?;
         Some(profile_of(&ids[0]))
@@ -74,9 +89,19 @@ impl Resolver<'_> {
         };
         let is_by = |role| slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.plays(&[role])));
         let is_by_hierarchy = is_by(Role::Class) && is_by(Role::Term);
-        let has_lines = slots.splits.iter().any(|own| !matches!(own, Split::Field(field) if field.place.is_subject())) || !slots.fields.iter().all(|own| own.is_arm());
-        let is_general = matches!(named[..], [only] if is_of_events(&only)) && (!has_lines || is_by_hierarchy || slots.has(&[Word::Common])) && slots.asked != super::slots::Asked::Subjects && slots.ranking.is_none() && !slots.asks(&[Asker::HowMany]) && slots.statistics.is_empty();
-        let is_shift = |kind: &&crate::phrase::Kind| kind.says(|one| *one == Trait::Shift) && !kind.is_tested() && !kind.says(|one| matches!(one, Trait::Time(..)));
+        let has_lines = slots.splits.iter().any(|own| !matches!(own, Split::Field(field) if field.place.is_subject()))
+            || !slots.fields.iter().all(|own| own.is_arm());
+        let is_general = matches!(named[..], [only] if is_of_events(&only))
+            && (!has_lines || is_by_hierarchy || slots.has(&[Word::Common]))
+            && slots.asked != super::slots::Asked::Subjects
+            && slots.ranking.is_none()
+            && !slots.asks(&[Asker::HowMany])
+            && slots.statistics.is_empty();
+        let is_shift = |kind: &&crate::phrase::Kind| {
+            kind.says(|one| *one == Trait::Shift)
+                && !kind.is_tested()
+                && !kind.says(|one| matches!(one, Trait::Time(..)))
+        };
         match () {
             () if slots.standard == Some(Standard::EventOverview) && is_by_hierarchy => Some(Standard::EventTable),
             () if slots.standard.is_some() => slots.standard,
@@ -87,16 +112,29 @@ impl Resolver<'_> {
     }
 
     /// The output over the subjects and records that the rest of the question names.
-    pub(super) fn output(&mut self, standard: Standard, scope: Reading, method: Option<Method>, sides: Sides) -> Option<Reading> {
+    pub(super) fn output(
+        &mut self,
+        standard: Standard,
+        scope: Reading,
+        method: Option<Method>,
+        sides: Sides,
+    ) -> Option<Reading> {
         need(method.is_none_or(|own| matches!(own, Method::Compare | Method::Interval | Method::RiskDifference)))?;
-        need(standard != Standard::Profile && matches!(scope.measure, Measure::Count(_) | Measure::Exists | Measure::List(_)))?;
+        need(
+            standard != Standard::Profile
+                && matches!(scope.measure, Measure::Count(_) | Measure::Exists | Measure::List(_)),
+        )?;
         let mut scope = Reading { standard: None, analysis: None, ..scope };
         // A list that trails off names some of the overview's lines, and narrows nothing.
         if standard == Standard::EventOverview && (self.types(&["etc"]) || self.question.text.contains("so on")) {
-            scope.records.iter_mut().for_each(|records| records.filters.retain(|own| *own == crate::logic::quality(sage_plan::Quality::Emergent)));
+            scope.records.iter_mut().for_each(|records| {
+                records.filters.retain(|own| *own == crate::logic::quality(sage_plan::Quality::Emergent))
+            });
         }
         for group in &mut scope.groups {
-            if let Grouping::Across(Target::Subject(field)) = group.clone() && !matches!(field, Field::ExitReason(_)) {
+            if let Grouping::Across(Target::Subject(field)) = group.clone()
+                && !matches!(field, Field::ExitReason(_))
+            {
                 *group = Grouping::By(field);
             }
         }
@@ -118,7 +156,9 @@ impl Resolver<'_> {
         if method.is_some() && !standard.compares() {
             self.out.is_shaky = true;
             let title = standard.title();
-            self.out.notes.push(format!("The {title} has no tests or intervals. Ask for one variable's, such as \"t test of age\"."));
+            self.out.notes.push(format!(
+                "The {title} has no tests or intervals. Ask for one variable's, such as \"t test of age\"."
+            ));
         }
         self.slots.idle.retain(|idle| *idle != Idle::Covered(standard));
         self.slots.take(&[Word::Incidental, Word::Plot, Word::Versus]);

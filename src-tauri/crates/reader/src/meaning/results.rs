@@ -35,16 +35,19 @@ fn is_level(traits: &Traits) -> bool {
 
 /// "Normal at baseline and high later" speaks of two records of one test.
 fn split_off_baseline(said: &mut Said) -> Option<()> {
-    let baseline = said.iter().position(|(traits, _)| traits.every(|one| one.is(Quality::Baseline)) && !traits.is_negated())?;
+    let baseline =
+        said.iter().position(|(traits, _)| traits.every(|one| one.is(Quality::Baseline)) && !traits.is_negated())?;
     let results: Vec<_> = (0..said.len()).filter(|place| said[*place].0.any(Trait::is_result)).collect();
     let has_other_time = said.iter().enumerate().any(|(place, own)| place != baseline && own.0.any(Trait::is_timing));
     // "High at over 3 x ULN" is one result.
     let is_one = |[first, second]: [&Traits; 2]| {
-        matches!((first.one(), second.one()), (Some(Trait::Level(a)), Some(Trait::Level(b))) if a.op.map(Op::is_upward) != b.op.map(Op::is_upward)) ||
-        matches!(first.one(), Some(Trait::Side(Side::High | Side::Low))) && !matches!(second.one(), Some(Trait::Side(_) | Trait::Change(_)))
+        matches!((first.one(), second.one()), (Some(Trait::Level(a)), Some(Trait::Level(b))) if a.op.map(Op::is_upward) != b.op.map(Op::is_upward))
+            || matches!(first.one(), Some(Trait::Side(Side::High | Side::Low)))
+                && !matches!(second.one(), Some(Trait::Side(_) | Trait::Change(_)))
     };
     need(results.len() > 1 && (has_other_time || !is_one([&said[results[0]].0, &said[results[1]].0])))?;
-    let own = results.into_iter().filter(|place| is_level(&said[*place].0)).min_by_key(|place| place.abs_diff(baseline))?;
+    let own =
+        results.into_iter().filter(|place| is_level(&said[*place].0)).min_by_key(|place| place.abs_diff(baseline))?;
     said[own].0 = Tree::One(Trait::AtBaseline(said[own].0.clone().into()));
     said.remove(baseline);
     Some(())
@@ -60,11 +63,14 @@ impl<'a> Resolver<'a> {
         let is_shift = take(said, |one| *one == Trait::Shift).is_some() && !set.is_tested;
         let is_new = take(said, |one| *one == Trait::New).is_some();
         if said.iter().any(|(own, _)| own.any(|one| one.is(Quality::Baseline) || matches!(one, Trait::AtBaseline(_)))) {
-            said.iter_mut().filter(|(own, _)| *own == Tree::One(Trait::Later)).for_each(|own| own.0 = Trait::quality(Quality::PostBaseline));
+            said.iter_mut()
+                .filter(|(own, _)| *own == Tree::One(Trait::Later))
+                .for_each(|own| own.0 = Trait::quality(Quality::PostBaseline));
         }
         split_off_baseline(said);
         let mut change: Option<Change> = None;
-        while let Some(Trait::Change(own)) = take(said, |one| matches!(one, Trait::Change(Change { amount: None, .. }))) {
+        while let Some(Trait::Change(own)) = take(said, |one| matches!(one, Trait::Change(Change { amount: None, .. })))
+        {
             let so_far = change.get_or_insert_default();
             need(so_far.sign.is_none() || own.sign.is_none() || so_far.sign == own.sign)?;
             (so_far.sign, so_far.from) = (so_far.sign.or(own.sign), so_far.from.take().or(own.from));
@@ -83,8 +89,11 @@ impl<'a> Resolver<'a> {
             take(said, |one| one.is(Quality::Baseline));
         }
         for one in said.iter_mut().flat_map(|(traits, _)| traits.leaves_mut()) {
-            if let Trait::Time(When::Between(from, to), _) = one.clone() && (has_change || is_shift || from == Moment::baseline() && self.is_summary) {
-                let from = (from != Moment::baseline()).then(|| Tree::One(Trait::Time(When::At(vec![from]), Edge::Start)).into());
+            if let Trait::Time(When::Between(from, to), _) = one.clone()
+                && (has_change || is_shift || from == Moment::baseline() && self.is_summary)
+            {
+                let from = (from != Moment::baseline())
+                    .then(|| Tree::One(Trait::Time(When::At(vec![from]), Edge::Start)).into());
                 if !is_shift {
                     change.get_or_insert_default().from = from;
                 }
@@ -105,7 +114,8 @@ impl<'a> Resolver<'a> {
         self.grade_direction(set, said);
         let times = said.iter().filter(|(own, _)| own.one().is_some_and(is_at_one_time));
         need(times.clone().all(|(own, _)| Some(own) == times.clone().next().map(|first| &first.0)))?;
-        set.is_tested |= said.iter().any(|(own, _)| own.any(|one| one.is_result() || matches!(one, Trait::AtBaseline(_))));
+        set.is_tested |=
+            said.iter().any(|(own, _)| own.any(|one| one.is_result() || matches!(one, Trait::AtBaseline(_))));
         if let Some(change) = &change {
             (set.measured, set.falls) = (self.changed(change, set, false)?, change.sign == Some(-1.0));
         }
@@ -115,9 +125,13 @@ impl<'a> Resolver<'a> {
     /// "Grade 2 low potassium" is the grade for low values, and "a high ALT of over 120" is just the threshold.
     fn grade_direction(&mut self, set: &Set, said: &mut Said) {
         let says = |holds: fn(&Trait) -> bool| said.iter().any(|(own, _)| own.one().is_some_and(holds));
-        let (has_amount, is_graded) = (says(|one| matches!(one, Trait::Level(_) | Trait::Change(_))), says(|one| one.plays(&[Role::Grade])));
+        let (has_amount, is_graded) =
+            (says(|one| matches!(one, Trait::Level(_) | Trait::Change(_))), says(|one| one.plays(&[Role::Grade])));
         let is_direction = |one: &Trait| matches!(one, Trait::Side(side) if *side != Side::Normal);
-        let side = said.iter().find_map(|(own, _)| own.one().filter(|one| is_direction(one))).filter(|_| has_amount || is_graded);
+        let side = said
+            .iter()
+            .find_map(|(own, _)| own.one().filter(|one| is_direction(one)))
+            .filter(|_| has_amount || is_graded);
         let role = match side {
             None => return,
             Some(Trait::Side(Side::High)) => Some(Role::HighGrade),
@@ -125,7 +139,8 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let directed = role.filter(|role| is_graded && set.dataset.role(*role).is_some());
-        let is_signed = set.dataset.role(Role::Grade).is_some_and(|grade| grade.texts().any(|text| text.starts_with('-')));
+        let is_signed =
+            set.dataset.role(Role::Grade).is_some_and(|grade| grade.texts().any(|text| text.starts_with('-')));
         let is_flagged = is_signed || set.dataset.role(Role::RangeFlag).is_some();
         let is_change_too = says(|one| matches!(one, Trait::Change(_))) && self.slots.has(&[crate::sense::Word::And]);
         if is_graded && role.is_some() && directed.is_none() && is_flagged || is_change_too {
@@ -154,11 +169,24 @@ impl<'a> Resolver<'a> {
     }
 
     /// The outer `None` is for a trait that is the same of any record, and the inner for one that does not fit.
-    pub(super) fn result_filter(&mut self, one: &Trait, set: &mut Set<'a>, change: Option<&Change>) -> Option<Option<Filter>> {
+    pub(super) fn result_filter(
+        &mut self,
+        one: &Trait,
+        set: &mut Set<'a>,
+        change: Option<&Change>,
+    ) -> Option<Option<Filter>> {
         let nothing = Logic::All(Vec::new());
         Some(match one {
             Trait::Side(side) => Some(range(*side)),
-            Trait::Level(amount) => self.threshold(set, amount, change.filter(|own| own.sign.is_none() || !amount.is_level && amount.op.is_none_or(Op::is_upward) || amount.unit == Some(Unit::Percent))),
+            Trait::Level(amount) => self.threshold(
+                set,
+                amount,
+                change.filter(|own| {
+                    own.sign.is_none()
+                        || !amount.is_level && amount.op.is_none_or(Op::is_upward)
+                        || amount.unit == Some(Unit::Percent)
+                }),
+            ),
             Trait::Change(own @ Change { amount: Some(amount), .. }) => {
                 let whole = change.map_or(own.clone(), |open| Change {
                     sign: own.sign.or(open.sign),
@@ -170,15 +198,19 @@ impl<'a> Resolver<'a> {
             }
             Trait::Change(own) => self.any_change(own, set),
             Trait::AtBaseline(traits) => {
-                let filter = traits.logic(&mut |one| self.result_filter(one, set, None).unwrap_or_else(|| {
-                    if let Trait::Filter(_, filter) = one { Some(filter.clone()) } else { None }
-                }));
+                let filter = traits.logic(&mut |one| {
+                    self.result_filter(one, set, None)
+                        .unwrap_or_else(|| if let Trait::Filter(_, filter) = one { Some(filter.clone()) } else { None })
+                });
                 filter.map(|filter| Logic::Is(Detail::AtBaseline(filter.into())))
             }
             Trait::Against(op, other) => self.against(*op, other, set),
-            Trait::Time(When::At(moments), _) if set.dataset.structure() == Structure::TimeToEvent => {
-                moments.iter().map(|moment| moment.time).collect::<Option<_>>().map(|times| set.times = times).map(|()| nothing)
-            }
+            Trait::Time(When::At(moments), _) if set.dataset.structure() == Structure::TimeToEvent => moments
+                .iter()
+                .map(|moment| moment.time)
+                .collect::<Option<_>>()
+                .map(|times| set.times = times)
+                .map(|()| nothing),
             Trait::Time(when, _) if set.dataset.structure() == Structure::TimeToEvent => {
                 set.is_tested = true;
                 let in_days = Field::In(Field::Role(Role::Value).into(), TimeUnit::Days);
@@ -193,17 +225,25 @@ impl<'a> Resolver<'a> {
                 Some(filter)
             }
             // A change "until week 12" is the one at that visit.
-            Trait::Time(When::Compare { op: Op::AtMost, moment, .. }, edge) if self.is_summary && set.is_of_change && set.pick.is_none() => {
+            Trait::Time(When::Compare { op: Op::AtMost, moment, .. }, edge)
+                if self.is_summary && set.is_of_change && set.pick.is_none() =>
+            {
                 Some(When::At(vec![moment.clone()]).filter(set.dataset, *edge, true))
             }
-            Trait::Time(when, edge) => Some(when.filter(set.dataset, *edge, !set.is_tested && self.is_summary || change.is_some() || set.is_of_change)),
+            Trait::Time(when, edge) => Some(when.filter(
+                set.dataset,
+                *edge,
+                !set.is_tested && self.is_summary || change.is_some() || set.is_of_change,
+            )),
             Trait::Unit(Unit::Times) => {
                 set.measured = Field::Times(Role::Baseline);
                 Some(nothing)
             }
             Trait::Unit(unit) => self.value_in(set, unit).map(|field| {
                 set.measured = match (field, change) {
-                    (Field::Reported(unit) | Field::Converted(_, unit), Some(_)) => Field::Converted(set.measured.clone().into(), unit),
+                    (Field::Reported(unit) | Field::Converted(_, unit), Some(_)) => {
+                        Field::Converted(set.measured.clone().into(), unit)
+                    }
                     (field, None) => field,
                     _ => set.measured.clone(),
                 };
@@ -215,17 +255,26 @@ impl<'a> Resolver<'a> {
     }
 
     fn against(&mut self, op: Op, other: &crate::phrase::Kind, set: &Set) -> Option<Filter> {
-        let named = if let Some(Name::Tests { codes, .. }) = &other.name { Some(Logic::Is(Detail::Parameters(codes.clone()))) } else { None };
+        let named = if let Some(Name::Tests { codes, .. }) = &other.name {
+            Some(Logic::Is(Detail::Parameters(codes.clone())))
+        } else {
+            None
+        };
         let own = set.name.as_ref().map(Logic::leaves);
         let named = named.filter(|named| own.is_none_or(|own| own != named.leaves()));
         let filter = match (named, Tree::Joined(Junction::And, other.traits.clone()).leaves().as_slice()) {
             (Some(named), []) => named,
-            (None, [one]) if one.is(Quality::Baseline) => return Some(test(Field::Role(Role::Change), Check::Compare(op, 0.0))),
+            (None, [one]) if one.is(Quality::Baseline) => {
+                return Some(test(Field::Role(Role::Change), Check::Compare(op, 0.0)));
+            }
             (None, [Trait::Time(when, edge)]) => when.filter(set.dataset, *edge, true),
             _ => return None,
         };
         let value = Field::Role(Role::Value);
-        Some(test(value.clone(), Check::Against(op, Field::Paired { field: value.into(), filter: filter.into() }.into())))
+        Some(test(
+            value.clone(),
+            Check::Against(op, Field::Paired { field: value.into(), filter: filter.into() }.into()),
+        ))
     }
 
     fn any_change(&mut self, change: &Change, set: &Set) -> Option<Filter> {
@@ -244,10 +293,13 @@ impl<'a> Resolver<'a> {
             let yes = texts.iter().find(is_yes).filter(|_| texts.len() <= 4 && set.name.is_some())?;
             Some(test(Field::Role(Role::TextValue), Check::OneOf(vec![yes.clone()])))
         };
-        let is_censoring = set.scope.iter().flat_map(Logic::leaves).any(|own| *own == Detail::Quality(Quality::Censored));
+        let is_censoring =
+            set.scope.iter().flat_map(Logic::leaves).any(|own| *own == Detail::Quality(Quality::Censored));
         let filter = match change {
             Some(change) => self.any_change(change, set),
-            None if set.dataset.structure() == Structure::TimeToEvent => (!is_censoring && !set.is_implied).then(|| quality(Quality::Event)),
+            None if set.dataset.structure() == Structure::TimeToEvent => {
+                (!is_censoring && !set.is_implied).then(|| quality(Quality::Event))
+            }
             None if self.slots.has(&[crate::sense::Word::Distribution]) && !self.slots.is_counting() => None,
             None => self.parameters_of(set).first().and_then(response),
         };
@@ -258,12 +310,16 @@ impl<'a> Resolver<'a> {
     fn threshold(&mut self, set: &Set<'a>, amount: &Amount, change: Option<&Change>) -> Option<Filter> {
         let words = self.question.quote(&amount.words);
         let is_in_percent = self.parameters_of(set).iter().all(|parameter| parameter.unit.as_deref() == Some("%"));
+        need(is_in_percent || change.is_some() || amount.unit != Some(Unit::Percent) || !amount.is_exact())?;
         let (field, sign) = match (&amount.unit, change) {
             (Some(Unit::Multiple(limit)), _) => (Field::Times(*limit), None),
-            (Some(Unit::Times), Some(change)) => (Field::Times(Role::Baseline), need(change.sign != Some(-1.0)).map(|()| None)?),
+            (Some(Unit::Times), Some(change)) => {
+                (Field::Times(Role::Baseline), need(change.sign != Some(-1.0)).map(|()| None)?)
+            }
             (Some(Unit::Percent), Some(change)) => {
                 let choices = [("points", "Percentage points"), ("relative", "Percent of the baseline value")];
-                let is_relative = !is_in_percent || change.is_percent || self.decide(Doubt::new(words.clone(), choices)) == 1;
+                let is_relative =
+                    !is_in_percent || change.is_percent || self.decide(Doubt::new(words.clone(), choices)) == 1;
                 (self.changed(change, set, is_relative)?, change.sign)
             }
             (unit, change) => {
@@ -276,7 +332,9 @@ impl<'a> Resolver<'a> {
                     (Field::Reported(unit) | Field::Converted(_, unit), Some(change)) => {
                         (Field::Converted(self.changed(change, set, false)?.into(), unit), change.sign)
                     }
-                    (Field::In(_, unit), Some(change)) => (Field::In(self.changed(change, set, false)?.into(), unit), change.sign),
+                    (Field::In(_, unit), Some(change)) => {
+                        (Field::In(self.changed(change, set, false)?.into(), unit), change.sign)
+                    }
                     (_, Some(change)) => (self.changed(change, set, false)?, change.sign),
                 }
             }
@@ -323,7 +381,9 @@ impl<'a> Resolver<'a> {
         match conversion(own, &other, code, name) {
             Some(_) => Some(Field::Converted(value.into(), other)),
             None if wanted == "%" => None,
-            None => self.lacks(format!("This study has {name} in {own}, which SAGE cannot convert to that. Ask again in {own}.")),
+            None => self.lacks(format!(
+                "This study has {name} in {own}, which SAGE cannot convert to that. Ask again in {own}."
+            )),
         }
     }
 

@@ -104,13 +104,20 @@ impl Slots {
             let is_joined = place > 0 && matches!(pieces[place - 1].phrase, Phrase::Word(Word::And | Word::But));
             slots.add(piece.phrase, is_joined)?;
             // "How many events is that?"
-            slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It) && !slots.clauses.is_empty() && slots.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
+            slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It)
+                && !slots.clauses.is_empty()
+                && slots.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
         }
         let is_size = |amount: &mut Amount| amount.is_bare() && slots.ranking.is_some_and(|own| own.n.is_none());
         if let Some(n) = slots.size.or_else(|| Some(slots.amount.take_if(is_size)?.number as u32)) {
             need(slots.ranking.as_mut()?.n.replace(n).is_none())?;
         }
-        need(!slots.needs_comparison || !slots.methods.is_empty() || slots.covariates.is_some() || slots.has(&[Word::Compare, Word::Commoner]))?;
+        need(
+            !slots.needs_comparison
+                || !slots.methods.is_empty()
+                || slots.covariates.is_some()
+                || slots.has(&[Word::Compare, Word::Commoner]),
+        )?;
         need(slots.claims.is_empty() || slots.ranking.is_none())?;
         if let Some(asker) = slots.claimed_asker {
             slots.askers.retain(|own| *own != Asker::What);
@@ -158,7 +165,12 @@ impl Slots {
             _ => Standing::Describes,
         };
         // In "felt dizzy and later fell", the first term is a verb too.
-        let is_verb = |last: &&mut Clause| is_joined && own.form == Form::Verb && self.asked != Asked::Records && last.named().is_some_and(|own| own.every(|kind| kind.term().is_some()));
+        let is_verb = |last: &&mut Clause| {
+            is_joined
+                && own.form == Form::Verb
+                && self.asked != Asked::Records
+                && last.named().is_some_and(|own| own.every(|kind| kind.term().is_some()))
+        };
         self.clauses.last_mut().filter(is_verb).into_iter().for_each(|last| last.standing = Standing::Predicate);
         // In "subjects taking warfarin had rash", only the last verb is the question's.
         if own.form == Form::Verb && !is_joined && !own.said.describes() {
@@ -166,7 +178,11 @@ impl Slots {
             earlier.for_each(|clause| clause.standing = Standing::Describes);
         }
         // "What percent of the responders had ..." names its subjects by their records.
-        if let [first] = &mut self.clauses[..] && own.form == Form::Verb && self.askers == [Asker::Percent] && first.named().is_some_and(|own| own.every(|kind| kind.noun.is_none())) {
+        if let [first] = &mut self.clauses[..]
+            && own.form == Form::Verb
+            && self.askers == [Asker::Percent]
+            && first.named().is_some_and(|own| own.every(|kind| kind.noun.is_none()))
+        {
             (first.standing, self.asked) = (Standing::Describes, Asked::Subjects);
         }
         for (place, part) in own.said.split(&[Junction::And]).into_iter().enumerate() {
@@ -176,7 +192,8 @@ impl Slots {
     }
 
     fn subjects(&mut self, who: &Subjects) {
-        self.has_pronoun |= who.is_pronoun && self.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
+        self.has_pronoun |=
+            who.is_pronoun && self.clauses.iter().all(|own| own.named().is_some_and(|own| own.every(Kind::is_bare)));
         for own in &who.described {
             let standing = if own.form == Form::Scope { Standing::Scope } else { Standing::Describes };
             own.said.split(&[Junction::And]).into_iter().for_each(|part| self.clause(part.clone(), standing));
@@ -197,7 +214,11 @@ impl Slots {
             Head::Records(records) => {
                 self.name(records);
                 let is_of_subjects = |kind: &Kind| kind.noun.is_none() && (kind.is_tested() || kind.name.is_none());
-                if records.any(is_of_subjects) || records.any(|kind| kind.count.is_some()) { Asked::Unsaid } else { Asked::Records }
+                if records.any(is_of_subjects) || records.any(|kind| kind.count.is_some()) {
+                    Asked::Unsaid
+                } else {
+                    Asked::Records
+                }
             }
             Head::Field(field) if field.plays(&[sage_catalog::Role::SubjectId]) => {
                 self.is_distinct = false;
@@ -238,7 +259,8 @@ impl Slots {
     fn add(&mut self, phrase: &Phrase, is_joined: bool) -> Option<()> {
         match phrase {
             Phrase::Word(word) => {
-                self.has_pronoun |= matches!(word, Word::Their | Word::It) && self.clauses.is_empty() && self.asked != Asked::Subjects;
+                self.has_pronoun |=
+                    matches!(word, Word::Their | Word::It) && self.clauses.is_empty() && self.asked != Asked::Subjects;
                 self.cues.push(*word);
             }
             Phrase::Subjects(who) => self.subjects(who),
@@ -325,7 +347,10 @@ impl Slots {
             }
             Slot::Idle(Idle::Rejected(Some(unit))) => {
                 let is_records = *unit == sage_plan::Unit::Subjects;
-                fill(&mut self.counting, &if is_records { sage_plan::Unit::Records } else { sage_plan::Unit::Subjects })?;
+                fill(
+                    &mut self.counting,
+                    &if is_records { sage_plan::Unit::Records } else { sage_plan::Unit::Subjects },
+                )?;
             }
             Slot::Idle(idle) => self.idle.push(idle.clone()),
             Slot::Aside(_) | Slot::Skipped => {}
@@ -339,13 +364,27 @@ impl Slots {
         for place in (0..self.clauses.len()).rev() {
             let Some(noun) = self.clauses[place].named().and_then(Tree::one).cloned() else { continue };
             // "Pulse (heart rate)" names one thing twice.
-            let is_echo = |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
-            let is_same = noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
+            let is_echo =
+                |other: &Clause| other.records().and_then(Tree::one).is_some_and(|own| own.is_named_like(&noun));
+            let is_same =
+                noun.name == Some(Name::Same) || self.clauses[..place].iter().any(is_echo) && !noun.is_tested();
             let noun = Kind { name: noun.name.filter(|_| !is_same), ..noun };
             let is_own = |other: usize| self.clauses[other].standing != Standing::Scope || !self.is_per_subject;
-            let is_history = noun.is_bare() && noun.home.as_ref().and_then(|home| catalog.dataset(home)).is_some_and(|own| own.topic() == Topic::History);
+            let is_history = noun.is_bare()
+                && noun
+                    .home
+                    .as_ref()
+                    .and_then(|home| catalog.dataset(home))
+                    .is_some_and(|own| own.topic() == Topic::History);
             let is_host = |other: &usize| {
-                *other != place && is_own(*other) && (self.clauses[*other].standing == Standing::Named || noun.is_implied() || is_same || is_history || noun.is_bare() && !self.claims.is_empty() || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
+                *other != place
+                    && is_own(*other)
+                    && (self.clauses[*other].standing == Standing::Named
+                        || noun.is_implied()
+                        || is_same
+                        || is_history
+                        || noun.is_bare() && !self.claims.is_empty()
+                        || noun.is_closed && noun.is_bare() && self.asked == Asked::Subjects)
             };
             let merged = (0..self.clauses.len()).rev().filter(is_host).find_map(|other| {
                 let records = self.clauses[other].records()?.edited(|kind| {
@@ -380,8 +419,16 @@ impl Slots {
                 let Said::Has(records) = said else { return Some(()) };
                 let taken = records.edited(|kind| {
                     let is_history = kind.home.as_ref().and_then(|home| catalog.dataset(home)).map(Dataset::topic);
-                    need(!is_timing || is_history != Some(Topic::History) || traits.every(|one| one.is(Quality::Baseline)))?;
-                    if is_predicate { kind.add_predicate(traits) } else { kind.add(traits, false) }
+                    need(
+                        !is_timing
+                            || is_history != Some(Topic::History)
+                            || traits.every(|one| one.is(Quality::Baseline)),
+                    )?;
+                    if is_predicate {
+                        kind.add_predicate(traits)
+                    } else {
+                        kind.add(traits, false)
+                    }
                     need(kind.is_possible(catalog))
                 });
                 is_taken |= taken.map(|taken| *records = taken).is_some();
@@ -389,7 +436,8 @@ impl Slots {
             });
             said.filter(|_| is_taken).map(|said| Clause { said, ..*clause })
         };
-        let mut hosts: Vec<_> = self.clauses.iter().enumerate().filter_map(|(at, own)| Some((at, edited(own)?))).collect();
+        let mut hosts: Vec<_> =
+            self.clauses.iter().enumerate().filter_map(|(at, own)| Some((at, edited(own)?))).collect();
         for standing in [Standing::Named, Standing::Predicate, Standing::Describes] {
             if hosts.iter().any(|(_, host)| host.standing == standing) {
                 hosts.retain(|(_, host)| host.standing == standing);
@@ -404,7 +452,11 @@ impl Slots {
         match hosts.as_slice() {
             [] => {}
             // "Of those with a normal ALT, how many were high at week 4" speaks of the test again.
-            [.., (at, host)] if is_predicate && matches!(host.standing, Standing::Describes | Standing::Scope) && self.asked != Asked::Records => {
+            [.., (at, host)]
+                if is_predicate
+                    && matches!(host.standing, Standing::Describes | Standing::Scope)
+                    && self.asked != Asked::Records =>
+            {
                 let again = self.clauses[*at].records().and_then(|records| {
                     records.edited(|kind| {
                         if kind.is_tests() {
@@ -423,17 +475,34 @@ impl Slots {
             _ if is_timing => return vec![with(&hosts)],
             _ => return hosts.chunks(1).chain([&hosts[..]]).map(with).collect(),
         }
-        let is_idle = |one: &Trait| one.is(Quality::AnyTime) || matches!(one, Trait::Any(_) | Trait::Unit(_)) || one.is(Quality::Baseline) && !self.clauses.is_empty();
+        let is_idle = |one: &Trait| {
+            one.is(Quality::AnyTime)
+                || matches!(one, Trait::Any(_) | Trait::Unit(_))
+                || one.is(Quality::Baseline) && !self.clauses.is_empty()
+        };
         let is_of_subjects = self.fields.iter().any(|field| field.place.is_subject()) || self.standard.is_some();
         let has_own_field = self.fields.iter().any(|field| !field.place.is_subject())
             || self.splits.iter().any(|split| matches!(split, Split::Field(field) if !field.place.is_subject()));
         let suits_last = last.is_some_and(|dataset| traits.every(|one| one.suits(dataset)));
-        if traits.every(|one| one.is(Quality::OnTreatment)) && self.fields.iter().any(|own| own.plays(&[Role::Duration])) && !suits_last {
+        if traits.every(|one| one.is(Quality::OnTreatment))
+            && self.fields.iter().any(|own| own.plays(&[Role::Duration]))
+            && !suits_last
+        {
             self.cues.push(Word::Treatment);
-        } else if is_of_subjects && traits.every(|one| one.is(Quality::Baseline)) || traits.every(is_idle) && !suits_last {
-        } else if suits_last || has_own_field || self.standard.is_some() || self.has(&[Word::Survival, Word::Curves, Word::AtRisk]) {
+        } else if is_of_subjects && traits.every(|one| one.is(Quality::Baseline))
+            || traits.every(is_idle) && !suits_last
+        {
+        } else if suits_last
+            || has_own_field
+            || self.standard.is_some()
+            || self.has(&[Word::Survival, Word::Curves, Word::AtRisk])
+        {
             let mut kind = Kind::default();
-            if is_predicate { kind.add_predicate(traits) } else { kind.add(traits, false) }
+            if is_predicate {
+                kind.add_predicate(traits)
+            } else {
+                kind.add(traits, false)
+            }
             self.name(&Tree::One(kind));
             self.cost += crate::weights::IMPLIED_RECORDS;
         } else {

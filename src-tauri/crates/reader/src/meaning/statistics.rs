@@ -59,20 +59,31 @@ impl Sides {
         }
         need(!self.is_empty())?;
         // "Placebo versus high dose" is still a comparison with placebo.
-        if self.others.len() == 1 && self.others.first() == usual.as_ref() && self.control.is_some() && !self.is_control_marked && !was_follow_up {
+        if self.others.len() == 1
+            && self.others.first() == usual.as_ref()
+            && self.control.is_some()
+            && !self.is_control_marked
+            && !was_follow_up
+        {
             self.others = Vec::from_iter(self.control.take());
         }
-        let last = self.others.last().filter(|_| self.others.len() > 1 && !self.others.iter().any(|arms| Some(arms) == usual.as_ref()));
-        let control = self.control.or_else(|| usual.clone().filter(|_| self.others.len() != 2).or(last.cloned()).or(usual));
+        let last = self
+            .others
+            .last()
+            .filter(|_| self.others.len() > 1 && !self.others.iter().any(|arms| Some(arms) == usual.as_ref()));
+        let control =
+            self.control.or_else(|| usual.clone().filter(|_| self.others.len() != 2).or(last.cloned()).or(usual));
         let is_other = |arm: &String| control.iter().flatten().all(|control| control != arm);
-        let mut others: Vec<Vec<_>> = self.others.into_iter().map(|arms| arms.into_iter().filter(is_other).collect()).collect();
+        let mut others: Vec<Vec<_>> =
+            self.others.into_iter().map(|arms| arms.into_iter().filter(is_other).collect()).collect();
         others.retain(|arms| !arms.is_empty());
         let are_single = others.iter().chain(&control).all(|arms| arms.len() == 1);
         let every_arm = sage_plan::arms(catalog);
         if others.is_empty() && !are_single {
             others.extend(every_arm.iter().filter(|arm| is_other(arm)).map(|arm| vec![arm.clone()]));
         }
-        let is_every_arm = control.is_none() || are_single && (whole || others.is_empty() || others.len() + 1 == every_arm.len());
+        let is_every_arm =
+            control.is_none() || are_single && (whole || others.is_empty() || others.len() + 1 == every_arm.len());
         reading.groups.retain(|group| !is_of_arms(group));
         reading.groups.push(match is_every_arm {
             true => Grouping::By(Field::Arm),
@@ -94,15 +105,28 @@ impl Resolver<'_> {
             (slots.having.is_some_and(|own| own.tally == Tally::PValue), Method::Compare),
         ];
         let method = PRECEDENCE.into_iter().find(|own| slots.methods.contains(own) || implied.contains(&(true, *own)));
-        let sets_against = slots.against.is_some() || slots.clauses.iter().any(|own| own.said.junction() == Some(Junction::Versus));
-        method.map(|own| if own == Method::Interval && (self.is_comparing || sets_against) { Method::Compare } else { own })
+        let sets_against =
+            slots.against.is_some() || slots.clauses.iter().any(|own| own.said.junction() == Some(Junction::Versus));
+        method.map(
+            |own| if own == Method::Interval && (self.is_comparing || sets_against) { Method::Compare } else { own },
+        )
     }
 
     /// "Which events were more common on A than B" is answered by every common term's difference.
     fn asks_which_are_commoner(&self) -> bool {
-        let is_general = |records: &crate::phrase::Records| records.every(|kind| kind.name.is_none() && kind.home.is_some());
-        let names_arms = self.slots.against.is_some() || self.slots.clauses.iter().any(|own| own.said.junction() == Some(Junction::Versus) && own.said.field() == Some(&Field::Arm));
-        self.says_commoner && names_arms && self.slots.clauses.iter().filter_map(|own| own.named()).any(is_general) && (self.slots.asked == Asked::Records && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show]) || self.slots.askers.is_empty())
+        let is_general =
+            |records: &crate::phrase::Records| records.every(|kind| kind.name.is_none() && kind.home.is_some());
+        let names_arms = self.slots.against.is_some()
+            || self
+                .slots
+                .clauses
+                .iter()
+                .any(|own| own.said.junction() == Some(Junction::Versus) && own.said.field() == Some(&Field::Arm));
+        self.says_commoner
+            && names_arms
+            && self.slots.clauses.iter().filter_map(|own| own.named()).any(is_general)
+            && (self.slots.asked == Asked::Records && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show])
+                || self.slots.askers.is_empty())
     }
 
     /// Takes out the arms that are compared, so that they are no condition.
@@ -116,7 +140,8 @@ impl Resolver<'_> {
             sides.control = Some(arms(&control)?);
         }
         for clause in std::mem::take(&mut self.slots.clauses) {
-            let named: Option<Vec<_>> = clause.said.split(&[Junction::Versus, Junction::List]).into_iter().map(arms).collect();
+            let named: Option<Vec<_>> =
+                clause.said.split(&[Junction::Versus, Junction::List]).into_iter().map(arms).collect();
             let Some(mut named) = named else {
                 self.slots.clauses.push(clause);
                 continue;
@@ -148,11 +173,15 @@ impl Resolver<'_> {
     pub(super) fn pool(&mut self) {
         let Some(pool) = self.slots.pooled.take() else { return };
         let is_by_arm = |own: &Split| matches!(own, Split::Field(field) if field.is_arm());
-        let has_columns = self.slots.splits.iter().any(is_by_arm) || self.slots.standard.is_some() || self.slots.has(&[Word::Table, Word::Summary]) || self.previous.is_some_and(|last| last.groups.iter().any(is_of_arms)) && self.slots.askers.is_empty();
+        let has_columns = self.slots.splits.iter().any(is_by_arm)
+            || self.slots.standard.is_some()
+            || self.slots.has(&[Word::Table, Word::Summary])
+            || self.previous.is_some_and(|last| last.groups.iter().any(is_of_arms)) && self.slots.askers.is_empty();
         let named = self.slots.clauses.iter().position(|own| own.said.arms().is_some());
         let named = named.map(|place| self.slots.clauses.remove(place).said).or(self.slots.against.take());
         let rest = sage_plan::arms(self.catalog).into_iter().filter(|arm| has_columns && !pool.contains(arm));
-        let rest = named.map_or_else(|| rest.map(|arm| Tree::One(Said::Arms(vec![arm], None))).collect(), |own| vec![own]);
+        let rest =
+            named.map_or_else(|| rest.map(|arm| Tree::One(Said::Arms(vec![arm], None))).collect(), |own| vec![own]);
         let pool = Tree::One(Said::Arms(pool, None));
         let said = if rest.is_empty() { pool } else { Tree::Joined(Junction::Versus, [rest, vec![pool]].concat()) };
         self.slots.clauses.push(super::slots::Clause { said, standing: super::slots::Standing::Scope });
@@ -162,17 +191,22 @@ impl Resolver<'_> {
     fn give_terms(&mut self, reading: &mut Reading, is_forest: bool) -> Option<()> {
         let is_common = self.slots.take(&[Word::Common]);
         if (is_forest || is_common) && reading.records.is_none() && reading.conditions.is_empty() {
-            reading.records = Some(RecordSet { dataset: self.required(Topic::Events)?.name.clone(), filters: Vec::new() });
+            reading.records =
+                Some(RecordSet { dataset: self.required(Topic::Events)?.name.clone(), filters: Vec::new() });
         }
         let details: Vec<_> = reading.records.iter().flat_map(RecordSet::details).collect();
         let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));
-        let is_general = dataset.is_some_and(|own| own.structure() == Structure::Occurrence) && details.iter().all(|own| own.terms().is_none());
+        let is_general = dataset.is_some_and(|own| own.structure() == Structure::Occurrence)
+            && details.iter().all(|own| own.terms().is_none());
         let is_of_all = details.iter().all(|detail| **detail == Detail::Quality(Quality::Emergent));
         let has_lines = !reading.groups.iter().all(is_of_arms);
         if is_general && (is_common || is_forest) && !has_lines {
             reading.groups.insert(0, across(Role::Term));
         }
-        if reading.having.is_none() && reading.top.is_none() && (is_common || is_forest && is_general && is_of_all && reading.groups.contains(&across(Role::Term))) {
+        if reading.having.is_none()
+            && reading.top.is_none()
+            && (is_common || is_forest && is_general && is_of_all && reading.groups.contains(&across(Role::Term)))
+        {
             reading.having = Some(COMMON);
             self.out.notes.push(COMMON_MEANS.to_owned());
         }
@@ -193,9 +227,18 @@ impl Resolver<'_> {
         };
         for covariate in named {
             let test = |records: &crate::phrase::Records| match records.one()?.name.clone()? {
-                Name::Tests { dataset, codes, .. } if reading.records.as_ref().is_none_or(|own| own.parameters() != codes) => {
-                    let records = RecordSet { dataset, filters: vec![Logic::Is(Detail::Parameters(codes)), quality(Quality::Baseline)] };
-                    Some(Target::Subject(Field::PerSubject { pick: Pick::Highest, field: Field::Role(Role::Value).into(), records }))
+                Name::Tests { dataset, codes, .. }
+                    if reading.records.as_ref().is_none_or(|own| own.parameters() != codes) =>
+                {
+                    let records = RecordSet {
+                        dataset,
+                        filters: vec![Logic::Is(Detail::Parameters(codes)), quality(Quality::Baseline)],
+                    };
+                    Some(Target::Subject(Field::PerSubject {
+                        pick: Pick::Highest,
+                        field: Field::Role(Role::Value).into(),
+                        records,
+                    }))
                 }
                 _ => None,
             };
@@ -209,9 +252,17 @@ impl Resolver<'_> {
         Some(kept)
     }
 
-    pub(super) fn analyse(&mut self, reading: &mut Reading, asked: Option<Method>, sides: Sides, is_follow_up: bool) -> Option<()> {
+    pub(super) fn analyse(
+        &mut self,
+        reading: &mut Reading,
+        asked: Option<Method>,
+        sides: Sides,
+        is_follow_up: bool,
+    ) -> Option<()> {
         let has_curves = self.slots.take(&[Word::Curves, Word::AtRisk]);
-        let is_forest = self.slots.take(&[Word::Forest]) || self.says_commoner && reading.groups.contains(&across(Role::Term)) || self.says_commoner && asked == Some(Method::RiskDifference) && self.slots.methods.is_empty();
+        let is_forest = self.slots.take(&[Word::Forest])
+            || self.says_commoner && reading.groups.contains(&across(Role::Term))
+            || self.says_commoner && asked == Some(Method::RiskDifference) && self.slots.methods.is_empty();
         if asked.is_none() && !has_curves && (sides.is_empty() || sides.is_pooled && reading.analysis.is_none()) {
             sides.is_pooled.then(|| sides.apply(reading, false, self.catalog));
             return Some(());
@@ -220,7 +271,8 @@ impl Resolver<'_> {
         let is_general = |method| matches!(method, Method::Compare | Method::Interval);
         let method = asked.unwrap_or(if has_curves { Method::Interval } else { earlier.method });
         // "And the p-value?" keeps the test that the last answer used.
-        let is_kept = is_follow_up && is_general(method) && !is_general(earlier.method) && earlier.method.suits(&reading.measure);
+        let is_kept =
+            is_follow_up && is_general(method) && !is_general(earlier.method) && earlier.method.suits(&reading.measure);
         let method = match method {
             _ if is_kept => earlier.method,
             Method::RiskDifference | Method::Interval if reading.standard.is_some() => Method::Compare,
@@ -228,7 +280,9 @@ impl Resolver<'_> {
         };
         // A statistic is of subjects, unless a rate of events was asked for.
         if matches!(reading.measure, Measure::Exists | Measure::Count(_) | Measure::List(_)) {
-            let counts_events = self.slots.take(&[Word::EventRate]) || method == Method::ExposureAdjusted && self.counts_events || is_kept && reading.measure == Measure::Count(Unit::Records);
+            let counts_events = self.slots.take(&[Word::EventRate])
+                || method == Method::ExposureAdjusted && self.counts_events
+                || is_kept && reading.measure == Measure::Count(Unit::Records);
             reading.measure = Measure::Count(if counts_events { Unit::Records } else { Unit::Subjects });
         }
         self.give_terms(reading, is_forest)?;
@@ -242,10 +296,14 @@ impl Resolver<'_> {
         }
         let needs_arms = method.compares() || !sides.is_empty();
         let control = needs_arms.then(|| sides.apply(reading, method == Method::Ancova, self.catalog)).flatten();
-        let is_usually_by_arm = (has_curves || method == Method::ExposureAdjusted) && !self.slots.has(&[Word::Overall]) && !reading.subject_fields().contains(&&Field::Arm);
+        let is_usually_by_arm = (has_curves || method == Method::ExposureAdjusted)
+            && !self.slots.has(&[Word::Overall])
+            && !reading.subject_fields().contains(&&Field::Arm);
         // A test by sex compares the sexes, but a risk difference by sex is against the control in each.
         let are_subgroups = method == Method::RiskDifference && !self.says_test;
-        let compares = |group: &Grouping| is_of_arms(group) || group.splits_subjects() && !(are_subgroups && matches!(group, Grouping::By(_)));
+        let compares = |group: &Grouping| {
+            is_of_arms(group) || group.splits_subjects() && !(are_subgroups && matches!(group, Grouping::By(_)))
+        };
         if (method.compares() || is_usually_by_arm) && !reading.groups.iter().any(compares) {
             reading.groups.push(Grouping::By(Field::Arm));
         }

@@ -30,8 +30,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn is_quantity(&self, field: &Attribute) -> bool {
-        let is_scale = field.plays(&[Role::Grade]) || field.column(self.catalog).is_some_and(|own| own.distinct <= MOST_LEVELS);
-        let is_wanted = !self.slots.statistics.is_empty() || !field.plays(&[Role::Grade]) && (self.slots.has(&[Word::Summary, Word::Total]) || self.slots.ranking.is_some());
+        let is_scale =
+            field.plays(&[Role::Grade]) || field.column(self.catalog).is_some_and(|own| own.distinct <= MOST_LEVELS);
+        let is_wanted = !self.slots.statistics.is_empty()
+            || !field.plays(&[Role::Grade])
+                && (self.slots.has(&[Word::Summary, Word::Total]) || self.slots.ranking.is_some());
         field.is_numeric(self.catalog) && (is_wanted || !is_scale)
     }
 
@@ -52,35 +55,63 @@ impl<'a> Resolver<'a> {
     }
 
     fn asks_who(&self) -> bool {
-        self.slots.asked == Asked::Subjects && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show]) && self.question.tokens[0].key != "how"
+        self.slots.asked == Asked::Subjects
+            && self.slots.asks(&[Asker::Which, Asker::List, Asker::Show])
+            && self.question.tokens[0].key != "how"
     }
 
     pub(super) fn is_survival(&self) -> bool {
         let slots = &self.slots;
-        let is_cued = slots.has(&[Word::Survival, Word::Curves, Word::AtRisk, Word::EventFree]) || slots.methods.contains(&sage_plan::Method::LogRank);
+        let is_cued = slots.has(&[Word::Survival, Word::Curves, Word::AtRisk, Word::EventFree])
+            || slots.methods.contains(&sage_plan::Method::LogRank);
         let endpoint = self.named_kinds().find(|kind| self.structure_of(kind) == Some(Structure::TimeToEvent));
         let is_point = |kind: &Kind| kind.says(|one| matches!(one, Trait::Time(crate::phrase::When::At(_), _)));
-        let is_tallied = |kind: &Kind| kind.says(|one| one.is(Quality::Censored)) && kind.noun.is_some() && slots.asks(&[Asker::HowMany]) && self.says_both_tallies;
-        let is_counted = |kind: &Kind| slots.is_counting() || slots.asks(&[Asker::List, Asker::Which, Asker::Exists]) || kind.noun.is_some() && !kind.is_implied() && slots.asked == Asked::Records && slots.is_counting() || kind.says(|one| !matches!(one, Trait::Unit(_)) && (one.is_result() || one.is(Quality::Censored) || one.is_timing()));
-        is_cued || endpoint.is_some_and(|kind| !slots.statistics.is_empty() || is_point(kind) || is_tallied(kind) || !is_counted(kind))
+        let is_tallied = |kind: &Kind| {
+            kind.says(|one| one.is(Quality::Censored))
+                && kind.noun.is_some()
+                && slots.asks(&[Asker::HowMany])
+                && self.says_both_tallies
+        };
+        let is_counted = |kind: &Kind| {
+            slots.is_counting()
+                || slots.asks(&[Asker::List, Asker::Which, Asker::Exists])
+                || kind.noun.is_some() && !kind.is_implied() && slots.asked == Asked::Records && slots.is_counting()
+                || kind.says(|one| {
+                    !matches!(one, Trait::Unit(_)) && (one.is_result() || one.is(Quality::Censored) || one.is_timing())
+                })
+        };
+        is_cued
+            || endpoint.is_some_and(|kind| {
+                !slots.statistics.is_empty() || is_point(kind) || is_tallied(kind) || !is_counted(kind)
+            })
     }
 
     pub(super) fn survival(&mut self) -> Option<()> {
         // Its numbers of events and of censored times come with a Kaplan-Meier answer.
-        let is_tally = |clause: &Clause| clause.records().is_some_and(|own| own.every(|kind| kind.name.is_none() && kind.home.is_some() && kind.traits.is_empty()));
+        let is_tally = |clause: &Clause| {
+            clause.records().is_some_and(|own| {
+                own.every(|kind| kind.name.is_none() && kind.home.is_some() && kind.traits.is_empty())
+            })
+        };
         self.slots.clauses.retain(|clause| !is_tally(clause));
         self.slots.fields.retain(|field| !field.plays(&[Role::Duration, Role::StartDay]));
         let is_endpoint = |kind: &Kind| kind.is_tests() && self.structure_of(kind) == Some(Structure::TimeToEvent);
-        if self.named_kinds().all(|kind| !kind.is_tests()) && let Some(place) = self.slots.clauses.iter().position(|own| own.records().is_some_and(|own| own.every(is_endpoint))) {
+        if self.named_kinds().all(|kind| !kind.is_tests())
+            && let Some(place) =
+                self.slots.clauses.iter().position(|own| own.records().is_some_and(|own| own.every(is_endpoint)))
+        {
             self.slots.clauses[place].standing = super::slots::Standing::Named;
         }
         let timed = self.catalog.datasets.iter().find(|own| own.structure() == Structure::TimeToEvent);
         let last = self.last_dataset().filter(|last| last.structure() == Structure::TimeToEvent);
         let named = self.take_clauses(true, true)?;
-        let Some(set) = named.or(last.or(timed).map(Set::of)).filter(|set| set.dataset.structure() == Structure::TimeToEvent) else {
+        let Some(set) =
+            named.or(last.or(timed).map(Set::of)).filter(|set| set.dataset.structure() == Structure::TimeToEvent)
+        else {
             let names: Vec<_> = timed.iter().flat_map(|own| &own.parameters).map(|own| &own.name).collect();
             let own = if names.is_empty() { "none".to_owned() } else { sage_plan::english::listed(&names, "and") };
-            return self.lacks(format!("Kaplan-Meier needs an endpoint from a time-to-event dataset. This study has {own}."));
+            return self
+                .lacks(format!("Kaplan-Meier needs an endpoint from a time-to-event dataset. This study has {own}."));
         };
         let mut focus = Some(set);
         self.take_splits(&mut focus)?;
@@ -90,13 +121,16 @@ impl<'a> Resolver<'a> {
         set.scope.retain(|filter| *filter != Logic::Is(Detail::Quality(Quality::Censored)));
         if self.slots.statistics.iter().any(|own| !matches!(own, Statistic::Median | Statistic::Quartiles)) {
             self.out.is_shaky = true;
-            self.out.notes.push("A plain mean of censored times would mislead, so the Kaplan-Meier median is given.".to_owned());
+            self.out
+                .notes
+                .push("A plain mean of censored times would mislead, so the Kaplan-Meier median is given.".to_owned());
         }
         let is_at_risk = self.slots.has(&[Word::AtRisk]);
         let at = set.times.first().copied().filter(|_| !is_at_risk);
         need(is_at_risk || set.times.len() <= 1)?;
         self.at_risk = if is_at_risk { set.times.clone() } else { Vec::new() };
-        let is_cued = self.slots.take(&[Word::Survival, Word::EventFree]) || self.slots.has(&[Word::Curves, Word::AtRisk]);
+        let is_cued =
+            self.slots.take(&[Word::Survival, Word::EventFree]) || self.slots.has(&[Word::Curves, Word::AtRisk]);
         self.draft.says_measure = !std::mem::take(&mut self.slots.statistics).is_empty() || is_cued || at.is_some();
         self.draft.focus_is_implied = set.is_implied && last.is_some();
         let unit = self.slots.unit.take().and_then(|unit| if let Unit::Time(unit) = unit { Some(unit) } else { None });
@@ -108,16 +142,42 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn is_summary(&self) -> bool {
         let slots = &self.slots;
-        let has_quantity = slots.fields.iter().any(|field| self.is_quantity(field)) || self.named_kinds().any(|kind| self.is_measurement(kind));
-        let is_extreme = slots.ranking.is_some_and(|own| own.scale != Scale::Frequency || own.n.is_some()) || self.named_kinds().any(|kind| kind.pick.is_some());
+        let has_quantity = slots.fields.iter().any(|field| self.is_quantity(field))
+            || self.named_kinds().any(|kind| self.is_measurement(kind));
+        let is_extreme = slots.ranking.is_some_and(|own| own.scale != Scale::Frequency || own.n.is_some())
+            || self.named_kinds().any(|kind| kind.pick.is_some());
         let was_summary = self.previous.is_some_and(|last| matches!(last.measure, Measure::Summary { .. }));
-        let is_by_level = slots.fields.iter().chain(slots.splits.iter().filter_map(|own| if let crate::phrase::Split::Field(field) = own { Some(field) } else { None })).any(|field| field.plays(&[Role::Grade, Role::RangeFlag, Role::BaselineRangeFlag]));
+        let is_by_level = slots
+            .fields
+            .iter()
+            .chain(
+                slots
+                    .splits
+                    .iter()
+                    .filter_map(|own| if let crate::phrase::Split::Field(field) = own { Some(field) } else { None }),
+            )
+            .any(|field| field.plays(&[Role::Grade, Role::RangeFlag, Role::BaselineRangeFlag]));
         let is_one_subject = slots.clauses.iter().any(|own| own.said.field() == Some(&Field::Role(Role::SubjectId)));
-        let is_listed = slots.asks(&[Asker::List, Asker::Exists]) && slots.methods.is_empty() && !self.is_comparing || self.asks_who() || is_one_subject || slots.has_pronoun && self.previous.is_some_and(|last| matches!(last.measure, Measure::List(_))) && slots.fields.len() > 1 || slots.asks(&[Asker::Show]) && self.named_kinds().any(|kind| kind.quantifier.is_some() || kind.name == Some(Name::Same));
-        let is_plain = !slots.is_counting() && !is_by_level && (!is_listed || is_extreme) && slots.counting.is_none() && slots.standard.is_none() && (is_extreme || !self.opens_with_subjects);
+        let is_listed = slots.asks(&[Asker::List, Asker::Exists]) && slots.methods.is_empty() && !self.is_comparing
+            || self.asks_who()
+            || is_one_subject
+            || slots.has_pronoun
+                && self.previous.is_some_and(|last| matches!(last.measure, Measure::List(_)))
+                && slots.fields.len() > 1
+            || slots.asks(&[Asker::Show])
+                && self.named_kinds().any(|kind| kind.quantifier.is_some() || kind.name == Some(Name::Same));
+        let is_plain = !slots.is_counting()
+            && !is_by_level
+            && (!is_listed || is_extreme)
+            && slots.counting.is_none()
+            && slots.standard.is_none()
+            && (is_extreme || !self.opens_with_subjects);
         !slots.statistics.is_empty()
             || has_quantity && is_plain
-            || was_summary && slots.ranking.is_some_and(|own| own.scale == Scale::Size) && slots.clauses.is_empty() && !slots.is_counting()
+            || was_summary
+                && slots.ranking.is_some_and(|own| own.scale == Scale::Size)
+                && slots.clauses.is_empty()
+                && !slots.is_counting()
     }
 
     /// Fields that stand alone beside a summary are what it is compared across.
@@ -133,7 +193,8 @@ impl<'a> Resolver<'a> {
 
     /// "How long were they treated" asks for the treatment's duration, and not for any record's.
     fn treatment_length(&mut self) {
-        let is_of_treatment = self.named_kinds().next().is_none() && (self.says_treated || self.slots.has(&[Word::Treatment]));
+        let is_of_treatment =
+            self.named_kinds().next().is_none() && (self.says_treated || self.slots.has(&[Word::Treatment]));
         for field in self.slots.fields.iter_mut().filter(|field| is_of_treatment && field.plays(&[Role::Duration])) {
             field.place = Place::subject(Field::Role(Role::TreatmentDays));
             self.slots.cues.retain(|cue| *cue != Word::Treatment);
@@ -145,13 +206,27 @@ impl<'a> Resolver<'a> {
         let mut statistics = std::mem::take(&mut self.slots.statistics);
         let is_stated = !statistics.is_empty();
         self.slots.statistics.clone_from(&statistics);
-        let (quantities, others): (Vec<_>, Vec<_>) = self.slots.fields.iter().cloned().partition(|field| self.is_quantity(field));
-        let counts_records = quantities.is_empty() && self.named_kinds().next().is_some_and(|kind| {
-            !self.is_measurement(kind) && (self.slots.is_per_subject || self.slots.asks(&[Asker::HowMany]) && self.slots.asked == Asked::Records)
-                || kind.noun.is_some() && self.slots.asks(&[Asker::HowMany]) && self.slots.asked == Asked::Records && self.slots.is_per_subject
-        });
-        let counts_something = self.slots.is_counting() && !counts_records && !matches!(self.slots.asked, Asked::Unsaid | Asked::Values(_));
-        need(!counts_something || self.slots.asked == Asked::Subjects && self.slots.clauses.iter().all(|own| own.standing != super::slots::Standing::Predicate) && self.asks_plain_count)?;
+        let (quantities, others): (Vec<_>, Vec<_>) =
+            self.slots.fields.iter().cloned().partition(|field| self.is_quantity(field));
+        let counts_records = quantities.is_empty()
+            && self.named_kinds().next().is_some_and(|kind| {
+                !self.is_measurement(kind)
+                    && (self.slots.is_per_subject
+                        || self.slots.asks(&[Asker::HowMany]) && self.slots.asked == Asked::Records)
+                    || kind.noun.is_some()
+                        && self.slots.asks(&[Asker::HowMany])
+                        && self.slots.asked == Asked::Records
+                        && self.slots.is_per_subject
+            });
+        let counts_something = self.slots.is_counting()
+            && !counts_records
+            && !matches!(self.slots.asked, Asked::Unsaid | Asked::Values(_));
+        need(
+            !counts_something
+                || self.slots.asked == Asked::Subjects
+                    && self.slots.clauses.iter().all(|own| own.standing != super::slots::Standing::Predicate)
+                    && self.asks_plain_count,
+        )?;
         let mut focus = self.take_clauses(true, true)?;
         (self.slots.statistics, self.slots.fields) = (Vec::new(), others);
         quantities.iter().try_for_each(|field| self.holder(field, &mut focus))?;
@@ -159,11 +234,15 @@ impl<'a> Resolver<'a> {
         self.take_loose_groups(&mut focus)?;
 
         // "How did it change over time" asks for its values.
-        if self.slots.has(&[Word::HowDid]) && self.draft.reading.groups.contains(&crate::logic::across(Role::Visit)) && !self.says_baseline {
+        if self.slots.has(&[Word::HowDid])
+            && self.draft.reading.groups.contains(&crate::logic::across(Role::Visit))
+            && !self.says_baseline
+        {
             focus.iter_mut().for_each(|set| set.measured = Field::Role(Role::Value));
         }
         let mut ranking = self.slots.ranking.take();
-        let mut pick = focus.as_mut().and_then(|set| set.pick.take()).or(quantities.iter().find_map(|field| field.pick));
+        let mut pick =
+            focus.as_mut().and_then(|set| set.pick.take()).or(quantities.iter().find_map(|field| field.pick));
         let falls = focus.as_ref().is_some_and(|set| set.falls);
         let is_per_subject = std::mem::take(&mut self.slots.is_per_subject);
         let is_size = |pick: &mut Pick| matches!(pick, Pick::Highest | Pick::Lowest) && ranking.is_none();
@@ -172,7 +251,9 @@ impl<'a> Resolver<'a> {
             ranking = Some(Ranking { n: None, lowest: (own == Pick::Lowest) != falls, scale: Scale::Size });
         }
         let lowest = ranking.is_some_and(|own| own.lowest != falls);
-        let ranks_groups = ranking.is_some() && is_stated && matches!(&self.slots.asked, Asked::Values(field) if !quantities.contains(field));
+        let ranks_groups = ranking.is_some()
+            && is_stated
+            && matches!(&self.slots.asked, Asked::Values(field) if !quantities.contains(field));
         let ranks_subjects = ranking.is_some_and(|own| !ranks_groups && (self.asks_who() || own.n.is_some()));
         let extreme = if lowest { Pick::Lowest } else { Pick::Highest };
         if ranking.is_some() && !ranks_groups && !ranks_subjects {
@@ -193,14 +274,22 @@ impl<'a> Resolver<'a> {
             () if ranks_subjects && is_stated => need(statistics == [Statistic::Mean]).map(|()| Some(Pick::Mean))?,
             () if ranks_subjects => pick.or(Some(extreme)),
             () if is_per_subject && self.slots.has(&[Word::Total]) => Some(Pick::Sum),
-            () if is_per_subject && pick.is_none() && statistics == [Statistic::Mean] && quantities.is_empty() => Some(Pick::Mean),
+            () if is_per_subject && pick.is_none() && statistics == [Statistic::Mean] && quantities.is_empty() => {
+                Some(Pick::Mean)
+            }
             () => pick,
         };
         let unit = self.slots.unit.take().and_then(|unit| if let Unit::Time(unit) = unit { Some(unit) } else { None });
-        let mut fields: Vec<_> = quantities.iter().map(|own| (own.place.field.clone(), own.place.is_subject())).collect();
+        let mut fields: Vec<_> =
+            quantities.iter().map(|own| (own.place.field.clone(), own.place.is_subject())).collect();
         match &focus {
             Some(_) if counts_records => fields.push((Field::Role(Role::SubjectId), false)),
-            Some(set) if set.dataset.structure() == Structure::TimeToEvent && quantities.iter().any(|own| own.plays(&[Role::StartDay])) => return None,
+            Some(set)
+                if set.dataset.structure() == Structure::TimeToEvent
+                    && quantities.iter().any(|own| own.plays(&[Role::StartDay])) =>
+            {
+                return None;
+            }
             Some(set) if fields.is_empty() => {
                 need(is_findings(set.dataset) || set.is_implied)?;
                 fields.extend(is_findings(set.dataset).then(|| (set.measured.clone(), false)));
@@ -211,26 +300,49 @@ impl<'a> Resolver<'a> {
         let is_of_records = fields.iter().any(|(_, is_subject)| !is_subject);
         need(fields.iter().all(|(_, is_subject)| *is_subject != is_of_records))?;
         let target = |(field, is_subject): (Field, bool)| {
-            let field = unit.filter(|_| field != Field::Role(Role::Age) && !counts_records).map_or(field.clone(), |unit| Field::In(field.into(), unit));
+            let field = unit
+                .filter(|_| field != Field::Role(Role::Age) && !counts_records)
+                .map_or(field.clone(), |unit| Field::In(field.into(), unit));
             match focus.as_ref().filter(|_| !is_subject).map(|set| (set, pick)) {
-                Some((set, Some(pick))) => Target::Subject(Field::PerSubject { pick, field: field.into(), records: set.records() }),
+                Some((set, Some(pick))) => {
+                    Target::Subject(Field::PerSubject { pick, field: field.into(), records: set.records() })
+                }
                 Some(_) => Target::Record(field),
                 None => Target::Subject(field),
             }
         };
         let of: Vec<_> = fields.into_iter().map(target).collect();
         if let Some(set) = &focus {
-            self.out.is_guess |= set.is_implied && self.previous.is_none() && set.records().filters.is_empty() && quantities.iter().any(|own| own.plays(&[Role::Duration]));
+            self.out.is_guess |= set.is_implied
+                && self.previous.is_none()
+                && set.records().filters.is_empty()
+                && quantities.iter().any(|own| own.plays(&[Role::Duration]));
             self.draft.focus_is_implied = set.is_implied;
             self.draft.reading.records = Some(set.records()).filter(|_| pick.is_none());
             if quantities.iter().any(|own| own.plays(&[Role::StartDay])) && !is_findings(set.dataset) {
-                self.out.notes.push("This is among subjects who had the event. It is not a Kaplan-Meier estimate.".to_owned());
+                // The study's own endpoint of that kind may be what was meant.
+                let has_endpoint = self
+                    .catalog
+                    .datasets
+                    .iter()
+                    .flat_map(|own| &own.parameters)
+                    .any(|own| own.name.to_lowercase().starts_with("time to first"));
+                self.out.is_guess |=
+                    has_endpoint && self.question.text.to_lowercase().contains("time to") && !self.types(&["onset"]);
+                self.out
+                    .notes
+                    .push("This is among subjects who had the event. It is not a Kaplan-Meier estimate.".to_owned());
             }
         }
         self.slots.take(&[Word::Lasting, Word::Onset]);
-        self.slots.counting.take_if(|unit| *unit == Counted::Records && focus.is_some() || pick.is_some() || self.previous.is_some());
+        self.slots
+            .counting
+            .take_if(|unit| *unit == Counted::Records && focus.is_some() || pick.is_some() || self.previous.is_some());
         let is_own = !of.is_empty() && !self.draft.focus_is_implied;
-        self.draft.says_measure = !statistics.is_empty() || ranks_subjects || self.slots.has(&[Word::Summary, Word::Distribution]) || self.draft.mode == Mode::Narrow && is_own;
+        self.draft.says_measure = !statistics.is_empty()
+            || ranks_subjects
+            || self.slots.has(&[Word::Summary, Word::Distribution])
+            || self.draft.mode == Mode::Narrow && is_own;
         let n = ranking.and_then(|own| own.n).unwrap_or(1);
         let reading = &mut self.draft.reading;
         if ranks_subjects {
@@ -239,7 +351,10 @@ impl<'a> Resolver<'a> {
             return Some(());
         }
         if ranks_groups {
-            let tally = [(Statistic::Mean, Tally::Mean), (Statistic::Median, Tally::Median)].into_iter().find(|own| statistics.contains(&own.0))?.1;
+            let tally = [(Statistic::Mean, Tally::Mean), (Statistic::Median, Tally::Median)]
+                .into_iter()
+                .find(|own| statistics.contains(&own.0))?
+                .1;
             reading.top = Some(Top { n, by: Rank::Tally(tally), lowest, per_group: false });
         }
         reading.measure = Measure::Summary { of, statistics };

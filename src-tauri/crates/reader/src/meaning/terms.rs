@@ -41,8 +41,18 @@ impl<'a> Resolver<'a> {
             }
             _ => true,
         };
-        let split = self.slots.splits.iter().filter_map(|own| if let Split::Field(field) = own { Some(field) } else { None });
-        let roles = [Role::Severity, Role::Grade, Role::StartDay, Role::Outcome, Role::Causality, Role::Duration, Role::Serious, Role::Action];
+        let split =
+            self.slots.splits.iter().filter_map(|own| if let Split::Field(field) = own { Some(field) } else { None });
+        let roles = [
+            Role::Severity,
+            Role::Grade,
+            Role::StartDay,
+            Role::Outcome,
+            Role::Causality,
+            Role::Duration,
+            Role::Serious,
+            Role::Action,
+        ];
         kind.says(is_of_events)
             || kind.noun == Some(Noun::Episodes)
             || kind.count.is_some()
@@ -50,7 +60,13 @@ impl<'a> Resolver<'a> {
             || kind.quantifier.is_some()
             || self.slots.fields.iter().chain(split).any(|field| field.plays(&roles))
             || self.is_timed
-            || self.slots.clauses.iter().filter(|own| own.said.any(|said| matches!(said, crate::phrase::Said::Has(_)))).count() <= 1
+            || self
+                .slots
+                .clauses
+                .iter()
+                .filter(|own| own.said.any(|said| matches!(said, crate::phrase::Said::Has(_))))
+                .count()
+                <= 1
                 && (self.slots.asks(&[Asker::Rate]) || !self.slots.methods.is_empty() || self.slots.counting.is_some())
     }
 
@@ -62,7 +78,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn dataset_of_terms(&mut self, kinds: &[&Kind]) -> Option<&'a Dataset> {
         let (first, catalog) = (kinds[0], self.catalog);
         let indexed = self.question.lexicon.terms.iter().filter_map(|index| catalog.dataset(&index.dataset));
-        let homes: Vec<_> = indexed.filter(|own| kinds.iter().any(|kind| kind.term().is_some_and(|term| holds(own, term)))).collect();
+        let homes: Vec<_> =
+            indexed.filter(|own| kinds.iter().any(|kind| kind.term().is_some_and(|term| holds(own, term)))).collect();
         let about = |wanted| homes.iter().copied().find(|home| home.topic() == wanted);
         // "Events" is said of any occurrence, such as an exacerbation in a dataset of its own.
         let elsewhere = about(Topic::Other).filter(|_| about(Topic::Events).is_none());
@@ -73,10 +90,15 @@ impl<'a> Resolver<'a> {
         let is_had = first.hint == Some(Topic::Events) || self.is_past && first.hint.is_none();
         let is_earlier = first.says(|one| one.is(Quality::BeforeTreatment) || one.is(Quality::Baseline));
         let last = self.last_dataset().filter(|last| {
-            matches!(self.draft.mode, Mode::Swap | Mode::Correct) && !is_had && last.structure() == Structure::Occurrence && first.may_be_in(last)
+            matches!(self.draft.mode, Mode::Swap | Mode::Correct)
+                && !is_had
+                && last.structure() == Structure::Occurrence
+                && first.may_be_in(last)
         });
         let wanted = match () {
-            () if first.is_drug() || first.hint == Some(Topic::Medications) && about(Topic::Medications).is_some() => Some(Topic::Medications),
+            () if first.is_drug() || first.hint == Some(Topic::Medications) && about(Topic::Medications).is_some() => {
+                Some(Topic::Medications)
+            }
             () if is_earlier && !is_event => Some(Topic::History),
             () if last.is_some() && !is_event => return last,
             () if (is_event || is_had) && elsewhere.is_some() => return elsewhere,
@@ -93,12 +115,20 @@ impl<'a> Resolver<'a> {
         }
         // A term that is all but always an adverse event is one.
         let rows = |dataset: &Dataset| {
-            let found = kinds.iter().filter_map(|kind| kind.term()).flat_map(|term| &term.found).filter(|(name, _)| *name == dataset.name);
-            let named: Vec<_> = found.flat_map(|(_, filter)| filter.leaves()).filter_map(Detail::terms).flatten().collect();
+            let found = kinds
+                .iter()
+                .filter_map(|kind| kind.term())
+                .flat_map(|term| &term.found)
+                .filter(|(name, _)| *name == dataset.name);
+            let named: Vec<_> =
+                found.flat_map(|(_, filter)| filter.leaves()).filter_map(Detail::terms).flatten().collect();
             let values = dataset.role(Role::Term).into_iter().flat_map(|column| &column.values);
             values.filter(|own| named.contains(&&own.value)).map(|own| own.rows).sum::<u64>()
         };
-        if let [events, history] = choices[..] && events.topic() == Topic::Events && rows(events) > RARELY * rows(history).max(1) {
+        if let [events, history] = choices[..]
+            && events.topic() == Topic::Events
+            && rows(events) > RARELY * rows(history).max(1)
+        {
             self.out.notes.push(format!("This counts adverse events. The {} has it too.", records_noun(history)));
             return Some(events);
         }
@@ -134,41 +164,61 @@ impl<'a> Resolver<'a> {
         let exact = ("exact".to_owned(), format!("Exactly \"{}\", which was never recorded", term.name), never.clone());
         let only = |one: &String, text| (one.clone(), text, terms(vec![one.clone()]));
         // A close term may be what was meant, unless it is just a broader one: sinus headache is not headache.
-        let is_here = |other: &&String| dataset.role(Role::Term).is_some_and(|own| own.texts().any(|text| text == *other));
-        let close = term.neighbours.iter().filter(|other| !contains_phrase(&key(&term.name), &key(other))).filter(is_here);
+        let is_here =
+            |other: &&String| dataset.role(Role::Term).is_some_and(|own| own.texts().any(|text| text == *other));
+        let close =
+            term.neighbours.iter().filter(|other| !contains_phrase(&key(&term.name), &key(other))).filter(is_here);
         let is_a_kind = !term.is_recognised && kind.noun.is_some() && term.name.contains(' ');
         let mut choices = match containing.as_slice() {
             [] => [exact].into_iter().chain(close.map(|one| only(one, one.clone()))).collect(),
             // "Type 2 diabetes" is diabetes.
             _ if containing.iter().all(|own| key(own).starts_with("type ")) => return terms(containing),
-            _ if is_a_kind || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised) => {
+            _ if is_a_kind
+                || containing.len() == 1 && (dataset.topic() == Topic::Medications || !term.is_recognised) =>
+            {
                 self.out.notes.push(format!("\"{}\" was taken as {}.", term.name, listed(&containing, "or")));
                 self.out.is_shaky |= dataset.topic() != Topic::Other;
                 return terms(containing);
             }
             _ => {
-                let any = ("any".to_owned(), format!("Any term containing it: {}", listed(&containing, "or")), terms(containing.clone()));
-                let each = containing.iter().take(5).filter(|_| containing.len() > 1).map(|one| only(one, format!("Only {one}")));
+                let any = (
+                    "any".to_owned(),
+                    format!("Any term containing it: {}", listed(&containing, "or")),
+                    terms(containing.clone()),
+                );
+                let each = containing
+                    .iter()
+                    .take(5)
+                    .filter(|_| containing.len() > 1)
+                    .map(|one| only(one, format!("Only {one}")));
                 [any].into_iter().chain(each).chain(term.is_recognised.then_some(exact)).collect::<Vec<_>>()
             }
         };
         if choices.len() > 1 {
-            let chosen = self.decide(Doubt::new(words.clone(), choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
+            let chosen = self
+                .decide(Doubt::new(words.clone(), choices.iter().map(|(key, text, _)| (key.clone(), text.clone()))));
             return choices.swap_remove(chosen).2;
         }
         self.out.cost += weights::NEVER_RECORDED;
         // "Smokers" names people, whom a count of no such events would miss.
-        self.out.is_guess |= term.found.is_empty() && kind.noun.is_none() && kind.hint.is_none() && ["ers", "ics"].iter().any(|ending| words.ends_with(ending));
+        self.out.is_guess |= term.found.is_empty()
+            && kind.noun.is_none()
+            && kind.hint.is_none()
+            && ["ers", "ics"].iter().any(|ending| words.ends_with(ending));
         self.out.neighbours.extend(term.neighbours.iter().cloned());
         self.out.is_shaky |= !term.neighbours.is_empty() || !term.found.is_empty() || term.is_class;
         let others = term.found.iter().filter_map(|(name, _)| self.catalog.dataset(name));
-        self.out.notes.extend(others.map(|other| format!("\"{}\" does occur in the {}.", term.name, records_noun(other))));
+        self.out
+            .notes
+            .extend(others.map(|other| format!("\"{}\" does occur in the {}.", term.name, records_noun(other))));
         never
     }
 
     /// A saved group may hold terms that only another dataset recorded, and those are not in the count.
     fn saved_group(&mut self, term: &Term, found: Option<&Filter>, dataset: &Dataset) -> Filter {
-        let members = |filter: &Filter| filter.leaves().into_iter().filter_map(Detail::terms).flatten().cloned().collect::<Vec<_>>();
+        let members = |filter: &Filter| {
+            filter.leaves().into_iter().filter_map(Detail::terms).flatten().cloned().collect::<Vec<_>>()
+        };
         let counted = found.map(members).unwrap_or_default();
         for (name, filter) in term.found.iter().filter(|(name, _)| *name != dataset.name) {
             let mut left = members(filter);
@@ -176,13 +226,20 @@ impl<'a> Resolver<'a> {
             if let Some(other) = self.catalog.dataset(name).filter(|_| !left.is_empty()) {
                 self.out.is_shaky = true;
                 let (left, there) = (listed(&left, "and"), records_noun(other));
-                self.out.notes.push(format!("\"{}\" also holds {left}, found only in the {there} and not counted here.", term.name));
+                self.out.notes.push(format!(
+                    "\"{}\" also holds {left}, found only in the {there} and not counted here.",
+                    term.name
+                ));
             }
         }
         match counted.as_slice() {
             [] => terms(vec![term.name.clone()]),
             [_] => terms(counted),
-            _ => Logic::Is(Detail::Group(TermGroup { source: GroupSource::Saved, name: term.name.clone(), terms: counted })),
+            _ => Logic::Is(Detail::Group(TermGroup {
+                source: GroupSource::Saved,
+                name: term.name.clone(),
+                terms: counted,
+            })),
         }
     }
 }

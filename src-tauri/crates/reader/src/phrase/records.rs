@@ -40,7 +40,11 @@ pub struct Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Term(Rc<Term>),
-    Tests { dataset: String, codes: Vec<String>, results: Vec<String> },
+    Tests {
+        dataset: String,
+        codes: Vec<String>,
+        results: Vec<String>,
+    },
     /// "It": whatever was named last.
     Same,
 }
@@ -84,7 +88,13 @@ pub enum Trait {
     /// A filter, and the datasets that it can apply to. With none, it applies to any.
     Filter(Vec<String>, Filter),
     Time(When, Edge),
-    Relative { order: Op, within_days: Option<f64>, other: Box<Records>, own: Edge, theirs: Edge },
+    Relative {
+        order: Op,
+        within_days: Option<f64>,
+        other: Box<Records>,
+        own: Edge,
+        theirs: Edge,
+    },
     During(Box<Records>),
     Side(Side),
     Level(Amount),
@@ -150,8 +160,10 @@ impl Trait {
 
     /// Whether it says what a result was, and not when or how it was taken.
     pub fn is_result(&self) -> bool {
-        matches!(self, Self::Side(_) | Self::Level(_) | Self::Against(..) | Self::Change(Change { amount: Some(_), .. }))
-            || self.plays(&[Role::Grade, Role::TextValue, Role::Value, Role::Change, Role::PercentChange])
+        matches!(
+            self,
+            Self::Side(_) | Self::Level(_) | Self::Against(..) | Self::Change(Change { amount: Some(_), .. })
+        ) || self.plays(&[Role::Grade, Role::TextValue, Role::Value, Role::Change, Role::PercentChange])
     }
 
     pub fn matter(&self) -> u8 {
@@ -245,8 +257,14 @@ impl Kind {
             Some(Name::Term(term)) => has_terms(term) && self.home.as_ref().is_none_or(|home| *home == dataset.name),
             None | Some(Name::Same) => self.home.as_ref().is_none_or(|home| *home == dataset.name),
         };
-        let is_limited = |field: &Field| self.says(|one| one.field() == Some(field));
-        is_named && !self.says(|one| matches!(one, Trait::Any(field) if is_limited(field))) && self.traits.iter().all(|traits| traits.every(|one| one.suits(dataset)))
+        let is_limited = |field: &Field| {
+            self.says(|one| {
+                one.field() == Some(field) || *field == Field::Role(Role::Causality) && one.is(Quality::Related)
+            })
+        };
+        is_named
+            && !self.says(|one| matches!(one, Trait::Any(field) if is_limited(field)))
+            && self.traits.iter().all(|traits| traits.every(|one| one.suits(dataset)))
     }
 
     pub fn is_possible(&self, catalog: &Catalog) -> bool {
@@ -279,7 +297,10 @@ impl Kind {
             || self.pick.is_some() && noun.pick.is_some()
             || self.quantifier.is_some() && noun.quantifier.is_some()
             || is_leading && noun.predicate > 0
-            || !is_leading && self.term().is_some() && noun.home.is_some() && matches!(noun.pick, Some(Pick::First | Pick::Last));
+            || !is_leading
+                && self.term().is_some()
+                && noun.home.is_some()
+                && matches!(noun.pick, Some(Pick::First | Pick::Last));
         (!clashes).then_some(())?;
         let topic = |name: &String| catalog.dataset(name).map(Dataset::topic);
         match (&self.name, &noun.home) {
@@ -290,7 +311,8 @@ impl Kind {
             }
             (_, Some(home)) if self.home.as_ref().is_some_and(|own| own != home) => {
                 // "Events" is said of any occurrence, such as an exacerbation in a dataset of its own.
-                (topic(home) == Some(Topic::Events) && topic(self.home.as_ref()?) == Some(Topic::Other)).then_some(())?;
+                (topic(home) == Some(Topic::Events) && topic(self.home.as_ref()?) == Some(Topic::Other))
+                    .then_some(())?;
             }
             (_, home) => self.home = self.home.take().or(home.clone()),
         }

@@ -18,7 +18,11 @@ pub struct Moment {
 pub enum When {
     At(Vec<Moment>),
     /// `or_at` marks "after 12 weeks" and "by week 12", which of a measurement can mean that visit.
-    Compare { op: Op, moment: Moment, or_at: bool },
+    Compare {
+        op: Op,
+        moment: Moment,
+        or_at: bool,
+    },
     Between(Moment, Moment),
     Days(Check),
     /// Days from one of the subject's dates.

@@ -49,8 +49,10 @@ fn labs() -> Dataset {
 
 fn one_parameter(name: &str, code: &str, title: &str, more: &str) -> Dataset {
     let mut own = dataset(name, 40, &format!("PARAMCD={code}; PARAM={title}; AVAL; {more}"));
-    let values = own.columns.iter().map(|column| (column.name.clone(), column.texts().map(str::to_owned).collect())).collect();
-    own.parameters = vec![Parameter { code: code.into(), name: title.into(), rows: 40, values, ..Parameter::default() }];
+    let values =
+        own.columns.iter().map(|column| (column.name.clone(), column.texts().map(str::to_owned).collect())).collect();
+    own.parameters =
+        vec![Parameter { code: code.into(), name: title.into(), rows: 40, values, ..Parameter::default() }];
     own
 }
 

@@ -21,7 +21,9 @@ fn meaning(key: &str) -> &'static str {
         "subjects_without" => "count(subjects) who(not ADAE[{term}{event}])",
         "subjects_with_both" => "count(subjects) who(ADAE[{term}{event}], ADAE[{other}])",
         "subjects_with_either" => "count(subjects) records(ADAE[{either}])",
-        "one_after_another" => "count(subjects) records(ADAE[{other}, starts(after, ADAE[{term}])])|count(subjects) records(ADAE[{term}, starts(before, ADAE[{other}])])",
+        "one_after_another" => {
+            "count(subjects) records(ADAE[{other}, starts(after, ADAE[{term}])])|count(subjects) records(ADAE[{term}, starts(before, ADAE[{other}])])"
+        }
         "event_count" => "count(records) records(ADAE[{term}{event}])",
         "listing" => "list(subjects) records(ADAE[{term}{event}])",
         "over_limit" => "count(subjects) records(ADLB[test(\"ALT\"), {level}])",
@@ -69,9 +71,24 @@ fn a_worded_meaning_is_read_back_or_asked_about() {
             let (key, words) = rng.choice(&wordings[table]).unwrap();
             (meaning(key), rng.choice(words).unwrap().as_str())
         });
-        let parts = [("{who}", who.1), ("{event}", event.1), ("{level}", level.1), ("{by}", by.1), ("{term}", "nausea"), ("{other}", "rash"), ("{test}", "ALT"), ("{visit}", "week 4")];
+        let parts = [
+            ("{who}", who.1),
+            ("{event}", event.1),
+            ("{level}", level.1),
+            ("{by}", by.1),
+            ("{term}", "nausea"),
+            ("{other}", "rash"),
+            ("{test}", "ALT"),
+            ("{visit}", "week 4"),
+        ];
         let question = parts.iter().fold(frame.1.to_owned(), |text, (name, words)| text.replace(name, words));
-        let parts = [("{event}", event.0), ("{level}", level.0), ("{term}", "term(\"NAUSEA\")"), ("{other}", "term(\"RASH\")"), ("{either}", "term(\"NAUSEA\", \"RASH\")")];
+        let parts = [
+            ("{event}", event.0),
+            ("{level}", level.0),
+            ("{term}", "term(\"NAUSEA\")"),
+            ("{other}", "term(\"RASH\")"),
+            ("{either}", "term(\"NAUSEA\", \"RASH\")"),
+        ];
         let meant = parts.iter().fold(frame.0.to_owned(), |text, (name, words)| text.replace(name, words));
         let by = if frame.1.contains("{by}") { by.0 } else { "" };
         let mut meant = meant.split('|').map(|own| counted(notation::parse(&[own, who.0, by].concat()).unwrap()));
@@ -82,5 +99,10 @@ fn a_worded_meaning_is_read_back_or_asked_about() {
         }
     }
     assert_none(faults);
-    assert!(asked.len() * 100 <= ROUNDS * MOST_ASKED_PERCENT, "{} were asked about, such as {:#?}", asked.len(), &asked[..30]);
+    assert!(
+        asked.len() * 100 <= ROUNDS * MOST_ASKED_PERCENT,
+        "{} were asked about, such as {:#?}",
+        asked.len(),
+        &asked[..30]
+    );
 }

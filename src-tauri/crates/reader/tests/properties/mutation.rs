@@ -21,9 +21,11 @@ const QUESTIONS: [&str; 12] = [
 const WORDS: [&str; 8] = ["not", "only", "every", "then", "again", "first", "7", "zorblat"];
 
 /// Words that already narrow these questions, so that "only" beside one says the same again: "ALT only at week 4".
-const NARROWING: &str = "women men subjects patients placebo arm of in over serious related events ALT week 4 5 died discontinued nausea";
+const NARROWING: &str =
+    "women men subjects patients placebo arm of in over serious related events ALT week 4 5 died discontinued nausea";
 /// Words that open a name for some subjects or records, of which "every" asks for no fewer: "by every arm".
-const NAMING: &str = "women men subjects patients of over died discontinued placebo arm sex adverse serious related history a the";
+const NAMING: &str =
+    "women men subjects patients of over died discontinued placebo arm sex adverse serious related history a the";
 
 fn is_idle(word: &str, before: &[&str], after: &[&str]) -> bool {
     let is_in = |list: &str, word: Option<&&str>| list.split(' ').any(|own| Some(&own) == word);
@@ -37,10 +39,12 @@ fn is_idle(word: &str, before: &[&str], after: &[&str]) -> bool {
 
 #[test]
 fn a_word_that_could_matter_is_never_passed_over() {
-    let plan = |question: &str| trusted(question).map(|reading| (bind(&reading, &CATALOG).unwrap().plan, reading.measure));
+    let plan =
+        |question: &str| trusted(question).map(|reading| (bind(&reading, &CATALOG).unwrap().plan, reading.measure));
     let mut faults = Vec::new();
     for question in QUESTIONS {
-        let (plain, words) = (plan(question).unwrap_or_else(|| panic!("{question}")), question.split(' ').collect::<Vec<_>>());
+        let (plain, words) =
+            (plan(question).unwrap_or_else(|| panic!("{question}")), question.split(' ').collect::<Vec<_>>());
         for (place, word) in (0..=words.len()).flat_map(|place| WORDS.map(|word| (place, word))) {
             let (before, after) = words.split_at(place);
             let mutant = [before, &[word], after].concat().join(" ");

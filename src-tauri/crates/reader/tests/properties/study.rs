@@ -24,6 +24,7 @@ pub fn plan_of(question: &str) -> Result<Plan, String> {
 /// The reading of a question that would be answered at high confidence.
 pub fn trusted(question: &str) -> Option<sage_plan::Reading> {
     let Outcome::Read(read) = READER.read(question, None, &Memory::default()) else { return None };
-    let is_sure = read.doubts.is_empty() && read.understanding >= 90 && read.matches.iter().all(|found| found.score >= 90);
+    let is_sure =
+        read.doubts.is_empty() && read.understanding >= 90 && read.matches.iter().all(|found| found.score >= 90);
     (is_sure && bind(&read.reading, &CATALOG).is_ok()).then_some(read.reading)
 }

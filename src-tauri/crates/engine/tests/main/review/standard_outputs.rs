@@ -15,7 +15,7 @@ fn demographics_and_disposition_have_a_column_an_arm_and_a_total() {
     let response = STUDY.ask("Subject disposition");
     assert_eq!(line(&response, "End of study", "Discontinued", 4), "0 | 1 (25.0) | 1 (25.0) | 2 (16.7)");
     assert_eq!(line(&response, "Reason", "ADVERSE EVENT", 3), "0 | 1 (25.0) | 0");
-    assert!(grids(&response)[0].notes[0].contains("number screened is not known"));
+    assert!(grids(&response)[0].notes.iter().any(|note| note.starts_with("Not shown. Screening")));
     assert_eq!(line(&STUDY.ask("Exposure table"), "", "Total, subject-years", 4), "1.2 | 1.1 | 1.1 | 3.4");
 }
 
