@@ -109,12 +109,10 @@ pub fn tokenize(text: &str) -> Vec<Token> {
         } else if ["st", "nd", "rd", "th"].contains(&typed)
             && before.is_some_and(|last| last.is_ascii_digit())
             && tokens.last().is_some_and(|last| last.number > Some(3.0))
-        {
-            continue;
-        } else if typed == "."
-            && tokens.last().is_some_and(|last| {
-                ["vs", "incl", "excl", "approx", "pts", "avg", "wk", "e", "g", "i"].contains(&last.key.as_str())
-            })
+            || typed == "."
+                && tokens.last().is_some_and(|last| {
+                    ["vs", "incl", "excl", "approx", "pts", "avg", "wk", "e", "g", "i"].contains(&last.key.as_str())
+                })
         {
             continue;
         }

@@ -140,7 +140,7 @@ pub(crate) fn credit_dictionary(state: &State, response: &mut Response) {
 
 /// The reader took each of the dictionary's groups for one of the reviewer's own.
 fn credit_groups(reading: &mut Reading, adopted: &[Adopted]) {
-    let filters = reading.record_sets_mut().into_iter().flat_map(|records| &mut records.filters);
+    let filters = reading.record_sets_mut().flat_map(|records| &mut records.filters);
     for detail in filters.flat_map(Logic::leaves_mut) {
         let Detail::Group(group) = detail else { continue };
         let Some(entry) = adopted.iter().find(|one| one.stand_in == group.name).map(|one| &one.mention.entry) else {

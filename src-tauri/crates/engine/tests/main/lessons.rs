@@ -1,6 +1,6 @@
 //! What a reviewer teaches: corrections, saved choices, synonyms and term groups.
 
-use sage_api::{ErrorCode, Meaning, Request, SavedPhrase};
+use sage_api::{ChipKind, ErrorCode, Meaning, Request, SavedPhrase};
 
 use crate::conversation::{STUDY, TABLES};
 use crate::support::{Chat, choice, gist, methodology};
@@ -123,4 +123,33 @@ fn a_correction_changes_the_answer_that_was_clicked_whatever_came_since() {
     assert!(chat.ask("Mean age >> How many subjects were elderly?").clarification.is_some());
     let amendment = sage_api::Amendment { response_id, ask: "No, I meant cough".to_owned() };
     assert_eq!(crate::support::gist(&chat.send(sage_api::Request::Amend(amendment)), "subjects"), "F 0, M 1");
+}
+
+#[test]
+fn a_correction_to_two_terms_is_kept_whole() {
+    let mut chat = STUDY.chat();
+    let lesson = chat.ask("Who had tiredness? >> No, I meant fatigue or somnolence").lesson.unwrap();
+    assert_eq!(lesson.meaning, sage_api::Meaning::Words("fatigue or somnolence".to_owned()));
+    assert_eq!(chat.who("New question: who had tiredness?"), "03, 04");
+}
+
+#[test]
+fn only_the_last_answers_lesson_is_remembered() {
+    let mut chat = STUDY.chat();
+    assert_eq!(chat.ask("Who had tiredness? >> No, I meant somnolence >> Who had nausea?").lesson, None);
+    chat.ask("Remember that");
+    assert_eq!(saved(&chat), [""; 0]);
+}
+
+#[test]
+fn a_claim_is_set_aside_and_checked_and_each_phrase_has_its_chip() {
+    let asked = |claim| STUDY.ask(&format!("My draft says {claim}. How many subjects had nausea, by arm?"));
+    assert!(asked(1).answer.unwrap().ends_with("Your figure of 1 **agrees** with the number of subjects."));
+    let response = asked(7);
+    assert!(response.answer.unwrap().ends_with("Your figure of 7 **does not agree** with this."));
+    let marked = response.read_as.iter().filter(|own| own.is_set_aside || own.chip.is_some());
+    let marked: Vec<_> =
+        marked.map(|own| (own.text.as_str(), own.chip.map(|chip| response.understood_as[chip].kind))).collect();
+    let chips = [ChipKind::Measure, ChipKind::Condition, ChipKind::Grouping].map(Some);
+    assert_eq!(marked, [("My draft says 7.", None), ("How many", chips[0]), ("nausea", chips[1]), ("arm", chips[2])]);
 }

@@ -47,8 +47,9 @@ rules! { here;
         let unit = own.time_unit().or(own.unit.is_none().then_some(TimeUnit::Years))?;
         amount(here, A { unit: Some(U::Time(unit)), ..own.clone() })
     };
-
-    "ULN" [(Field field)] => Limit([Role::UpperLimit, Role::LowerLimit].into_iter().find(|role| field.plays(&[*role]))?);
+    "ULN" [(Field field)] => {
+        Limit([Role::UpperLimit, Role::LowerLimit].into_iter().find(|role| field.plays(&[*role]))?)
+    };
     "baseline" [[Baseline]] => Limit(Role::Baseline);
     "baseline value" [(Limit limit) [Records]] => Limit(*limit);
     "3 x ULN" not "3 baseline" [(Amount own) {Of Above} (Limit limit)] => {
@@ -59,7 +60,6 @@ rules! { here;
         need(own.unit == Some(U::Percent) && own.upper.is_none() && *limit != Role::Baseline)?;
         amount(here, A { number: own.number / 100.0, unit: Some(U::Multiple(*limit)), ..own.clone() })
     };
-
     "at least 3" [(Op op) {OrMore} (Amount own)] => compared(here, *op, own, false)?;
     "over 3" [(side @ Above Below) (Amount own)] =>
         compared(here, if side == W::Above { O::Greater } else { O::Less }, own, true)?;
@@ -76,13 +76,14 @@ rules! { here;
     };
     ">= ULN" [(Op op) (Limit limit)] =>
         compared(here, *op, &A { number: 1.0, unit: Some(U::Multiple(*limit)), ..A::default() }, true)?;
-
     "2 to 4 weeks" not "4 to 2" [(Amount first) [Dash To OnOrBefore] (Amount last)] => range(here, first, last)?;
     "between 2 and 4" [[Between] (Amount first) [And] (Amount last)] => range(here, first, last)?;
     "from 2 to 4" [[Between From] (Amount own)] => own.upper.map(|_| amount(here, own.clone()))?;
     "2 to 4 inclusive" [(Amount own) {Comma} [Inclusive]] => own.upper.map(|_| amount(here, own.clone()))?;
     "3 or 4" [(Amount first) (Join join) (Amount rest)] => {
-        need(first.is_bare() && !rest.is_comparison() && first.number < rest.number && *join != Some(Junction::Versus))?;
+        need(
+            first.is_bare() && !rest.is_comparison() && first.number < rest.number && *join != Some(Junction::Versus),
+        )?;
         let others = [vec![rest.number], rest.others.clone()].concat();
         amount(here, A { others, unit: rest.unit.clone(), ..first.clone() })
     };

@@ -70,6 +70,13 @@ fn of_its_records(own: &C, edit: impl Fn(&mut Kind) -> Option<()>) -> Option<Phr
     Some(Condition(said.standing(own.form)))
 }
 
+fn hinting(topic: Topic) -> impl Fn(&mut Kind) -> Option<()> {
+    move |kind| {
+        kind.hint.get_or_insert(topic);
+        Some(())
+    }
+}
+
 fn adding(traits: Traits) -> impl Fn(&mut Kind) -> Option<()> {
     move |kind| {
         kind.add(&traits, true);
@@ -96,11 +103,18 @@ rules! { here;
         need(word == W::With || records.every(|kind| !kind.is_tests() && !kind.is_implied()))?;
         owned(records, word, Form::Modifier)?
     };
-    "whose ALT was high" [[Whose] (Records records)] => having(records, None, Form::Modifier).filter(|_| records.every(|kind| !kind.is_bare()))?;
+    "whose ALT was high" [[Whose] (Records records)] => {
+        having(records, None, Form::Modifier).filter(|_| records.every(|kind| !kind.is_bare()))?
+    };
     "who gained 3 kg" [[That] (Records records)] => {
-        let is_verb = |kind: &Kind| kind.says(|one| matches!(one, T::Change(_) | T::Shift)) || kind.is_implied() && kind.noun.is_none();
-        let is_term = records.one().is_some_and(|kind| kind.term().is_some() && kind.traits.is_empty() && !kind.is_drug() && !kind.is_closed);
-        let made = having(records, is_term.then_some(Topic::Events), Form::Modifier).filter(|_| is_term || records.every(is_verb))?;
+        let is_verb = |kind: &Kind| {
+            kind.says(|one| matches!(one, T::Change(_) | T::Shift)) || kind.is_implied() && kind.noun.is_none()
+        };
+        let is_term = records
+            .one()
+            .is_some_and(|kind| kind.term().is_some() && kind.traits.is_empty() && !kind.is_drug() && !kind.is_closed);
+        let made = having(records, is_term.then_some(Topic::Events), Form::Modifier)
+            .filter(|_| is_term || records.every(is_verb))?;
         made.phrase.costing(made.cost + 2 * i32::from(is_term))
     };
     "was rash the only AE" [[Be] (Records records) (Records other)] => {
@@ -108,7 +122,9 @@ rules! { here;
         let own = other.one()?;
         if own.quantifier == Some(Quantifier::Only) && own.is_bare() {
             kind.take_in(own, false, here.catalog)?;
-        } else if own.pick.is_some() && own.name.is_none() || own.quantifier == Some(Quantifier::Only) && own.term().is_some_and(|term| term.is_class) {
+        } else if own.pick.is_some() && own.name.is_none()
+            || own.quantifier == Some(Quantifier::Only) && own.term().is_some_and(|term| term.is_class)
+        {
             kind = own.clone();
             kind.add_predicate(&Tree::One(T::Named(records.clone().into())));
         } else {
@@ -118,14 +134,18 @@ rules! { here;
         having(&Tree::One(kind), Some(Topic::Events), Form::Verb)?
     };
     "was rash reported" [[Be] (Records records) [Occurred]] => having(records, Some(Topic::Events), Form::Verb)?;
-    "was the ALT high" [[Be] (Records records)] =>
-        having(records, None, Form::Verb).filter(|_| records.every(|kind| !kind.traits.is_empty())).map(|made| made.phrase.costing(made.cost + 1))?;
+    "was the ALT high" [[Be] (Records records)] => {
+        having(records, None, Form::Verb)
+            .filter(|_| records.every(|kind| !kind.traits.is_empty()))
+            .map(|made| made.phrase.costing(made.cost + 1))?
+    };
     "subjects are smokers" [(Subjects _) [Be] (Records records)] => {
         let term = records.one()?.term().filter(|term| term.found.is_empty() && term.containing.is_empty())?;
         Slot(S::Absent(format!("This study does not record who is \"{}\".", term.name)))
     };
     "it was not in their history" [[It] {Be} [Not] {In Of As} (Records records)] => {
-        let same = records.edited(|kind| need(kind.home.is_some() && kind.name.replace(crate::phrase::Name::Same).is_none()))?;
+        let same = records
+            .edited(|kind| need(kind.home.is_some() && kind.name.replace(crate::phrase::Name::Same).is_none()))?;
         no(having(&same, None, Form::Verb)?)?
     };
     "no rash" [(word @ No Not Never) {Had Have Of} (Records records)] => {
@@ -140,27 +160,35 @@ rules! { here;
         let Records(records) = super::records::with_traits(here, records, traits, false)? else { return None };
         no(having(&records, None, Form::Bare)?)?
     };
-
     "died" [(State said)] => Condition(Tree::One(said.clone()).standing(Form::Verb));
-    "were women" [[Be] {Also Still} (Subjects who)] => (!who.described.is_empty()).then(|| Condition(who.whole().standing(Form::Verb)))?;
+    "were women" [[Be] {Also Still} (Subjects who)] => {
+        (!who.described.is_empty()).then(|| Condition(who.whole().standing(Form::Verb)))?
+    };
     "were on placebo" [[Be Have Had] {Also} (Condition own)] => Condition(own.said.clone().standing(Form::Verb));
     "with age over 65" [[With Whose On At From Of] (Condition own)] => {
         need(own.form == Form::Bare || own.form == Form::Verb && !has_records(&own.said))?;
         Condition(own.said.clone().standing(Form::Modifier))
     };
-    "who had rash" [[That] {Also} (Condition own)] => (own.form == Form::Verb).then(|| Condition(own.said.clone().standing(Form::Modifier)))?;
+    "who had rash" [[That] {Also} (Condition own)] => {
+        (own.form == Form::Verb).then(|| Condition(own.said.clone().standing(Form::Modifier)))?
+    };
     "women at baseline" [(Condition own) {At In} [Baseline]] => own.said.describes().then(|| Condition(own.clone()))?;
-    "baseline age over 65" [[Baseline] (Condition own)] => (own.form == Form::Bare && own.said.describes()).then(|| Condition(own.clone()))?;
+    "baseline age over 65" [[Baseline] (Condition own)] => {
+        (own.form == Form::Bare && own.said.describes()).then(|| Condition(own.clone()))?
+    };
     "completed with no rash" [(Condition verb) (Condition own)] => {
         need(verb.form == Form::Verb && own.form == Form::Modifier && !own.said.describes() && !verb.said.describes())?;
-        Condition(Tree::Joined(Junction::Both, vec![verb.said.clone(), own.said.clone()]).standing(Form::Verb)).costing(!own.said.is_negated())
+        Condition(Tree::Joined(Junction::Both, vec![verb.said.clone(), own.said.clone()]).standing(Form::Verb))
+            .costing(!own.said.is_negated())
     };
-
     "did not complete" [[Not Never] (Condition own)] => {
         // "Did not have no rash" is a slip for one denial, as often as not.
         need(!own.said.is_negated() || !has_records(&own.said))?;
-        let has = |kind: &mut Kind| Some(kind.hint = kind.hint.or(Some(Topic::Events)));
-        let Condition(own) = of_its_records(own, has).filter(|_| own.form == Form::Verb).unwrap_or(Condition(own.clone())) else { return None };
+                let Condition(own) =
+            of_its_records(own, hinting(Topic::Events)).filter(|_| own.form == Form::Verb).unwrap_or(Condition(own.clone()))
+        else {
+            return None;
+        };
         denied(&own, own.form)
     };
     "non-white" [[Non] (Condition own)] => own.said.one().map(|_| denied(own, own.form))?;
@@ -168,22 +196,35 @@ rules! { here;
         need(matches!(own.form, Form::Verb | Form::Bare))?;
         denied(own, Form::Modifier)
     };
-    "neither died nor completed" [[Neither] (Condition own)] => (own.said.junction() == Some(Junction::Or)).then(|| denied(own, own.form))?;
+    "neither died nor completed" [[Neither] (Condition own)] => {
+        (own.said.junction() == Some(Junction::Or)).then(|| denied(own, own.form))?
+    };
     "both died and had rash" [[Both Either Also] (Condition own)] => Condition(own.clone());
-    "only had rash" [[Only] (Condition own)] => of_its_records(own, |kind| need(kind.quantifier.replace(Quantifier::Only).is_none()))?;
-    "still have rash" [[Still] (Condition own)] => match has_records(&own.said) {
-        true => of_its_records(own, |kind| if kind.is_tested() { Some(()) } else { adding(of_quality(here, Quality::Ongoing))(kind) })?,
-        false => Condition(own.clone()),
+    "only had rash" [[Only] (Condition own)] => {
+        of_its_records(own, |kind| need(kind.quantifier.replace(Quantifier::Only).is_none()))?
+    };
+    "still have rash" [[Still] (Condition own)] => {
+        match has_records(&own.said) {
+            true => of_its_records(own, |kind| {
+                if kind.is_tested() { Some(()) } else { adding(of_quality(here, Quality::Ongoing))(kind) }
+            })?,
+            false => Condition(own.clone()),
+        }
     };
     "later had rash" [(Trait traits) {Comma} (Condition own)] => {
-        let is_adverb = |one: &T| matches!(one, T::Later | T::New) || [Quality::AnyTime, Quality::BeforeTreatment].iter().any(|own| one.is(*own));
+        let is_adverb = |one: &T| {
+            matches!(one, T::Later | T::New)
+                || [Quality::AnyTime, Quality::BeforeTreatment].iter().any(|own| one.is(*own))
+        };
         need(is_adverb(traits.one()?) && own.form == Form::Verb)?;
         match has_records(&own.said) {
             true => of_its_records(own, adding(traits.clone()))?,
             false => Condition(own.clone()),
         }
     };
-    "went on to have rash" [[Then] [To] (Condition own)] => of_its_records(own, adding(Tree::One(T::Later))).unwrap_or(Condition(own.clone()));
+    "went on to have rash" [[Then] [To] (Condition own)] => {
+        of_its_records(own, adding(Tree::One(T::Later))).unwrap_or(Condition(own.clone()))
+    };
     "were hospitalised" [(Slot slot)] => {
         let S::Predicate(traits) = slot else { return None };
         need(traits.every(|one| matches!(one, T::Filter(homes, _) if !homes.is_empty())))?;
@@ -194,11 +235,17 @@ rules! { here;
         if traits.is_negated() { no(made)? } else { made }.phrase.costing(crate::weights::IMPLIED_RECORDS)
     };
     "ileal disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
-    "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?;
+    "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => {
+        (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?
+    };
     "started with a normal ALT" [[Onset] {Of Study} [With At] (Records records)] => {
         let mut first = records.clone();
         let kind = first.leaves_mut().into_iter().next().filter(|kind| kind.is_tested())?;
-        let result = kind.traits.iter().position(|own| own.any(T::is_result)).filter(|_| !kind.says(|one| one.is(Quality::Baseline)));
+        let result = kind
+            .traits
+            .iter()
+            .position(|own| own.any(T::is_result))
+            .filter(|_| !kind.says(|one| one.is(Quality::Baseline)));
         result.into_iter().for_each(|place| kind.traits.insert(place, T::quality(Quality::Baseline)));
         having(&first, None, Form::Verb)?
     };
@@ -207,16 +254,26 @@ rules! { here;
         let home = here.catalog.dataset(earlier.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
         (is_sponsors(own) && home.topic() == Topic::History).then(|| Condition(own.clone()))?
     };
-    "previous chemotherapy" [(Trait earlier) (Condition own)] => (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?;
-    "raise the limit to 5" [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => Amount(amount.clone());
+    "previous chemotherapy" [(Trait earlier) (Condition own)] => {
+        (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?
+    };
+    "raise the limit to 5"
+    [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => {
+        Amount(amount.clone())
+    };
     "took warfarin or digoxin but not both" [(word @ Took Had) (Condition own)] => {
         need(own.form == Form::Bare && own.said.junction() == Some(Junction::Both))?;
         let hint = if word == W::Took { Topic::Medications } else { Topic::Events };
-        let Condition(own) = of_its_records(own, |kind| Some(kind.hint = kind.hint.or(Some(hint))))? else { return None };
+        let Condition(own) = of_its_records(own, hinting(hint))? else {
+            return None;
+        };
         Condition(own.said.standing(Form::Verb)).costing(1)
     };
     "none of their AEs resolved" [[No] [Of] {A} (Records records)] => {
-        let mut kind = records.one().filter(|kind| kind.noun.is_some() && kind.quantifier.is_none() && kind.count.is_none())?.clone();
+        let mut kind = records
+            .one()
+            .filter(|kind| kind.noun.is_some() && kind.quantifier.is_none() && kind.count.is_none())?
+            .clone();
         let last = kind.traits.pop().filter(|_| !kind.is_bare() || kind.home.is_some())?;
         kind.predicate = 0;
         let (all, some) = (Tree::One(Said::Has(Tree::One(kind))), Tree::One(Said::Has(records.clone())));
@@ -224,10 +281,13 @@ rules! { here;
         Condition(Tree::Joined(Junction::Both, vec![all, some.negated()]).standing(Form::Verb)).costing(-1)
     };
     "not every AE was related" [[Not] (Records records)] => {
-        let mut kind = records.one().filter(|kind| kind.quantifier == Some(Quantifier::Every) && kind.predicate == 1)?.clone();
+        let mut kind =
+            records.one().filter(|kind| kind.quantifier == Some(Quantifier::Every) && kind.predicate == 1)?.clone();
         *kind.traits.last_mut()? = kind.traits.last()?.negated();
         kind.quantifier = None;
         having(&Tree::One(kind), None, Form::Verb)?.phrase.costing(-1)
     };
-    "did not have no rash" [[Not Never] (Condition own)] => (own.said.is_negated() && has_records(&own.said) && own.form == Form::Verb).then(|| Condition(own.clone()))?;
+    "did not have no rash" [[Not Never] (Condition own)] => {
+        (own.said.is_negated() && has_records(&own.said) && own.form == Form::Verb).then(|| Condition(own.clone()))?
+    };
 }

@@ -125,9 +125,13 @@ fn of_its_own(here: &Here, field: &Attribute, traits: &Traits) -> Option<Phrase>
 }
 
 rules! { here;
-    "age over 65" not "site over 65" [(Field field) {Of Be Had With In At For Stop} (Amount amount)] => measured(here, field, amount)?;
-    "at least grade 3" [(Op op) (Field field) {Of} (Amount amount)] =>
-        measured(here, field, &A { op: Some(*op).filter(|_| amount.is_exact()), ..amount.clone() }).filter(|_| amount.is_exact())?;
+    "age over 65" not "site over 65" [(Field field) {Of Be Had With In At For Stop} (Amount amount)] => {
+        measured(here, field, amount)?
+    };
+    "at least grade 3" [(Op op) (Field field) {Of} (Amount amount)] => {
+        measured(here, field, &A { op: Some(*op).filter(|_| amount.is_exact()), ..amount.clone() })
+            .filter(|_| amount.is_exact())?
+    };
     "above grade 2" [(side @ Above Below) (Field field) {Of} (Amount amount)] => {
         need(amount.is_exact())?;
         measured(here, field, &A { op: Some(if side == W::Above { O::Greater } else { O::Less }), ..amount.clone() })?
@@ -146,7 +150,11 @@ rules! { here;
         let field = again(here, crate::logic::tested_field(last)?, &[]);
         let Condition(other) = measured(here, &field, amount)? else { return None };
         let (junction, mut parts) = match &own.said {
-            Tree::Joined(junction, parts) if join.is_none_or(|join| join == *junction || *junction == crate::phrase::Junction::List) => (*junction, parts.clone()),
+            Tree::Joined(junction, parts)
+                if join.is_none_or(|join| join == *junction || *junction == crate::phrase::Junction::List) =>
+            {
+                (*junction, parts.clone())
+            }
             Tree::One(_) => (super::joins::of_conditions(*join, &own.said, &other.said)?, vec![own.said.clone()]),
             _ => return None,
         };
@@ -164,33 +172,38 @@ rules! { here;
         let each = checks.iter().map(|check| checked(here, field, check.clone()));
         tested(here, field, Logic::all(each.collect::<Option<_>>()?))?
     };
-
     "over 65" not "over 2" [(Amount amount)] => {
         let age = of_subject(here, Role::Age);
         let youngest = age.column(here.catalog).and_then(|age| age.range).map_or(ADULT, |(least, _)| least);
         let is_likely = amount.number <= OLDEST && (amount.number >= ADULT || youngest < ADULT);
-        need(is_likely && amount.is_comparison() && amount.unit.is_none() || amount.time_unit() == Some(TimeUnit::Years))?;
+        need(
+            is_likely && amount.is_comparison() && amount.unit.is_none() || amount.time_unit() == Some(TimeUnit::Years),
+        )?;
         measured(here, &age, amount)?.costing(if amount.unit.is_some() { 1 } else { 2 })
     };
     "under 60 kg" [(Amount amount)] => {
         need(amount.unit == Some(U::Measure("kg".to_owned())) && amount.is_comparison())?;
         measured(here, &of_subject(here, Role::Weight), amount)?.costing(3)
     };
-
     "hospitalised" not "severity" [(Field field)] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "hospitalised = Y" [(Field field) {Be Of As Stop} [Yes]] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "prior chemotherapy Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
         let Condition(yes) = tested(here, field, checked(here, field, Check::Yes)?)? else { return None };
         Condition(yes.said.joined(crate::phrase::Junction::Versus, &yes.said.negated())?.standing(Form::Bare))
     };
-    "hospitalised != Y" [(Field field) {Be} [Not] [Yes]] => tested(here, field, checked(here, field, Check::Yes)?.negated())?;
-    "hospitalised = N" [(Field field) [Be Of As Stop] [False]] => tested(here, field, checked(here, field, Check::Yes)?.negated())?;
-    "causality missing" [(Field field) {Be Of Records} [Missing]] => tested(here, field, checked(here, field, Check::Missing)?)?;
+    "hospitalised != Y" [(Field field) {Be} [Not] [Yes]] => {
+        tested(here, field, checked(here, field, Check::Yes)?.negated())?
+    };
+    "hospitalised = N" [(Field field) [Be Of As Stop] [False]] => {
+        tested(here, field, checked(here, field, Check::Yes)?.negated())?
+    };
+    "causality missing" [(Field field) {Be Of Records} [Missing]] => {
+        tested(here, field, checked(here, field, Check::Missing)?)?
+    };
     "no causality" not "no arm" [(word @ Missing No) (Field field)] => {
         need(word == W::Missing || !field.is_flag(here.catalog) && !field.is_arm())?;
         tested(here, field, checked(here, field, Check::Missing)?)?.costing(i32::from(word == W::No))
     };
-
     "sex is female" [(Field field) {Of Be As In Stop} (Condition own)] => on_basis(field, own)?;
     "placebo arm" [(Condition own) {As} (Field field)] => on_basis(field, own)?;
     "outcome of resolved" [(Field field) {Of Be As In With Stop} (Trait traits)] => of_its_own(here, field, traits)?;
@@ -198,7 +211,6 @@ rules! { here;
         need(!field.plays(&[Role::Visit, Role::StartDay]))?;
         of_its_own(here, field, traits)?
     };
-
     "baseline age" [[Baseline] (Field field)] => field.place.is_subject().then(|| Field(field.clone()))?;
     "age at baseline" [(Field field) {At In} [Baseline]] => field.place.is_subject().then(|| Field(field.clone()))?;
     "causality assessment" [(Field field) [Records Status]] => Field(field.clone());
@@ -208,8 +220,14 @@ rules! { here;
         need(own == field.place.field && factor == 1.0 && field.is_numeric(here.catalog))?;
         Field(field.clone())
     };
-    "subject age" [[Subjects Study] (Field field)] => field.place.is_subject().then(|| Field(field.clone()).costing(1))?;
-    "causality to study drug" [(Field field) [To With Of On] [Treatment]] => (matches!(field.place.field, F::Column(_)) || field.plays(&[Role::Causality, Role::Action, Role::TreatmentDays, Role::CumulativeDose, Role::Dose])).then(|| Field(field.clone()))?;
+    "subject age" [[Subjects Study] (Field field)] => {
+        field.place.is_subject().then(|| Field(field.clone()).costing(1))?
+    };
+    "causality to study drug" [(Field field) [To With Of On] [Treatment]] => {
+        (matches!(field.place.field, F::Column(_))
+            || field.plays(&[Role::Causality, Role::Action, Role::TreatmentDays, Role::CumulativeDose, Role::Dose]))
+        .then(|| Field(field.clone()))?
+    };
     "planned arm" [(word @ Planned Randomized Actual) (Field field)] => {
         need(field.place.field == F::Arm)?;
         Field(of_subject(here, if word == W::Actual { Role::ActualArm } else { Role::PlannedArm }))
@@ -235,20 +253,27 @@ rules! { here;
         (field.plays(&[Role::Site]) && own.said.field().is_some_and(is_place)).then(|| Condition(own.clone()))?
     };
     "50 mg arm" [(Amount dose) (Field field)] => {
-        let Some(U::Measure(unit)) = dose.unit.as_ref().filter(|_| dose.is_exact() && field.is_arm()) else { return None };
+        let Some(U::Measure(unit)) = dose.unit.as_ref().filter(|_| dose.is_exact() && field.is_arm()) else {
+            return None;
+        };
         Slot(crate::phrase::Slot::Absent(format!("This study has no {} {unit} arm.", dose.number)))
     };
     "those terms" [[Those] (Field field)] => Field(field.clone()).costing(1);
-    "arm by arm" [(Field field) [By] (Field same)] => (field.place == same.place).then(|| Grouping(vec![crate::phrase::Split::Field(field.clone())]))?;
+    "arm by arm" [(Field field) [By] (Field same)] => {
+        (field.place == same.place).then(|| Grouping(vec![crate::phrase::Split::Field(field.clone())]))?
+    };
     "BMI not between 25 and 30" [(Field field) {Be} [Not Except] (Amount amount)] => {
-        let (own, factor) = in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
+        let (own, factor) =
+            in_unit(here, field, amount).filter(|_| field.is_numeric(here.catalog) && amount.upper.is_some())?;
         tested(here, field, amount.tests(&own, factor, O::Equal, |test| test).negated())?
     };
     "race other than white" [(Field field) {Be} [Except Not] (Condition own)] => {
         let Condition(own) = on_basis(field, own)? else { return None };
         Condition(own.said.negated().standing(Form::Bare))
     };
-    "those under 18" [[Those Them] {With} (Amount amount)] => (amount.is_comparison() && !amount.means_any()).then(|| Amount(amount.clone()).costing(1))?;
+    "those under 18" [[Those Them] {With} (Amount amount)] => {
+        (amount.is_comparison() && !amount.means_any()).then(|| Amount(amount.clone()).costing(1))?
+    };
     "25 <= BMI < 30" [(Amount least) (Op op) (Field field) (Amount most)] => {
         need(least.is_bare() && !op.is_upward() && !most.op?.is_upward() && most.bound.is_none())?;
         measured(here, field, &A { bound: Some((op.mirrored(), least.number)), ..most.clone() })?

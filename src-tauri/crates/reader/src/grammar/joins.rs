@@ -42,7 +42,7 @@ pub fn pooled(arms: &C) -> Option<Phrase> {
         .into_iter()
         .map(|said| if let Said::Arms(named, _) = said { Some(named.clone()) } else { None });
     let named = each.collect::<Option<Vec<_>>>()?.concat();
-    (named.len() > 1).then(|| Slot(crate::phrase::Slot::Pooled(named)))
+    (named.len() > 1).then_some(Slot(crate::phrase::Slot::Pooled(named)))
 }
 
 /// A member that lacks a matter of which its neighbour speaks was probably meant to share it.
@@ -95,38 +95,60 @@ rules! { here;
         _ => None,
     });
     ", or" [[Comma] (Join join)] => join.map(|_| Join(*join))?;
-    "and also" [(Join join) {Comma} [Also]] => matches!(join, Some(Junction::And | Junction::Both)).then_some(Join(Some(Junction::Both)))?;
+    "and also" [(Join join) {Comma} [Also]] => {
+        matches!(join, Some(Junction::And | Junction::Both)).then_some(Join(Some(Junction::Both)))?
+    };
     "and," [(Join join) [Comma]] => join.map(|_| Join(*join))?;
-
     "rash or nausea" [(Records first) (Join join) (Records rest)] => {
         let is_named = |kind: &Kind| kind.name.is_some() || kind.noun.is_some();
         let (last, next) = (first.leaves().pop()?, rest.leaves()[0]);
-        need(is_named(last) && is_named(next) || last.is_implied() && is_named(next) && *join == Some(Junction::Or) || is_named(last) && *join == Some(Junction::Or))?;
+        need(
+            is_named(last) && is_named(next)
+                || last.is_implied() && is_named(next) && *join == Some(Junction::Or)
+                || is_named(last) && *join == Some(Junction::Or),
+        )?;
         need(join.is_some() || next.name.is_some() && last.name.is_some() || rest.junction().is_some())?;
         let (records, cost) = joined(first, *join, rest)?;
         Records(records).costing(cost + i32::from(unevenness(last, next)))
     };
-    "serious or severe" not "serious or after day 30" [(Trait first) (Join join) {That Be Had Occurred With Of} (Trait rest)] => {
+    "serious or severe" not "serious or after day 30"
+    [(Trait first) (Join join) {That Be Had Occurred With Of} (Trait rest)] => {
         let is_timed = |traits: &Tree<T>| traits.any(T::is_timing);
         need(matches!(join, Some(Junction::And | Junction::Both) | None) || is_timed(first) == is_timed(rest))?;
-        let is_visit = |traits: &Tree<T>| traits.every(|one| matches!(one, T::Time(crate::phrase::When::At(_), _)) || one.is(sage_plan::Quality::Baseline));
+        let is_visit = |traits: &Tree<T>| {
+            traits.every(|one| {
+                matches!(one, T::Time(crate::phrase::When::At(_), _)) || one.is(sage_plan::Quality::Baseline)
+            })
+        };
         need(!is_visit(first) || !is_visit(rest) || rest.is_negated())?;
         // In "related, moderate or severe", the comma does not take the "or" of another field's values.
         let is_values = rest.every(|one| one.valued().is_some() && one.valued() == rest.leaves()[0].valued());
-        let is_apart = join.is_none() && is_values && rest.junction().is_some() && first.every(|one| one.valued() != rest.leaves()[0].valued());
+        let is_apart = join.is_none()
+            && is_values
+            && rest.junction().is_some()
+            && first.every(|one| one.valued() != rest.leaves()[0].valued());
         let (traits, cost) = joined(first, if is_apart { Some(Junction::And) } else { *join }, rest)?;
         Trait(traits).costing(cost)
     };
-    "lack of efficacy or death" [(Reason first) (Join join) {DueTo For Of} (Reason rest)] => Reason(joined(first, *join, rest)?.0).costing(if first.is_negated() { 0 } else { -crate::weights::REASON });
+    "lack of efficacy or death" [(Reason first) (Join join) {DueTo For Of} (Reason rest)] => {
+        Reason(joined(first, *join, rest)?.0).costing(if first.is_negated() { 0 } else { -crate::weights::REASON })
+    };
     "died or completed" [(Condition first) (Join join) (Condition rest)] => conditions(first, *join, rest)?;
     "died or rash" [(Condition first) (Join join) (Records records)] => {
-        need(join.is_some() && matches!(first.form, Form::Verb | Form::Modifier) && records.every(|kind| !kind.is_bare() || kind.is_closed))?;
+        need(
+            join.is_some()
+                && matches!(first.form, Form::Verb | Form::Modifier)
+                && records.every(|kind| !kind.is_bare() || kind.is_closed),
+        )?;
         let made = having(records, first_hint(&first.said), first.form)?;
         let Condition(rest) = made.phrase else { return None };
         conditions(first, *join, &rest)?.phrase.costing(made.cost + 2)
     };
     "rash or death" [(Records records) (Join join) (Condition rest)] => {
-        need(matches!(join, Some(Junction::Or | Junction::Both)) || *join == Some(Junction::And) && rest.said.is_negated())?;
+        need(
+            matches!(join, Some(Junction::Or | Junction::Both))
+                || *join == Some(Junction::And) && rest.said.is_negated(),
+        )?;
         let made = having(records, None, Form::Bare).filter(|_| records.every(|kind| !kind.is_bare()))?;
         let Condition(first) = made.phrase else { return None };
         conditions(&first, *join, rest)?.phrase.costing(made.cost + 1)
@@ -135,15 +157,19 @@ rules! { here;
         need(!first.described.is_empty() && !rest.described.is_empty())?;
         let (own, others) = (first.whole(), rest.whole());
         let junction = match of_conditions(*join, &own, &others)? {
-            Junction::Both => (first.has_noun && rest.has_noun && *join == Some(Junction::And)).then_some(Junction::List)?,
+            Junction::Both => {
+                (first.has_noun && rest.has_noun && *join == Some(Junction::And)).then_some(Junction::List)?
+            }
             other => other,
         };
         let is_uneven = first.described.len() != rest.described.len() && others.junction() != Some(junction);
         let said = own.joined(junction, &others)?.standing(Form::Bare);
-        Subjects(Who { described: vec![said], has_noun: first.has_noun || rest.has_noun, ..Who::default() }).costing(is_uneven)
+        Subjects(Who { described: vec![said], has_noun: first.has_noun || rest.has_noun, ..Who::default() })
+            .costing(is_uneven)
     };
-
-    "mean and SD" [(Statistics first) {Comma And Or With} (Statistics rest)] => Statistics([first.clone(), rest.clone()].concat());
+    "mean and SD" [(Statistics first) {Comma And Or With} (Statistics rest)] => {
+        Statistics([first.clone(), rest.clone()].concat())
+    };
     "mean and maximum" [(Statistics first) [Comma And Or] {And} (word @ Highest Lowest)] =>
         Statistics([first.clone(), vec![if word == W::Highest { Statistic::Max } else { Statistic::Min }]].concat());
     "minimum and maximum" [(first @ Highest Lowest) {Comma And Or Dash} (second @ Highest Lowest)] =>

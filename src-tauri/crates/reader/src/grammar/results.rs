@@ -18,7 +18,13 @@ fn by(change: &C, amount: &A) -> Option<Phrase> {
 }
 
 rules! { here;
-    "over 120" [(Amount amount)] => Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) { 3 } else { 2 * i32::from(amount.is_bare()) });
+    "over 120" [(Amount amount)] => {
+        Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) {
+            3
+        } else {
+            2 * i32::from(amount.is_bare())
+        })
+    };
     "to over 120" [[To] (Amount amount)] => level(amount);
     "mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
     "higher than creatinine" [(Op op) (Records other)] => {
@@ -27,18 +33,34 @@ rules! { here;
     };
     "higher than at week 4" [(Op op) (Trait time)] => {
         need(matches!(time.one()?, T::Time(When::At(_), _)) || time.one()?.is(sage_plan::Quality::Baseline))?;
-        Trait(Tree::One(T::Against(*op, crate::phrase::Kind { traits: vec![time.clone()], ..Default::default() }.into()))).costing(1)
+        Trait(Tree::One(T::Against(
+            *op,
+            crate::phrase::Kind { traits: vec![time.clone()], ..Default::default() }.into(),
+        )))
+        .costing(1)
     };
-
-    "increase" [(word @ Change Increase Decrease)] =>
-        Change(C { sign: [(W::Increase, 1.0), (W::Decrease, -1.0)].into_iter().find(|own| own.0 == word).map(|own| own.1), ..C::default() });
-    "percent change" [(Field field)] => field.plays(&[Role::PercentChange]).then(|| Change(C { is_percent: true, ..C::default() }))?;
-    "percent decrease" [[Percent] (Change change)] => change.amount.is_none().then(|| Change(C { is_percent: true, ..change.clone() }))?;
+    "increase" [(word @ Change Increase Decrease)] => {
+        Change(C {
+            sign: [(W::Increase, 1.0), (W::Decrease, -1.0)].into_iter().find(|own| own.0 == word).map(|own| own.1),
+            ..C::default()
+        })
+    };
+    "percent change" [(Field field)] => {
+        field.plays(&[Role::PercentChange]).then(|| Change(C { is_percent: true, ..C::default() }))?
+    };
+    "percent decrease" [[Percent] (Change change)] => {
+        change.amount.is_none().then(|| Change(C { is_percent: true, ..change.clone() }))?
+    };
     "increase from baseline" [(Change own) (Change more)] => {
         need(own.sign.is_none() || more.sign.is_none())?;
         need(own.amount.is_none() || more.amount.is_none())?;
         let (sign, is_percent) = (own.sign.or(more.sign), own.is_percent || more.is_percent);
-        Change(C { sign, is_percent, amount: own.amount.clone().or(more.amount.clone()), from: own.from.clone().or(more.from.clone()) })
+        Change(C {
+            sign,
+            is_percent,
+            amount: own.amount.clone().or(more.amount.clone()),
+            from: own.from.clone().or(more.from.clone()),
+        })
     };
     "rose by over 20%" [(Change change) [By Of Be] (Amount amount)] => by(change, amount)?.costing(-1);
     "rose at least 20%" not "fell below 50" [(Change change) (Amount amount)] => {
@@ -47,7 +69,9 @@ rules! { here;
         by(change, amount)?
     };
     "by 20%" [[By] (Amount amount)] => by(&C::default(), amount)?.costing(1);
-    "20% increase" [(Amount amount) (Change change)] => if amount.means_any() && amount.unit.is_none() { Change(change.clone()) } else { by(change, amount)? };
+    "20% increase" [(Amount amount) (Change change)] => {
+        if amount.means_any() && amount.unit.is_none() { Change(change.clone()) } else { by(change, amount)? }
+    };
     "20% above baseline" [(Amount amount) (side @ Above Below) [Baseline]] => {
         need(amount.unit != Some(U::Times))?;
         by(&C { sign: Some(if side == W::Above { 1.0 } else { -1.0 }), ..C::default() }, amount)?
@@ -58,25 +82,36 @@ rules! { here;
         Change(C { from: Some(from.clone().into()), ..C::default() }).costing(1)
     };
     "to standing" [[To] (Trait to)] => to.one()?.plays(&[Role::TimePoint, Role::Position]).then(|| Trait(to.clone()))?;
-    "to high" [[To] (Trait to)] => to.every(|one| matches!(one, T::Side(_)) || one.plays(&[Role::Grade])).then(|| Trait(to.clone()).costing(1))?;
-
+    "to high" [[To] (Trait to)] => {
+        to.every(|one| matches!(one, T::Side(_)) || one.plays(&[Role::Grade])).then(|| Trait(to.clone()).costing(1))?
+    };
     "shift" [[Shift]] => Trait(Tree::One(T::Shift));
     "normal to high" [(Trait from) [To] (Trait to)] => {
         let is_range = from.every(|one| one.plays(&[Role::Grade])) && to.every(|one| one.plays(&[Role::Grade]));
         let is_plain = from.every(|one| matches!(one, T::Level(amount) if amount.is_exact()));
         need(from.every(T::is_result) && to.every(T::is_result) && !is_plain)?;
-        Trait(Tree::Joined(Junction::And, vec![Tree::One(T::AtBaseline(from.clone().into())), to.clone()])).costing(is_range)
+        Trait(Tree::Joined(Junction::And, vec![Tree::One(T::AtBaseline(from.clone().into())), to.clone()]))
+            .costing(is_range)
     };
     "from normal" [[From] (Trait from)] => {
         let is_shift = from.any(|one| matches!(one, T::AtBaseline(_)));
         need(is_shift || from.every(|one| matches!(one, T::Side(_) | T::Level(_)) || one.plays(&[Role::Grade])))?;
         Trait(from.clone()).costing(!is_shift)
     };
-    "fold rise" [[Times] (Change change)] => (change.sign != Some(-1.0) && change.amount.is_none()).then_some(Trait(Tree::One(T::Unit(U::Times))))?;
+    "fold rise" [[Times] (Change change)] => {
+        (change.sign != Some(-1.0) && change.amount.is_none()).then_some(Trait(Tree::One(T::Unit(U::Times))))?
+    };
     "gained or lost" [(Change first) [Or] (Change second)] => {
         need(first.sign? != second.sign? && first.amount.is_none())?;
         let each = [first.sign, second.sign].map(|sign| Tree::One(T::Change(C { sign, ..second.clone() })));
-        Trait(if second.amount.is_some() { Tree::Joined(Junction::Or, each.into()) } else { Tree::One(T::Change(C { sign: None, ..second.clone() })) }).costing(-2)
+        Trait(if second.amount.is_some() {
+            Tree::Joined(Junction::Or, each.into())
+        } else {
+            Tree::One(T::Change(C { sign: None, ..second.clone() }))
+        })
+        .costing(-2)
     };
-    "above it" [(side @ Above Below) [It]] => Trait(Tree::One(T::Side(if side == W::Above { sage_plan::Side::High } else { sage_plan::Side::Low })));
+    "above it" [(side @ Above Below) [It]] => {
+        Trait(Tree::One(T::Side(if side == W::Above { sage_plan::Side::High } else { sage_plan::Side::Low })))
+    };
 }

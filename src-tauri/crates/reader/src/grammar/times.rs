@@ -82,9 +82,10 @@ rules! { here;
         let next = own.last()?.renumbered(*number)?;
         Moments([own.clone(), vec![next]].concat())
     };
-    "week 4 and at week 12" [(Moments own) (Join _) {At On} (Moments more)] => Moments([own.clone(), more.clone()].concat());
+    "week 4 and at week 12" [(Moments own) (Join _) {At On} (Moments more)] => {
+        Moments([own.clone(), more.clone()].concat())
+    };
     "week 4 visit" [(Moments own) [Visits]] => Moments(own.clone());
-
     "week 4" not "baseline" [(Moments own)] => {
         need(*own != [Moment::baseline()])?;
         Time(When::At(own.clone()))
@@ -117,20 +118,23 @@ rules! { here;
     };
     "week 4 or later" [(Moments own) (side @ OrMore OrLess)] =>
         compare(if side == W::OrMore { O::AtLeast } else { O::AtMost }, own, false)?;
-    "week 4 to week 12" [(Moments first) [To Dash OnOrBefore] (Moments last)] => Time(When::Between(one(first)?, one(last)?));
+    "week 4 to week 12" [(Moments first) [To Dash OnOrBefore] (Moments last)] => {
+        Time(When::Between(one(first)?, one(last)?))
+    };
     "between weeks 4 and 12" [[Between] (Moments own)] => {
         let [first, last] = own.as_slice() else { return None };
         Time(When::Between(first.clone(), last.clone()))
     };
-    "from week 4 to week 12" [[From OnOrAfter Between Above Within] (Time when)] =>
-        matches!(when, When::Between(..) | When::Days(_) | When::Compare { op: O::AtLeast, .. }).then(|| Time(when.clone()))?;
+    "from week 4 to week 12" [[From OnOrAfter Between Above Within] (Time when)] => {
+        matches!(when, When::Between(..) | When::Days(_) | When::Compare { op: O::AtLeast, .. })
+            .then(|| Time(when.clone()))?
+    };
     "days 1 to 14 inclusive" [(Time when) {Comma} [Inclusive]] => Time(when.clone());
     "both weeks 4 and 12" [[Both] {At On} (Moments own)] => {
         need(own.len() > 1)?;
         let at = |moment: &Moment| Tree::One(T::Time(When::At(vec![moment.clone()]), Edge::Start));
         Trait(Tree::Joined(Junction::Both, own.iter().map(at).collect()))
     };
-
     "first 14 days" [[First] (Amount length)] => first_days(length)?;
     "first week" [[First] (Unit unit)] => first_days(&A { number: 1.0, unit: Some(unit.clone()), ..A::default() })?;
     "within 14 days" [[Within] (Amount length)] => first_days(length)?;
@@ -146,7 +150,6 @@ rules! { here;
         need(matches!(when, When::Days(_)) && traits.one()?.is(Quality::OnTreatment))?;
         Time(when.clone())
     };
-
     "last dose" [(Field field)] => {
         let roles = [Role::FirstDose, Role::LastDose, Role::RandomizationDate, Role::DeathDate, Role::StudyExitDate];
         Anchor(From::Date(dated(here, roles.into_iter().find(|role| field.plays(&[*role]))?)))
@@ -156,19 +159,28 @@ rules! { here;
         Said::Ending(own) if own.way == Way::Died => Anchor(From::Date(Role::DeathDate)),
         _ => return None,
     };
-    "last dose of study drug" [(Anchor from) [Of] [Treatment]] => matches!(from, From::Date(_)).then(|| Anchor(from.clone()))?;
+    "last dose of study drug" [(Anchor from) [Of] [Treatment]] => {
+        matches!(from, From::Date(_)).then(|| Anchor(from.clone()))?
+    };
     "nausea" [(Records records)] => of_records(records, Edge::Start)?;
     "starting warfarin" [[Onset Took Had] {Of On Took} (Anchor from)] => Anchor(from.clone());
     "nausea began" [(Anchor from) {Be Had} [Onset Occurred]] => Anchor(from.clone());
     "the end of nausea" [[Ended Discontinued] {Of} (Records records)] => of_records(records, Edge::End)?;
     "nausea ended" [(Records records) {Be Had} [Ended]] => of_records(records, Edge::End)?;
-
-    "after the last dose" [(Order order) (Anchor from)] => match (from, order) {
-        (From::Date(Role::FirstDose), O::Greater) => Trait(T::quality(Quality::PostBaseline)),
-        (From::Date(Role::FirstDose), O::Less) => Trait(T::quality(Quality::BeforeTreatment)),
-        (From::Date(Role::FirstDose), _) => return Some(Time(When::Days(Check::Compare(*order, 1.0))).costing(if *order == O::AtMost { 8 } else { 0 })),
-        (From::Date(role), _) => Time(When::From(*role, Check::Compare(*order, 0.0))),
-        _ => relative(*order, None, from)?,
+    "after the last dose" [(Order order) (Anchor from)] => {
+        match (from, order) {
+            (From::Date(Role::FirstDose), O::Greater) => Trait(T::quality(Quality::PostBaseline)),
+            (From::Date(Role::FirstDose), O::Less) => Trait(T::quality(Quality::BeforeTreatment)),
+            (From::Date(Role::FirstDose), _) => {
+                return Some(Time(When::Days(Check::Compare(*order, 1.0))).costing(if *order == O::AtMost {
+                    8
+                } else {
+                    0
+                }));
+            }
+            (From::Date(role), _) => Time(When::From(*role, Check::Compare(*order, 0.0))),
+            _ => relative(*order, None, from)?,
+        }
     };
     "within 30 days of the last dose" [[Within] (Amount length) [Of From] (Anchor from)] => within(length, None, from)?;
     "within 7 days after nausea" [[Within In OnOrBefore] {First} (Amount length) (Order order) (Anchor from)] =>
@@ -192,8 +204,9 @@ rules! { here;
         need(records.every(|kind| !kind.is_implied() && !kind.is_tests()))?;
         Trait(Tree::One(T::During(records.clone().into())))
     };
-    "while taking study drug" [[While] {Be On Took Still Subjects} [Treatment Treated]] => Trait(T::quality(Quality::OnTreatment));
-
+    "while taking study drug" [[While] {Be On Took Still Subjects} [Treatment Treated]] => {
+        Trait(T::quality(Quality::OnTreatment))
+    };
     "2021" [(Number year)] => {
         need((1950.0..2100.0).contains(year) && year.fract() == 0.0)?;
         Dates([format!("{year}-01-01"), format!("{year}-12-31")])
@@ -204,9 +217,10 @@ rules! { here;
         dates([(*order, if matches!(order, O::Less | O::AtLeast) { first } else { last }.clone())]);
     "between 2020 and 2021" [[Between From] (Dates [first, _]) [And To OnOrBefore] (Dates [_, last])] =>
         dates([(O::AtLeast, first.clone()), (O::AtMost, last.clone())]);
-
     "in the first 14 days" [(Time when)] => Trait(Tree::One(T::Time(when.clone(), Edge::Start)));
-    "starting after day 30" [[Onset] {Be Of Occurred} (Trait traits)] => traits.every(T::is_timing).then(|| Trait(traits.clone()))?;
+    "starting after day 30" [[Onset] {Be Of Occurred} (Trait traits)] => {
+        traits.every(T::is_timing).then(|| Trait(traits.clone()))?
+    };
     "ended after the last dose" [[Ended] {Be} (Trait traits)] => Trait(traits.edited(|one| {
         let (T::Time(_, edge) | T::Relative { own: edge, .. }) = one else { return None };
         *edge = Edge::End;

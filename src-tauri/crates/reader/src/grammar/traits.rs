@@ -69,27 +69,36 @@ fn is_causality(one: &T) -> bool {
 rules! { here;
     "baseline" [[Baseline]] => Trait(T::quality(Quality::Baseline));
     "at baseline" [[At In On] (Trait traits)] => {
-        let is_setting = |one: &T| one.is_timing() || one.is(Quality::AnyPosition) || one.plays(&[Role::Position, Role::TimePoint]);
+        let is_setting =
+            |one: &T| one.is_timing() || one.is(Quality::AnyPosition) || one.plays(&[Role::Position, Role::TimePoint]);
         traits.every(is_setting).then(|| Trait(traits.clone()))?
     };
     "ongoing" [[Ongoing]] => Trait(of_quality(here, Quality::Ongoing));
-    "still ongoing" [[Still] (Trait traits)] =>
-        traits.every(|one| one.is(Quality::Ongoing) || one.plays(&[Role::Outcome]) || one.is_result()).then(|| Trait(traits.clone()))?;
+    "still ongoing" [[Still] (Trait traits)] => {
+        traits
+            .every(|one| one.is(Quality::Ongoing) || one.plays(&[Role::Outcome]) || one.is_result())
+            .then(|| Trait(traits.clone()))?
+    };
     "before" [[Before]] => Trait(T::quality(Quality::BeforeTreatment)).costing(3);
     "again" [[Again]] => Trait(Tree::One(T::Filter(Vec::new(), Logic::Is(Detail::Place(Place::Repeat)))));
     "later" [[Then]] => Trait(Tree::One(T::Later));
     "new" [[New]] => Trait(Tree::One(T::New));
-    "related to study drug" [(Trait traits) [To With By] {Study} [Treatment]] => traits.every(is_causality).then(|| Trait(traits.clone()))?;
+    "related to study drug" [(Trait traits) [To With By] {Study} [Treatment]] => {
+        traits.every(is_causality).then(|| Trait(traits.clone()))?
+    };
     "related to Zorvex" [(Trait traits) [To With By] (Condition drug)] => {
         need(traits.every(is_causality) && drug.said.arms().is_some_and(|arms| arms.len() > 1))?;
         Trait(traits.clone())
     };
     "related by the investigator" [(Trait traits) {Comma} [Assessor]] => Trait(traits.clone());
-    "possibly or probably related" [(Trait own) (Trait related)] =>
-        (own.every(|one| one.plays(&[Role::Causality])) && related.one()?.is(Quality::Related)).then(|| Trait(own.clone()))?;
+    "possibly or probably related" [(Trait own) (Trait related)] => {
+        (own.every(|one| one.plays(&[Role::Causality])) && related.one()?.is(Quality::Related))
+            .then(|| Trait(own.clone()))?
+    };
     "serious = Y" [(Trait traits) {Be} [Yes]] => matches!(traits.one()?, T::Filter(..)).then(|| Trait(traits.clone()))?;
-    "serious = N" [(Trait traits) [Be] [False]] => matches!(traits.one()?, T::Filter(..)).then(|| Trait(traits.negated()))?;
-
+    "serious = N" [(Trait traits) [Be] [False]] => {
+        matches!(traits.one()?, T::Filter(..)).then(|| Trait(traits.negated()))?
+    };
     "led to discontinuation" [[LedTo Took] {Subjects Be To} (State said)] => match said {
         Said::Ending(own) if own.reasons.is_some() || own.when.is_some() => return None,
         Said::Ending(own) if own.way == Way::Died => Trait(of_quality(here, Quality::Fatal)),
@@ -99,7 +108,9 @@ rules! { here;
     "required hospitalisation" [[LedTo Took] {Subjects Them Be To In Treatment} (Trait traits)] => {
         let is_result = |one: &T| one.field().is_some_and(|field| matches!(field, F::Column(_)));
         let roles = [Role::Action, Role::Hospitalisation, Role::Disability, Role::Outcome, Role::CongenitalAnomaly];
-        traits.every(|one| one.plays(&roles) || is_result(one) || one.is(Quality::Fatal)).then(|| Trait(traits.clone()))?
+        traits
+            .every(|one| one.plays(&roles) || is_result(one) || one.is(Quality::Fatal))
+            .then(|| Trait(traits.clone()))?
     };
     "led to dose reduction or discontinuation" [(Trait own) (Join join) (State said)] => {
         need(own.every(|one| one.plays(&[Role::Action, Role::Hospitalisation]) || one.is(Quality::Fatal)))?;
@@ -111,22 +122,30 @@ rules! { here;
         need(*join == Some(Junction::Or))?;
         Trait(Tree::Joined(Junction::Or, vec![own.clone(), other]))
     };
-    "interruption of study drug" [(Trait traits) [Of In] [Treatment]] => traits.every(|one| one.plays(&[Role::Action])).then(|| Trait(traits.clone()))?;
-    "study drug interruption" [[Treatment] {Be} (Trait traits)] => traits.every(|one| one.plays(&[Role::Action])).then(|| Trait(traits.clone()))?;
+    "interruption of study drug" [(Trait traits) [Of In] [Treatment]] => {
+        traits.every(|one| one.plays(&[Role::Action])).then(|| Trait(traits.clone()))?
+    };
+    "study drug interruption" [[Treatment] {Be} (Trait traits)] => {
+        traits.every(|one| one.plays(&[Role::Action])).then(|| Trait(traits.clone()))?
+    };
     "lasting over 30 days" [(word @ Lasting For) {For} (Amount length)] => {
         let field = F::In(F::Role(Role::Duration).into(), length.time_unit()?);
-        let homes = crate::lexicon::record_datasets(here.catalog).into_iter().filter(|own| !crate::logic::is_findings(own));
+        let homes =
+            crate::lexicon::record_datasets(here.catalog).into_iter().filter(|own| !crate::logic::is_findings(own));
         let filter = length.tests(&field, 1.0, O::Equal, Detail::Test);
-        Trait(Tree::One(T::Filter(homes.map(|own| own.name.clone()).collect(), filter))).costing(word == crate::sense::Word::For)
+        Trait(Tree::One(T::Filter(homes.map(|own| own.name.clone()).collect(), filter)))
+            .costing(word == crate::sense::Word::For)
     };
     "resolved after the last dose" [(Trait outcome) (Trait time)] => {
-        let is_resolved = |one: &T| one.plays(&[Role::Outcome]) && denied(here, outcome).every(|own| own.is(Quality::Ongoing));
+        let is_resolved =
+            |one: &T| one.plays(&[Role::Outcome]) && denied(here, outcome).every(|own| own.is(Quality::Ongoing));
         need(is_resolved(outcome.one()?))?;
         let T::Time(when, Edge::Start) = time.one()? else { return None };
         Trait(Tree::all(vec![outcome.clone(), Tree::One(T::Time(when.clone(), Edge::End))])).costing(-1)
     };
-    "any severity" [[Any] (Field field)] => (!field.place.is_subject()).then(|| Trait(Tree::One(T::Any(field.place.field.clone()))))?;
-
+    "any severity" [[Any] (Field field)] => {
+        (!field.place.is_subject()).then(|| Trait(Tree::One(T::Any(field.place.field.clone()))))?
+    };
     "not serious" [[Not] {Be As} (Trait traits)] => {
         let (denied, cost) = denial(here, traits);
         Trait(denied).costing(cost)
@@ -134,19 +153,28 @@ rules! { here;
     "non-serious" [[Non] (Trait traits)] => traits.one().map(|_| Trait(denied(here, traits)))?;
     "neither serious nor severe" [[No] (Trait traits)] => {
         let is_option = traits.every(|one| one.is(Quality::WithImputed));
-        need(is_option || traits.junction() == Some(Junction::Or) || traits.every(|one| one.plays(&[Role::Hospitalisation, Role::Action])))?;
+        need(
+            is_option
+                || traits.junction() == Some(Junction::Or)
+                || traits.every(|one| one.plays(&[Role::Hospitalisation, Role::Action])),
+        )?;
         Trait(denied(here, traits)).costing(!is_option)
     };
     "excluding mild" [[Except] (Trait traits)] => Trait(denied(here, traits));
-    "either serious or severe" [[Either] (Trait traits)] => (traits.junction() == Some(Junction::Or)).then(|| Trait(traits.clone()))?;
+    "either serious or severe" [[Either] (Trait traits)] => {
+        (traits.junction() == Some(Junction::Or)).then(|| Trait(traits.clone()))?
+    };
     "both serious and severe" [[Both] (Trait traits)] => {
         let Tree::Joined(Junction::And, parts) = traits else { return None };
         Trait(Tree::Joined(Junction::Both, parts.clone()))
     };
     "other than nausea" [[Except Non] {Of For} (Records records)] => Trait(named(records)?.negated());
-    "mild ones excluded" [(Records records) {Be} [Excluded]] => Trait(named(records).filter(|_| records.every(|kind| !kind.is_implied() || kind.traits.len() < 2))?.negated());
-
-    "were serious" [[Be Had Have Occurred] {Be Had With Occurred In Of As Also To} (Trait traits)] => predicate(traits.clone());
+    "mild ones excluded" [(Records records) {Be} [Excluded]] => {
+        Trait(named(records).filter(|_| records.every(|kind| !kind.is_implied() || kind.traits.len() < 2))?.negated())
+    };
+    "were serious" [[Be Had Have Occurred] {Be Had With Occurred In Of As Also To} (Trait traits)] => {
+        predicate(traits.clone())
+    };
     "was a rash" [[Be] {In Of As} (Records records)] => predicate(named(records)?);
     "was not a rash" [[Be] [Not] {In Of} (Records records)] => predicate(named(records)?.negated());
     "did not occur at week 4" [[Not] (Slot slot)] => {
@@ -160,14 +188,20 @@ rules! { here;
     };
     "to be related" [[To] (Slot slot)] => matches!(slot, S::Predicate(_)).then(|| Slot(slot.clone()))?;
     "the action was withdrawal of study drug" [(Field field) {Be Of} (State said)] => {
-        need(field.plays(&[Role::Action]) && matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none()))?;
+        need(
+            field.plays(&[Role::Action])
+                && matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none()),
+        )?;
         super::fields::said_of(here, field, &withdrawn(here)?)?
     };
     "where study drug was withdrawn" [[Whose] (State said)] => {
-        need(matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none() && own.exit == Some(sage_plan::Exit::Treatment)))?;
+        need(
+            matches!(said, Said::Ending(own) if own.way == Way::Discontinued && own.reasons.is_none() && own.exit == Some(sage_plan::Exit::Treatment)),
+        )?;
         Trait(withdrawn(here)?).costing(2)
     };
-    "while on placebo" [[While] {Be Subjects Them} (Condition arms)] => arms.said.arms().map(|_| Condition(arms.said.clone().standing(crate::phrase::Form::Scope)))?;
-
+    "while on placebo" [[While] {Be Subjects Them} (Condition arms)] => {
+        arms.said.arms().map(|_| Condition(arms.said.clone().standing(crate::phrase::Form::Scope)))?
+    };
     "then again" [[Then] [Again]] => Trait(Tree::One(T::Filter(Vec::new(), Logic::Is(Detail::Place(Place::Repeat)))));
 }

@@ -174,7 +174,7 @@ impl<'a> Resolver<'a> {
                     && kind.says(is_verdict)
                     && kind.quantifier == Some(crate::phrase::Quantifier::Every))
         };
-        let unquantified = records.edited(|kind| Some(kind.quantifier = kind.quantifier.filter(|_| !is_idle(kind))))?;
+        let unquantified = records.changed(|kind| kind.quantifier = kind.quantifier.filter(|_| !is_idle(kind)));
         need(Self::is_plain(&unquantified))?;
         let junction = match self.junction(records) {
             Junction::Both if self.slots.asked == Asked::Records => Junction::Versus,
@@ -253,9 +253,9 @@ impl<'a> Resolver<'a> {
                 need(self.out.absent.is_none() && !is_summary && self.slots.asked != Asked::Records)?;
                 ((self.out, self.slots.cues), counted[place]) = (before, true);
             }
-            let unquantified = clause.named().and_then(|own| {
-                own.edited(|kind| {
-                    Some(kind.quantifier.take_if(|own| *own == crate::phrase::Quantifier::Only)).map(drop)
+            let unquantified = clause.named().map(|own| {
+                own.changed(|kind| {
+                    kind.quantifier = kind.quantifier.filter(|own| *own != crate::phrase::Quantifier::Only)
                 })
             });
             let parts =

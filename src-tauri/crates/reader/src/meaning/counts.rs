@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
             (self.slots.splits, self.draft.reading.groups) = (Vec::new(), Vec::new());
         }
         let values = if let Asked::Values(field) = &self.slots.asked {
-            Some(field.clone()).filter(|_| !is_listing)
+            Some(Attribute::clone(field)).filter(|_| !is_listing)
         } else {
             None
         };

@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
             kind.quantifier == Some(Quantifier::Only) || kind.count.is_some() && kind.count == kinds[0].count
         }) && records.junction().is_some();
         if Self::is_plain(records) && junction == Junction::Or || is_one_list && junction != Junction::Versus {
-            let (before, plain) = (self.out.clone(), records.edited(|kind| Some(kind.count = None))?);
+            let (before, plain) = (self.out.clone(), records.changed(|kind| kind.count = None));
             match self.union(&plain, Junction::Or) {
                 Some(set) => return self.held(kinds[0], &set),
                 None => need(kinds.len() > 1 && self.out.absent.is_none()).map(|()| self.out = before)?,

@@ -219,9 +219,8 @@ impl<'a> Resolver<'a> {
             };
             let is_said =
                 |own: &sage_plan::Criterion| *own == implied || matches!(tested_field(own), Some(Field::ExitReason(_)));
-            if !(self.draft.leans_on_last && self.draft.asks_why)
-                && !reading.conditions.iter().chain(&reading.cohort).any(is_said)
-            {
+            let is_inherited = self.draft.leans_on_last && self.draft.asks_why;
+            if !is_inherited && !reading.conditions.iter().chain(&reading.cohort).any(is_said) {
                 reading.conditions.push(implied);
             }
         }

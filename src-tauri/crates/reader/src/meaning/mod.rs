@@ -5,6 +5,7 @@ mod counts;
 mod criteria;
 mod discourse;
 mod groups;
+mod loose;
 mod oddities;
 mod outputs;
 mod results;
@@ -423,7 +424,7 @@ impl<'a> Resolver<'a> {
         if is_bare
             && (method.is_some() || !sides.is_empty())
             && previous.is_some()
-            && !(self.slots.has(&[Word::Forest]) && !self.draft.refers_back)
+            && (!self.slots.has(&[Word::Forest]) || self.draft.refers_back)
         {
             (self.draft.mode, self.draft.refers_back) = (Mode::Swap, false);
             self.draft.says_measure &=

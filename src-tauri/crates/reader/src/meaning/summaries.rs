@@ -183,7 +183,7 @@ impl<'a> Resolver<'a> {
     /// Fields that stand alone beside a summary are what it is compared across.
     fn take_loose_groups(&mut self, focus: &mut Option<Set<'a>>) -> Option<()> {
         for field in std::mem::take(&mut self.slots.fields) {
-            let is_asked = self.slots.asked == Asked::Values(field.clone());
+            let is_asked = self.slots.asked == Asked::Values(field.clone().into());
             need(is_asked || field.is_arm() || self.is_comparing)?;
             self.out.cost += if is_asked { 0 } else { crate::weights::LOOSE_FIELD };
             self.group_by(&field, true, focus)?;

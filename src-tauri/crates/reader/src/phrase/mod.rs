@@ -21,6 +21,7 @@ use crate::sense::{Unit, Word};
 
 /// What time is counted from.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "rules match inside these, which a box would stop")]
 pub enum Anchor {
     Date(Role),
     Records(Records, sage_plan::Edge),

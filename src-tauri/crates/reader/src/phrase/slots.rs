@@ -124,6 +124,7 @@ pub enum Split {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "rules match inside these, which a box would stop")]
 pub enum Covariate {
     Subject(Field),
     /// The baseline of the modelled value, or of the test that is named.

@@ -86,6 +86,12 @@ impl<T: Clone> Tree<T> {
         self.leaves().into_iter().all(holds)
     }
 
+    pub fn changed(&self, change: impl FnMut(&mut T)) -> Self {
+        let mut copy = self.clone();
+        copy.leaves_mut().into_iter().for_each(change);
+        copy
+    }
+
     /// A copy with each leaf changed, unless one refuses.
     pub fn edited(&self, edit: impl FnMut(&mut T) -> Option<()>) -> Option<Self> {
         let mut copy = self.clone();
