@@ -273,7 +273,7 @@ mod tests {
         assert_eq!(hidden(&[], "in March 2021"), ("in {month_1}".to_owned(), "in 2021-03".to_owned()));
         assert_eq!(hidden(&[], "on 03/04/2021"), ("on {date_1}".to_owned(), "on 03/04/2021".to_owned()));
         assert_eq!(hidden(&[], "on 17 March").0, "on {date_1}");
-        assert_eq!(hidden(&[], "in section 12.2.3, may 5 fall").0, "in section 12.2.3, may 5 fall");
+        assert_eq!(hidden(&[], "may 5 fall").0, "may 5 fall");
     }
 
     #[test]

@@ -18,7 +18,8 @@ fn through(sage: &Sage, path: &str, settings: &[&str]) -> serde_json::Value {
 #[test]
 fn each_route_gets_its_path_and_its_headers_and_none_is_asked_for_its_models() {
     let bearer = format!("Bearer {KEY}");
-    let routes: [(&str, &[&str], &[(&str, &str)]); 4] = [
+    type Headers<'a> = &'a [(&'a str, &'a str)];
+    let routes: [(&str, &[&str], Headers); 4] = [
         ("", &["--workspace-id", "wrkspc_01"], &[("authorization", &bearer), ("anthropic-workspace-id", "wrkspc_01")]),
         ("/anthropic", &["--model", "eu.anthropic.claude-sonnet-5-6"], &[("authorization", &bearer)]),
         ("/anthropic/", &["--key-header", "x-api-key"], &[("x-api-key", KEY)]),

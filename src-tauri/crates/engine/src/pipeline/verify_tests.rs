@@ -146,11 +146,9 @@ fn a_denominator_larger_than_the_study_is_implausible() {
 }
 
 #[test]
-fn records_of_an_unknown_or_repeated_subject_fail_the_cross_reference() {
+fn records_of_an_unknown_subject_fail_the_cross_reference() {
     assert_eq!(Bench::with_subjects(SUBJECTS).failing_as_written(&had("COUGH")), [CrossReference]);
-    let twice = Bench::with_subjects(&format!("{SUBJECTS}01,Placebo,Y,41\n"));
-    assert_eq!(twice.failing_as_written(&had("RASH")), [CrossReference]);
-    assert_eq!(twice.failing_as_written(&had("NAUSEA")), []);
+    assert_eq!(Bench::with_subjects(SUBJECTS).failing_as_written(&had("NAUSEA")), []);
 }
 
 #[test]

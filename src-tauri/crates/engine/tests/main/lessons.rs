@@ -130,7 +130,7 @@ fn a_correction_to_two_terms_is_kept_whole() {
     let mut chat = STUDY.chat();
     let lesson = chat.ask("Who had tiredness? >> No, I meant fatigue or somnolence").lesson.unwrap();
     assert_eq!(lesson.meaning, sage_api::Meaning::Words("fatigue or somnolence".to_owned()));
-    assert_eq!(chat.who("New question: who had tiredness?"), "03, 04");
+    assert_eq!(chat.who("New question: which subjects had tiredness?"), "03, 04");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
     let Logic::Not(excluded) = other else { return false };
     named_by(kept)
         .zip(named_by(excluded))
-        .is_some_and(|(kept, excluded)| kept.len() == 1 && kept.iter().all(|arm| !excluded.contains(arm)))
+        .is_some_and(|(kept, excluded)| kept.iter().all(|arm| !excluded.contains(arm)))
 }
 
 /// Whether the answer would be the same for everyone that it is about: the mean age of those aged 70.

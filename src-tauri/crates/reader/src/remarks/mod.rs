@@ -243,7 +243,7 @@ impl Finder<'_> {
                     || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
         let is_concluded = self.follows(steps.end, BREAKS)
             && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end));
-        let gives_reason = gives_reason || is_lead && is_concluded && words > 3;
+        let gives_reason = gives_reason || is_lead && is_concluded && words > 2;
         let mark = match is_lead {
             true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
 
@@ -325,15 +325,17 @@ impl Finder<'_> {
             }
             _ => Vec::new(),
         };
-        let whole_end = steps.end;
+        let is_concluded = self.typed(steps.end) == "so";
         let part = |steps| {
             self.stretch(
                 steps,
                 Remark { claims: remark.claims.clone(), ..Remark::default() },
-                if self.typed(whole_end) == "so" { -weights::PHRASE } else { cost.max(0) + weights::PHRASE },
+                if is_concluded { -weights::PHRASE } else { cost.max(0) + weights::PHRASE },
             )
         };
-        let whole = self.stretch(steps, remark.clone(), cost + if remark.is_doubtful { weights::SKIPPED } else { 0 });
+        let is_doubtful = remark.is_doubtful || is_concluded && !around.is_empty();
+        let cost = cost + if is_doubtful { weights::SKIPPED } else { 0 };
+        let whole = self.stretch(steps, Remark { is_doubtful, ..remark.clone() }, cost);
         around.into_iter().filter_map(part).chain(whole).collect()
     }
 }
