@@ -6,15 +6,13 @@ import { LAST, Window } from './window';
 const window = new Window();
 const QUESTION = '[aria-label="Question"]';
 
-beforeAll(async () => {
-  await window.open();
-  await window.click('.welcome button', 'Explore the demo study');
-  await window.find(QUESTION);
-});
+beforeAll(() => window.open());
 afterEach(({ task }) => window.photograph(`wording ${task.name}`));
 afterAll(() => window.close());
 
 test('what is understood so far shows while typing', async () => {
+  await window.click('.welcome button', 'Explore the demo study');
+  await window.find(QUESTION);
   await window.type(QUESTION, 'For Table 14.3.1, how many women had severe nausea by arm');
   await window.find('.so-far', /^So far: .*female.*Nausea.*by arm/i);
 });

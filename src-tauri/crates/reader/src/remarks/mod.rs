@@ -330,7 +330,7 @@ impl Finder<'_> {
             self.stretch(
                 steps,
                 Remark { claims: remark.claims.clone(), ..Remark::default() },
-                if is_concluded { -weights::PHRASE } else { cost.max(0) + weights::PHRASE },
+                if is_concluded { -2 * weights::PHRASE } else { cost.max(0) + weights::PHRASE },
             )
         };
         let is_doubtful = remark.is_doubtful || is_concluded && !around.is_empty();
