@@ -12,14 +12,14 @@ afterAll(() => window.close());
 
 test('what is understood so far shows while typing', async () => {
   await window.click('.welcome button', 'Explore the demo study');
-  await window.find(QUESTION);
-  await window.type(QUESTION, 'For Table 14.3.1, how many women had severe nausea by arm');
+  await window.click('button', 'Ask a question');
+  await window.type(QUESTION, 'As the committee meets tomorrow, how many women had severe nausea by arm');
   await window.find('.so-far', /^So far: .*female.*Nausea.*by arm/i);
 });
 
 test('phrases are tied to their chips, and a lead-in is struck through', async () => {
   await window.turn(() => window.press(Key.ENTER));
-  await window.find(`${LAST} h2 s`, 'For Table 14.3.1');
+  await window.find(`${LAST} h2 s`, 'As the committee meets');
   await window.click(`${LAST} h2 u`, 'severe');
   await window.find(`${LAST} .chip[data-lit]`, /severe/i);
 });

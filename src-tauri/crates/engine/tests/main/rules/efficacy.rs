@@ -94,3 +94,22 @@ fn observed_leaves_out_carried_forward_records() {
     STUDY.gives("n/mean", &[("Mean observed itch score at Week 8", "2/3.5")]);
     assert_eq!(STUDY.warning("Mean observed itch score at Week 8", "imputed"), None);
 }
+
+#[test]
+fn the_censored_had_no_event_within_a_time() {
+    let mut chat = crate::support::Chat::importing(&[
+        ("adsl", "USUBJID, TRT01P, ITTFL\n 01, Drug, Y\n 02, Drug, Y\n 03, Drug, Y\n 04, Drug, Y"),
+        (
+            "adtte",
+            "USUBJID, PARAMCD, PARAM,            AVAL, AVALU, CNSR
+             01,      OS,      Overall Survival, 30,   DAYS,  0
+             02,      OS,      Overall Survival, 40,   DAYS,  1
+             03,      OS,      Overall Survival, 200,  DAYS,  0
+             04,      OS,      Overall Survival, 300,  DAYS,  1",
+        ),
+    ]);
+    for (time, subjects) in [("within 90 days", "01"), ("after day 90", "03")] {
+        chat.reset();
+        assert_eq!(chat.who(&format!("Which subjects had an overall survival event {time}?")), subjects);
+    }
+}
