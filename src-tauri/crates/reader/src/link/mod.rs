@@ -4,6 +4,7 @@ mod literals;
 mod partial;
 pub mod spelling;
 mod values;
+mod weigh;
 
 use std::ops::Range;
 
@@ -17,11 +18,6 @@ use crate::text::{Token, bag_of, is_minor, key, key_of};
 use crate::thesaurus::THESAURUS;
 use crate::weights;
 
-/// How the words begin that speak of a time to an event.
-const TIMED: [&str; 14] = [
-    "composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv",
-    "tt", "free",
-];
 const IMPERATIVES: [&str; 8] = ["list", "report", "show", "give", "read", "state", "say", "claim"];
 const LONGEST_PHRASE: usize = 12;
 /// A shorthand may stand for others, but not without end.
@@ -107,6 +103,7 @@ impl Question<'_> {
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.weigh_endpoints(&mut links);
+        self.weigh_summary_flags(&mut links);
         self.prefer_pooled_arms(&mut links);
         links.extend(self.arm_fragments(&links));
         self.keep_doses_whole(&mut links);
@@ -139,27 +136,6 @@ impl Question<'_> {
             }
         }
         kept
-    }
-
-    /// With no word of time, "a bleed" is the event itself, and not the endpoint that is named after it.
-    fn weigh_endpoints(&self, links: &mut [Link]) {
-        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word)))
-            || self.text.contains("at risk");
-        for link in
-            links.iter_mut().filter(|link| !is_timed && (link.span.len() > 1 || link.meaning.method != Method::Exact))
-        {
-            let Sense::Parameter { dataset, codes, .. } = &link.meaning.sense else { continue };
-            let timed =
-                self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
-            let endpoint = timed.and_then(|own| own.parameter(codes.first()?));
-            let is_spelled_out = self.tokens[link.span.clone()].iter().filter(|token| !is_minor(&token.key)).count()
-                > 4
-                && link.meaning.method < Method::Partial
-                && !self.quote(&link.span).contains("event");
-            if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) && !is_spelled_out {
-                link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
-            }
-        }
     }
 
     /// In "take the men out" the verb means what it does with its particle beside it.

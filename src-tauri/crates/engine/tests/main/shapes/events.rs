@@ -110,7 +110,7 @@ fn a_saved_groups_members_in_another_dataset_are_named() {
     let mut chat = STUDY.chat();
     let meaning = Meaning::Terms(vec!["Rash".to_owned(), "Migraine".to_owned()]);
     chat.engine
-        .save_phrase(chat.conversation.study(), SavedPhrase { phrase: "flare basket".to_owned(), meaning })
+        .save_phrase(chat.conversation.study(), SavedPhrase { phrase: "flare basket".to_owned(), meaning }, false)
         .unwrap();
     let response = chat.ask("How many subjects had an adverse event of flare basket?");
     assert!(response.confidence_score < 90 && response.warnings.iter().any(|warning| warning.contains("Migraine")));
@@ -151,4 +151,33 @@ fn a_finding_about_an_event_counts_if_it_occurred_and_has_its_severity() {
         ("Who had severe chills?", "01"),
         ("Who had an event leading to dose reduction?", "03"),
     ]);
+}
+
+#[test]
+fn a_subject_s_summary_flag_gives_way_to_the_events_that_it_sums_up() {
+    let mut chat = Chat::importing(&[
+        (
+            "adsl",
+            "USUBJID, TRT01A, SAFFL, AE_LEADING_TO_DRUG_WITHDRAWAL, SERIOUS_ADVERSE_EVENT, SERIOUS_SMOKER
+             01,      Drug,   Y,     Y,                             N,                     N
+             02,      Drug,   Y,     N,                             N,                     N
+             03,      Drug,   Y,     N,                             Y,                     Y",
+        ),
+        (
+            "adae",
+            "USUBJID, AEDECOD, AESER, AEACN
+             01,      Rash,    N,     DRUG WITHDRAWN
+             02,      Nausea,  Y,     DRUG WITHDRAWN
+             03,      Rash,    Y,     DOSE NOT CHANGED",
+        ),
+    ]);
+    for (question, subjects) in [
+        ("Which subjects had an adverse event leading to drug withdrawal?", "01, 02"),
+        ("Which subjects had an AE leading to drug withdrawal?", "01, 02"),
+        ("Which subjects had a serious adverse event?", "02, 03"),
+        ("Which subjects are serious smokers?", "03"),
+    ] {
+        chat.reset();
+        assert_eq!(chat.who(question), subjects, "{question}");
+    }
 }

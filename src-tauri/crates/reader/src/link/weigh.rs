@@ -1,0 +1,70 @@
+//! Names of the study that give way to what the same words say of its records.
+
+use std::ops::Range;
+
+use sage_catalog::{Column, Role, Topic};
+use sage_plan::{Field, Quality};
+
+use super::{Link, Question};
+use crate::sense::{Method, Place, Sense};
+use crate::text::is_minor;
+use crate::weights;
+
+/// How the words begin that speak of a time to an event.
+const TIMED: [&str; 14] = [
+    "composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv",
+    "tt", "free",
+];
+
+impl Question<'_> {
+    /// With no word of time, "a bleed" is the event itself, and not the endpoint that is named after it.
+    pub(super) fn weigh_endpoints(&self, links: &mut [Link]) {
+        let is_timed = self.tokens.iter().any(|token| TIMED.iter().any(|word| token.key.starts_with(word)))
+            || self.text.contains("at risk");
+        for link in
+            links.iter_mut().filter(|link| !is_timed && (link.span.len() > 1 || link.meaning.method != Method::Exact))
+        {
+            let Sense::Parameter { dataset, codes, .. } = &link.meaning.sense else { continue };
+            let timed =
+                self.catalog.dataset(dataset).filter(|own| own.structure() == sage_catalog::Structure::TimeToEvent);
+            let endpoint = timed.and_then(|own| own.parameter(codes.first()?));
+            let is_spelled_out = self.tokens[link.span.clone()].iter().filter(|token| !is_minor(&token.key)).count()
+                > 4
+                && link.meaning.method < Method::Partial
+                && !self.quote(&link.span).contains("event");
+            if endpoint.is_some_and(|own| own.name.to_lowercase().starts_with("time to")) && !is_spelled_out {
+                link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
+            }
+        }
+    }
+
+    /// A subject's flag may only sum up their records, and disagree with them. Words that describe the records mean those.
+    pub(super) fn weigh_summary_flags(&self, links: &mut [Link]) {
+        let is_flag = |link: &Link| {
+            let Sense::Field(Place { datasets, field: Field::Column(name) }) = &link.meaning.sense else {
+                return false;
+            };
+            let column = self.catalog.subject_table().and_then(|subjects| subjects.column(name));
+            datasets.is_empty() && column.is_some_and(Column::is_flag)
+        };
+        let is_of_events = |link: &&Link| match &link.meaning.sense {
+            Sense::Value(place, _) => place.plays(Role::Action) || place.plays(Role::Outcome),
+            Sense::Quality(own) => [Quality::Serious, Quality::Related, Quality::Fatal].contains(own),
+            _ => false,
+        };
+        let restates_records = |flag: &Range<usize>| {
+            let inside = || {
+                let is_inside = |own: &&Link| flag.start <= own.span.start && own.span.end <= flag.end;
+                links.iter().filter(is_inside).filter(|own| own.meaning.cost == 0)
+            };
+            let is_said =
+                |place: usize| is_minor(&self.tokens[place].key) || inside().any(|own| own.span.contains(&place));
+            inside().any(|own| is_of_events(&own)) && flag.clone().all(is_said)
+        };
+        let has_events = self.catalog.preferred(Topic::Events).is_some();
+        let is_summary = |place: &usize| has_events && is_flag(&links[*place]) && restates_records(&links[*place].span);
+        for place in (0..links.len()).filter(is_summary).collect::<Vec<_>>() {
+            links[place].meaning.cost += weights::LINK * links[place].span.len() as i32;
+        }
+    }
+}
