@@ -24,7 +24,8 @@
 
   u {
     border-radius: 3px;
-    text-decoration: underline 2px color-mix(in srgb, var(--accent) 40%, transparent);
+    text-decoration-color: color-mix(in srgb, var(--accent) 45%, transparent);
+    text-decoration-thickness: 2px;
     text-underline-offset: 4px;
   }
 

@@ -41,7 +41,7 @@ use chart::Chart;
 use lattice::Lattice;
 use lexicon::Lexicon;
 use link::{Question, spelling};
-use sense::{Sense, Word};
+use sense::{Method, Sense, Word};
 
 /// No reading is offered that leaves one of these out.
 const DENIALS: &[Word] = &[Word::Not, Word::No, Word::Non, Word::Never, Word::Neither, Word::Except, Word::Excluded];
@@ -68,6 +68,21 @@ impl Reader {
     /// Whether the study recorded a term.
     pub fn has_term(&self, term: &str) -> bool {
         !self.lexicon.term_group(term, &[term.to_owned()]).found.is_empty()
+    }
+
+    /// What a phrase already means, as a word of the language or as the study's own name for something.
+    pub fn meaning_of(&self, phrase: &str) -> Option<String> {
+        let (tokens, memory) = (&text::tokenize(phrase), &Memory::default());
+        let question = Question { text: phrase, tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
+        let links = question.links().into_iter().filter(|link| link.span.len() == tokens.len());
+        links.map(|link| link.meaning).find_map(|meaning| match &meaning.sense {
+            Sense::English | Sense::Unknown | Sense::Filler | Sense::Absent(_) | Sense::Vague(_) => None,
+            Sense::Term(term) if term.found.is_empty() || meaning.method != Method::Exact => None,
+            _ if meaning.method > Method::Synonym || meaning.cost >= weights::UNLIKELY => None,
+            sense => {
+                describe::describe(question, sense).or_else(|| Some("a word that questions are made of".to_owned()))
+            }
+        })
     }
 
     /// Reads a question, as a follow-up to `previous` if it is one.

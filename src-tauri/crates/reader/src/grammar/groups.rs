@@ -33,6 +33,7 @@ fn having(slot: &S) -> Option<(Having, &Option<crate::phrase::Subjects>)> {
 }
 
 rules! { here;
+    "over the course of the study" [[Course] [Study]] => Word(W::Trend).costing(-crate::weights::LINK);
     "sex" [(Field field)] => Split(By::Field(field.clone()));
     "reason" [[Why]] => Split(By::Reason);
     "medication" [(Records records)] => {

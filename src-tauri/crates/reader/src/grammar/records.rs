@@ -411,6 +411,13 @@ rules! { here;
     "progression-free survival analysis" [(Records records) [Incidental]] => {
         records.every(Kind::is_tests).then(|| Records(records.clone()))?
     };
+    "progression-free survival event" not "ALT event" [(Records endpoint) [Event]] => {
+        Records(endpoint.edited(|kind| {
+            let Some(Name::Tests { dataset, .. }) = &kind.name else { return None };
+            let is_timed = here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent;
+            need(is_timed && kind.noun.replace(Noun::Records).is_none())
+        })?)
+    };
     "still progression-free" [[Still] (Records records)] => {
         let Some(Name::Tests { dataset, .. }) = &records.one()?.name else { return None };
         (here.catalog.dataset(dataset)?.structure() == sage_catalog::Structure::TimeToEvent)

@@ -86,6 +86,9 @@ rules! { here;
     "related to study drug" [(Trait traits) [To With By] {Study} [Treatment]] => {
         traits.every(is_causality).then(|| Trait(traits.clone()))?
     };
+    "caused by study drug" [[CausedBy] {Study} [Treatment]] => {
+        Trait(of_quality(here, Quality::Related)).costing(-crate::weights::LINK)
+    };
     "related to Zorvex" [(Trait traits) [To With By] (Condition drug)] => {
         need(traits.every(is_causality) && drug.said.arms().is_some_and(|arms| arms.len() > 1))?;
         Trait(traits.clone())

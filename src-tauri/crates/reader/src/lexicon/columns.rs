@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sage_catalog::{Catalog, Column, Dataset, Kind, Role, Structure, Topic};
+use sage_catalog::{Catalog, Column, Dataset, Documentation, Kind, Role, Structure, Topic};
 use sage_plan::{Exit, Field};
 
 use super::Lexicon;
@@ -331,11 +331,18 @@ impl Lexicon {
             !is_subject && !is_named_by_label(role) || LANGUAGE.clinical.roles.contains_key(&role)
         });
         // With no label, a name such as SMOKING_STATUS is all that says what a column holds.
-        let label = column.label.clone().or_else(|| spelled(&column.name).filter(|_| role.is_none()));
-        match &label {
-            Some(label) if !has_own_words => self.add_label(label, field),
-            Some(label) if is_subject => self.add_exact(without_brackets(label), field),
-            _ => {}
+        let spelled = spelled(&column.name).filter(|_| role.is_none());
+        let is_noted = column.documentation == Some(Documentation::Reviewer);
+        let (label, own_label) = match &column.label {
+            Some(label) => (Some(label), column.own_label.as_ref().or(spelled.as_ref().filter(|_| is_noted))),
+            None => (spelled.as_ref(), None),
+        };
+        for label in label.into_iter().chain(own_label) {
+            if !has_own_words {
+                self.add_label(label, field.clone());
+            } else if is_subject {
+                self.add_exact(without_brackets(label), field.clone());
+            }
         }
         if column.kind == Kind::Text
             && column.distinct <= MOST_CATEGORIES

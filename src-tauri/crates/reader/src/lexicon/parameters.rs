@@ -95,7 +95,6 @@ impl Lexicon {
                 };
                 if !known.iter().any(is_repeat) {
                     self.add_parameter(dataset, parameter);
-                    self.add_endpoint_event(catalog, dataset, parameter);
                     known.push((dataset, parameter, concepts(parameter)));
                 }
             }
@@ -108,16 +107,6 @@ impl Lexicon {
             names.flat_map(|name| specimens().map(move |specimen| bag(&format!("{specimen} {name}")))).collect();
         for concept in THESAURUS.concepts.iter().filter(|concept| concept.kind == Kind::Test) {
             self.add_test(catalog, concept, &known, &qualified);
-        }
-    }
-
-    /// With no adverse events, "event" alone names what the study lacks, and cannot be an endpoint's noun.
-    fn add_endpoint_event(&mut self, catalog: &Catalog, dataset: &Dataset, parameter: &Parameter) {
-        if dataset.role(Role::Censored).is_some() && catalog.preferred(Topic::Events).is_none() {
-            for name in [without_brackets(&parameter.name), &parameter.code] {
-                let exact = meaning(dataset, vec![parameter.code.clone()], Method::Exact, 0);
-                self.add_exact(&format!("{name} event"), exact);
-            }
         }
     }
 

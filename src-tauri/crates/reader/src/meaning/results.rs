@@ -214,8 +214,7 @@ impl<'a> Resolver<'a> {
             Trait::Time(when, _) if set.dataset.structure() == Structure::TimeToEvent => {
                 // The censored may outlast a day, but nothing happened to them within a time.
                 let is_floor = |check: &Check| matches!(check, Check::Compare(op, _) if op.is_upward());
-                set.is_tested |= when.days().is_some_and(|days| days.iter().all(is_floor))
-                    && self.question.tokens.iter().all(|token| token.key != "event");
+                set.is_tested |= when.days().is_some_and(|days| days.iter().all(is_floor)) && !set.has_noun;
                 let in_days = Field::In(Field::Role(Role::Value).into(), TimeUnit::Days);
                 when.days().map(|days| Logic::any(days.into_iter().map(|check| test(in_days.clone(), check)).collect()))
             }

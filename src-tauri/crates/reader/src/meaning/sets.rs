@@ -38,6 +38,8 @@ pub struct Set<'a> {
     pub is_any_time: bool,
     pub is_tested: bool,
     pub is_implied: bool,
+    /// Whether a noun such as "event" is said of them.
+    pub has_noun: bool,
     pub is_shift_table: bool,
     /// Points on a curve.
     pub times: Vec<(f64, TimeUnit)>,
@@ -59,6 +61,7 @@ impl<'a> Set<'a> {
             is_any_time: false,
             is_tested: false,
             is_implied: true,
+            has_noun: false,
             is_shift_table: false,
             times: Vec::new(),
         }
@@ -227,7 +230,7 @@ impl<'a> Resolver<'a> {
                     && kind.home.is_some()
                     && self.catalog.dataset(&own.dataset).is_some_and(is_findings)
             });
-        set.is_implied = name.is_none() && kind.home.is_none();
+        (set.is_implied, set.has_noun) = (name.is_none() && kind.home.is_none(), kind.noun.is_some());
         set.name = match name {
             Some(Name::Term(term)) => Some(self.term_filter(kind, &term, set.dataset)),
             Some(Name::Tests { codes, results, .. }) => {
