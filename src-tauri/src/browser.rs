@@ -14,6 +14,6 @@ pub async fn frequencies(app: AppHandle, dataset: String, variable: String) -> R
 }
 
 #[tauri::command]
-pub async fn rows(app: AppHandle, query: RowsQuery) -> Reply<RowsPage> {
-    work(app, move |_, desk| desk.study()?.rows(&query)).await
+pub async fn rows(app: AppHandle, query: RowsQuery, data_cut: Option<String>) -> Reply<RowsPage> {
+    work(app, move |engine, desk| engine.cut_or(data_cut.as_deref(), &desk.study()?)?.rows(&query)).await
 }

@@ -5,19 +5,20 @@ use tauri::ipc::Channel;
 
 use crate::desk::{Reply, work};
 
-/// With no `conversation`, starts one on the study in view.
+/// With no `conversation`, starts one on the study in view. `data_cut` is for a profile from another cut.
 #[tauri::command]
 pub async fn respond(
     app: AppHandle,
     conversation: Option<String>,
     request: Request,
+    data_cut: Option<String>,
     task: u32,
     progress: Channel<Step>,
 ) -> Reply<Exchange> {
     work(app, move |engine, desk| {
         desk.cancellable(task, |cancel| {
             let on_step = Box::new(move |step| drop(progress.send(step)));
-            let control = Control { cancel, reader: None, needs_preview: true, on_step: Some(on_step) };
+            let control = Control { cancel, reader: None, needs_preview: true, data_cut, on_step: Some(on_step) };
             engine.exchange(&mut desk.conversation(), desk.study()?, conversation.as_deref(), request, &control)
         })
     })

@@ -25,7 +25,7 @@ pub struct Desk {
 impl Desk {
     pub fn opening_last_study() -> Self {
         let opening = thread::spawn(|| {
-            let study = Engine::open(&Engine::default_home()?)?.open_study(None)?;
+            let study = Engine::open(&sage_engine::default_home()?)?.open_study(None)?;
             // This builds the reader, and leaves the study's counts in its cache.
             study.summary();
             Ok(study)
@@ -42,8 +42,16 @@ impl Desk {
         let mut slot = lock(&self.engine);
         match &*slot {
             Some(engine) => Ok(engine.clone()),
-            None => Ok(slot.insert(Arc::new(Engine::open(&Engine::default_home()?)?)).clone()),
+            None => Ok(slot.insert(Arc::new(Engine::open(&sage_engine::default_home()?)?)).clone()),
         }
+    }
+
+    /// Lets go of the home while `work` replaces it. The next command opens it again.
+    pub fn closed<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.take_first_study();
+        let (mut conversation, mut engine) = (self.conversation(), lock(&self.engine));
+        (*conversation, *engine, *lock(&self.study)) = (None, None, None);
+        work()
     }
 
     pub fn study(&self) -> Reply<Arc<Study>> {
@@ -83,10 +91,15 @@ pub async fn work<T: Send + 'static>(
     app: AppHandle,
     job: impl FnOnce(&Engine, &Desk) -> Reply<T> + Send + 'static,
 ) -> Reply<T> {
-    let running = tauri::async_runtime::spawn_blocking(move || {
-        let desk = app.state::<Desk>();
-        job(&*desk.engine()?, &desk)
-    });
+    apart(app, |desk| job(&*desk.engine()?, desk)).await
+}
+
+/// The same for work that needs no engine, since the home may not open.
+pub async fn apart<T: Send + 'static>(
+    app: AppHandle,
+    job: impl FnOnce(&Desk) -> Reply<T> + Send + 'static,
+) -> Reply<T> {
+    let running = tauri::async_runtime::spawn_blocking(move || job(&app.state::<Desk>()));
     running
         .await
         .map_err(|fault| Problem::new(ErrorCode::QueryFailed, format!("SAGE hit a fault of its own: {fault}")))?

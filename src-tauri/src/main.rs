@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod backup;
 mod browser;
 mod chat;
 mod claude;
@@ -15,13 +16,16 @@ mod studies;
 fn main() -> tauri::Result<()> {
     sage_engine::serve_if_worker();
     // The window reports a missing home, when its first command opens the engine.
-    if let Ok(home) = sage_engine::Engine::default_home() {
+    if let Ok(home) = sage_engine::default_home() {
         sage_engine::start_log(&home, "sage-desktop");
     }
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(desk::Desk::opening_last_study())
         .invoke_handler(tauri::generate_handler![
+            backup::backup,
+            backup::pick_backup,
+            backup::restore,
             browser::frequencies,
             browser::rows,
             browser::variables,
@@ -50,7 +54,6 @@ fn main() -> tauri::Result<()> {
             metadata::remove_column_note,
             metadata::remove_meddra,
             metadata::save_column_note,
-            records::data_cuts,
             records::export,
             records::export_trail,
             records::mark,
@@ -68,6 +71,11 @@ fn main() -> tauri::Result<()> {
             settings::save_settings,
             settings::settings,
             settings::terms,
+            studies::archive_study,
+            studies::data_cuts,
+            studies::rename_study,
+            studies::study_in_use,
+            studies::withdraw_cut,
             studies::import_study,
             studies::open_study,
             studies::pick_paths,

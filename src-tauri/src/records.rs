@@ -1,19 +1,21 @@
-//! Exports, marks, replay, data cuts and the trail. Files are chosen in the system's dialogs, never by the page.
+//! Exports, marks, replay and the trail. Files are chosen in the system's dialogs, never by the page.
 
 use std::path::PathBuf;
 
 use sage_api::{
-    DataCut, ExportFormat, Replay, Rerun, ReviewMark, ReviewStatus, Selection, TrailFilter, TrailPage, TrailVerdict,
+    ExportFormat, ImportProgress, Replay, Rerun, ReviewMark, ReviewStatus, Selection, TrailFilter, TrailPage,
+    TrailVerdict,
 };
 use sage_engine::Cancel;
+use tauri::ipc::Channel;
 use tauri::{AppHandle, Window};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::desk::{Reply, work};
 
-fn ask_where(window: &Window, name: &str, format: ExportFormat) -> Option<PathBuf> {
-    let extension = format.extension();
-    let dialog = window.dialog().file().set_parent(window).set_title("Export");
+/// The system's dialog asks before it gives the name of a file that is there.
+pub fn ask_where(window: &Window, title: &str, name: &str, extension: &str) -> Option<PathBuf> {
+    let dialog = window.dialog().file().set_parent(window).set_title(title);
     let dialog = dialog.add_filter(extension.to_uppercase(), &[extension]).set_file_name(format!("{name}.{extension}"));
     dialog.blocking_save_file()?.into_path().ok()
 }
@@ -23,7 +25,8 @@ fn ask_where(window: &Window, name: &str, format: ExportFormat) -> Option<PathBu
 pub async fn export(app: AppHandle, window: Window, selection: Selection, format: ExportFormat) -> Reply<Vec<PathBuf>> {
     work(app, move |engine, _| {
         let (Selection::Response(id) | Selection::Conversation(id)) = &selection;
-        ask_where(&window, id, format).map_or(Ok(Vec::new()), |out| engine.export(&selection, format, &out))
+        ask_where(&window, "Export", id, format.extension())
+            .map_or(Ok(Vec::new()), |out| engine.export(&selection, format, &out, out.exists()))
     })
     .await
 }
@@ -36,8 +39,8 @@ pub async fn export_trail(
     format: ExportFormat,
 ) -> Reply<Vec<PathBuf>> {
     work(app, move |engine, _| {
-        ask_where(&window, "audit-trail", format)
-            .map_or(Ok(Vec::new()), |out| engine.export_trail(&filter, format, &out))
+        ask_where(&window, "Export", "audit-trail", format.extension())
+            .map_or(Ok(Vec::new()), |out| engine.export_trail(&filter, format, &out, out.exists()))
     })
     .await
 }
@@ -54,19 +57,22 @@ pub async fn replay(app: AppHandle, selection: Selection) -> Reply<Vec<Replay>> 
 
 /// Empty if the reviewer closes the dialog.
 #[tauri::command]
-pub async fn replay_file(app: AppHandle, window: Window) -> Reply<Vec<Replay>> {
-    work(app, move |engine, _| {
+pub async fn replay_file(
+    app: AppHandle,
+    window: Window,
+    task: u32,
+    progress: Channel<ImportProgress>,
+) -> Reply<Vec<Replay>> {
+    work(app, move |engine, desk| {
         let dialog =
             window.dialog().file().set_parent(&window).set_title("Replay an export").add_filter("JSON", &["json"]);
         let picked = dialog.blocking_pick_file().and_then(|path| path.into_path().ok());
-        picked.map_or(Ok(Vec::new()), |path| engine.replay_file(&path, &Cancel::default()))
+        let mut report = |update| drop(progress.send(update));
+        picked.map_or(Ok(Vec::new()), |path| {
+            desk.cancellable(task, |cancel| engine.replay_file(&path, &mut report, &cancel))
+        })
     })
     .await
-}
-
-#[tauri::command]
-pub async fn data_cuts(app: AppHandle, study: String) -> Reply<Vec<DataCut>> {
-    work(app, move |engine, _| engine.data_cuts(&study)).await
 }
 
 /// On the data cut in view.
@@ -86,5 +92,5 @@ pub async fn trail(app: AppHandle, filter: TrailFilter) -> Reply<TrailPage> {
 
 #[tauri::command]
 pub async fn verify_trail(app: AppHandle) -> Reply<TrailVerdict> {
-    work(app, |engine, _| Ok(engine.store().verify_trail()?)).await
+    work(app, |engine, _| engine.verify()).await
 }

@@ -19,8 +19,8 @@ pub async fn phrases(app: AppHandle) -> Reply<Vec<SavedPhrase>> {
 }
 
 #[tauri::command]
-pub async fn save_phrase(app: AppHandle, phrase: SavedPhrase) -> Reply<()> {
-    work(app, move |engine, desk| engine.save_phrase(&*desk.study()?, phrase)).await
+pub async fn save_phrase(app: AppHandle, phrase: SavedPhrase, is_confirmed: bool) -> Reply<()> {
+    work(app, move |engine, desk| engine.save_phrase(&*desk.study()?, phrase, is_confirmed)).await
 }
 
 #[tauri::command]

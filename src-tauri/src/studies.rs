@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use sage_api::{ImportProgress, StudySummary};
+use sage_api::{DataCut, Import, ImportProgress, ListedStudy, StudySummary};
 use sage_engine::DEMO_STUDY;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Window};
@@ -10,14 +10,42 @@ use crate::desk::{Reply, work};
 
 /// The demo is always among them, since opening it makes it.
 #[tauri::command]
-pub async fn studies(app: AppHandle) -> Reply<Vec<String>> {
+pub async fn studies(app: AppHandle) -> Reply<Vec<ListedStudy>> {
     work(app, |engine, _| {
         let mut studies = engine.studies()?;
-        studies.retain(|name| name != DEMO_STUDY);
-        studies.push(DEMO_STUDY.to_owned());
+        if studies.iter().all(|study| study.name != DEMO_STUDY) {
+            studies.push(ListedStudy { name: DEMO_STUDY.to_owned(), is_archived: false });
+        }
+        studies.sort_by_key(|study| study.name == DEMO_STUDY);
         Ok(studies)
     })
     .await
+}
+
+/// The study that opens when none is named.
+#[tauri::command]
+pub async fn study_in_use(app: AppHandle) -> Reply<String> {
+    work(app, |engine, _| engine.study_named(None)).await
+}
+
+#[tauri::command]
+pub async fn rename_study(app: AppHandle, from: String, to: String) -> Reply<String> {
+    work(app, move |engine, desk| engine.rename_study(&from, &to).inspect(|_| *desk.conversation() = None)).await
+}
+
+#[tauri::command]
+pub async fn archive_study(app: AppHandle, name: String, is_archived: bool) -> Reply<()> {
+    work(app, move |engine, _| engine.archive_study(&name, is_archived)).await
+}
+
+#[tauri::command]
+pub async fn data_cuts(app: AppHandle, study: String) -> Reply<Vec<DataCut>> {
+    work(app, move |engine, _| engine.data_cuts(&study)).await
+}
+
+#[tauri::command]
+pub async fn withdraw_cut(app: AppHandle, cut: String, is_withdrawn: bool, reason: String) -> Reply<()> {
+    work(app, move |engine, _| engine.withdraw_cut(&cut, is_withdrawn, &reason)).await
 }
 
 /// With no `cut`, the newest.
@@ -25,8 +53,8 @@ pub async fn studies(app: AppHandle) -> Reply<Vec<String>> {
 pub async fn open_study(app: AppHandle, name: Option<String>, cut: Option<String>) -> Reply<StudySummary> {
     work(app, move |engine, desk| {
         let study = match (&name, &cut, desk.take_first_study()) {
+            (_, Some(cut), _) => engine.open_cut(cut)?,
             (None, _, Some(first)) => first,
-            (Some(name), Some(cut), _) => engine.open_cut(name, Some(cut))?,
             _ => engine.open_study(name.as_deref())?,
         };
         engine.store().set_last_study(&study.info().study)?;
@@ -38,15 +66,14 @@ pub async fn open_study(app: AppHandle, name: Option<String>, cut: Option<String
 #[tauri::command]
 pub async fn import_study(
     app: AppHandle,
-    name: String,
-    paths: Vec<PathBuf>,
+    import: Import,
     task: u32,
     progress: Channel<ImportProgress>,
 ) -> Reply<StudySummary> {
     work(app, move |engine, desk| {
         // Progress that finds the window gone is no reason to stop.
         let mut report = |update| drop(progress.send(update));
-        let study = desk.cancellable(task, |cancel| engine.import(&name, &paths, &mut report, &cancel))?;
+        let study = desk.cancellable(task, |cancel| engine.import(&import, &mut report, &cancel))?;
         Ok(desk.show(study))
     })
     .await

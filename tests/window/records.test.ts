@@ -19,14 +19,11 @@ afterEach(async ({ task }) => {
 });
 afterAll(() => window.close());
 
-const chooseFile = (path: string, dialog: string) =>
-  run('python3', [join(import.meta.dirname, 'type.py'), path, dialog]);
-
 async function exported(menu: string, format: string, name: string) {
   const path = join(window.folder, name);
   await window.click(`[aria-label="${menu}"]`);
   await window.click('[role="menuitem"]', format);
-  await chooseFile(path, 'Export');
+  await window.chooseFile(path, 'Export');
   await window.find('.saved', name);
   await window.click('.saved button', 'Dismiss');
   return readFileSync(path, 'utf8');
@@ -112,7 +109,7 @@ test('the trail is filtered, exported and verified', async () => {
 
 test('an export is replayed from its file', async () => {
   await window.click('.trail button', 'Replay an export');
-  await chooseFile(join(window.folder, 'answer.json'), 'Replay an export');
+  await window.chooseFile(join(window.folder, 'answer.json'), 'Replay an export');
   await window.find('dialog .replayed', /^Identical.*the one in the trail/);
 });
 

@@ -60,7 +60,7 @@ test('a follow-up narrows the last answer', async () => {
   expect(await figure()).toBe('1 (11.1%)');
 });
 
-test('a clarification is answered by a click or a number key', async () => {
+test('a clarification is answered by a click or by its number', async () => {
   await window.newConversation();
   await window.ask('How many bad adverse events were there?');
   await window.turn(() => window.click('.choice', /^(?!.*(serious|moderate)).*severe/i));
@@ -69,7 +69,7 @@ test('a clarification is answered by a click or a number key', async () => {
   await window.newConversation();
   await window.ask('How many bad adverse events were there?');
   const serious = (await window.texts('.choice')).find((text) => /^(?!.*severe).*serious/i.test(text));
-  await window.turn(() => window.press(String(serious).charAt(0)));
+  await window.turn(() => window.press(String(serious).charAt(0), Key.ENTER));
   expect(await figure()).toBe('1');
 });
 

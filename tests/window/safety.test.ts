@@ -1,8 +1,6 @@
 // The safety review: its figures on the demo study, then its numbers on a study small enough to count by eye.
-import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { Key } from 'selenium-webdriver';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MARKUP, writeStudy } from './study';
@@ -36,8 +34,7 @@ async function exportPack(name: string) {
   mkdirSync(folder);
   await window.go('Safety review');
   await window.click('button:enabled', 'Export the review pack');
-  const typist = join(import.meta.dirname, 'type.py');
-  await promisify(execFile)('python3', [typist, folder, 'Save the review pack in a folder']);
+  await window.chooseFile(folder, 'Save the review pack in a folder');
   return folder;
 }
 

@@ -1,9 +1,10 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
 import { expect, vi } from 'vitest';
@@ -55,17 +56,17 @@ export class Window {
     await this.#launch();
   }
 
-  async #launch() {
+  async #launch(awaited = '[aria-label="Question"]') {
     const capabilities = { browserName: 'wry', 'tauri:options': { application: join(TARGET, 'debug/sage-desktop') } };
     this.driver = await new Builder().usingServer(this.#address).withCapabilities(capabilities).build();
     await this.driver.manage().setTimeouts({ script: 120_000 });
     await this.driver.manage().window().setRect({ width: 1024, height: 700 });
-    await vi.waitUntil(() => this.count('[aria-label="Question"]'), STARTING);
+    await vi.waitUntil(() => this.count(awaited), STARTING);
   }
 
-  async restart() {
+  async restart(awaited?: string) {
     await this.driver.quit();
-    await this.#launch();
+    await this.#launch(awaited);
   }
 
   async close() {
@@ -136,6 +137,16 @@ export class Window {
   async newConversation() {
     await this.click('[aria-label="New conversation"]');
     await this.find('.welcome');
+  }
+
+  async closeDialogs() {
+    while (await this.count('dialog'))
+      await this.driver.executeScript('[...document.querySelectorAll("dialog")].at(-1)?.close()');
+  }
+
+  /** Answers the system's file dialog that has this title. */
+  async chooseFile(path: string, title: string) {
+    await promisify(execFile)('python3', [join(import.meta.dirname, 'type.py'), path, title]);
   }
 
   /** Saves a screenshot under the target folder, for a person to look at. */

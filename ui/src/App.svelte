@@ -5,13 +5,17 @@
   import DataBrowser from './browser/DataBrowser.svelte';
   import ChatView from './chat/ChatView.svelte';
   import Busy from './kit/Busy.svelte';
+  import Dialog from './kit/Dialog.svelte';
   import Notice from './kit/Notice.svelte';
+  import Outcome from './kit/Outcome.svelte';
   import { app } from './lib/app.svelte';
   import { watchDrops } from './lib/backend';
   import { isCovered, withModifier } from './lib/keys';
+  import DataCuts from './records/DataCuts.svelte';
   import TrailView from './records/TrailView.svelte';
   import Profile from './safety/Profile.svelte';
   import SafetyReview from './safety/SafetyReview.svelte';
+  import Backups from './settings/Backups.svelte';
   import SettingsView from './settings/SettingsView.svelte';
   import SharingDialog from './settings/SharingDialog.svelte';
   import Sidebar, { VIEWS } from './shell/Sidebar.svelte';
@@ -50,18 +54,7 @@
   <div class="app">
     <Sidebar study={app.study} />
     <main>
-      {#if app.problem}
-        <div class="problem row">
-          <div class="grow"><Notice kind="error">{app.problem.message}</Notice></div>
-          <button class="button" onclick={() => (app.problem = undefined)}>Dismiss</button>
-        </div>
-      {/if}
-      {#if app.saved.length > 0}
-        <div class="saved card row">
-          <p class="grow" role="status"><span class="tag" data-tone="high">Saved</span> {app.saved.join(' and ')}</p>
-          <button class="button quiet" onclick={() => (app.saved = [])}>Dismiss</button>
-        </div>
-      {/if}
+      {#if !app.broken}<Outcome />{/if}
       <div class="view">
         {#key app.chat}
           {#if app.view === 'ask'}
@@ -95,12 +88,19 @@
           <button class="button" onclick={() => app.openStudy(name)}>Open {name}</button>
         {/each}
       </div>
+      <Backups />
     {:else}
       <Busy>Opening {app.opening ?? 'the study'}</Busy>
     {/if}
   </main>
 {/if}
 
+{#if app.broken && !app.opening}
+  <Dialog wide title="{app.broken} cannot be opened" onclose={() => (app.broken = undefined)}>
+    {#if app.problem}<Notice kind="error">{app.problem.message}</Notice>{/if}
+    <DataCuts study={app.broken} />
+  </Dialog>
+{/if}
 {#if app.profile && app.chat}<Profile chat={app.chat} {...app.profile} />{/if}
 {#if app.importing}<ImportDialog paths={app.importing} onclose={() => (app.importing = undefined)} />{/if}
 {#if dropping}<div class="drop row"><FolderDown />Drop to open as a study</div>{/if}
@@ -119,23 +119,6 @@
   .view {
     flex: 1;
     min-height: 0;
-  }
-
-  .problem {
-    padding: 12px 28px 0;
-    overflow-wrap: anywhere;
-  }
-
-  /* Over the page, so that what is being read does not move. */
-  .saved {
-    position: fixed;
-    bottom: 116px;
-    right: 20px;
-    z-index: 3;
-    max-width: 560px;
-    padding: 6px 6px 6px 12px;
-    box-shadow: var(--shadow-raised);
-    overflow-wrap: anywhere;
   }
 
   .starting {

@@ -7,6 +7,21 @@ export type Amendment = { response_id: string, ask: string, };
 
 export type Anchor = "start" | "middle" | "end";
 
+export type AnswerLink = { query: string, conversation_id: string, };
+
+/**
+ * A backup that was written or restored.
+ */
+export type Backup = { file: string, 
+/**
+ * Of the home that it holds.
+ */
+verdict: TrailVerdict, 
+/**
+ * Where a restore put what the home held before.
+ */
+set_aside: string | null, };
+
 /**
  * The values from `from` up to, but not including, `to`.
  */
@@ -110,10 +125,24 @@ export type CurveStep = { time: number,
  */
 percent: number, interval: Interval | null, censored: number, };
 
+export type CutStanding = "newest" | "earlier" | "withdrawn";
+
 /**
  * One import of a study.
  */
-export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, sources: Array<SourceFile>, };
+export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, sources: Array<SourceFile>, 
+/**
+ * Of the cut's own file. `None` for one from an earlier release that has not been opened since.
+ */
+sha256: string | null, 
+/**
+ * When that hash was recorded, if not by the import.
+ */
+hashed_at: string | null, is_withdrawn: boolean, 
+/**
+ * Why it cannot be opened.
+ */
+fault: string | null, };
 
 export type DatasetSummary = { name: string, label: string | null, rows: number, columns: number, };
 
@@ -176,12 +205,16 @@ export type Entity = { text: string, resolved: string,
  */
 method: string, score: number, };
 
-export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "storage" | "no_api_key" | "claude_failed";
+export type ErrorCode = "blocked_phi" | "blocked_injection" | "blocked_sql" | "not_in_study" | "unsupported" | "too_long" | "timeout" | "cancelled" | "bad_request" | "query_failed" | "import_failed" | "unknown_study" | "bad_cut" | "needs_confirmation" | "storage" | "no_api_key" | "claude_failed";
 
 /**
  * A response, with what the window needs to carry its conversation on.
  */
-export type Exchange = { conversation_id: string, response: Response, };
+export type Exchange = { conversation_id: string, response: Response, 
+/**
+ * The marks of a profile that was read before.
+ */
+reviews: Array<ReviewMark>, };
 
 export type Exhibit = { "kind": "table" } & Grid | { "kind": "figure" } & Figure | { "kind": "text", title: string, paragraphs: Array<string>, };
 
@@ -262,6 +295,19 @@ export type Histogram = {
  */
 bins: Array<Bin>, };
 
+/**
+ * Files to add to a study as a data cut.
+ */
+export type Import = { study: string, paths: Array<string>, 
+/**
+ * Of the CSV and SAS files, such as `shift_jis`. With none: UTF-8, else Windows-1252.
+ */
+encoding: string | null, 
+/**
+ * Whether to take files that do not look like the study's earlier ones.
+ */
+is_confirmed: boolean, };
+
 export type ImportProgress = { 
 /**
  * What is being done now, such as the file being read.
@@ -294,6 +340,8 @@ export type Lane = {
 section: string, label: string, marks: Array<LaneMark>, };
 
 export type LaneMark = { "kind": "span", from: number | null, to: number | null, text: string, is_alert: boolean, } | { "kind": "moment", day: number, text: string, is_alert: boolean, } | { "kind": "result", day: number, value: number, low: number | null, high: number | null, };
+
+export type ListedStudy = { name: string, is_archived: boolean, };
 
 export type LiverPoint = { series: number, subject: string, 
 /**
@@ -562,7 +610,7 @@ export type RowsQuery = { dataset: string,
  */
 filters: Array<ValueFilter>, 
 /**
- * Text that some value of the row must contain, in any case. Empty for every row.
+ * Words that must each be in some value of the row, in any case. Empty for every row.
  */
 search: string, order: RowOrder | null, 
 /**
@@ -700,7 +748,7 @@ is_set_aside: boolean, };
 /**
  * What one data cut of a study holds.
  */
-export type StudySummary = { name: string, data_cut: string, imported_at: string, 
+export type StudySummary = { name: string, data_cut: string, imported_at: string, standing: CutStanding, 
 /**
  * Whether the data were generated, and describe no real person.
  */
@@ -714,7 +762,11 @@ metadata_coverage: number, warnings: Array<string>,
  */
 findings: Array<string>, starter_questions: Array<string>, };
 
-export type SubjectChanges = { came: Array<string>, went: Array<string>, };
+export type SubjectChanges = { came: Array<string>, went: Array<string>, 
+/**
+ * Those who are in both, with other records or values.
+ */
+changed?: Array<string>, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -746,14 +798,18 @@ recorded_at: string, os_user: string, app_version: string, kind: TrailKind, stud
 /**
  * For a turn of a conversation, the SHA-256 of its stored request and response.
  */
-turn_hash: string | null, details: JsonValue, previous_hash: string, hash: string, };
+turn_hash: string | null, details: JsonValue, previous_hash: string, hash: string, 
+/**
+ * The stored response that `response_id` names. It is looked up, and is no part of the entry.
+ */
+about?: AnswerLink, };
 
 /**
  * The first bad entry.
  */
 export type TrailFault = { entry: number, kind: TrailFaultKind, message: string, };
 
-export type TrailFaultKind = "changed" | "removed" | "out_of_order" | "response_changed" | "cut_off" | "replaced";
+export type TrailFaultKind = "changed" | "removed" | "out_of_order" | "response_changed" | "cut_off" | "replaced" | "unwitnessed";
 
 /**
  * Which trail entries to list. An entry must meet every part that is set.
@@ -784,7 +840,7 @@ before: number | null,
  */
 limit: number | null, };
 
-export type TrailKind = "import" | "question" | "choice" | "edit" | "sql" | "correction" | "settings" | "export" | "review" | "replay" | "rename" | "delete";
+export type TrailKind = "import" | "question" | "choice" | "edit" | "sql" | "correction" | "settings" | "export" | "review" | "replay" | "rename" | "delete" | "seal" | "withdraw" | "archive" | "backup" | "restore" | "witness";
 
 export type TrailPage = { 
 /**
@@ -812,7 +868,15 @@ hash: string,
 /**
  * `None` if the whole trail is intact.
  */
-fault: TrailFault | null, };
+fault: TrailFault | null, 
+/**
+ * Each data cut that was changed or is missing, in a sentence.
+ */
+bad_cuts?: Array<string>, 
+/**
+ * What the check could not show.
+ */
+notes?: Array<string>, };
 
 export type TrendPoint = { series: number, 
 /**

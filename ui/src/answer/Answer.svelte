@@ -50,7 +50,7 @@
   );
 
   const open: OnBehind = (behind, among) =>
-    'profile' in behind ? app.showProfile(behind.profile, among) : (opened = { behind, among });
+    'profile' in behind ? app.showProfile(behind.profile, among, methodology?.data_cut) : (opened = { behind, among });
   const onopen: OnOpen = (behind, rows) => open(behind, subjectsIn(rows));
   const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
   const edit = ({ id, text }: ChipAction) =>

@@ -4,6 +4,7 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import UserRound from '@lucide/svelte/icons/user-round';
+  import { tick } from 'svelte';
   import type { DrillPart, Response } from '../api';
   import Rows from '../browser/Rows.svelte';
   import Busy from '../kit/Busy.svelte';
@@ -37,6 +38,7 @@
     censored: 'Censored subjects',
   };
 
+  const dataCut = $derived(from.methodology?.data_cut);
   const group = $derived('row' in behind ? behind : undefined);
   let subject = $derived('subject' in behind ? behind.subject : undefined);
   let order = $derived(among);
@@ -63,6 +65,17 @@
     })),
   ]);
 
+  let listed = $state<HTMLElement>();
+
+  /** The button that was pressed goes, so the focus returns to where the subject was picked. */
+  async function back() {
+    const left = subject;
+    subject = undefined;
+    await tick();
+    const links = [...(listed?.querySelectorAll<HTMLElement>('td button') ?? [])];
+    (links.find((link) => link.textContent.trim() === left) ?? listed?.querySelector('input'))?.focus();
+  }
+
   const name = $derived(group?.part ? PARTS[group.part] : 'Subjects');
   const title = $derived(subject ? `Subject ${subject}` : group?.about ? `${name}: ${group.about}` : name);
 </script>
@@ -70,7 +83,7 @@
 <Dialog drawer {title} {onclose}>
   {#snippet lead()}
     {#if subject && group}
-      <button class="button quiet" onclick={() => (subject = undefined)}><ArrowLeft />Back</button>
+      <button class="button quiet" onclick={back}><ArrowLeft />Back</button>
     {/if}
   {/snippet}
   {#snippet tools()}
@@ -88,13 +101,13 @@
         {sources.find(({ current }) => current)?.text}<ChevronDown />
       </Menu>
       <span class="grow"></span>
-      <button class="button primary" onclick={() => subject && app.showProfile(subject, order)}>
+      <button class="button primary" onclick={() => subject && app.showProfile(subject, order, dataCut)}>
         <UserRound />Open the profile
       </button>
     </div>
   {/if}
   {#if subject && dataset && identifier}
-    {#key `${dataset} ${subject}`}<Rows {dataset} within={{ variable: identifier, value: subject }} />{/key}
+    {#key `${dataset} ${subject}`}<Rows {dataset} {dataCut} within={{ variable: identifier, value: subject }} />{/key}
   {:else if level.busy}
     <Busy>Finding the rows</Busy>
   {:else if problem}
@@ -106,7 +119,7 @@
   {/if}
   {#if list.value?.data}
     <!-- Kept while a subject is read, so that its search and order are there on the way back. -->
-    <div class="list" hidden={Boolean(subject)}>
+    <div class="list" hidden={Boolean(subject)} bind:this={listed}>
       <TableReader
         table={layOut(list.value, true)}
         label={name}

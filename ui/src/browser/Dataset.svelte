@@ -11,7 +11,7 @@
   let filters = $state.raw<ValueFilter[]>([]);
 
   function showRows(filter: ValueFilter) {
-    filters = [...filters.filter((other) => other.variable !== filter.variable), filter];
+    filters = [filter];
     tab = 'rows';
   }
 </script>

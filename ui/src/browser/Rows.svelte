@@ -17,8 +17,8 @@
   import { type OnOpen, type Sort, subjectsIn } from '../lib/table';
 
   /** `within` is a filter that cannot be removed, and whose column is not shown. */
-  type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter };
-  let { dataset, filters = $bindable([]), within }: Props = $props();
+  type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter; dataCut?: string };
+  let { dataset, filters = $bindable([]), within, dataCut }: Props = $props();
 
   const TYPING_PAUSE_MS = 200;
 
@@ -31,7 +31,9 @@
   // Any change to the query goes back to its first page.
   let page = $derived(query && 0);
 
-  const found = loaded(() => backend.rows({ ...query, page }));
+  const found = loaded(() => backend.rows({ ...query, page }, dataCut));
+  // Rows that answer another search must not stand under this one.
+  const isStale = $derived(found.busy || typed.trim() !== search);
   const columns = $derived.by(() => {
     const [pinned, ...others] = found.value?.columns.filter(({ name }) => name !== within?.variable) ?? [];
     const brought = forward.flatMap((name) => others.filter((column) => column.name === name));
@@ -52,7 +54,8 @@
     return { ...rest, headings: headings.map((heading, index) => ({ ...heading, aside: columns[index]?.name })) };
   });
 
-  const onopen: OnOpen = (behind, rows) => 'profile' in behind && app.showProfile(behind.profile, subjectsIn(rows));
+  const onopen: OnOpen = (behind, rows) =>
+    'profile' in behind && app.showProfile(behind.profile, subjectsIn(rows), dataCut);
 
   function onsort(sort: Sort | null) {
     const variable = sort && columns[sort.column]?.name;
@@ -82,7 +85,7 @@
   {#if found.value}
     {const { offset, rows, matching } = $derived(found.value)}
     <div class="pages row">
-      <span class="soft small figures" role="status">
+      <span class="soft small figures" role="status" hidden={isStale}>
         {matching > rows.length ? `${count(offset + 1)}–${count(offset + rows.length)} of ` : ''}{count(matching)}
         {matching === 1 ? 'row' : 'rows'}
       </span>
@@ -101,11 +104,22 @@
 
 {#if found.problem}
   <Notice kind="error">{found.problem.message}</Notice>
-{:else if !table}
-  <Busy>Reading the rows</Busy>
 {:else}
-  {#key forward}<DataTable fills {table} label="Rows of {dataset}" {sort} {onsort} {onopen} />{/key}
-  {#if table.rows.length === 0}
+  {#if table}
+    {#key forward}
+      <DataTable
+        fills
+        table={isStale ? { ...table, rows: [] } : table}
+        label="Rows of {dataset}"
+        {sort}
+        {onsort}
+        {onopen}
+      />
+    {/key}
+  {/if}
+  {#if isStale}
+    <Busy>Reading the rows</Busy>
+  {:else if table?.rows.length === 0}
     <p class="soft">
       {search || filters.length > 0
         ? 'No row matches. Remove a filter, or search for less.'

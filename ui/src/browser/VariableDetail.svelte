@@ -13,6 +13,7 @@
 
   const frequencies = loaded(() => backend.frequencies(dataset, variable.name));
   const listed = $derived(frequencies.value?.filter(({ value }) => value !== null).length ?? 0);
+  const isWhole = $derived((frequencies.value ?? []).reduce((sum, { percent }) => sum + percent, 0) > 100 - 1e-9);
 
   const facts = $derived(
     Object.entries({
@@ -43,8 +44,7 @@
   {:else if frequencies.value}
     <div>
       <h3 class="caption">
-        {listed < variable.distinct ? `The ${listed} most frequent values` : 'Values'}, counted in rows. Click one to
-        see them.
+        {isWhole ? 'Values' : `The ${listed} most frequent values`}, counted in rows. Click one to see them.
       </h3>
       <ul>
         {#each frequencies.value as frequency (frequency.value)}

@@ -119,6 +119,7 @@
           {chat.step ? STEPS[chat.step].running : 'Starting'}
           <button class="button quiet" onclick={chat.running.cancel}>Stop <kbd>Esc</kbd></button>
         </Busy>
+        {#each chat.waiting as label (label)}<p class="waiting soft">Next: {label}</p>{/each}
       </div>
     {/if}
   </div>

@@ -3,7 +3,6 @@
   import type { Choice, Clarification } from '../api';
   import Sentence from '../answer/Sentence.svelte';
   import type { Chat } from '../lib/chat.svelte';
-  import { isCovered, isTextField } from '../lib/keys';
 
   type Props = { chat: Chat; clarification: Clarification; open: boolean; chosen: number[] };
   let { chat, clarification, open, chosen }: Props = $props();
@@ -19,12 +18,13 @@
     picks = [];
   }
 
+  /** A question may begin with a number too, so a number chooses only once it is sent alone. */
   function onkeydown(event: KeyboardEvent) {
-    const typing = isTextField(event.target) && (event.target.id !== 'question' || chat.draft !== '');
-    if (!open || typing || isCovered() || event.ctrlKey || event.metaKey || event.altKey) return;
-    const choice = clarification.options[waitingOn]?.choices[Number(event.key) - 1];
+    if (!open || event.key !== 'Enter' || (event.target as HTMLElement).id !== 'question') return;
+    const choice = /^\d+$/.test(chat.draft.trim()) && clarification.options[waitingOn]?.choices[Number(chat.draft) - 1];
     if (!choice) return;
     event.preventDefault();
+    chat.draft = '';
     void pick(waitingOn, choice);
   }
 </script>

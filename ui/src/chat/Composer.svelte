@@ -23,7 +23,7 @@
 
   const placeholder = $derived.by(() => {
     const last = chat.turns.at(-1)?.response;
-    if (last?.clarification?.options.length) return 'Press a number to choose, or ask something else';
+    if (last?.clarification?.options.length) return 'Send a number to choose, or ask something else';
     return last ? 'Ask a follow-up, or a new question' : 'Ask about this study in plain English';
   });
 
@@ -40,7 +40,7 @@
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     const ask = chat.draft.trim();
-    if (!ask || chat.running) return;
+    if (!ask) return;
     chat.draft = '';
     stopOffering();
     void chat.send({ ask });
@@ -64,8 +64,8 @@
   function onanykey(event: KeyboardEvent) {
     if (event.defaultPrevented || isCovered()) return;
     if (event.key === 'Escape') chat.running?.cancel();
-    // A letter typed anywhere begins a question.
-    if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !isTextField(event.target)) box.focus();
+    // What is typed anywhere begins a question.
+    if (/^[\p{L}\d]$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !isTextField(event.target)) box.focus();
   }
 
   $effect(() => {

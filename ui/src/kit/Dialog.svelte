@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
+  import Outcome from './Outcome.svelte';
 
   type Props = {
     title: string;
@@ -33,6 +34,7 @@
       <h2 class="grow clip">{title}</h2>
       {@render tools?.()}
     </div>
+    {#if drawer}<Outcome />{/if}
     {@render children()}
     <button class="close button quiet" aria-label="Close" onclick={onclose}><X /></button>
   </div>

@@ -5,10 +5,10 @@
 
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { Snippet } from 'svelte';
+  import { type Snippet, flushSync } from 'svelte';
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import { matches } from '../lib/format';
-  import { stepped } from '../lib/keys';
+  import { stepped, withModifier } from '../lib/keys';
   import { groupBy } from '../lib/result';
   import Search from './Search.svelte';
 
@@ -22,15 +22,18 @@
 
   const SEARCH_FROM = 9;
   const MARGIN = 8;
+  const NARROWEST = 180;
 
   let trigger: HTMLButtonElement;
   let open = $state(false);
   let search = $state('');
+  /** A short menu has no filter until something is typed into it. */
+  let isFiltered = $state(false);
   const found = $derived(items.filter((item) => matches(item.text, search)));
   const shown = $derived(found.length === 0 && otherwise ? [otherwise(search.trim())] : found);
 
   function close() {
-    open = false;
+    open = isFiltered = false;
     search = '';
   }
 
@@ -46,8 +49,8 @@
     const [below, above] = [innerHeight - bottom - 2 * MARGIN, top - 2 * MARGIN];
     const drops = panel.offsetHeight <= below || below > above;
     Object.assign(panel.style, {
-      left: `${Math.min(left, innerWidth - panel.offsetWidth - MARGIN)}px`,
-      width: `${panel.offsetWidth + 1}px`,
+      left: `${Math.min(left, innerWidth - Math.max(panel.offsetWidth, NARROWEST) - MARGIN)}px`,
+      width: `${Math.max(panel.offsetWidth + 1, NARROWEST)}px`,
       maxHeight: `${Math.min(360, drops ? below : above)}px`,
       ...(drops ? { top: `${bottom + 4}px` } : { bottom: `${innerHeight - top + 4}px` }),
     });
@@ -69,7 +72,12 @@
     if (next !== undefined) {
       stops[next]?.focus();
     } else if (event.key === 'Enter' && event.target instanceof HTMLInputElement) {
-      if (shown[0]) pick(shown[0]);
+      if (shown[0] && search.trim()) pick(shown[0]);
+    } else if (/^\S$/u.test(event.key) && !withModifier(event) && !(event.target instanceof HTMLInputElement)) {
+      [isFiltered, search] = [true, search + event.key];
+      const panel = event.currentTarget;
+      flushSync();
+      panel.querySelector('input')?.focus();
     } else if (event.key === 'Escape') {
       close();
       trigger.focus();
@@ -94,7 +102,7 @@
 
 {#if open}
   <div class="panel" popover="manual" role="presentation" {onkeydown} {@attach place}>
-    {#if items.length >= SEARCH_FROM}<Search label="Filter" bind:value={search} />{/if}
+    {#if items.length >= SEARCH_FROM || isFiltered}<Search label="Filter" bind:value={search} />{/if}
     {#if shown.length > 0}
       <div role="menu" aria-label={attributes['aria-label'] ?? 'Choices'}>
         {#each groupBy(shown, ({ under }) => under ?? '') as [heading, own] (heading)}

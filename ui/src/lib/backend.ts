@@ -11,6 +11,7 @@ export function asProblem(error: unknown): api.Problem {
 }
 
 export type Task<T> = { result: Promise<T>; cancel: () => void };
+export type OnProgress = (progress: api.ImportProgress) => void;
 
 function start<T, Progress>(command: string, args: object, onProgress: (progress: Progress) => void): Task<T> {
   const task = crypto.getRandomValues(new Uint32Array(1))[0];
@@ -20,14 +21,27 @@ function start<T, Progress>(command: string, args: object, onProgress: (progress
   };
 }
 
-export const studies = () => invoke<string[]>('studies');
+export const studies = () => invoke<api.ListedStudy[]>('studies');
+export const studyInUse = () => invoke<string>('study_in_use');
+export const renameStudy = (from: string, to: string) => invoke<string>('rename_study', { from, to });
+export const archiveStudy = (name: string, isArchived: boolean) => invoke<null>('archive_study', { name, isArchived });
+export const withdrawCut = (cut: string, isWithdrawn: boolean, reason: string) =>
+  invoke<null>('withdraw_cut', { cut, isWithdrawn, reason });
+export const backup = (onProgress: OnProgress) =>
+  start<api.Backup | null, api.ImportProgress>('backup', {}, onProgress);
+export const pickBackup = () => invoke<string | null>('pick_backup');
+export const restore = (file: string) => invoke<api.Backup>('restore', { file });
 export const openStudy = (name: string | null, cut?: string) => invoke<api.StudySummary>('open_study', { name, cut });
 export const pickPaths = (folder: boolean) => invoke<string[]>('pick_paths', { folder });
-export const importStudy = (name: string, paths: string[], onProgress: (progress: api.ImportProgress) => void) =>
-  start<api.StudySummary, api.ImportProgress>('import_study', { name, paths }, onProgress);
+export const importStudy = (files: api.Import, onProgress: OnProgress) =>
+  start<api.StudySummary, api.ImportProgress>('import_study', { import: files }, onProgress);
 
-export const respond = (conversation: string | null, request: api.Request, onStep: (step: api.Step) => void) =>
-  start<api.Exchange, api.Step>('respond', { conversation, request }, onStep);
+export const respond = (
+  conversation: string | null,
+  request: api.Request,
+  onStep: (step: api.Step) => void,
+  dataCut?: string,
+) => start<api.Exchange, api.Step>('respond', { conversation, request, dataCut }, onStep);
 export const completions = (typed: string) => invoke<string[]>('completions', { typed });
 export const understanding = (conversation: string | null, typed: string) =>
   invoke<api.Understanding | null>('understanding', { conversation, typed });
@@ -45,7 +59,8 @@ export const exportAnswers = (selection: api.Selection, format: api.ExportFormat
 export const mark = (responseId: string, status: api.ReviewStatus, note: string) =>
   invoke<api.ReviewMark>('mark', { responseId, status, note });
 export const replay = (selection: api.Selection) => invoke<api.Replay[]>('replay', { selection });
-export const replayFile = () => invoke<api.Replay[]>('replay_file');
+export const replayFile = (onProgress: OnProgress) =>
+  start<api.Replay[], api.ImportProgress>('replay_file', {}, onProgress);
 export const dataCuts = (study: string) => invoke<api.DataCut[]>('data_cuts', { study });
 export const rerun = (conversation: string) => start<api.Rerun, never>('rerun', { conversation }, () => {});
 export const trail = (filter: api.TrailFilter) => invoke<api.TrailPage>('trail', { filter });
@@ -56,7 +71,7 @@ export const exportTrail = (filter: api.TrailFilter, format: api.ExportFormat) =
 export const standardOutputs = () => invoke<api.StandardOutput[]>('standard_outputs');
 export const drawFigure = (figure: api.Figure, width: number) =>
   invoke<api.DrawnFigure>('draw_figure', { figure, width });
-export const reviewPack = (onProgress: (progress: api.ImportProgress) => void) =>
+export const reviewPack = (onProgress: OnProgress) =>
   start<string[], api.ImportProgress>('review_pack', {}, onProgress);
 
 export const keyStatus = () => invoke<api.KeyStatus>('key_status');
@@ -71,7 +86,7 @@ export const models = () => invoke<api.ClaudeModel[]>('models');
 export const variables = (dataset: string) => invoke<api.Variable[]>('variables', { dataset });
 export const frequencies = (dataset: string, variable: string) =>
   invoke<api.Frequency[]>('frequencies', { dataset, variable });
-export const rows = (query: api.RowsQuery) => invoke<api.RowsPage>('rows', { query });
+export const rows = (query: api.RowsQuery, dataCut?: string) => invoke<api.RowsPage>('rows', { query, dataCut });
 export const terms = () => invoke<string[]>('terms');
 
 export const columnNotes = () => invoke<api.ColumnNote[]>('column_notes');
@@ -89,7 +104,8 @@ export const removeMeddra = () => invoke<null>('remove_meddra');
 export const settings = () => invoke<api.Settings>('settings');
 export const saveSettings = (settings: api.Settings) => invoke<null>('save_settings', { settings });
 export const phrases = () => invoke<api.SavedPhrase[]>('phrases');
-export const savePhrase = (phrase: api.SavedPhrase) => invoke<null>('save_phrase', { phrase });
+export const savePhrase = (phrase: api.SavedPhrase, isConfirmed: boolean) =>
+  invoke<null>('save_phrase', { phrase, isConfirmed });
 export const removePhrase = (phrase: string) => invoke<null>('remove_phrase', { phrase });
 
 /** Reports files held over the window, and those dropped on it. Returns a function that stops listening. */

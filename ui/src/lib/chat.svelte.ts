@@ -12,6 +12,8 @@ export class Chat {
   turns = $state.raw<Turn[]>([]);
   running = $state.raw<{ label: string; cancel: () => void }>();
   step = $state<Step>();
+  /** The labels of the requests that were made meanwhile, and are sent next. */
+  waiting = $state.raw<string[]>([]);
   /** Why the last request got no response at all. */
   problem = $state.raw<Problem>();
   draft = $state('');
@@ -27,6 +29,7 @@ export class Chat {
   readonly #beforeAsking: () => Promise<void>;
   /** Holds the profiles that are read before the first question, which would otherwise give this one its title. */
   #beforehand: string | null = null;
+  #last: Promise<void> = Promise.resolve();
 
   constructor(id: string | null, turns: StoredResponse[], onSaved: () => void, beforeAsking: () => Promise<void>) {
     this.id = id;
@@ -42,7 +45,15 @@ export class Chat {
   /** `label` stands for the request until its response arrives. */
   async send(request: Request, label = 'ask' in request ? request.ask : '') {
     if ('ask' in request || 'amend' in request) await this.#beforeAsking();
-    if (this.running) return;
+    // A second click on the same thing is not a second request.
+    if ([this.running?.label, ...this.waiting].includes(label)) return;
+    this.waiting = [...this.waiting, label];
+    this.#last = this.#last.then(() => this.#send(request, label));
+    await this.#last;
+  }
+
+  async #send(request: Request, label: string) {
+    this.waiting = this.waiting.slice(1);
     this.problem = this.step = undefined;
     const task = backend.respond(this.id, request, (step) => (this.step = step));
     this.running = { label, cancel: task.cancel };
@@ -80,8 +91,9 @@ export class Chat {
     this.marks[responseId] = [...(this.marks[responseId] ?? []), mark];
   }
 
-  async profile(subject: string): Promise<Response> {
-    const exchange = await backend.respond(this.id ?? this.#beforehand, { profile: subject }, () => {}).result;
+  async profile(subject: string, dataCut?: string): Promise<Response> {
+    const exchange = await backend.respond(this.id ?? this.#beforehand, { profile: subject }, () => {}, dataCut).result;
+    this.marks[exchange.response.response_id] = exchange.reviews;
     this.#beforehand = exchange.conversation_id;
     this.#onSaved();
     return exchange.response;

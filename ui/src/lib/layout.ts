@@ -46,7 +46,7 @@ function partsOf(result: Result, canDrill: boolean) {
 
   function behind(name: string, row: Row, namedBy: ResultColumn[]): Behind | undefined {
     if (!canDrill || !COUNTS.has(name) || !row[name]) return undefined;
-    const part = drillParts[name];
+    const part = name === 'n' && row.n !== row.subjects ? 'records' : drillParts[name];
     return row === totals ? { row: null, about: '', part } : { row, about: groupName(row, namedBy), part };
   }
 

@@ -78,4 +78,10 @@ export const TRAIL_KINDS: Record<TrailKind, string> = {
   replay: 'Replay',
   rename: 'Rename',
   delete: 'Delete',
+  seal: 'Cut’s hash',
+  withdraw: 'Withdrawal',
+  archive: 'Archive',
+  backup: 'Backup',
+  restore: 'Restore',
+  witness: 'Head lost',
 };

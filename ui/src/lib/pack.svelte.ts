@@ -1,21 +1,13 @@
-import type { ImportProgress } from '../api';
-import { Action } from './action.svelte';
+import { Job } from './action.svelte';
 import { app } from './app.svelte';
 import * as backend from './backend';
 
 /** The export of the review pack, which goes on while the reviewer looks at other views. */
-class Pack extends Action {
-  /** Nothing while the folder is being chosen. */
-  progress = $state.raw<ImportProgress>();
-  cancel = () => {};
-
+class Pack extends Job {
   export = () =>
     this.run(async () => {
-      this.progress = undefined;
-      const task = backend.reviewPack((progress) => (this.progress = progress));
-      this.cancel = task.cancel;
       try {
-        app.saved = await task.result;
+        app.saved = await this.follow(backend.reviewPack);
       } catch (error) {
         if (app.view !== 'review' && backend.asProblem(error).code !== 'cancelled')
           app.problem = backend.asProblem(error);

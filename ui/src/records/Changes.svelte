@@ -3,7 +3,7 @@
   import { count, recorded } from '../lib/format';
   import Moved from './Moved.svelte';
 
-  let { changes }: { changes: RowChange[] } = $props();
+  let { changes, earlier }: { changes: RowChange[]; earlier?: string } = $props();
 
   const STEP = 20;
   let shown = $state(STEP);
@@ -37,7 +37,7 @@
                 </span>
               {/each}
             </div>
-            {#if subjects}<Moved {subjects} />{/if}
+            {#if subjects}<Moved {subjects} {earlier} />{/if}
           </td>
         </tr>
       {/each}

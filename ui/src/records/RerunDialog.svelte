@@ -57,14 +57,14 @@
             <dd><Sentence text={after.error?.message ?? after.answer ?? ''} /></dd>
           </dl>
           <Caveats response={after} />
-          {#if subjects && subjects.came.length + subjects.went.length > 0}
-            <div class="subjects"><Moved {subjects} /></div>
+          {#if subjects && Object.values(subjects).some((ids) => ids.length > 0)}
+            <div class="subjects"><Moved {subjects} earlier={before.methodology?.data_cut} /></div>
           {:else if !after.error}
             <p class="soft small">
               {subjects ? 'No subject came or went.' : 'Which subjects came or went cannot be told for this answer.'}
             </p>
           {/if}
-          <Changes {changes} />
+          <Changes {changes} earlier={before.methodology?.data_cut} />
         </section>
       {/each}
     </div>

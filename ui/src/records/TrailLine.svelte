@@ -1,14 +1,16 @@
 <script lang="ts">
   import type { JsonValue, TrailEntry } from '../api';
   import { TRAIL_KINDS } from '../lib/names';
+  import StoredAnswer from './StoredAnswer.svelte';
 
   let { entry }: { entry: TrailEntry } = $props();
 
   let open = $state(false);
+  let showsAnswer = $state(false);
 
   /** The details' words, without the ids and hashes that the open entry gives. */
   function words(value: JsonValue | undefined, name = ''): string[] {
-    if (value == null || /^(type|bytes|sha256|confidence_score|.*_id|rerun_of)$/.test(name)) return [];
+    if (value == null || /^(type|bytes|.*sha256|confidence_score|.*_id|rerun_of|imported_at)$/.test(name)) return [];
     if (Array.isArray(value)) return value.flatMap((item) => words(item));
     if (typeof value === 'object') return Object.entries(value).flatMap(([name, item]) => words(item, name));
     if (name === 'error') return [`Not answered: ${String(value).replaceAll('_', ' ')}`];
@@ -35,15 +37,24 @@
   <span class="soft figures">{entry.recorded_at.slice(0, 19).replace('T', ' ')} UTC</span>
   <span class="soft clip">{entry.os_user}</span>
   <span class="tag">{TRAIL_KINDS[entry.kind]}</span>
-  <span class="clip">{words(entry.details).join(' · ')}</span>
+  <span class="clip">
+    {[...(entry.about && !entry.turn_hash ? [`“${entry.about.query}”`] : []), ...words(entry.details)].join(' · ')}
+  </span>
 </button>
 {#if open}
   <dl {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
+    {#if entry.about}
+      <dt class="caption">About</dt>
+      <dd><button class="link" onclick={() => (showsAnswer = true)}>Open “{entry.about.query}”</button></dd>
+    {/if}
     {#each facts as [name, text] (name)}
       <dt class="caption">{name}</dt>
       <dd class="mono">{text}</dd>
     {/each}
   </dl>
+{/if}
+{#if showsAnswer && entry.about && entry.response_id}
+  <StoredAnswer link={entry.about} responseId={entry.response_id} onclose={() => (showsAnswer = false)} />
 {/if}
 
 <style>

@@ -2,10 +2,12 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { Replay, TrailFilter, TrailKind, TrailVerdict } from '../api';
+  import Busy from '../kit/Busy.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Notice from '../kit/Notice.svelte';
+  import Progress from '../kit/Progress.svelte';
   import Search from '../kit/Search.svelte';
-  import { Action } from '../lib/action.svelte';
+  import { Job } from '../lib/action.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import { count } from '../lib/format';
@@ -14,11 +16,12 @@
   import ExportMenu from './ExportMenu.svelte';
   import Replayed from './Replayed.svelte';
   import TrailLine from './TrailLine.svelte';
+  import Verdict from './Verdict.svelte';
 
   const PAGE = 100;
   const DAYS = { from: 'From', to: 'To' } as const;
 
-  const action = new Action();
+  const action = new Job();
   const typed = $state({ text: '', kind: '' as TrailKind | '', study: '', from: '', to: '' });
   let verdict = $state.raw<TrailVerdict>();
   let replays = $state.raw<Replay[]>([]);
@@ -50,7 +53,7 @@
     <button
       class="button"
       disabled={action.busy}
-      onclick={() => action.run(async () => (replays = await backend.replayFile()))}
+      onclick={() => action.run(async () => (replays = await action.follow(backend.replayFile)))}
     >
       <RotateCw />Replay an export…
     </button>
@@ -63,16 +66,8 @@
       <ShieldCheck />Verify
     </button>
   </div>
-  {#if action.problem}
-    <Notice kind="error">{action.problem.message}</Notice>
-  {:else if verdict?.fault}
-    <Notice kind="error">{verdict.fault.message}</Notice>
-  {:else if verdict}
-    <p class="verdict" role="status">
-      <span class="tag" data-tone="high">Intact</span> up to entry {count(verdict.entries)}, whose hash is
-      <span class="mono soft">{verdict.hash}</span>
-    </p>
-  {/if}
+  <Progress job={action} label="Replay" />
+  {#if action.busy && !action.progress}<Busy>Working</Busy>{:else if verdict}<Verdict {verdict} />{/if}
 
   <div class="row">
     <div class="grow"><Search label="Search the trail" bind:value={typed.text} /></div>
@@ -82,7 +77,7 @@
     </select>
     <select class="field" aria-label="Study" bind:value={typed.study}>
       <option value="">Every study</option>
-      {#each app.studies as name (name)}<option>{name}</option>{/each}
+      {#each app.listed as { name } (name)}<option>{name}</option>{/each}
     </select>
     {#each ['from', 'to'] as const as end (end)}
       <input
@@ -132,10 +127,6 @@
 
   .day {
     width: 146px;
-  }
-
-  .verdict {
-    overflow-wrap: anywhere;
   }
 
   li + li {

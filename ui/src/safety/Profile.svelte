@@ -11,14 +11,14 @@
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
 
-  let { chat, subject, among }: { chat: Chat; subject: string; among: string[] } = $props();
+  let { chat, subject, among, dataCut }: { chat: Chat; subject: string; among: string[]; dataCut?: string } = $props();
 
-  const profile = loaded(() => chat.profile(subject));
+  const profile = loaded(() => chat.profile(subject, dataCut));
   const problem = $derived(profile.problem ?? profile.value?.error);
   const place = $derived(among.indexOf(subject));
 
   const close = () => (app.profile = undefined);
-  const step = (by: number) => app.showProfile(among.at((place + by) % among.length) ?? subject, among);
+  const step = (by: number) => app.showProfile(among.at((place + by) % among.length) ?? subject, among, dataCut);
 
   // What is asked from here, such as a part's SQL, is answered in the conversation.
   // svelte-ignore state_referenced_locally

@@ -3,8 +3,8 @@
   import Download from '@lucide/svelte/icons/download';
   import type { StandardOutput, StudySummary } from '../api';
   import Busy from '../kit/Busy.svelte';
-  import Meter from '../kit/Meter.svelte';
   import Notice from '../kit/Notice.svelte';
+  import Progress from '../kit/Progress.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
@@ -43,20 +43,7 @@
     </button>
   </div>
 
-  {#if pack.busy && pack.progress}
-    {const percent = $derived(Math.round(pack.progress.done * 100))}
-    <div class="progress card row">
-      <div class="grow" role="progressbar" aria-label="Review pack" aria-valuenow={percent}>
-        <p class="soft small clip">{pack.progress.doing}</p>
-        <Meter {percent} />
-      </div>
-      <button class="button" onclick={() => pack.cancel()}>Stop</button>
-    </div>
-  {:else if pack.problem?.code === 'cancelled'}
-    <p class="soft" role="status">{pack.problem.message}</p>
-  {:else if pack.problem}
-    <Notice kind="error">{pack.problem.message}</Notice>
-  {/if}
+  <Progress job={pack} label="Review pack" />
 
   {#if outputs.problem}
     <Notice kind="error">{outputs.problem.message}</Notice>
@@ -97,11 +84,6 @@
   .safety {
     position: relative;
     grid-auto-rows: max-content;
-  }
-
-  .progress {
-    gap: 18px;
-    padding: 10px 18px;
   }
 
   .sections {

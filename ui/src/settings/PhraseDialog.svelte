@@ -17,7 +17,9 @@
   let words = $derived('words' in from.meaning ? from.meaning.words : '');
   let picked = $derived('terms' in from.meaning ? from.meaning.terms : []);
   let search = $state('');
-  let problem = $state.raw<Problem>();
+  // What was said of one name does not hold for the next.
+  let problem = $derived<Problem | undefined>(void phrase);
+  const isAsked = $derived(problem?.code === 'needs_confirmation');
 
   const terms = loaded(async () => (isGroup ? backend.terms() : []));
   // A saved term that this data cut lacks is still listed, so that it can be unticked.
@@ -30,10 +32,8 @@
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     try {
-      await backend.savePhrase({
-        phrase: phrase.trim(),
-        meaning: isGroup ? { terms: picked } : { words: words.trim() },
-      });
+      const meaning = isGroup ? { terms: picked } : { words: words.trim() };
+      await backend.savePhrase({ phrase: phrase.trim(), meaning }, from.phrase !== '' || isAsked);
       onsaved();
       onclose();
     } catch (error) {
@@ -78,14 +78,14 @@
         <input class="field" placeholder="Words that you would use in a question" bind:value={words} />
       </label>
     {/if}
-    {#if problem}<Notice kind="error">{problem.message}</Notice>{/if}
+    {#if problem}<Notice kind={isAsked ? 'warning' : 'error'}>{problem.message}</Notice>{/if}
     <div class="row">
       <span class="grow soft small clip" title={picked.join('\n')}>
         {picked.length > 0 ? `${counted(picked.length, 'term')}: ${picked.join(', ')}` : ''}
       </span>
       <button class="button" type="button" onclick={onclose}>Cancel</button>
       <button class="button primary" disabled={!phrase.trim() || (isGroup ? picked.length === 0 : !words.trim())}>
-        Save
+        {isAsked ? 'Replace it' : 'Save'}
       </button>
     </div>
   </form>

@@ -13,7 +13,20 @@
   let editing = $state.raw<SavedPhrase>();
   const phrases = loaded(() => backend.phrases());
 
-  const remove = (phrase: string) => app.attempt(() => backend.removePhrase(phrase).then(phrases.reload));
+  let forgotten = $state.raw<SavedPhrase[]>([]);
+
+  const remove = (saved: SavedPhrase) =>
+    app.attempt(async () => {
+      await backend.removePhrase(saved.phrase);
+      forgotten = [...forgotten, saved];
+      phrases.reload();
+    });
+  const undo = (saved: SavedPhrase) =>
+    app.attempt(async () => {
+      await backend.savePhrase(saved, true);
+      forgotten = forgotten.filter((other) => other !== saved);
+      phrases.reload();
+    });
 </script>
 
 {#if phrases.problem}
@@ -31,13 +44,18 @@
             <Pencil />
           </button>
         {/if}
-        <button class="button quiet" aria-label="Forget “{phrase}”" onclick={() => remove(phrase)}><Trash2 /></button>
+        <button class="button quiet" aria-label="Forget “{phrase}”" onclick={() => remove(saved)}><Trash2 /></button>
       </li>
     {/each}
   </ul>
 {:else}
   <p class="soft">Nothing is saved yet. Add a word here, or click “Remember that” after you correct an answer.</p>
 {/if}
+{#each forgotten.filter((own) => phrases.value?.every(({ phrase }) => phrase !== own.phrase)) as saved (saved)}
+  <p class="soft" role="status">
+    “{saved.phrase}” is forgotten. <button class="link" onclick={() => undo(saved)}>Undo</button>
+  </p>
+{/each}
 <div class="row">
   <button class="button" onclick={() => (editing = { phrase: '', meaning: { words: '' } })}>
     <Plus />Add a synonym

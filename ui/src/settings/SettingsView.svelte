@@ -3,6 +3,7 @@
   import Segments from '../kit/Segments.svelte';
   import { app } from '../lib/app.svelte';
   import { MODIFIER } from '../lib/keys';
+  import Backups from './Backups.svelte';
   import ClaudeForm from './ClaudeForm.svelte';
   import ConfidenceForm from './ConfidenceForm.svelte';
   import Meddra from './Meddra.svelte';
@@ -17,7 +18,7 @@
     [`${MODIFIER} O`, 'Open a study'],
     [`${MODIFIER} 1–6`, 'Switch view'],
     ['PgUp', 'Scroll the conversation'],
-    ['1–9', 'Pick a choice'],
+    ['1 Enter', 'Pick the first choice'],
     ['Tab', 'Accept a completion'],
     ['↑', 'Recall the last question'],
     ['Esc', 'Stop, or close'],
@@ -55,6 +56,12 @@
     about="Optional. Claude is sent the question and a description of the study, never a subject’s rows. The key is kept in the system’s keychain."
   >
     <ClaudeForm {settings} />
+  </Section>
+  <Section
+    title="Backup"
+    about="One file with every study, conversation and the audit trail. It holds subject data, and is not encrypted."
+  >
+    <Backups />
   </Section>
   <Section title="Keyboard" about="Start typing anywhere in a conversation to ask.">
     <ul>

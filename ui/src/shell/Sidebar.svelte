@@ -20,6 +20,7 @@
   import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down';
   import icon from '../../../icons/icon.svg';
   import type { StudySummary } from '../api';
+  import Dialog from '../kit/Dialog.svelte';
   import Menu from '../kit/Menu.svelte';
   import { app } from '../lib/app.svelte';
   import { version } from '../lib/backend';
@@ -29,8 +30,11 @@
 
   let { study }: { study: StudySummary } = $props();
 
+  let showsArchived = $state(false);
+  const archived = $derived(app.listed.filter(({ is_archived }) => is_archived));
   const items = $derived([
     ...app.studies.map((name) => ({ text: name, current: name === study.name, run: () => app.openStudy(name) })),
+    ...(archived.length > 0 ? [{ text: 'Archived studies…', apart: true, run: () => (showsArchived = true) }] : []),
     { text: 'Open a study…', apart: true, run: () => (app.importing = []) },
   ]);
 </script>
@@ -47,6 +51,11 @@
         {#if study.synthetic}<span class="tag" data-tone="medium">Synthetic</span>{/if}
       </span>
       <span class="cut soft small clip" title="Data cut {study.data_cut}">Cut of {moment(study.imported_at)}</span>
+      {#if study.standing !== 'newest'}
+        <span class="standing tag" data-tone="low">
+          {study.standing === 'earlier' ? 'An earlier cut' : 'A withdrawn cut'}
+        </span>
+      {/if}
     </span>
     <ChevronsUpDown />
   </Menu>
@@ -64,6 +73,14 @@
   </nav>
   <Conversations study={study.name} />
 </aside>
+
+{#if showsArchived}
+  <Dialog title="Archived studies" onclose={() => (showsArchived = false)}>
+    {#each archived as { name } (name)}
+      <p><button class="link" onclick={() => app.openStudy(name, undefined, 'study')}>{name}</button></p>
+    {/each}
+  </Dialog>
+{/if}
 
 <style>
   aside {

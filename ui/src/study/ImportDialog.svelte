@@ -2,10 +2,9 @@
   import Files from '@lucide/svelte/icons/files';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { onDestroy } from 'svelte';
-  import type { ImportProgress, Problem } from '../api';
   import Dialog from '../kit/Dialog.svelte';
-  import Meter from '../kit/Meter.svelte';
-  import Notice from '../kit/Notice.svelte';
+  import Progress from '../kit/Progress.svelte';
+  import { Job } from '../lib/action.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import { counted } from '../lib/format';
@@ -13,43 +12,60 @@
 
   let { paths: given, onclose }: { paths: string[]; onclose: () => void } = $props();
 
+  const ENCODINGS = {
+    '': 'UTF-8, else Western European',
+    shift_jis: 'Japanese (Shift JIS)',
+    'euc-jp': 'Japanese (EUC-JP)',
+    gb18030: 'Chinese, simplified (GBK)',
+    big5: 'Chinese, traditional (Big5)',
+    'euc-kr': 'Korean (EUC-KR)',
+    'windows-1250': 'Central European (Windows-1250)',
+    'windows-1251': 'Cyrillic (Windows-1251)',
+    'windows-1252': 'Western European (Windows-1252)',
+    'windows-1253': 'Greek (Windows-1253)',
+    'windows-1254': 'Turkish (Windows-1254)',
+    'windows-1255': 'Hebrew (Windows-1255)',
+  };
+
   let paths = $derived(given);
   let typedName = $state<string>();
-  let cancel = $state<() => void>();
-  let progress = $state.raw<ImportProgress>({ doing: '', done: 0 });
-  let problem = $state.raw<Problem>();
+  let encoding = $state('');
+  const job = new Job();
 
   const name = $derived(typedName ?? studyNameFor(paths[0] ?? ''));
   const ready = $derived(Boolean(paths[0]?.trim() && name.trim()));
-  const known = $derived(app.studies.some((study) => study.toLowerCase() === name.trim().toLowerCase()));
+  const known = $derived(app.listed.some((study) => study.name.toLowerCase() === name.trim().toLowerCase()));
+  const isAsked = $derived(job.problem?.code === 'needs_confirmation');
+
+  // What was asked about one import does not hold for another.
+  $effect(() => {
+    void [paths, name];
+    job.problem = undefined;
+  });
 
   async function pick(folder: boolean) {
     const picked = await backend.pickPaths(folder);
     if (picked.length > 0) paths = picked;
   }
 
-  async function onsubmit(event: SubmitEvent) {
-    event.preventDefault();
-    problem = undefined;
-    progress = { doing: 'Starting', done: 0 };
-    const task = backend.importStudy(name.trim(), paths.map(unquoted), (next) => (progress = next));
-    cancel = task.cancel;
-    try {
-      await app.show(await task.result, 'study');
+  const start = (is_confirmed: boolean) =>
+    job.run(async () => {
+      const files = { study: name.trim(), paths: paths.map(unquoted), encoding: encoding || null, is_confirmed };
+      await app.show(await job.follow((onProgress) => backend.importStudy(files, onProgress)), 'study');
       onclose();
-    } catch (error) {
-      problem = backend.asProblem(error);
-    } finally {
-      cancel = undefined;
-    }
+    });
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    void start(false);
   }
 
-  onDestroy(() => cancel?.());
+  onDestroy(() => job.busy && job.cancel());
 </script>
 
 <Dialog title="Open a study" {onclose}>
   <form class="stack" {onsubmit}>
-    <fieldset class="stack" disabled={Boolean(cancel)}>
+    <fieldset class="stack" disabled={job.busy}>
       <div class="zone">
         <div class="row">
           <button class="button" type="button" onclick={() => pick(true)}><FolderOpen />Choose a folder…</button>
@@ -80,28 +96,26 @@
         <span class="caption">Study name</span>
         <input class="field" spellcheck="false" bind:value={() => name, (typed) => (typedName = typed)} />
       </label>
+      <label>
+        <span class="caption">Text of the CSV and SAS files</span>
+        <select class="field" bind:value={encoding}>
+          {#each Object.entries(ENCODINGS) as [value, text] (value)}<option {value}>{text}</option>{/each}
+        </select>
+      </label>
       {#if known}<p class="soft small">
           This adds a new data cut to that study. Earlier cuts and answers are kept.
         </p>{/if}
     </fieldset>
-    {#if problem?.code === 'cancelled'}
-      <p class="soft" role="status">The import was stopped, and nothing was changed.</p>
-    {:else if problem}
-      <Notice kind="error">{problem.message}</Notice>
-    {/if}
-    <div class="foot row">
-      {#if cancel}
-        {const percent = $derived(Math.round(progress.done * 100))}
-        <div class="grow" role="progressbar" aria-label="Import" aria-valuenow={percent}>
-          <p class="soft small clip">{progress.doing}</p>
-          <Meter {percent} />
-        </div>
-        <button class="button" type="button" onclick={cancel}>Stop</button>
-      {:else}
+    <Progress {job} label="Import" />
+    {#if !job.busy}
+      <div class="foot row">
         <button class="button" type="button" onclick={onclose}>Cancel</button>
-        <button class="button primary" disabled={!ready}>Import</button>
-      {/if}
-    </div>
+        {#if isAsked}<button class="button" type="button" onclick={() => start(true)}>
+            Add them to {name} anyway
+          </button>{/if}
+        <button class="button primary" disabled={!ready || isAsked}>Import</button>
+      </div>
+    {/if}
   </form>
 </Dialog>
 
@@ -131,9 +145,5 @@
   .foot {
     justify-content: end;
     margin-top: 4px;
-  }
-
-  [role='progressbar'] {
-    margin-right: 10px;
   }
 </style>

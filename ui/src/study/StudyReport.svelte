@@ -1,13 +1,31 @@
 <script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import type { NamedCount, StudySummary } from '../api';
   import Questions from '../chat/Questions.svelte';
+  import Menu from '../kit/Menu.svelte';
   import Meter from '../kit/Meter.svelte';
   import Notice from '../kit/Notice.svelte';
+  import Prompt from '../kit/Prompt.svelte';
   import { app } from '../lib/app.svelte';
+  import * as backend from '../lib/backend';
   import { count, moment } from '../lib/format';
   import DataCuts from '../records/DataCuts.svelte';
 
   let { study }: { study: StudySummary } = $props();
+
+  let renaming = $state(false);
+  const isArchived = $derived(app.listed.some(({ name, is_archived }) => name === study.name && is_archived));
+  const items = $derived([
+    { text: 'Rename…', run: () => (renaming = true) },
+    { text: isArchived ? 'Put back on the list' : 'Archive', run: () => app.attempt(archive) },
+  ]);
+
+  async function archive() {
+    await backend.archiveStudy(study.name, !isArchived);
+    app.listed = await backend.studies();
+  }
+
+  const rename = async (to: string) => app.openStudy(await backend.renameStudy(study.name, to), study.data_cut);
 
   const figures = $derived([
     ['Subjects', count(study.subjects)],
@@ -40,9 +58,11 @@
       <h1 class="clip">{study.name}</h1>
       <p class="soft">
         Imported {moment(study.imported_at)} as data cut <span class="mono">{study.data_cut}</span>.
+        {isArchived ? 'The study is archived.' : ''}
         {study.synthetic ? 'The data are synthetic, and describe no real person.' : ''}
       </p>
     </div>
+    <Menu class="button" aria-label="Rename or archive this study" {items}><Ellipsis /></Menu>
     <button class="button" onclick={() => (app.importing = [])}>Open a study…</button>
     <button class="button primary" onclick={() => (app.view = 'ask')}>Ask a question</button>
   </div>
@@ -98,11 +118,23 @@
     </table>
   </section>
 
-  <DataCuts {study} />
+  <DataCuts study={study.name} />
 
   <h2 class="caption">Try asking</h2>
   <Questions label="Starter questions" questions={study.starter_questions} onask={(ask) => app.askAfresh(ask)} />
 </div>
+
+{#if renaming}
+  <Prompt
+    title="Rename this study"
+    about="Its data cuts, conversations and saved words go with it. Earlier answers keep the name that it had."
+    label="Name"
+    verb="Rename"
+    text={study.name}
+    onsubmit={rename}
+    onclose={() => (renaming = false)}
+  />
+{/if}
 
 <style>
   .report {

@@ -1,6 +1,6 @@
 //! Reading the rows of a result.
 
-use sage_api::{Opens, Row};
+use sage_api::{DrillPart, Opens, Row};
 use sage_plan::algebra::Group;
 use serde_json::Value;
 
@@ -75,6 +75,9 @@ impl<'a> Computed<'a> {
             .groups
             .iter()
             .filter_map(|group| Some((group.name.clone(), row.get(&group.name)?.clone())));
-        (count(row, "subjects") > 0).then(|| Opens::Subjects(part.into_iter().chain(keys).collect()))
+        // An n that counts more values than subjects opens those values.
+        let values = (count(row, "n") > count(row, "subjects"))
+            .then(|| (NUMBER.to_owned(), serde_json::json!(DrillPart::Records)));
+        (count(row, "subjects") > 0).then(|| Opens::Subjects(part.into_iter().chain(keys).chain(values).collect()))
     }
 }

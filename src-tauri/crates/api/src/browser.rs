@@ -41,7 +41,7 @@ pub struct RowsQuery {
     pub dataset: String,
     /// A row must meet all of them.
     pub filters: Vec<ValueFilter>,
-    /// Text that some value of the row must contain, in any case. Empty for every row.
+    /// Words that must each be in some value of the row, in any case. Empty for every row.
     pub search: String,
     pub order: Option<RowOrder>,
     /// Counted from 0.

@@ -67,6 +67,16 @@ pub struct TrailEntry {
     pub details: serde_json::Value,
     pub previous_hash: String,
     pub hash: String,
+    /// The stored response that `response_id` names. It is looked up, and is no part of the entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub about: Option<AnswerLink>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AnswerLink {
+    pub query: String,
+    pub conversation_id: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -84,6 +94,15 @@ pub enum TrailKind {
     Replay,
     Rename,
     Delete,
+    /// The hash of a data cut whose import did not record it.
+    Seal,
+    /// A data cut taken out of use, or put back.
+    Withdraw,
+    Archive,
+    Backup,
+    Restore,
+    /// `sage.head` was lost, and written anew.
+    Witness,
 }
 
 /// Which trail entries to list. An entry must meet every part that is set.
@@ -126,6 +145,20 @@ pub struct TrailVerdict {
     pub hash: String,
     /// `None` if the whole trail is intact.
     pub fault: Option<TrailFault>,
+    /// Each data cut that was changed or is missing, in a sentence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub bad_cuts: Vec<String>,
+    /// What the check could not show.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub notes: Vec<String>,
+}
+
+impl TrailVerdict {
+    pub fn faults(&self) -> Vec<String> {
+        self.fault.iter().map(|fault| &fault.message).chain(&self.bad_cuts).cloned().collect()
+    }
 }
 
 /// The first bad entry.
@@ -149,4 +182,6 @@ pub enum TrailFaultKind {
     CutOff,
     /// The chain holds together, but is not the one that SAGE wrote.
     Replaced,
+    /// `sage.head` is missing or unreadable, so nothing shows whether later entries were cut off.
+    Unwitnessed,
 }

@@ -38,12 +38,41 @@ pub enum Selection {
 
 /// One import of a study.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
 pub struct DataCut {
     pub study: String,
     pub id: String,
     pub imported_at: String,
     pub synthetic: bool,
     pub sources: Vec<SourceFile>,
+    /// Of the cut's own file. `None` for one from an earlier release that has not been opened since.
+    pub sha256: Option<String>,
+    /// When that hash was recorded, if not by the import.
+    pub hashed_at: Option<String>,
+    pub is_withdrawn: bool,
+    /// Why it cannot be opened.
+    pub fault: Option<String>,
+}
+
+impl DataCut {
+    /// What its hash cannot vouch for.
+    pub fn late_hash(&self) -> Option<String> {
+        let Self { id, hashed_at, .. } = self;
+        let at = hashed_at.as_ref()?;
+        Some(format!(
+            "The hash of data cut {id} was first recorded at {at}, after its import. An earlier change would not show."
+        ))
+    }
+}
+
+/// A backup that was written or restored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Backup {
+    pub file: String,
+    /// Of the home that it holds.
+    pub verdict: TrailVerdict,
+    /// Where a restore put what the home held before.
+    pub set_aside: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -169,4 +198,8 @@ pub struct CellChange {
 pub struct SubjectChanges {
     pub came: Vec<String>,
     pub went: Vec<String>,
+    /// Those who are in both, with other records or values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub changed: Vec<String>,
 }

@@ -188,6 +188,10 @@ pub enum ErrorCode {
     QueryFailed,
     ImportFailed,
     UnknownStudy,
+    /// A data cut was changed, is missing or was withdrawn.
+    BadCut,
+    /// It would lose or mix something. The same request goes through once it is confirmed.
+    NeedsConfirmation,
     Storage,
     /// No API key is saved, or the keychain cannot give it.
     NoApiKey,

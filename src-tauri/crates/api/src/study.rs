@@ -8,6 +8,7 @@ pub struct StudySummary {
     pub name: String,
     pub data_cut: String,
     pub imported_at: String,
+    pub standing: CutStanding,
     /// Whether the data were generated, and describe no real person.
     pub synthetic: bool,
     pub subjects: u64,
@@ -20,6 +21,38 @@ pub struct StudySummary {
     /// What was found of the shape of the data, and how it is handled.
     pub findings: Vec<String>,
     pub starter_questions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CutStanding {
+    #[default]
+    Newest,
+    Earlier,
+    Withdrawn,
+}
+
+/// Files to add to a study as a data cut.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Import {
+    pub study: String,
+    pub paths: Vec<std::path::PathBuf>,
+    /// Of the CSV and SAS files, such as `shift_jis`. With none: UTF-8, else Windows-1252.
+    pub encoding: Option<String>,
+    /// Whether to take files that do not look like the study's earlier ones.
+    pub is_confirmed: bool,
+}
+
+impl Import {
+    pub fn of(study: &str, paths: &[std::path::PathBuf]) -> Self {
+        Self { study: study.to_owned(), paths: paths.to_vec(), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ListedStudy {
+    pub name: String,
+    pub is_archived: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -60,4 +93,13 @@ pub enum Meaning {
     Terms(Vec<String>),
     /// A clarification choice. `key` is the reader's name for it, and `text` is what the reviewer saw.
     Choice { key: String, text: String },
+}
+
+impl Meaning {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Words(text) | Self::Choice { text, .. } => text.clone(),
+            Self::Terms(terms) => terms.join(", "),
+        }
+    }
 }

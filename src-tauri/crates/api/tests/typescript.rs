@@ -9,6 +9,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 /// What the window's commands take and give. The types inside these follow by themselves.
 fn visit_command_types(types: &mut Declarations) {
     types.visit::<ClaudeModel>();
+    types.visit::<Backup>();
     types.visit::<ColumnNote>();
     types.visit::<ConversationSummary>();
     types.visit::<DataCut>();
@@ -18,7 +19,9 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<ExportFormat>();
     types.visit::<Frequency>();
     types.visit::<Histogram>();
+    types.visit::<Import>();
     types.visit::<ImportProgress>();
+    types.visit::<ListedStudy>();
     types.visit::<KeyStatus>();
     types.visit::<MeddraRelease>();
     types.visit::<Replay>();

@@ -8,6 +8,9 @@ use crate::values::yes_or_no;
 pub struct Column {
     pub name: String,
     pub label: Option<String>,
+    /// The study's label, where the reviewer gave another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_label: Option<String>,
     pub kind: Kind,
     /// Where the label came from. `None` for a column that nothing describes.
     pub documentation: Option<Documentation>,

@@ -1,7 +1,7 @@
 //! Checking, listing and exporting the audit trail.
 
 use clap::{Args, Subcommand};
-use sage_api::{TrailEntry, TrailFilter, TrailKind};
+use sage_api::{TrailEntry, TrailFilter, TrailKind, TrailVerdict};
 use sage_engine::Engine;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::records::{Destination, say, say_json};
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// Check that no entry was changed, removed or reordered
+    /// Check that no entry and no data cut was changed, removed or reordered
     Verify,
     /// List entries, newest first
     List {
@@ -69,20 +69,26 @@ impl From<Filter> for TrailFilter {
 
 pub fn run(engine: &Engine, action: Action) -> Outcome {
     match action {
-        Action::Verify => {
-            let verdict = engine.store().verify_trail()?;
-            if let Some(fault) = verdict.fault {
-                return Err(fault.message.into());
-            }
-            say([format!("The trail is intact: {} entries.", verdict.entries), format!("Last hash: {}", verdict.hash)])
-        }
+        Action::Verify => report(&engine.verify()?),
         Action::List { filter, limit, json } => {
             let page = engine.store().trail(&TrailFilter { limit: Some(limit), ..filter.into() })?;
             let count = format!("{} of {} entries.", page.entries.len(), page.total);
             if json { say_json(json!(page)) } else { say(page.entries.iter().map(line).chain([count])) }
         }
-        Action::Export { filter, to } => to.write(|format, out| engine.export_trail(&filter.into(), format, out)),
+        Action::Export { filter, to } => {
+            to.write(|format, out, force| engine.export_trail(&filter.into(), format, out, force))
+        }
     }
+}
+
+pub fn report(verdict: &TrailVerdict) -> Outcome {
+    let faults = verdict.faults();
+    if !faults.is_empty() {
+        return Err(faults.join("\n").into());
+    }
+    let notes = verdict.notes.iter().map(|note| format!("Note: {note}"));
+    let intact = format!("The trail is intact: {} entries. No data cut in use has changed.", verdict.entries);
+    say([intact].into_iter().chain(notes).chain([format!("Last hash: {}", verdict.hash)]))
 }
 
 fn line(entry: &TrailEntry) -> String {

@@ -18,18 +18,20 @@ pub fn run(engine: &Engine, mut conversation: Conversation, control: &Control, i
         if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        let request = if line.len() as u64 == LONGEST_LINE && line.last() != Some(&b'\n') {
+        let is_whole = (line.len() as u64) < LONGEST_LINE || line.last() == Some(&b'\n');
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let request = if !is_whole {
             input.skip_until(b'\n')?;
             Err(Problem::new(ErrorCode::TooLong, "That line is longer than 4 MB."))
         } else if line.trim_ascii().is_empty() {
             continue;
         } else if is_json {
-            serde_json::from_slice(&line).map_err(|error| {
+            serde_json::from_slice(line).map_err(|error| {
                 let message = format!("That line is not a request (column {}). Send one of ask, choose, sql or reset, such as {{\"ask\": \"...\"}}.", error.column());
                 Problem::new(ErrorCode::BadRequest, message)
             })
         } else {
-            Ok(typed_request(String::from_utf8_lossy(&line).trim(), is_clarifying))
+            Ok(typed_request(String::from_utf8_lossy(line).trim(), is_clarifying))
         };
         let response =
             request.map_or_else(sage_engine::refusal, |request| engine.respond(&mut conversation, request, control));

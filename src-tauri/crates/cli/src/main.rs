@@ -3,18 +3,19 @@
 mod audit;
 mod chat;
 mod claude;
+mod home;
 mod metadata;
 mod phrases;
 mod print;
 mod records;
 mod review;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, ValueEnum};
-use sage_api::{ReaderChoice, Request, ResponseType};
+use sage_api::{ErrorCode, Import, Problem, ReaderChoice, Request, ResponseType};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 
 type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
@@ -31,6 +32,12 @@ enum Command {
         paths: Vec<PathBuf>,
         #[arg(long)]
         study: String,
+        /// Of the CSV and SAS files, such as shift_jis [default: UTF-8, else windows-1252]
+        #[arg(long)]
+        encoding: Option<String>,
+        /// Take files that do not look like a later cut of that study
+        #[arg(long)]
+        force: bool,
     },
     /// Ask one question
     Ask {
@@ -65,6 +72,15 @@ enum Command {
     Records(records::Action),
     #[command(flatten)]
     Review(review::Action),
+    #[command(flatten)]
+    Home(home::Action),
+    /// Put a backup into an empty home, once it has been checked
+    Restore {
+        file: PathBuf,
+        /// Set aside what the home holds, and take a backup whose trail or data cuts fail their check
+        #[arg(long)]
+        force: bool,
+    },
     /// Work with the audit trail
     #[command(subcommand)]
     Audit(audit::Action),
@@ -113,7 +129,7 @@ impl Asking {
         Control { reader: self.reader.map(Reader::choice), ..Control::default() }
     }
 
-    fn conversation(&self, engine: &Engine) -> Result<Conversation, sage_api::Problem> {
+    fn conversation(&self, engine: &Engine) -> Result<Conversation, Problem> {
         Ok(Conversation::new(engine.open_study(self.study.study.as_deref())?))
     }
 }
@@ -122,13 +138,19 @@ fn main() -> ExitCode {
     sage_engine::serve_if_worker();
     let command = Command::parse();
     run(command).unwrap_or_else(|error| {
-        eprintln!("sage-cli: {}", print::printable(&error.to_string()));
+        // A reader such as `head` has all that it wanted.
+        if error.downcast_ref::<io::Error>().is_some_and(|own| own.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let asks = error.downcast_ref::<Problem>().is_some_and(|own| own.code == ErrorCode::NeedsConfirmation);
+        let advice = if asks { " Add --force to go ahead." } else { "" };
+        eprintln!("sage-cli: {}{advice}", print::printable(&error.to_string()));
         ExitCode::FAILURE
     })
 }
 
 fn run(command: Command) -> Outcome {
-    let out = &mut std::io::stdout();
+    let out = &mut io::stdout();
     // This runs where packages are built, so it must not create a home.
     if let Command::Completions { shell } = command {
         let mut script = Vec::new();
@@ -136,12 +158,16 @@ fn run(command: Command) -> Outcome {
         out.write_all(&script)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let home = Engine::default_home()?;
+    let home = sage_engine::default_home()?;
     sage_engine::start_log(&home, "sage-cli");
+    if let Command::Restore { file, force } = &command {
+        return home::report("Restored", &sage_engine::restore(&home, file, *force)?);
+    }
     let engine = Engine::open(&home)?;
     match command {
-        Command::Import { paths, study } => {
-            print::import(out, engine.import(&study, &paths, &mut |_| {}, &Cancel::default())?.as_ref())?
+        Command::Import { paths, study, encoding, force } => {
+            let import = Import { study, paths, encoding, is_confirmed: force };
+            print::import(out, engine.import(&import, &mut |_| {}, &Cancel::default())?.as_ref())?
         }
         Command::Ask { asking, question } => {
             let response =
@@ -164,7 +190,8 @@ fn run(command: Command) -> Outcome {
         Command::Records(action) => return records::run(&engine, action),
         Command::Review(action) => return review::run(&engine, action),
         Command::Audit(action) => return audit::run(&engine, action),
-        Command::Completions { .. } => {}
+        Command::Home(action) => return home::run(&engine, action),
+        Command::Completions { .. } | Command::Restore { .. } => {}
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,5 @@
 //! The words that a reviewer has taught SAGE for one study.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Subcommand;
@@ -8,43 +7,45 @@ use sage_api::{Meaning, SavedPhrase};
 use sage_engine::{Engine, Study};
 
 use crate::Outcome;
-use crate::print::printable;
+use crate::records::say;
 
 #[derive(Subcommand)]
 pub enum Action {
     /// List the saved phrases
     List,
     /// Read a phrase as other words
-    Synonym { phrase: String, means: String },
+    Synonym {
+        phrase: String,
+        means: String,
+        /// Take over a phrase that already has a meaning
+        #[arg(long)]
+        force: bool,
+    },
     /// Name a group of the study's terms
     Group {
         name: String,
         #[arg(required = true)]
         terms: Vec<String>,
+        /// Take over a name that already has a meaning
+        #[arg(long)]
+        force: bool,
     },
     /// Forget a phrase
     Remove { phrase: String },
 }
 
 pub fn run(engine: &Engine, study: &Study, action: Action) -> Outcome {
+    let line = |SavedPhrase { phrase, meaning }| format!("{phrase}: {}", meaning.text());
+    let save = |phrase, meaning, force| engine.save_phrase(study, SavedPhrase { phrase, meaning }, force);
     match action {
-        Action::List => {
-            for SavedPhrase { phrase, meaning } in engine.phrases(study)? {
-                let meaning = match meaning {
-                    Meaning::Words(text) | Meaning::Choice { text, .. } => text,
-                    Meaning::Terms(terms) => terms.join(", "),
-                };
-                writeln!(std::io::stdout(), "{}", printable(&format!("{phrase}: {meaning}")))?;
-            }
+        Action::List => return say(engine.phrases(study)?.into_iter().map(line)),
+        Action::Synonym { phrase, means, force } => save(phrase, Meaning::Words(means), force)?,
+        Action::Group { name, terms, force } => save(name, Meaning::Terms(terms), force)?,
+        Action::Remove { phrase } => {
+            let removed =
+                engine.remove_phrase(study, &phrase)?.ok_or(format!("\"{phrase}\" is not a saved phrase."))?;
+            return say([format!("Forgot {}", line(removed))]);
         }
-        Action::Synonym { phrase, means } => {
-            engine.save_phrase(study, SavedPhrase { phrase, meaning: Meaning::Words(means) })?
-        }
-        Action::Group { name, terms } => {
-            engine.save_phrase(study, SavedPhrase { phrase: name, meaning: Meaning::Terms(terms) })?
-        }
-        Action::Remove { phrase } if engine.remove_phrase(study, &phrase)? => {}
-        Action::Remove { phrase } => return Err(format!("\"{phrase}\" is not a saved phrase.").into()),
     }
     Ok(ExitCode::SUCCESS)
 }

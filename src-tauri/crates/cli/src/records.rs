@@ -1,4 +1,4 @@
-//! Exporting, replaying, rerunning and marking stored answers, and listing data cuts and conversations.
+//! Exporting, replaying, rerunning and marking stored answers, and listing conversations.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -37,13 +37,6 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// List a study's data cuts, newest first
-    Cuts {
-        #[command(flatten)]
-        study: StudyName,
-        #[arg(long)]
-        json: bool,
-    },
     /// List a study's conversations, the most recently used first
     Conversations {
         #[command(flatten)]
@@ -77,6 +70,9 @@ pub struct Destination {
     format: Option<ExportFormat>,
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace a file that the trail records
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -93,10 +89,10 @@ fn format_named(name: &str) -> Result<ExportFormat, String> {
 impl Destination {
     pub fn write(
         &self,
-        export: impl FnOnce(ExportFormat, &Path) -> Result<Vec<PathBuf>, sage_api::Problem>,
+        export: impl FnOnce(ExportFormat, &Path, bool) -> Result<Vec<PathBuf>, sage_api::Problem>,
     ) -> Outcome {
         let from_name = || format_named(&self.out.extension().unwrap_or_default().to_string_lossy());
-        let written = export(self.format.map_or_else(from_name, Ok)?, &self.out)?;
+        let written = export(self.format.map_or_else(from_name, Ok)?, &self.out, self.force)?;
         say(written.iter().map(|path| format!("Wrote {}", path.display())))
     }
 }
@@ -117,36 +113,31 @@ pub fn run(engine: &Engine, action: Action) -> Outcome {
     let conversation_of = |id: String| {
         Ok::<_, sage_api::Problem>(engine.store().response(&id)?.map_or(id, |stored| stored.conversation_id))
     };
-    let name_of = |study: StudyName| engine.open_study(study.study.as_deref()).map(|study| study.info().study.clone());
     match action {
         Action::Export { id, conversation, to } => {
             let selection =
                 if conversation { Selection::Conversation(conversation_of(id)?) } else { engine.selection(&id)? };
-            to.write(|format, out| engine.export(&selection, format, out))
+            to.write(|format, out, force| engine.export(&selection, format, out, force))
         }
         Action::Replay { what, json } => {
             let replays = match what.to_str().filter(|_| !what.exists() && what.extension().is_none()) {
                 Some(id) => engine.replay(&engine.selection(id)?, cancel)?,
-                None => engine.replay_file(&what, cancel)?,
+                None => engine.replay_file(&what, &mut |_| {}, cancel)?,
             };
             let lines = replays.iter().flat_map(|replay| {
                 let head = [format!("{}  {}", replay.response_id, replay.query), format!("  {}", replay.message)];
                 head.into_iter().chain(changes(&replay.changes))
             });
-            if json { say_json(json!(replays)) } else { say(lines) }?;
-            let is_identical = replays.iter().all(|replay| replay.outcome == ReplayOutcome::Identical);
-            Ok(if is_identical { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-        }
-        Action::Cuts { study, json } => {
-            let cuts = engine.data_cuts(&name_of(study)?)?;
-            let lines = cuts.iter().flat_map(|cut| {
-                let files = cut.sources.iter().map(|source| format!("  {}  {}", source.sha256, source.file));
-                [format!("{}  imported {}", cut.id, cut.imported_at)].into_iter().chain(files)
-            });
-            if json { say_json(json!(cuts)) } else { say(lines) }
+            let said = if json { say_json(json!(replays)) } else { say(lines) };
+            // A closed pipe must not hide a difference.
+            if replays.iter().all(|replay| replay.outcome == ReplayOutcome::Identical) {
+                said
+            } else {
+                Ok(ExitCode::FAILURE)
+            }
         }
         Action::Conversations { study, json } => {
-            let found = engine.store().conversations(&name_of(study)?)?;
+            let found = engine.store().conversations(&engine.study_named(study.study.as_deref())?)?;
             let lines = found.iter().map(|each| format!("{}  {}  {}", each.id, each.updated_at, each.title));
             if json { say_json(json!(found)) } else { say(lines) }
         }
@@ -203,7 +194,8 @@ fn changes(changes: &[RowChange]) -> Vec<String> {
     lines.chain((more > 0).then(|| format!("  ... and {more} more rows; --json gives them all."))).collect()
 }
 
-fn moved(SubjectChanges { came, went }: &SubjectChanges, indent: &str) -> Vec<String> {
-    let lists = [("Came", came), ("Went", went)].into_iter().filter(|(_, subjects)| !subjects.is_empty());
+fn moved(SubjectChanges { came, went, changed }: &SubjectChanges, indent: &str) -> Vec<String> {
+    let lists =
+        [("Came", came), ("Went", went), ("Changed", changed)].into_iter().filter(|(_, subjects)| !subjects.is_empty());
     lists.map(|(verb, subjects)| format!("{indent}{verb}: {}", subjects.join(", "))).collect()
 }

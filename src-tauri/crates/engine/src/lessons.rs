@@ -81,7 +81,8 @@ impl Engine {
     }
 
     /// Refuses a meaning that the study cannot give, because it would turn into a confident zero.
-    pub fn save_phrase(&self, study: &Study, saved: SavedPhrase) -> Result<(), Problem> {
+    /// Unless `is_confirmed`, it also refuses to take over a phrase that has a meaning.
+    pub fn save_phrase(&self, study: &Study, saved: SavedPhrase, is_confirmed: bool) -> Result<(), Problem> {
         crate::pipeline::sanitize::question(study, &saved.phrase)?;
         let unknown = match &saved.meaning {
             Meaning::Words(words) => crate::pipeline::sanitize::question(study, words)?
@@ -100,12 +101,23 @@ impl Engine {
                 format!("\"{unknown}\" is not in this study or in SAGE's vocabulary."),
             ));
         }
+        let taken = match self.store.phrase(&study.info().study, &saved.phrase)? {
+            _ if is_confirmed => None,
+            Some(earlier) => (earlier.meaning != saved.meaning).then(|| earlier.meaning.text()),
+            None => study.reader().meaning_of(&saved.phrase),
+        };
+        if let Some(meaning) = taken {
+            let message = format!("\"{}\" already means: {meaning}. This would take its place.", saved.phrase);
+            return Err(Problem::new(ErrorCode::NeedsConfirmation, message));
+        }
         Ok(self.store.save_phrase(&study.info().study, &saved)?)
     }
 
-    /// Says whether there was such a phrase.
-    pub fn remove_phrase(&self, study: &Study, phrase: &str) -> Result<bool, Problem> {
-        Ok(self.store.remove_phrase(&study.info().study, phrase)?)
+    /// Gives what was removed.
+    pub fn remove_phrase(&self, study: &Study, phrase: &str) -> Result<Option<SavedPhrase>, Problem> {
+        let saved = self.store.phrase(&study.info().study, phrase)?;
+        self.store.remove_phrase(&study.info().study, phrase)?;
+        Ok(saved)
     }
 
     /// Saves the last turn's choice or correction for the study, and says what it was.
@@ -113,12 +125,14 @@ impl Engine {
         let Some(lesson) = conversation.state.offered.clone() else {
             return Ok("The last answer came of no choice or corrected word, so there is nothing to save.".to_owned());
         };
-        let meaning = match &lesson.meaning {
-            Meaning::Words(text) | Meaning::Choice { text, .. } => text.clone(),
-            Meaning::Terms(terms) => terms.join(", "),
-        };
-        let said = format!("Saved for this study. \"{}\" means: {meaning}.", lesson.phrase);
-        self.save_phrase(&conversation.study, lesson.clone())?;
+        let said = format!("Saved for this study. \"{}\" means: {}.", lesson.phrase, lesson.meaning.text());
+        let earlier = self.store.phrase(&conversation.study.info().study, &lesson.phrase)?;
+        if let Some(SavedPhrase { phrase, meaning: Meaning::Terms(_) }) = earlier {
+            return Ok(format!(
+                "Nothing was saved, because \"{phrase}\" is the name of a term group. Change that in Settings."
+            ));
+        }
+        self.save_phrase(&conversation.study, lesson.clone(), true)?;
         conversation.state.lessons.retain(|other| *other != lesson);
         Ok(said)
     }

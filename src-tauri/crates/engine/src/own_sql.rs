@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use sage_api::{ColumnPurpose, Methodology, Problem, Response, ResultColumn, Step};
+use sage_api::{ColumnPurpose, Methodology, Problem, Response, ResultColumn, Row, Step};
 use sage_sql::{RunError, Table, ValidatedSql};
 
 use crate::pipeline::{Context, Provenance, Run, execute, explain, sanitize, score, sentence, validate, verify};
@@ -30,18 +30,19 @@ pub(crate) fn execute(sql: ValidatedSql, run: &mut Run) -> Result<Ran, RunError>
 }
 
 /// A result in a few words: the measures of its only row, or else how many rows it has.
-pub(crate) fn gist(result: &Table) -> String {
+pub(crate) fn gist(rows: &[Row]) -> String {
     let measure = |(name, cell): (&String, &serde_json::Value)| {
         let number = cell.as_f64()?;
         let shown = if number.abs() < 1.0 { format!("{number:.4}") } else { format!("{number:.2}") };
         explain::measure_column(name, None)?;
         Some(format!("{name} {}", shown.trim_end_matches('0').trim_end_matches('.')))
     };
-    let measures: Vec<_> = match result.rows.as_slice() {
-        [only] => result.columns.iter().zip(only).filter_map(measure).collect(),
-        _ => Vec::new(),
-    };
-    if measures.is_empty() { sentence::counted(result.rows.len() as f64, "rows") } else { measures.join(", ") }
+    let measures: Vec<_> = rows.iter().filter(|_| rows.len() == 1).flatten().filter_map(measure).collect();
+    if measures.is_empty() { sentence::counted(rows.len() as f64, "rows") } else { measures.join(", ") }
+}
+
+pub(crate) fn sentence(rows: &[Row]) -> String {
+    format!("The query gave **{}**.", gist(rows))
 }
 
 pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenance, mut run: Run) -> Response {
@@ -69,10 +70,11 @@ pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenanc
             unit: None,
         })
     };
+    let data = execute::rows(&result);
     let cut_short = result.truncated.then(|| explain::CUT_SHORT.to_owned());
     let response = run.step(Step::Explain, || Response {
-        answer: Some(format!("The query gave **{}**.", gist(&result))),
-        data: Some(execute::rows(&result)),
+        answer: Some(sentence(&data)),
+        data: Some(data),
         columns: result.columns.iter().map(column).collect(),
         truncated: result.truncated,
         warnings: provenance.warnings.into_iter().chain(cut_short).collect(),

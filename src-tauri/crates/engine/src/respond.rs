@@ -86,7 +86,7 @@ impl Engine {
         }
         let response = stamped(Response { execution_time_ms: started.elapsed().as_secs_f64() * 1000.0, ..response });
         let response = match self.record(conversation, &request, &response) {
-            Ok(()) => response,
+            Ok(earlier) => earlier.unwrap_or(response),
             Err(problem) => {
                 conversation.state = before;
                 Response { query: response.query, ..refusal(problem) }
@@ -96,26 +96,50 @@ impl Engine {
         response
     }
 
-    fn record(&self, conversation: &Conversation, request: &Request, response: &Response) -> Result<(), Problem> {
+    /// A profile that was read before is not recorded again: the stored one is given, so that it keeps its marks.
+    fn record(
+        &self,
+        conversation: &Conversation,
+        request: &Request,
+        response: &Response,
+    ) -> Result<Option<Response>, Problem> {
         if matches!(request, Request::Reset(_)) {
-            return Ok(());
+            return Ok(None);
         }
         let info = conversation.study.info();
+        let data_cut = response.methodology.as_ref().map_or(&info.id, |how| &how.data_cut);
+        if matches!(request, Request::Profile(_)) && response.methodology.is_some() {
+            let is_same = |own: &Response| (&own.data, &own.exhibits) == (&response.data, &response.exhibits);
+            let stored = self.store.responses_to(data_cut, &response.query)?.into_iter();
+            let last_marked = stored
+                .filter(|own| is_same(&own.response))
+                .max_by_key(|own| own.reviews.last().map(|mark| mark.trail_entry));
+            if let Some(stored) = last_marked {
+                return Ok(Some(stored.response));
+            }
+        }
         let memory =
             serde_json::to_value(&conversation.state).map_err(|error| Problem::new(ErrorCode::Storage, error))?;
-        Ok(self.store.record_turn(&Turn {
-            conversation_id: &conversation.id,
-            study: &info.study,
-            data_cut: &info.id,
-            request,
-            response,
-            memory: &memory,
-        })?)
+        let (conversation_id, study) = (&conversation.id, &info.study);
+        self.store.record_turn(&Turn { conversation_id, study, data_cut, request, response, memory: &memory })?;
+        Ok(None)
     }
 
     fn turn(&self, conversation: &mut Conversation, request: &Request, control: &Control) -> Result<Response, Problem> {
-        let study = Arc::clone(&conversation.study);
-        let mut run = Run::new(&study, control, self.store.settings()?.confidence)?;
+        // A look behind a number is taken in the cut that the number is from.
+        let data_cut = match request {
+            Request::Drill(drill) => self.store.response(&drill.response_id)?.map(|stored| stored.data_cut),
+            Request::Profile(_) => control.data_cut.clone(),
+            _ => None,
+        };
+        let study = self.cut_or(data_cut.as_deref(), &conversation.study)?;
+        if study.info().study != conversation.study.info().study {
+            return Err(Problem::new(
+                ErrorCode::BadRequest,
+                "That answer is about another study. Open that study first.",
+            ));
+        }
+        let mut run = Run::new(self, &study, control)?;
         run.taught = [self.phrases(&study)?, conversation.state.lessons.clone()].concat();
         match request {
             Request::Reset(true) => Ok(replies::saying(ResponseType::Conversation, "This is a new conversation.")),

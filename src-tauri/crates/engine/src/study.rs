@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use sage_api::{DatasetSummary, ErrorCode, NamedCount, Problem, StudySummary};
+use sage_api::{CutStanding, DatasetSummary, NamedCount, Problem, StudySummary};
 use sage_catalog::Catalog;
 use sage_plan::{Field, Grouping, Plan, Population, Reading, bind, sql};
 use sage_reader::Reader;
 use sage_sql::{Cancel, Database, RunError, Table, ValidatedSql};
 use sage_study::{Cut, CutInfo};
+
+use crate::cuts::{self, Seal};
 
 /// The cache keeps results until they hold this many cells in all.
 const CACHED_CELLS: usize = 500_000;
@@ -16,6 +18,9 @@ const MOST_CACHED: usize = 256;
 
 pub struct Study {
     info: CutInfo,
+    pub(crate) seal: Seal,
+    /// When it was opened.
+    standing: CutStanding,
     /// The study as questions see it, with its repairs made.
     catalog: Arc<Catalog>,
     delivered: Catalog,
@@ -29,12 +34,14 @@ pub struct Study {
 }
 
 impl Study {
-    pub(crate) fn open(cut: Cut) -> Result<Self, Problem> {
-        let survey = cut.survey().map_err(crate::library_problem)?;
-        let database = Database::open(&cut.path).map_err(|error| Problem::new(ErrorCode::Storage, error))?;
+    pub(crate) fn open(cut: Cut, seal: Seal, standing: CutStanding) -> Result<Self, Problem> {
+        let survey = cut.survey().map_err(cuts::storage)?;
+        let database = Database::open(&cut.path).map_err(cuts::storage)?;
         Ok(Self {
             warnings: [cut.info.warnings.clone(), survey.warnings].concat(),
             info: cut.info,
+            seal,
+            standing,
             catalog: Arc::new(survey.catalog),
             delivered: cut.catalog,
             findings: survey.findings,
@@ -47,6 +54,10 @@ impl Study {
 
     pub fn info(&self) -> &CutInfo {
         &self.info
+    }
+
+    pub(crate) fn check_seal(&self) -> Result<(), Problem> {
+        self.seal.check().map_err(|what| cuts::refusal(&self.info.study, &self.info.id, &what))
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -134,6 +145,7 @@ impl Study {
             name: self.info.study.clone(),
             data_cut: self.info.id.clone(),
             imported_at: self.info.imported_at.clone(),
+            standing: self.standing,
             synthetic: self.info.synthetic,
             subjects: self.catalog.subject_table().map_or(0, |table| table.subjects),
             datasets: self.delivered.datasets.iter().map(describe).collect(),

@@ -9,6 +9,8 @@ use sage_reader::{Span, Understood};
 /// Words that nearly every chip has.
 const COMMON: [&str; 12] = ["of", "those", "who", "were", "had", "the", "in", "by", "at", "with", "or", "subjects"];
 
+pub(crate) const CLAIM: &str = "Your figure of";
+
 pub(crate) fn tie(response: &mut Response, question: &str, understood: &Understood) {
     response.read_as = stretches(question, understood, &response.understood_as);
     let verdicts: Vec<_> =
@@ -86,7 +88,7 @@ fn verdict(claim: f64, reading: &Reading, response: &Response) -> Option<String>
         other => other.to_owned(),
     });
     Some(match found.as_deref().or(listed) {
-        Some(measure) => format!(" Your figure of {claim} **agrees** with the {measure}."),
-        None => format!(" Your figure of {claim} **does not agree** with this."),
+        Some(measure) => format!(" {CLAIM} {claim} **agrees** with the {measure}."),
+        None => format!(" {CLAIM} {claim} **does not agree** with this."),
     })
 }

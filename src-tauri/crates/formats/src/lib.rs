@@ -19,6 +19,7 @@ mod xpt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+pub use encoding_rs::Encoding;
 pub use error::FormatError;
 pub use sheet::{names_subjects, specification};
 pub use table::{Field, FieldType, Schema, Sink, Stop};
@@ -36,9 +37,14 @@ pub enum Format {
     Excel,
 }
 
-/// Streams every table of a file.
-pub fn read(path: &Path, format: Format, sink: &mut dyn Sink) -> Result<(), FormatError> {
-    let mut output = Output::new(sink);
+/// Streams every table of a file. `encoding` is for one that does not state its own.
+pub fn read(
+    path: &Path,
+    format: Format,
+    encoding: Option<&'static Encoding>,
+    sink: &mut dyn Sink,
+) -> Result<(), FormatError> {
+    let mut output = Output::new(sink, text::Decoder::new(encoding));
     loop {
         let outcome = guarded(|| match format {
             Format::Transport => xpt::read(path, &mut output),
@@ -48,7 +54,10 @@ pub fn read(path: &Path, format: Format, sink: &mut dyn Sink) -> Result<(), Form
         });
         match outcome {
             Err(misfit @ FormatError::NotTemporal { .. }) => output.restart_without(misfit)?,
-            other => return other,
+            other => {
+                output.decoder.warning().into_iter().for_each(|warning| output.warn(warning));
+                return other;
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use sas7bdat::{ColumnMeta, Dataset, Endianness, IoBackendPreference, LogicalType, OpenOptions};
 
 use crate::table::{Output, Values};
-use crate::text::{decode, non_blank};
+use crate::text::{Decoder, non_blank};
 use crate::{Field, FieldType, FormatError, Schema, sas};
 
 pub const MARK: &[u8] = b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60";
@@ -27,6 +27,8 @@ pub fn read(path: &Path, output: &mut Output) -> Result<(), FormatError> {
     let (metadata, columns) = (dataset.metadata(), dataset.columns());
     let stated = metadata.row_count.saturating_sub(metadata.deleted_row_count);
     let encoding = metadata.encoding.as_ref().and_then(|name| Encoding::for_label(name.replace('_', "-").as_bytes()));
+    let decoder =
+        encoding.filter(|own| *own != UTF_8).map_or_else(|| output.decoder.clone(), |own| Decoder::new(Some(own)));
 
     let field = |column: &ColumnMeta| {
         let label = column.label.as_deref().and_then(non_blank);
@@ -41,7 +43,7 @@ pub fn read(path: &Path, output: &mut Output) -> Result<(), FormatError> {
     let scan = dataset.visit_raw_rows(|row| {
         let mut cells = columns.iter().zip(&mut rows.columns);
         outcome = cells
-            .try_for_each(|(column, values)| push(row.bytes, column, metadata.endianness, encoding, values))
+            .try_for_each(|(column, values)| push(row.bytes, column, metadata.endianness, &decoder, values))
             .and_then(|()| rows.advance(1, rows.count as f64 / stated.max(1) as f64));
         Ok(if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     });
@@ -61,17 +63,14 @@ fn push(
     row: &[u8],
     column: &ColumnMeta,
     endianness: Endianness,
-    encoding: Option<&'static Encoding>,
+    decoder: &Decoder,
     values: &mut Values,
 ) -> Result<(), FormatError> {
     let cell = row.get(column.offset as usize..).and_then(|rest| rest.get(..column.physical_width as usize));
     let cell = cell.filter(|cell| is_text(column) || cell.len() <= 8);
     let cell = cell.ok_or_else(|| FormatError::Damaged(format!("variable {} does not fit its row", column.name)))?;
     if is_text(column) {
-        let cell = sas::without_padding(cell);
-        let stated = encoding.filter(|encoding| *encoding != UTF_8);
-        return values
-            .push_text(&stated.map_or_else(|| decode(cell), |stated| stated.decode_without_bom_handling(cell).0));
+        return values.push_text(&decoder.text(sas::without_padding(cell)));
     }
     // A short number has lost its least significant bytes. Every kind of missing value is a NaN.
     let mut bytes = [0; 8];

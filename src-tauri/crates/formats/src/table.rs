@@ -8,6 +8,7 @@ use arrow_array::builder::{
 use arrow_array::{ArrayRef, RecordBatch};
 use jiff::civil::{DateTime, Time, date};
 
+use crate::text::Decoder;
 use crate::{FormatError, limits, sas};
 
 /// DuckDB's vector size, so that a batch is appended without being cut up.
@@ -70,13 +71,14 @@ pub trait Sink {
 
 pub(crate) struct Output<'a> {
     sink: &'a mut dyn Sink,
+    pub decoder: Decoder,
     /// Columns marked as dates or times whose values are not, such as a 36-hour duration with a time format.
     not_temporal: Vec<String>,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Self { sink, not_temporal: Vec::new() }
+    pub fn new(sink: &'a mut dyn Sink, decoder: Decoder) -> Self {
+        Self { sink, decoder, not_temporal: Vec::new() }
     }
 
     /// The type to give a column: the one it is marked with, unless an earlier reading showed that it cannot be.

@@ -8,7 +8,7 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::table::{BATCH_ROWS, Output, Rows};
-use crate::text::{decode, non_blank};
+use crate::text::{Decoder, non_blank};
 use crate::{Field, FieldType, FormatError, Schema, limits, sas};
 
 const CARD: usize = 80;
@@ -37,11 +37,13 @@ struct Member {
 struct Cards {
     file: BufReader<File>,
     length: u64,
+    decoder: Decoder,
 }
 
 pub fn read(path: &Path, output: &mut Output) -> Result<(), FormatError> {
     let file = File::open(path)?;
-    let mut cards = Cards { length: file.metadata()?.len(), file: BufReader::new(file) };
+    let mut cards =
+        Cards { length: file.metadata()?.len(), file: BufReader::new(file), decoder: output.decoder.clone() };
     let mut start = Vec::new();
     cards.file.by_ref().take(CARD as u64).read_to_end(&mut start)?;
     if !start.starts_with(b"HEADER RECORD*******LIB") {
@@ -97,16 +99,16 @@ impl Cards {
     }
 
     fn member(&mut self) -> Result<Member, FormatError> {
-        let header = self.header("MEMB")?;
+        let (header, decoder) = (self.header("MEMB")?, &self.decoder.clone());
         let is_v8 = is_header(&header, "MEMBV8");
         let description_length = count(&header[74..78]).filter(|length| [136, 140].contains(length));
         let description_length = description_length.ok_or_else(|| missing_header("MEMB"))? as usize;
         self.header("DSC")?;
-        let name = text(&self.card()?[8..if is_v8 { 40 } else { 16 }]);
-        let label = text(&self.card()?[32..72]);
+        let name = text(decoder, &self.card()?[8..if is_v8 { 40 } else { 16 }]);
+        let label = text(decoder, &self.card()?[32..72]);
         let variable_count = count(&self.header("NAM")?[53..58]).ok_or_else(|| missing_header("NAM"))?;
         let mut variables = (0..variable_count)
-            .map(|_| variable(&self.bytes(description_length)?, is_v8))
+            .map(|_| variable(&self.bytes(description_length)?, is_v8, decoder))
             .collect::<Result<Vec<_>, _>>()?;
         self.skip_padding()?;
         let mut header = self.card()?;
@@ -126,7 +128,7 @@ impl Cards {
         let entries = header[48..].trim_ascii_start().split(|byte| *byte == b' ').next().and_then(count);
         for _ in 0..entries.ok_or_else(|| missing_header("LABEL"))? {
             let numbers: Vec<_> = self.bytes(2 + 2 * parts)?.chunks(2).map(short).collect();
-            let texts = numbers[1..].iter().map(|length| Ok(text(&self.bytes(*length)?)));
+            let texts = numbers[1..].iter().map(|length| Ok(text(&self.decoder.clone(), &self.bytes(*length)?)));
             let texts = texts.collect::<Result<Vec<_>, FormatError>>()?;
             let variable = variables.get_mut(numbers[0].wrapping_sub(1)).ok_or_else(|| missing_header("LABEL"))?;
             for (slot, text) in [&mut variable.name, &mut variable.label, &mut variable.format].into_iter().zip(texts) {
@@ -158,7 +160,7 @@ impl Cards {
             position += next_member.unwrap_or(read) as u64;
             let done = position as f64 / self.length as f64;
             if next_member.is_none() && read == wanted {
-                push_rows(&buffer[..batch_bytes], width, member, rows, done)?;
+                push_rows(&buffer[..batch_bytes], width, member, rows, done, &self.decoder)?;
                 buffer.drain(..batch_bytes);
                 continue;
             }
@@ -168,7 +170,7 @@ impl Cards {
                 let row = rows.count + (buffer.len() / width) as u64 + 1;
                 FormatError::CutShort(format!("it ends in the middle of {}, at row {row}", member.name))
             })?;
-            push_rows(&buffer[..length], width, member, rows, done)?;
+            push_rows(&buffer[..length], width, member, rows, done, &self.decoder)?;
             rows.flush(done)?;
             self.file.seek(SeekFrom::Start(position))?;
             return Ok(next_member.is_some());
@@ -176,7 +178,8 @@ impl Cards {
     }
 }
 
-fn variable(description: &[u8], is_v8: bool) -> Result<Variable, FormatError> {
+fn variable(description: &[u8], is_v8: bool, decoder: &Decoder) -> Result<Variable, FormatError> {
+    let text = |bytes| text(decoder, bytes);
     let long_name = is_v8.then(|| text(&description[88..120])).filter(|name| !name.is_empty());
     let name = long_name.unwrap_or_else(|| text(&description[8..16]));
     let width = short(&description[4..6]);
@@ -202,7 +205,14 @@ fn rows_length(bytes: &[u8], width: usize) -> Option<usize> {
     Some(length)
 }
 
-fn push_rows(bytes: &[u8], width: usize, member: &Member, rows: &mut Rows, done: f64) -> Result<(), FormatError> {
+fn push_rows(
+    bytes: &[u8],
+    width: usize,
+    member: &Member,
+    rows: &mut Rows,
+    done: f64,
+    decoder: &Decoder,
+) -> Result<(), FormatError> {
     let mut offset = 0;
     for (variable, column) in member.variables.iter().zip(&mut rows.columns) {
         let mut cells = bytes.chunks_exact(width).map(|row| &row[offset..offset + variable.width]);
@@ -213,7 +223,7 @@ fn push_rows(bytes: &[u8], width: usize, member: &Member, rows: &mut Rows, done:
             let (mut above, mut value) = (&[][..], "".into());
             for cell in cells {
                 if cell != above {
-                    (above, value) = (cell, decode(sas::without_padding(cell)));
+                    (above, value) = (cell, decoder.text(sas::without_padding(cell)));
                 }
                 column.push_text(&value)?;
             }
@@ -235,8 +245,8 @@ fn number(cell: &[u8]) -> f64 {
     if bytes[0] & 0x80 == 0 { magnitude } else { -magnitude }
 }
 
-fn text(bytes: &[u8]) -> String {
-    decode(sas::without_padding(bytes)).replace('\0', " ")
+fn text(decoder: &Decoder, bytes: &[u8]) -> String {
+    decoder.text(sas::without_padding(bytes)).replace('\0', " ")
 }
 
 fn short(bytes: &[u8]) -> usize {

@@ -217,13 +217,15 @@ fn record(stored: &StoredResponse) -> Block {
     ])
 }
 
-pub fn sources(cut: &DataCut) -> [Block; 3] {
+pub fn sources(cut: &DataCut) -> Vec<Block> {
+    let own = cut.sha256.iter().map(|sha256| ("The data cut itself".to_owned(), sha256.clone()));
     let files = cut.sources.iter().map(|source| (source.file.clone(), source.sha256.clone()));
-    [
-        Block::Heading(format!("Data cut {}", cut.id)),
-        Block::Note(format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at)),
-        Block::Facts(files.collect()),
-    ]
+    let withdrawn = cut.is_withdrawn.then(|| "This data cut has been withdrawn.".to_owned());
+    let warnings = cut.fault.clone().into_iter().chain(withdrawn).map(|own| Block::Warning(format!("Warning: {own}")));
+    let imported = format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at);
+    let notes = [imported].into_iter().chain(cut.late_hash()).map(Block::Note);
+    let heading = [Block::Heading(format!("Data cut {}", cut.id))];
+    heading.into_iter().chain(warnings).chain(notes).chain([Block::Facts(files.chain(own).collect())]).collect()
 }
 
 fn origin(export: &AnswersExport) -> Vec<Block> {

@@ -27,7 +27,8 @@ pub fn document(export: &TrailExport) -> Document {
     let TrailExport { exported, filter, verdict, entries } = export;
     let filter = lines(&json!(filter));
     let mut blocks = vec![Block::Title("Audit trail".into())];
-    blocks.extend(verdict.fault.iter().map(|fault| Block::Warning(format!("Warning: {}", fault.message))));
+    blocks.extend(verdict.faults().iter().map(|fault| Block::Warning(format!("Warning: {fault}"))));
+    blocks.extend(verdict.notes.iter().cloned().map(Block::Note));
     let state = if verdict.fault.is_some() { "Not intact. Sound" } else { "Intact" };
     blocks.push(facts([
         ("Check", format!("{state} up to entry {}", verdict.entries)),
@@ -43,7 +44,7 @@ pub fn document(export: &TrailExport) -> Document {
             format!("{}\n{}\nSAGE {}", entry.recorded_at, entry.os_user, entry.app_version),
             text(&json!(entry.kind)),
             about.into_iter().flatten().cloned().collect::<Vec<_>>().join("\n"),
-            [lines(&entry.details), vec![format!("hash: {}", entry.hash)]].concat().join("\n"),
+            [said(entry), vec![format!("hash: {}", entry.hash)]].concat().join("\n"),
         ]
     });
     blocks.push(Block::Result(Table::of(&[">Entry", "Time (UTC), user", "Kind", "About", "Details"], printed)));
@@ -66,7 +67,12 @@ pub fn document(export: &TrailExport) -> Document {
 
 /// An entry's details on one line.
 pub fn entry_summary(entry: &TrailEntry) -> String {
-    lines(&entry.details).join("; ").replace('\n', " ")
+    said(entry).join("; ").replace('\n', " ")
+}
+
+fn said(entry: &TrailEntry) -> Vec<String> {
+    let about = entry.about.iter().filter(|_| entry.turn_hash.is_none());
+    about.map(|answer| format!("about: {}", answer.query)).chain(lines(&entry.details)).collect()
 }
 
 fn lines(details: &Value) -> Vec<String> {

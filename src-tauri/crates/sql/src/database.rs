@@ -1,5 +1,6 @@
 //! A data cut opened so that a query can do nothing but read it.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -20,6 +21,8 @@ pub(crate) const POLL: Duration = Duration::from_millis(10);
 const ROWS_FOR_A_THREAD: usize = 1_000_000;
 /// DuckDB keeps a kilobyte or two of every query until the file is closed.
 const QUERIES_FOR_AN_OPENING: usize = 1_000;
+
+type Visit<'a> = dyn FnMut(&[String], Vec<serde_json::Value>) -> ControlFlow<()> + 'a;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum RunError {
@@ -119,7 +122,20 @@ impl Database {
         root.try_clone()
     }
 
+    /// Hands over each row of a plan's query as it comes, with its columns' names, however many there are.
+    pub fn stream(&self, sql: &ValidatedSql, cancel: &Cancel, visit: &mut Visit) -> Result<(), RunError> {
+        self.watched(cancel, |connection| each_row(connection, sql.text(), visit).map(drop))
+    }
+
     pub(crate) fn execute(&self, sql: &str, cancel: &Cancel) -> Result<Table, RunError> {
+        self.watched(cancel, |connection| fetch(connection, sql, self.limits.rows))
+    }
+
+    fn watched<T>(
+        &self,
+        cancel: &Cancel,
+        work: impl FnOnce(&Connection) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
         let started = Instant::now();
         let check = || self.limits.check(started, cancel);
         check()?;
@@ -135,7 +151,7 @@ impl Database {
                     }
                 }
             });
-            fetch(&connection, sql, self.limits.rows)
+            work(&connection)
         });
         // An interrupted stream can look like one that ended, so no result counts once a limit has passed.
         check().and(result)
@@ -166,21 +182,31 @@ fn locked_down(path: &Path, limits: Limits) -> duckdb::Result<Connection> {
     Ok(connection)
 }
 
-/// Streams the result, so that rows past the limit are never made.
 fn fetch(connection: &Connection, sql: &str, max_rows: usize) -> Result<Table, RunError> {
+    let (mut rows, mut truncated) = (Vec::new(), false);
+    let columns = each_row(connection, sql, &mut |_, row| {
+        truncated = rows.len() == max_rows;
+        rows.extend((!truncated).then_some(row));
+        if truncated { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    Ok(Table { columns, rows, truncated })
+}
+
+/// Gives the columns' names. Rows after a break are never made.
+fn each_row(connection: &Connection, sql: &str, visit: &mut Visit) -> Result<Vec<String>, RunError> {
     let mut statement = connection.prepare(sql).map_err(failure)?;
     // The iterator panics on a failure part-way, so batches are taken with `step`.
     let _ = statement.stream_arrow([]).map_err(failure)?;
-    let mut table = Table { columns: distinct_names(&statement.column_names()), ..Table::default() };
+    let columns = distinct_names(&statement.column_names());
     while let Some(batch) = statement.step().map_err(failure)? {
         for row in 0..batch.len() {
-            if table.rows.len() == max_rows {
-                return Ok(Table { truncated: true, ..table });
+            let cells = batch.columns().iter().map(|column| cell(column, row)).collect::<Result<_, _>>()?;
+            if visit(&columns, cells).is_break() {
+                return Ok(columns);
             }
-            table.rows.push(batch.columns().iter().map(|column| cell(column, row)).collect::<Result<_, _>>()?);
         }
     }
-    Ok(table)
+    Ok(columns)
 }
 
 pub(crate) fn out_of_memory() -> RunError {

@@ -32,7 +32,7 @@ impl Head {
 
     pub fn is_in_trail(&self, connection: &Connection) -> Attempt<bool> {
         let mut statement = connection.prepare_cached("SELECT 1 FROM trail WHERE number = ? AND hash = ?")?;
-        Ok(statement.exists((self.number, &self.hash))?)
+        Ok(self.number == 0 || statement.exists((self.number, &self.hash))?)
     }
 }
 
@@ -112,6 +112,7 @@ impl Store {
             details,
             previous_hash: head.hash,
             hash,
+            about: None,
         })
     }
 }

@@ -5,13 +5,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
+use sage_api::TrailKind;
 
+use crate::chain::About;
 use crate::error::{Attempt, Failure, StoreError};
-use crate::witness::Witness;
+use crate::witness::{self, Witness};
 
-const FILE_NAME: &str = "sage.sqlite";
+pub const FILE_NAME: &str = "sage.sqlite";
 /// The step at index n takes a store from format n to n + 1. A released step is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
 
@@ -31,9 +33,10 @@ impl Store {
         let prepare = || {
             std::fs::create_dir_all(home)?;
             // SQLite fails at once, without waiting, when two processes switch a new file to WAL together.
-            let _one_at_a_time = witness.lock()?;
+            let mut one_at_a_time = witness.lock()?;
             let mut connection = connect(&path)?;
             migrate(&mut connection, &path)?;
+            witness::begin(&mut one_at_a_time, &connection)?;
             Ok(connection)
         };
         let connection = prepare().map_err(|failure: Failure| failure.opening(&path))?;
@@ -66,13 +69,31 @@ impl Store {
         purged.map_err(|error| Failure::from(error).writing(&self.path))
     }
 
+    /// Copies one moment's state into a folder, as a store of its own.
+    pub fn copy_to(&self, folder: &Path) -> Result<(), StoreError> {
+        let path = folder.join(FILE_NAME);
+        let copy = || {
+            // First, so that it can only lag behind the copied trail.
+            self.witness.copy_to(folder)?;
+            let name = path.to_str().ok_or_else(|| Failure::invalid("The home's path is not valid text."))?;
+            Ok(connect(&self.path)?.execute("VACUUM INTO ?", [name]).map(drop)?)
+        };
+        copy().map_err(|failure: Failure| failure.writing(&path))
+    }
+
     /// Saves all of the work or none of it.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Attempt<T>) -> Result<T, StoreError> {
         let mut connection = self.connection();
         let attempt = || {
+            let is_unwitnessed = self.witness.read()?.is_none();
             // Taking the write lock first keeps two writers from chaining to the same entry.
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             format_of(&transaction, &self.path)?;
+            if is_unwitnessed {
+                let details =
+                    serde_json::json!({ "found": "sage.head was missing or unreadable, and was written anew" });
+                self.chain(&transaction, TrailKind::Witness, About::default(), details)?;
+            }
             let result = work(&transaction)?;
             transaction.commit()?;
             Ok(result)

@@ -78,6 +78,7 @@ impl Failure {
 fn plain_words(error: &rusqlite::Error) -> Option<&'static str> {
     Some(match error.sqlite_error_code()? {
         Sqlite::DiskFull => "the disk is full; free some space and try again",
+        Sqlite::SystemIoFailure => "the disk is full or has failed; free some space and try again",
         Sqlite::DatabaseBusy => "another program is keeping it locked; close that program and try again",
         Sqlite::ReadOnly | Sqlite::PermissionDenied | Sqlite::CannotOpen => {
             "it or its folder cannot be written to; check their permissions"

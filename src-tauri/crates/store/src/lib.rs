@@ -5,6 +5,7 @@
 
 mod chain;
 mod conversations;
+mod cuts;
 mod database;
 mod error;
 mod responses;
@@ -14,6 +15,8 @@ mod verify;
 mod witness;
 
 pub use conversations::{Conversation, Turn};
-pub use database::Store;
+pub use cuts::RecordedCut;
+pub use database::{FILE_NAME, Store};
 pub use error::StoreError;
 pub use sage_api::StoredResponse;
+pub use witness::WITNESS_NAME;

@@ -14,6 +14,21 @@ impl Store {
         self.read(|connection| Ok(turns_by(connection, "response_id", id)?.pop()))
     }
 
+    /// Each time that a data cut was asked this, outside deleted conversations, oldest first.
+    pub fn responses_to(&self, data_cut: &str, query: &str) -> Result<Vec<StoredResponse>, StoreError> {
+        let select = format!(
+            "SELECT {COLUMNS}, request, response FROM trail JOIN turns ON entry = number
+             WHERE kind = 'question' AND data_cut = ? AND details ->> 'query' = ?
+               AND conversation_id IN (SELECT id FROM conversations WHERE NOT deleted) ORDER BY number"
+        );
+        self.read(|connection| {
+            connection
+                .prepare_cached(&select)?
+                .query_and_then([data_cut, query], |row| stored_response(connection, row))?
+                .collect()
+        })
+    }
+
     /// Adds a mark to a response, and keeps any earlier ones.
     pub fn mark(&self, response_id: &str, status: ReviewStatus, note: &str) -> Result<ReviewMark, StoreError> {
         self.write(|connection| {

@@ -14,6 +14,7 @@ use crate::{Store, StoreError};
 const APP: &str = "app";
 const PHRASE: &str = "phrase";
 const NOTE: &str = "note";
+const STUDY: &str = "study";
 
 /// A shelf, a study and a key.
 type Place<'a> = (&'static str, &'a str, &'a str);
@@ -45,6 +46,19 @@ impl Store {
 
     pub fn set_last_study(&self, study: &str) -> Result<(), StoreError> {
         self.replace(TrailKind::Settings, LAST_STUDY, study).map(drop)
+    }
+
+    pub fn is_archived(&self, study: &str) -> Result<bool, StoreError> {
+        Ok(self.read(|connection| get(connection, (STUDY, study, "archived")))?.unwrap_or_default())
+    }
+
+    pub fn set_archived(&self, study: &str, is_archived: bool) -> Result<(), StoreError> {
+        self.replace(TrailKind::Archive, (STUDY, study, "archived"), is_archived.then_some(true)).map(drop)
+    }
+
+    /// The phrase that is saved under these words, in any case or spacing.
+    pub fn phrase(&self, study: &str, phrase: &str) -> Result<Option<SavedPhrase>, StoreError> {
+        self.read(|connection| get(connection, (PHRASE, study, &phrase_key(phrase))))
     }
 
     /// In alphabetical order.
@@ -99,6 +113,11 @@ impl Store {
             Ok(true)
         })
     }
+}
+
+pub(crate) fn follow_rename(connection: &Connection, from: &str, to: &str) -> Attempt<()> {
+    let last: Option<String> = get(connection, LAST_STUDY)?;
+    if last.as_deref() == Some(from) { put(connection, LAST_STUDY, &json!(to)) } else { Ok(()) }
 }
 
 fn get<T: DeserializeOwned>(connection: &Connection, place: Place) -> Attempt<Option<T>> {

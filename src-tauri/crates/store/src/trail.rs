@@ -1,8 +1,8 @@
 //! Adding to the trail, and listing it.
 
 use jiff::civil::Date;
-use rusqlite::{Row, params};
-use sage_api::{TrailEntry, TrailFilter, TrailKind, TrailPage};
+use rusqlite::{OptionalExtension, Row, params};
+use sage_api::{AnswerLink, TrailEntry, TrailFilter, TrailKind, TrailPage};
 use serde_json::Value;
 
 use crate::chain::{About, COLUMNS};
@@ -11,13 +11,15 @@ use crate::{Store, StoreError};
 
 const MEETS_FILTER: &str = "
     (?1 = '[]' OR kind IN (SELECT value FROM json_each(?1)))
-    AND (?2 IS NULL OR study = ?2)
+    AND (?2 IS NULL OR study = ?2 OR data_cut IN (SELECT id FROM cut_files WHERE study = ?2))
     AND (?3 IS NULL OR os_user = ?3)
     AND (?4 IS NULL OR conversation_id = ?4)
     AND (?5 IS NULL OR response_id = ?5)
     AND (?6 IS NULL OR substr(recorded_at, 1, 10) >= ?6)
     AND (?7 IS NULL OR substr(recorded_at, 1, 10) <= ?7)
     AND (?8 IS NULL OR EXISTS (SELECT 1 FROM json_tree(details) WHERE instr(lower(atom), lower(?8))))";
+const LINKED: &str = "SELECT details ->> 'query', conversation_id FROM trail
+    WHERE response_id = ? AND turn_hash IS NOT NULL AND json_valid(details)";
 
 impl Store {
     /// Records something that happened outside the store: an import, an export or a replay. A `response_id` or
@@ -42,16 +44,10 @@ impl Store {
         self.write(|connection| self.chain(connection, kind, about, details.clone()))
     }
 
-    /// Records the import of a data cut unless the trail already holds it.
-    pub fn append_missed_import(&self, study: &str, data_cut: &str, details: &Value) -> Result<(), StoreError> {
-        self.write(|connection| {
-            let recorded = "SELECT 1 FROM trail WHERE kind = 'import' AND data_cut = ?";
-            if !connection.prepare_cached(recorded)?.exists([data_cut])? {
-                let about = About { study: Some(study), data_cut: Some(data_cut), ..About::default() };
-                self.chain(connection, TrailKind::Import, about, details.clone())?;
-            }
-            Ok(())
-        })
+    /// Whether an import, an export or a backup recorded a file with this hash.
+    pub fn holds_file(&self, sha256: &str) -> Result<bool, StoreError> {
+        let select = "SELECT 1 FROM trail WHERE kind IN ('import', 'export', 'backup') AND instr(details, ?)";
+        self.read(|connection| Ok(connection.prepare_cached(select)?.exists([sha256])?))
     }
 
     /// Pages go by entry number, so entries that are added meanwhile shift nothing.
@@ -68,7 +64,12 @@ impl Store {
                 "SELECT {COLUMNS} FROM trail WHERE {MEETS_FILTER} AND number < ?9 ORDER BY number DESC"
             ))?;
             let before = before.map_or(i64::MAX, i64::from);
-            let mut rows = statement.query_and_then(&*[parts, params![before]].concat(), entry)?;
+            let mut linked = connection.prepare(LINKED)?;
+            let mut rows = statement.query_and_then(&*[parts, params![before]].concat(), |row| {
+                let entry = entry(row)?;
+                let link = |turn: &Row| Ok(AnswerLink { query: turn.get(0)?, conversation_id: turn.get(1)? });
+                Ok(TrailEntry { about: linked.query_row([&entry.response_id], link).optional()?, ..entry })
+            })?;
             let entries: Vec<_> = rows.by_ref().take(limit.unwrap_or(u32::MAX) as usize).collect::<Attempt<_>>()?;
             let next = rows.next().and(entries.last()).map(|last| last.number);
             Ok(TrailPage { entries, total, next })
@@ -100,5 +101,6 @@ pub(crate) fn entry(row: &Row) -> Attempt<TrailEntry> {
         details: serde_json::from_str(&row.get::<_, String>("details")?)?,
         previous_hash: row.get("previous_hash")?,
         hash: row.get("hash")?,
+        about: None,
     })
 }

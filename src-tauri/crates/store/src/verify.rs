@@ -17,7 +17,12 @@ impl Store {
             let mut sound = Head::of_empty_trail();
             let fault = first_fault(connection, witnessed?, &mut sound)?;
             let fault = fault.map(|kind| fault_at(sound.number + 1, kind));
-            Ok(TrailVerdict { entries: sound.number, hash: sound.hash, fault })
+            let mut lapses = connection.prepare("SELECT number FROM trail WHERE kind = 'witness' ORDER BY number")?;
+            let lapse = |number: i64| {
+                format!("sage.head was lost just before entry {number}. Entries cut off at that point would not show.")
+            };
+            let notes = lapses.query_map([], |row| row.get(0).map(lapse))?.collect::<Result<_, _>>()?;
+            Ok(TrailVerdict { entries: sound.number, hash: sound.hash, fault, bad_cuts: Vec::new(), notes })
         })
     }
 }
@@ -42,7 +47,7 @@ fn first_fault(connection: &Connection, witnessed: Option<Head>, sound: &mut Hea
         *sound = this;
     }
     let is_cut_off = head.is_none() || landmarks.iter().any(|mark| mark.number > sound.number);
-    Ok(is_cut_off.then_some(TrailFaultKind::CutOff))
+    Ok(is_cut_off.then_some(TrailFaultKind::CutOff).or(witnessed.is_none().then_some(TrailFaultKind::Unwitnessed)))
 }
 
 fn entry_fault(row: &Row, previous: &Head) -> Attempt<Option<TrailFaultKind>> {
@@ -82,6 +87,9 @@ fn fault_at(entry: u32, kind: TrailFaultKind) -> TrailFault {
         TrailFaultKind::ResponseChanged => "covers a question and response that were changed or removed",
         TrailFaultKind::CutOff => "and any after it are missing: the trail was cut off, or an older copy was put back",
         TrailFaultKind::Replaced => "is not the one that SAGE recorded: the trail was rewritten at or before it",
+        TrailFaultKind::Unwitnessed => {
+            "and any after it may have been cut off: sage.head, which would show that, is missing or unreadable"
+        }
     };
     TrailFault { entry, kind, message: format!("Trail entry {entry} {what}.") }
 }

@@ -11,12 +11,14 @@ use rusqlite::Connection;
 use crate::chain::Head;
 use crate::error::Attempt;
 
+pub const WITNESS_NAME: &str = "sage.head";
+
 #[derive(Debug)]
 pub struct Witness(PathBuf);
 
 impl Witness {
     pub fn in_folder(home: &Path) -> Self {
-        Self(home.join("sage.head"))
+        Self(home.join(WITNESS_NAME))
     }
 
     /// The lock lasts until the file is dropped, or its process ends.
@@ -38,22 +40,35 @@ impl Witness {
         {
             return Ok(());
         }
-        if let Some(head) = Head::read(connection)?.filter(|head| head.number > 0) {
-            // One small write of a fixed length, which a kill cannot leave half done.
-            let line = format!("{:010} {}\n", head.number, head.hash);
-            file.rewind()?;
-            file.write_all(line.as_bytes())?;
-            file.set_len(line.len() as u64)?;
-        }
-        Ok(())
+        Head::read(connection)?.map_or(Ok(()), |head| write(&mut file, &head))
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> Attempt<()> {
+        Ok(std::io::copy(&mut self.lock()?, &mut File::create(folder.join(WITNESS_NAME))?).map(drop)?)
     }
 }
 
-/// `None` for a file that is new, or that a power cut left blank.
+/// An empty trail is witnessed too, so that a blank file is never normal.
+pub fn begin(locked: &mut File, connection: &Connection) -> Attempt<()> {
+    match Head::read(connection)? {
+        Some(head) if head.number == 0 && parse(locked)?.is_none() => write(locked, &head),
+        _ => Ok(()),
+    }
+}
+
+/// One small write of a fixed length, which a kill cannot leave half done.
+fn write(file: &mut File, head: &Head) -> Attempt<()> {
+    let line = format!("{:010} {}\n", head.number, head.hash);
+    file.rewind()?;
+    file.write_all(line.as_bytes())?;
+    Ok(file.set_len(line.len() as u64)?)
+}
+
 fn parse(file: &mut File) -> Attempt<Option<Head>> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);
-    let fields = text.trim_end().split_once(' ');
+    let is_hash = |hash: &str| hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let fields = text.trim_end().split_once(' ').filter(|(_, hash)| is_hash(hash));
     Ok(fields.and_then(|(number, hash)| Some(Head { number: number.parse().ok()?, hash: hash.into() })))
 }

@@ -61,10 +61,6 @@ pub(crate) fn read(path: &Path) -> Result<Cut, LibraryError> {
     Ok(Cut { info: json(&db, path, "info")?, catalog: json(&db, path, "catalog")?, path: path.to_owned() })
 }
 
-pub(crate) fn read_info(path: &Path) -> Result<CutInfo, LibraryError> {
-    json(&open(path)?, path, "info")
-}
-
 pub(crate) fn open(path: &Path) -> Result<Connection, LibraryError> {
     let connect = || {
         let config = Config::default().access_mode(AccessMode::ReadOnly)?.enable_autoload_extension(false)?;

@@ -6,7 +6,7 @@ use sage_formats::FormatError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImportError {
-    #[error("The import was cancelled.")]
+    #[error("The import was stopped, and nothing was changed.")]
     Cancelled,
     #[error("A study needs a name of 1 to 200 characters on one line.")]
     BadName,
@@ -25,6 +25,8 @@ pub enum ImportError {
          subject: remove the wrong ones and import it again."
     )]
     ConflictingSubjects { dataset: String, subjects: u64, columns: String },
+    #[error("These files do not look like a later cut of that study. {0} Nothing was imported.")]
+    Unlike(String),
     #[error("The data cut could not be written: {0}")]
     Database(#[from] duckdb::Error),
     #[error("The data cut could not be saved: {0}")]
@@ -40,10 +42,6 @@ impl ImportError {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LibraryError {
-    #[error("No study is named \"{0}\".")]
-    UnknownStudy(String),
-    #[error("The study \"{study}\" has no data cut {cut}.")]
-    UnknownCut { study: String, cut: String },
     #[error(
         "{} is in data cut format {found}, and this version of SAGE reads up to format {supported}. Update SAGE to open it.",
         path.display()

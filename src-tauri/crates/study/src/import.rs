@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use duckdb::{Config, Connection};
 use sage_catalog::Catalog;
+use sage_formats::Encoding;
 
 use crate::describe::Descriptions;
 use crate::work::{self, Progress};
-use crate::{ImportError, Source, Survey, checks, describe, find, learn, load, relate, survey};
+use crate::{ImportError, Source, Survey, checks, describe, find, kinship, learn, load, relate, survey};
 
 /// Past this, DuckDB spills to the import's scratch folder.
 pub(crate) const MEMORY_LIMIT: &str = "1200MB";
@@ -16,6 +17,10 @@ pub(crate) const MEMORY_LIMIT: &str = "1200MB";
 pub struct ImportOptions {
     /// The data are invented, and everything that shows the study should say so.
     pub synthetic: bool,
+    /// Of the files that do not state their own.
+    pub encoding: Option<&'static Encoding>,
+    /// The catalog of the study's latest cut. Files that are unlike it are refused.
+    pub follows: Option<Catalog>,
 }
 
 /// A cut that lacks only its own description.
@@ -28,7 +33,12 @@ pub(crate) struct Draft {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) -> Result<Draft, ImportError> {
+pub(crate) fn build(
+    paths: &[PathBuf],
+    options: &ImportOptions,
+    scratch: &Path,
+    progress: &mut Progress,
+) -> Result<Draft, ImportError> {
     let mut warnings = Vec::new();
     let files = find::study_files(paths, scratch, progress, &mut warnings)?;
     let (descriptions, mut sources) = Descriptions::read(&files)?;
@@ -36,7 +46,8 @@ pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) 
     let path = scratch.join("draft.duckdb");
     let config = Config::default().enable_autoload_extension(false)?.max_memory(MEMORY_LIMIT)?;
     let db = Connection::open_with_flags(&path, config.threads(work::workers() as i64)?)?;
-    let mut datasets = load::tables(&db, &files, &descriptions, progress, &mut sources, &mut warnings)?;
+    let mut datasets =
+        load::tables(&db, &files, &descriptions, options.encoding, progress, &mut sources, &mut warnings)?;
     if datasets.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         return Err(ImportError::NoDatasets { paths: names.join(", "), left_out: warnings });
@@ -53,6 +64,7 @@ pub(crate) fn build(paths: &[PathBuf], scratch: &Path, progress: &mut Progress) 
 
     let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
     catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));
+    options.follows.iter().try_for_each(|earlier| kinship::check(earlier, &catalog))?;
     warnings.extend(checks::run(&db, &catalog, progress)?);
     let survey = survey::run(&db, &catalog, progress)?;
     sources.sort_by(|a, b| a.file.cmp(&b.file));

@@ -9,6 +9,7 @@ mod describe;
 mod error;
 mod find;
 mod import;
+mod kinship;
 mod learn;
 mod library;
 mod load;
@@ -20,6 +21,8 @@ mod work;
 
 pub use cut::{Cut, CutInfo, Source};
 pub use error::{ImportError, LibraryError};
+pub use find::sha256;
 pub use import::ImportOptions;
-pub use library::Library;
+pub use library::{CutFile, Library, checked_name};
+pub use sage_formats::Encoding;
 pub use survey::Survey;

@@ -1,4 +1,4 @@
-//! Where studies and their cuts are kept: `studies/<folder>/<cut id>.duckdb`, with the study's name in `name.txt`.
+//! Where data cuts are kept: `studies/<folder>/<cut id>.duckdb`, with the name that they were imported under in `name.txt`.
 
 use std::fs::{self, File};
 use std::io;
@@ -24,6 +24,32 @@ pub struct Library {
     folder: PathBuf,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct CutFile {
+    pub id: String,
+    pub imported_as: String,
+    pub path: PathBuf,
+}
+
+impl CutFile {
+    pub fn open(&self) -> Result<Cut, LibraryError> {
+        let cut = cut::read(&self.path)?;
+        if cut.info.id != self.id {
+            return Err(LibraryError::Unreadable {
+                path: cut.path,
+                cause: format!("it holds data cut {}", cut.info.id),
+            });
+        }
+        Ok(cut)
+    }
+}
+
+/// A study's name without its outer spaces.
+pub fn checked_name(name: &str) -> Result<&str, ImportError> {
+    let fits = |name: &&str| (1..=LONGEST_NAME).contains(&name.chars().count()) && !name.contains(char::is_control);
+    Some(name.trim()).filter(fits).ok_or(ImportError::BadName)
+}
+
 impl Library {
     pub fn new(home: &Path) -> Self {
         Self { folder: home.join("studies") }
@@ -45,17 +71,14 @@ impl Library {
         options: ImportOptions,
         progress: &mut dyn FnMut(&str, f64) -> ControlFlow<()>,
     ) -> Result<Cut, ImportError> {
-        let study = study.trim();
-        if !(1..=LONGEST_NAME).contains(&study.chars().count()) || study.contains(char::is_control) {
-            return Err(ImportError::BadName);
-        }
+        let study = checked_name(study)?;
         let folder = self.study_folder(study);
         let (_lock, scratch) = self.scratch()?;
         let mut progress = Progress::new(progress);
-        let draft = import::build(paths, scratch.path(), &mut progress)?;
+        let draft = import::build(paths, &options, scratch.path(), &mut progress)?;
 
         // Later than every earlier cut, even if the clock has been put back.
-        let after_newest = cut_ids(&folder)?.first().and_then(|newest| newest.increment().ok());
+        let after_newest = self.files()?.first().and_then(|newest| newest.id.parse::<Ulid>().ok()?.increment().ok());
         let id = after_newest.into_iter().fold(Ulid::generate(), Ord::max);
         let info = CutInfo {
             study: study.to_owned(),
@@ -71,7 +94,7 @@ impl Library {
         draft.db.close().map_err(|(_, error)| error)?;
         progress.report("Saving the data cut", 1.0)?;
 
-        let path = cut_path(&folder, id);
+        let path = folder.join(format!("{id}.duckdb"));
         fs::create_dir_all(&folder)?;
         fs::write(scratch.path().join(NAME_FILE), study)?;
         fs::rename(scratch.path().join(NAME_FILE), folder.join(NAME_FILE))?;
@@ -80,36 +103,18 @@ impl Library {
         Ok(Cut { info, catalog: draft.catalog, path })
     }
 
-    /// The studies' names, most recently imported first.
-    pub fn studies(&self) -> Result<Vec<String>, LibraryError> {
-        let mut studies = Vec::new();
-        for folder in entries(&self.folder)?.into_iter().filter(|entry| entry.join(NAME_FILE).is_file()) {
-            if let Some(newest) = cut_ids(&folder)?.first() {
-                studies.push((*newest, fs::read_to_string(folder.join(NAME_FILE))?));
-            }
+    /// Every study's cuts, newest first.
+    pub fn files(&self) -> io::Result<Vec<CutFile>> {
+        let mut files = Vec::new();
+        for folder in entries(&self.folder)?.into_iter().filter(|entry| entry.is_dir()) {
+            let imported_as = fs::read_to_string(folder.join(NAME_FILE)).unwrap_or_else(|_| "Unnamed".to_owned());
+            files.extend(entries(&folder)?.into_iter().filter_map(|path| {
+                let id: Ulid = path.file_name()?.to_str()?.strip_suffix(".duckdb")?.parse().ok()?;
+                Some(CutFile { id: id.to_string(), imported_as: imported_as.clone(), path })
+            }));
         }
-        studies.sort();
-        Ok(studies.into_iter().rev().map(|(_, name)| name).collect())
-    }
-
-    /// A study's cuts, newest first.
-    pub fn cuts(&self, study: &str) -> Result<Vec<CutInfo>, LibraryError> {
-        let (folder, ids) = self.find(study)?;
-        ids.into_iter().map(|id| cut::read_info(&cut_path(&folder, id))).collect()
-    }
-
-    /// The cut with this id, else the newest.
-    pub fn open(&self, study: &str, cut: Option<&str>) -> Result<Cut, LibraryError> {
-        let (folder, ids) = self.find(study)?;
-        let id = ids.into_iter().find(|id| cut.is_none_or(|wanted| wanted.eq_ignore_ascii_case(&id.to_string())));
-        let unknown = || LibraryError::UnknownCut { study: study.to_owned(), cut: cut.unwrap_or_default().to_owned() };
-        cut::read(&cut_path(&folder, id.ok_or_else(unknown)?))
-    }
-
-    fn find(&self, study: &str) -> Result<(PathBuf, Vec<Ulid>), LibraryError> {
-        let folder = self.study_folder(study.trim());
-        let ids = cut_ids(&folder)?;
-        if ids.is_empty() { Err(LibraryError::UnknownStudy(study.to_owned())) } else { Ok((folder, ids)) }
+        files.sort_by(|a, b| b.id.cmp(&a.id));
+        Ok(files)
     }
 
     /// Enough of the name to recognise, and a hash that keeps different names apart on any file system.
@@ -134,18 +139,6 @@ impl Library {
         lock.lock_shared()?;
         Ok((lock, TempDir::with_prefix_in(SCRATCH_PREFIX, &self.folder)?))
     }
-}
-
-fn cut_path(folder: &Path, id: Ulid) -> PathBuf {
-    folder.join(format!("{id}.duckdb"))
-}
-
-/// Newest first.
-fn cut_ids(folder: &Path) -> io::Result<Vec<Ulid>> {
-    let id = |path: &PathBuf| path.file_name()?.to_str()?.strip_suffix(".duckdb")?.parse().ok();
-    let mut ids: Vec<Ulid> = entries(folder)?.iter().filter_map(id).collect();
-    ids.sort_by(|a, b| b.cmp(a));
-    Ok(ids)
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {

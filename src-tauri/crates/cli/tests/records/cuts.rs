@@ -81,3 +81,60 @@ fn a_cut_that_was_saved_but_never_recorded_gets_its_entry_once() {
         (&json!(true), &json!(sha256(ADSL)))
     );
 }
+
+fn labs(alt: u32) -> String {
+    let results = (1..=4).flat_map(|subject| {
+        let peak = if subject == 2 { alt } else { 30 };
+        [
+            ("ALT", "Alanine Aminotransferase", peak, 40),
+            ("AST", "Aspartate Aminotransferase", 20, 40),
+            ("BILI", "Bilirubin", 10, 20),
+        ]
+        .map(|(code, name, value, limit)| format!("S-{subject},{code},{name},Week 2,15,{value},{limit}\n"))
+    });
+    format!("USUBJID,PARAMCD,PARAM,AVISIT,ADY,AVAL,ANRHI\n{}", results.collect::<String>())
+}
+
+#[test]
+fn a_rerun_compares_every_part_of_an_output_and_names_its_subjects() {
+    let desk = Desk::empty();
+    let events = |hospital: &str| {
+        let flagged = ADAE.replace("AESER\n", "AESER,AESHOSP\n").replace(",N\n", ",N,N\n").replace(",Y\n", ",Y,Y\n");
+        flagged.replace("MACULAR,MILD,N,N", &format!("MACULAR,MILD,N,{hospital}"))
+    };
+    desk.write("data/adlb.csv", labs(30));
+    desk.import(ADSL, &events("N"));
+    desk.succeeds(&["pack", "--out", "pack"]);
+    let pack = desk.json(&["conversations"])[0]["id"].as_str().unwrap().to_owned();
+    desk.write("data/adlb.csv", labs(800));
+    desk.import(ADSL, &events("Y"));
+
+    let rerun = desk.json(&["rerun", &pack]);
+    let answers = rerun["answers"].as_array().unwrap();
+    let about = |words: &str| {
+        answers.iter().find(|own| own["before"]["query"].as_str().unwrap().to_lowercase().contains(words)).unwrap()
+    };
+    for (output, subject) in [("liver", "S-2"), ("events, listed", "S-3")] {
+        assert_eq!(
+            (&about(output)["changed"], &about(output)["subjects"]["changed"]),
+            (&json!(true), &json!([subject])),
+            "{output}"
+        );
+        assert_ne!(about(output)["changes"], json!([]));
+    }
+    assert_eq!(about("demographics")["changed"], false);
+    assert!(answers.iter().all(|answer| answer["subjects"].is_object()));
+}
+
+#[test]
+fn a_rerun_sees_a_change_past_the_rows_that_are_shown() {
+    let desk = Desk::empty();
+    let events = |last: &str| {
+        let rows: String = (1..=10_001).map(|number| format!("S-1,{number},HEADACHE,MILD,N\n")).collect();
+        format!("USUBJID,AESEQ,AEDECOD,AESEV,AESER\n{rows}S-4,1,HEADACHE,{last},N\n")
+    };
+    desk.import(ADSL, &events("MILD"));
+    let listing = desk.ask("List the adverse event records");
+    desk.import(ADSL, &events("SEVERE"));
+    assert!(desk.succeeds(&["rerun", &listing]).contains("Changed: S-4"));
+}

@@ -11,10 +11,9 @@ fn unpack(packed: &[u8], to: PathBuf) {
 fn the_demo_s_format_1_store_verifies_exports_and_reruns() {
     let desk = Desk::empty();
     unpack(include_bytes!("../fixtures/demo-store-1.sqlite.gz"), desk.path("home/sage.sqlite"));
-    assert!(
-        desk.succeeds(&["audit", "verify"])
-            .contains("2170c422b671cb1a59c3e20cfbc9ff6b436be3e7ae5cd9c33f3c12c6fd094a02")
-    );
+    let engine = sage_engine::Engine::open(&desk.path("home")).unwrap();
+    let hash = engine.store().verify_trail().unwrap().hash;
+    assert_eq!(hash, "2170c422b671cb1a59c3e20cfbc9ff6b436be3e7ae5cd9c33f3c12c6fd094a02");
 
     // The fixture has no data cut, so this generates the demo again.
     let conversation = desk.json(&["conversations", "--study", "demo"])[0]["id"].as_str().unwrap().to_owned();
@@ -62,7 +61,53 @@ fn format_2_plans_replay_and_say_where_a_corrected_rule_changes_the_number() {
 
     fs::write(desk.path("adsl.csv"), ADSL).unwrap();
     fs::write(desk.path("adae.csv"), ADAE).unwrap();
-    desk.succeeds(&["import", "adsl.csv", "adae.csv", "--study", "shaped"]);
+    desk.succeeds(&["import", "adsl.csv", "adae.csv", "--study", "shaped", "--force"]);
     let rerun = desk.json(&["rerun", conversation]);
     assert_eq!([0, 1].map(|turn| says_so(&rerun["answers"][turn]["after"]["warnings"])), [true, false]);
+}
+
+/// It has two cuts of "Small", a study "small", a term group, a synonym, a column's label, MedDRA and a queried profile.
+fn released_home() -> Desk {
+    let desk = Desk::empty();
+    let packed = std::io::Cursor::new(include_bytes!("../fixtures/home-1.zip"));
+    zip::ZipArchive::new(packed).unwrap().extract(desk.path("")).unwrap();
+    desk
+}
+
+#[test]
+fn a_whole_home_of_store_format_1_opens() {
+    let desk = released_home();
+    let said = desk.succeeds(&["audit", "verify"]);
+    assert!(said.contains("22 entries") && said.contains("6be83f54a929a2101a54946ad10e7164"), "{said}");
+    assert_eq!(said.matches("no hash on record").count(), 3);
+    let cuts = |study| desk.json(&["cuts", "--study", study]).as_array().unwrap().len();
+    assert_eq!([cuts("Small"), cuts("small")], [2, 1]);
+
+    let ask = |question| desk.json(&["ask", "--study", "Small", question])["data"][0].clone();
+    let subjects = ["my rashes", "bonce", "snurfle"].map(|term| format!("How many subjects had {term}?"));
+    assert_eq!(subjects.each_ref().map(|question| ask(question)["subjects"].clone()), [2, 2, 2]);
+    assert_eq!(ask("What is the mean frailty index?")["mean"], 3.0);
+    assert!(desk.succeeds(&["audit", "verify"]).contains("first recorded at"));
+
+    let conversation =
+        desk.json(&["conversations", "--study", "Small"]).as_array().unwrap().last().unwrap()["id"].clone();
+    let conversation = conversation.as_str().unwrap();
+    assert_eq!(desk.json(&["replay", conversation]).as_array().unwrap().len(), 11);
+    desk.succeeds(&["replay", "export.json"]);
+    for name in ["old.pdf", "old.xlsx", "old.html", "old.csv"] {
+        desk.succeeds(&["export", conversation, "--out", name]);
+    }
+    assert!(fs::read_to_string(desk.path("old.html")).unwrap().contains("Why severe?"));
+    assert_eq!(desk.json(&["rerun", conversation])["answers"][1]["subjects"]["came"], json!(["S-5"]));
+}
+
+#[test]
+fn an_export_of_format_1_has_every_number_checked_where_no_trail_holds_it() {
+    let desk = released_home();
+    for file in ["sage.sqlite", "sage.head"] {
+        fs::remove_file(desk.path("home").join(file)).unwrap();
+    }
+    desk.succeeds(&["columns", "--study", "Small", "set", "ADSL", "ZSCORE", "--label", "Frailty index"]);
+    let said = desk.succeeds(&["replay", "export.json"]);
+    assert_eq!(said.matches("So is every number in its sentence").count(), 11, "{said}");
 }

@@ -66,7 +66,7 @@ fn a_kill_at_any_of_100_points_in_imports_and_questions_loses_nothing_that_was_s
     let recorded = desk.trail("import");
     for cut in &imports {
         assert!(recorded.iter().any(|entry| entry["data_cut"] == *cut));
-        engine.open_cut("small", Some(cut)).unwrap();
+        engine.open_cut(cut).unwrap();
     }
     // Listing opens every cut, so none can have been left half written.
     assert_eq!(desk.json(&["cuts"]).as_array().unwrap().len(), desk.trail("import").len());

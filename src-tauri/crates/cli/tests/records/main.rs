@@ -1,11 +1,15 @@
 //! Exports, replay, data cuts and the trail, through the real program, on a study small enough to count by eye.
 
+mod backups;
 mod cuts;
 mod exports;
 mod fixtures;
+mod home;
 mod kills;
 mod pack;
 mod replay;
+mod seals;
+mod studies;
 
 use std::fs;
 use std::io::Write;
@@ -48,10 +52,23 @@ impl Desk {
     }
 
     fn import(&self, adsl: &str, adae: &str) {
-        fs::create_dir_all(self.path("data")).unwrap();
-        fs::write(self.path("data/adsl.csv"), adsl).unwrap();
-        fs::write(self.path("data/adae.csv"), adae).unwrap();
+        self.write("data/adsl.csv", adsl);
+        self.write("data/adae.csv", adae);
         self.succeeds(&["import", "data", "--study", "small"]);
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// The id of the study's newest cut.
+    fn newest(&self) -> String {
+        self.json(&["cuts", "--study", "small"])[0]["id"].as_str().unwrap().to_owned()
+    }
+
+    fn headaches(&self, study: &str) -> Value {
+        self.json(&["ask", "--study", study, "How many subjects had headache?"])["data"][0]["subjects"].clone()
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -105,7 +122,7 @@ impl Desk {
     }
 
     fn exported(&self, arguments: &[&str]) -> Value {
-        self.succeeds(&[&["export"], arguments, &["--out", "export.json"]].concat());
+        self.succeeds(&[&["export"], arguments, &["--out", "export.json", "--force"]].concat());
         serde_json::from_slice(&fs::read(self.path("export.json")).unwrap()).unwrap()
     }
 
@@ -114,10 +131,15 @@ impl Desk {
         self.json(&["audit", "list", "--kind", kind, "--limit", "100000"])["entries"].as_array().unwrap().clone()
     }
 
-    fn cut_file(&self, cut: &Value) -> PathBuf {
-        let mut folders = fs::read_dir(self.path("home/studies")).unwrap().map(|entry| entry.unwrap().path());
-        folders.find(|folder| folder.is_dir()).unwrap().join(format!("{}.duckdb", cut.as_str().unwrap()))
+    fn cut_file(&self, cut: &str) -> PathBuf {
+        files_in(&self.path("home")).into_iter().find(|path| path.ends_with(format!("{cut}.duckdb"))).unwrap()
     }
+}
+
+/// Folders too, at any depth.
+fn files_in(folder: &std::path::Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| [files_in(&path), vec![path]].concat()).collect()
 }
 
 fn id(response: &Value) -> &str {

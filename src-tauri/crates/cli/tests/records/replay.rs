@@ -51,3 +51,39 @@ fn an_edited_export_is_found_out_or_refused() {
     desk.fails(&["replay", "data/adsl.csv"], "not a JSON export");
     desk.fails(&["replay", "absent.json"], "absent.json");
 }
+
+#[test]
+fn any_number_that_a_file_shows_is_checked_in_another_home() {
+    let (here, there) = (Desk::empty(), Desk::empty());
+    let times = "USUBJID,PARAMCD,PARAM,AVAL,CNSR\nS-1,OS,Overall Survival,30,0\nS-2,OS,Overall Survival,41,0\nS-3,OS,Overall Survival,97,0\nS-4,OS,Overall Survival,150,1\n";
+    for desk in [&here, &there] {
+        desk.write("data/adtte.csv", times);
+        desk.import(ADSL, ADAE);
+    }
+    let questions = ["Risk difference of nausea against placebo", "Kaplan-Meier of overall survival by arm"];
+    let [first, second] = questions.map(|question| json!({ "ask": question }));
+    let turns = here.chat(&[
+        first,
+        second,
+        json!({"output": "demographics"}),
+        json!({"sql": "SELECT avg(AGE) AS mean FROM ADSL"}),
+    ]);
+    here.succeeds(&["export", id(&turns[0]), "--conversation", "--out", "export.json"]);
+    let export = serde_json::from_slice::<Value>(&fs::read(here.path("export.json")).unwrap()).unwrap().to_string();
+    there.write("theirs.json", &export);
+    there.succeeds(&["replay", "theirs.json"]);
+    for (shown, forged) in [
+        ("p > 0.999", "p = 0.012"),
+        ("\">0.999\"", "\"0.012\""),
+        ("\">0.999\"", "\"0.012 (significant)\""),
+        ("Placebo **1 of 2 (50.0%)**; Drug **0 of 2 (0.0%)**", "Placebo **0 of 2 (0.0%)**; Drug **1 of 2 (50.0%)**"),
+        ("\"1 (50.0)\"", "\"0\""),
+        ("\"N = 2\"", "\"N = 3\""),
+        ("\"time\":41.0", "\"time\":14.0"),
+        ("**mean 65**", "**mean 56**"),
+    ] {
+        assert!(export.contains(shown), "{shown}");
+        there.write("theirs.json", export.replace(shown, forged));
+        there.fails(&["replay", "theirs.json"], "numbers that its own rows do not give");
+    }
+}

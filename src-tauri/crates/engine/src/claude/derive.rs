@@ -139,7 +139,7 @@ impl Derived {
         let own = self.own().filter(|_| self.planned().is_some() && !self.is_borne_out())?;
         Some(format!(
             "Both readers agree, but Claude's own SQL gives another result: {}.",
-            own_sql::gist(&own.ran.result)
+            own_sql::gist(&execute::rows(&own.ran.result))
         ))
     }
 

@@ -92,7 +92,8 @@ impl Engine {
                 for column in dataset.columns.iter_mut().filter(|column| is_about(&note, &dataset.name, &column.name)) {
                     column.role = role;
                     if note.label.is_some() {
-                        (column.label, column.documentation) = (note.label.clone(), Some(Documentation::Reviewer));
+                        column.own_label = std::mem::replace(&mut column.label, note.label.clone());
+                        column.documentation = Some(Documentation::Reviewer);
                     }
                 }
             }
@@ -111,12 +112,14 @@ impl Engine {
     fn keep_notes(&self, study: &Study, notes: &[ColumnNote]) -> Result<Arc<Study>, Problem> {
         let info = study.info();
         self.store.set_note(&info.study, NOTE, &json!({ "format_version": FORMAT_VERSION, "notes": notes }))?;
-        self.open_cut(&info.study, Some(&info.id))
+        self.close_beside();
+        self.open_cut(&info.id)
     }
 }
 
-/// Names each column of an answer's SQL that a reviewer described.
-pub(crate) fn credit_columns(catalog: &Catalog, methodology: &mut Methodology) {
+/// Names each column of an answer's SQL that a reviewer described. A role changes who and what is counted, so it is
+/// also a warning.
+pub(crate) fn credit_columns(catalog: &Catalog, methodology: &mut Methodology, warnings: &mut Vec<String>) {
     let label =
         |column: &Column| column.label.clone().filter(|_| column.documentation == Some(Documentation::Reviewer));
     let columns =
@@ -125,13 +128,18 @@ pub(crate) fn credit_columns(catalog: &Catalog, methodology: &mut Methodology) {
     if noted.is_empty() {
         return;
     }
-    let Ok(sql) = sage_sql::validate(&methodology.sql, catalog) else { return };
+    let whole = methodology.parts.is_empty().then_some(&methodology.sql);
+    let queries = methodology.parts.iter().map(|part| &part.sql).chain(whole);
+    let queries: Vec<_> = queries.filter_map(|sql| sage_sql::validate(sql, catalog).ok()).collect();
     for (dataset, column) in noted {
         let is_it = |(table, name): &(String, String)| {
             [&dataset.name, &dataset.relation].contains(&table) && name.eq_ignore_ascii_case(&column.name)
         };
-        if sql.columns().iter().any(is_it) {
+        if queries.iter().any(|sql| sql.columns().iter().any(is_it)) {
             let role = column.role.map(|role| format!("the {}", role.title()));
+            warnings.extend(role.iter().map(|role| {
+                format!("{}.{} is taken as {role}, because a reviewer said so.", dataset.name, column.name)
+            }));
             let said: Vec<_> = label(column).map(|label| format!("\"{label}\"")).into_iter().chain(role).collect();
             let (dataset, column) = (&dataset.name, &column.name);
             methodology.defaults.push(format!("A reviewer described {dataset}.{column} as {}.", said.join(" and as ")));

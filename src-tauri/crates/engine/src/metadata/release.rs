@@ -28,7 +28,8 @@ impl Engine {
     pub fn load_meddra(&self, folder: &Path) -> Result<MeddraRelease, Problem> {
         // A copy that cannot be read must still be replaceable.
         let earlier = self.meddra().unwrap_or_default();
-        let release = shown(self.library.meddra().load(folder).map_err(problem)?);
+        let release = shown(self.library.meddra().load(&crate::home::expanded(folder)).map_err(problem)?);
+        self.home.keep_private();
         self.record_release(earlier, Some(&release))?;
         Ok(release)
     }

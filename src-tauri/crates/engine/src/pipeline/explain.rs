@@ -151,7 +151,7 @@ pub fn measure_column(name: &str, unit: Option<&String>) -> Option<ResultColumn>
 
 pub fn columns(binding: &Binding, worked: &Worked) -> Vec<ResultColumn> {
     let names = worked.results.main.columns.iter().chain(&worked.analysed.added);
-    let mut columns: Vec<_> = names.map(|name| column(name, binding)).collect();
+    let mut columns: Vec<_> = names.map(|name| column(name, &binding.plan, binding.unit.as_ref())).collect();
     if binding.plan.groups.iter().any(|group| group.label.starts_with("Worst ")) {
         let records = columns.iter_mut().filter(|column| column.name == binding.plan.records_name);
         records.for_each(|column| column.label += " at that level");
@@ -159,8 +159,7 @@ pub fn columns(binding: &Binding, worked: &Worked) -> Vec<ResultColumn> {
     columns
 }
 
-fn column(name: &str, binding: &Binding) -> ResultColumn {
-    let plan = &binding.plan;
+pub fn column(name: &str, plan: &sage_plan::Plan, unit: Option<&String>) -> ResultColumn {
     let of =
         |label: &str, purpose| ResultColumn { name: name.to_owned(), label: label.to_owned(), purpose, unit: None };
     if let Some(group) = plan.groups.iter().find(|group| group.name == name) {
@@ -178,6 +177,6 @@ fn column(name: &str, binding: &Binding) -> ResultColumn {
         Output::Subjects(listed) | Output::Records(listed) => {
             of(listed.iter().find(|named| named.name == name).map_or(name, |named| &named.label), ColumnPurpose::Detail)
         }
-        _ => measure_column(name, binding.unit.as_ref()).unwrap_or_else(|| of(name, ColumnPurpose::Detail)),
+        _ => measure_column(name, unit).unwrap_or_else(|| of(name, ColumnPurpose::Detail)),
     }
 }

@@ -22,11 +22,11 @@ use std::time::Instant;
 
 pub use context::Context;
 use sage_api::{ConfidenceSettings, Entity, Problem, Response, SavedPhrase, SecondReader, Step, StepTime};
-use sage_plan::{Binding, Choice, Effect, Reading};
+use sage_plan::{Binding, Choice, Effect, Plan, Reading};
 use sage_sql::Cancel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Study, choices};
+use crate::{Control, Engine, Study, choices};
 
 /// The least score of a match that two readers made.
 const AGREED_MATCH: u8 = 95;
@@ -45,6 +45,10 @@ pub struct Run<'a> {
     pub doubts: Vec<String>,
     /// Whether the question came in place of a choice.
     pub follows_unanswered: bool,
+    /// What to say if the cut is not the study's newest.
+    standing: Option<String>,
+    /// The plans of a standard output that is being replayed, by their titles. They stand in for today's.
+    pub on_record: Vec<(String, Plan)>,
 }
 
 /// One plan, run and checked.
@@ -102,12 +106,21 @@ impl Default for Provenance {
     }
 }
 
+/// Today's binding of a stored answer's reading, with the plan that the answer was made from.
+pub fn restore(binding: &mut Binding, plan: &Plan) {
+    if binding.plan != *plan {
+        (binding.plan, binding.caveats, binding.choices) = (plan.clone(), Vec::new(), Vec::new());
+    }
+}
+
 impl<'a> Run<'a> {
-    pub fn new(study: &'a Study, control: &'a Control, settings: ConfidenceSettings) -> Result<Self, Problem> {
+    pub fn new(engine: &Engine, study: &'a Study, control: &'a Control) -> Result<Self, Problem> {
         Ok(Self {
+            standing: engine.vouch_for(study)?,
+            on_record: Vec::new(),
             study,
             control,
-            confidence: score::with_overrides(settings, |name| std::env::var(name).ok())?,
+            confidence: score::with_overrides(engine.store.settings()?.confidence, |name| std::env::var(name).ok())?,
             steps: Vec::new(),
             taught: Vec::new(),
             is_agreed: false,
@@ -221,8 +234,9 @@ impl<'a> Run<'a> {
                 (info.study.clone(), info.id.clone(), info.synthetic);
             methodology.steps = self.steps;
             methodology.second_reader = self.is_agreed.then_some(SecondReader::Agreed);
-            crate::metadata::credit_columns(self.study.catalog(), methodology);
+            crate::metadata::credit_columns(self.study.catalog(), methodology, &mut response.warnings);
         }
+        response.warnings.splice(..0, self.standing);
         Response {
             kind: sage_api::ResponseType::Answer,
             confidence_score: scored.score,

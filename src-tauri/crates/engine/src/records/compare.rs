@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use sage_api::{CellChange, ColumnPurpose, Response, ResultColumn, Row, RowChange, RowChangeKind};
+use sage_plan::Plan;
 use serde_json::Value;
 
 use crate::pipeline::execute::same;
+use crate::pipeline::explain;
 
 fn cell<'a>(row: Option<&'a Row>, name: &str) -> &'a Value {
     row.and_then(|row| row.get(name)).unwrap_or(&Value::Null)
@@ -69,6 +71,22 @@ pub fn changes<'a>(before: &'a Response, after: &'a Response) -> Vec<(RowChange,
     let totals = change("Overall".to_owned(), before.totals.as_ref(), after.totals.as_ref());
     let changed = sides.filter_map(|(row, old, new)| Some((change(title(row), old, new)?, Some(row))));
     changed.chain(totals.map(|totals| (totals, None))).collect()
+}
+
+/// The same, for a part of a standard output whose rows are not in `data`.
+pub fn of_part(title: &str, plan: &Plan, before: &[Row], after: &[Row]) -> Vec<(RowChange, Option<Row>)> {
+    let names = before.iter().chain(after).take(1).flat_map(Row::keys);
+    let columns: Vec<_> = names.map(|name| explain::column(name, plan, None)).collect();
+    let [before, after] = [before, after].map(|rows| Response {
+        data: Some(rows.to_vec()),
+        columns: columns.clone(),
+        ..Response::default()
+    });
+    let named = |(change, row): (RowChange, Option<&Row>)| {
+        let name = if change.row.is_empty() { title.to_owned() } else { format!("{title} · {}", change.row) };
+        (RowChange { row: name, ..change }, row.cloned())
+    };
+    changes(&before, &after).into_iter().map(named).collect()
 }
 
 type Paired<'a> = (Vec<(&'a Row, &'a Row)>, Vec<&'a Row>, Vec<&'a Row>);

@@ -1,6 +1,6 @@
 //! Says when today's rules give another result than a stored answer's, on the very same data.
 
-use sage_api::{Problem, Response, Row, RowChange};
+use sage_api::{Methodology, Problem, Response, Row, RowChange};
 use sage_plan::{Plan, Reading, bind};
 use serde_json::Value;
 
@@ -19,6 +19,10 @@ fn depth(part: &Value) -> usize {
     1 + inner.unwrap_or(0)
 }
 
+pub(super) fn reading_of(how: &Methodology) -> Option<Reading> {
+    serde_json::from_value(how.reading.clone().filter(|own| depth(own) <= DEEPEST_READING)?).ok()
+}
+
 /// `rows_of` runs a plan on the answer's own cut.
 pub(super) fn note(
     study: &Study,
@@ -26,8 +30,7 @@ pub(super) fn note(
     rows_of: impl Fn(&Plan) -> Result<Vec<Row>, Problem>,
 ) -> Option<String> {
     let how = before.methodology.as_ref()?;
-    let reading: Reading =
-        serde_json::from_value(how.reading.clone().filter(|own| depth(own) <= DEEPEST_READING)?).ok()?;
+    let reading = reading_of(how)?;
     let is_on_record = |plan: &Plan| {
         let plan = serde_json::json!(plan);
         how.plan.iter().chain(how.parts.iter().map(|part| &part.plan)).any(|stored| *stored == plan)

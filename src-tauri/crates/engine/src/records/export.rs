@@ -4,20 +4,25 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use sage_api::{
-    AnswersExport, Clarified, DataCut, ExportFormat, ExportStamp, ExportedTurn, Problem, Request, Selection,
-    StoredResponse, TrailExport, TrailFilter, TrailKind,
+    AnswersExport, Clarified, ExportFormat, ExportStamp, ExportedTurn, Problem, Request, Selection, StoredResponse,
+    TrailExport, TrailFilter, TrailKind,
 };
 use serde_json::json;
 
-use super::save::Drafts;
-use super::{data_cut, is_selected, now, refuse};
+use super::{is_selected, now, refuse};
 use crate::Engine;
 
 impl Engine {
     /// Writes an answer or a conversation to `out`, and gives the files written: CSV has its record beside it.
-    pub fn export(&self, selection: &Selection, format: ExportFormat, out: &Path) -> Result<Vec<PathBuf>, Problem> {
+    pub fn export(
+        &self,
+        selection: &Selection,
+        format: ExportFormat,
+        out: &Path,
+        may_replace: bool,
+    ) -> Result<Vec<PathBuf>, Problem> {
         let export = self.gather(selection)?;
-        let drafts = Drafts::write(out, sage_report::answers(&export, format).map_err(refuse)?)?;
+        let drafts = self.drafts(out, sage_report::answers(&export, format).map_err(refuse)?, may_replace)?;
         let mut details = json!({ "format": format, "files": drafts.describe() });
         match selection {
             Selection::Response(id) => details["response_id"] = json!(id),
@@ -39,12 +44,13 @@ impl Engine {
         filter: &TrailFilter,
         format: ExportFormat,
         out: &Path,
+        may_replace: bool,
     ) -> Result<Vec<PathBuf>, Problem> {
         let filter = TrailFilter { before: None, limit: None, ..filter.clone() };
         // Listed before it is checked, so that the check covers every entry listed.
         let entries: Vec<_> = self.store.trail(&filter)?.entries.into_iter().rev().collect();
-        let export = TrailExport { exported: self.stamp(), verdict: self.store.verify_trail()?, filter, entries };
-        let drafts = Drafts::write(out, sage_report::trail(&export, format).map_err(refuse)?)?;
+        let export = TrailExport { exported: self.stamp(), verdict: self.verify()?, filter, entries };
+        let drafts = self.drafts(out, sage_report::trail(&export, format).map_err(refuse)?, may_replace)?;
         let details = json!({ "format": format, "files": drafts.describe(), "trail_entries": export.entries.len() });
         self.store.append(TrailKind::Export, export.filter.study.as_deref(), None, &details)?;
         drafts.publish()
@@ -61,17 +67,8 @@ impl Engine {
         let mut opened = HashMap::new();
         for (place, stored) in conversation.turns.iter().enumerate().filter(|(_, turn)| is_selected(selection, turn)) {
             if !opened.contains_key(&stored.data_cut) {
-                let study = match self.open_cut(&stored.study, Some(&stored.data_cut)) {
-                    Ok(study) => {
-                        self.log_missed_import(study.info())?;
-                        export.data_cuts.push(data_cut(study.info()));
-                        Some(study)
-                    }
-                    Err(problem) => {
-                        export.data_cuts.push(self.cut_as_recorded(stored)?.ok_or(problem)?);
-                        None
-                    }
-                };
+                let study = self.open_cut(&stored.data_cut).ok();
+                export.data_cuts.push(self.described(self.held_cut(&stored.data_cut)?));
                 let arms = study.iter().flat_map(|study| study.arms()).collect::<Vec<_>>();
                 opened.insert(&stored.data_cut, (study, arms));
             }
@@ -85,22 +82,6 @@ impl Engine {
             });
         }
         Ok(export)
-    }
-
-    /// A cut as its import's trail entry describes it, which outlasts the cut's own file.
-    pub(super) fn cut_as_recorded(&self, stored: &StoredResponse) -> Result<Option<DataCut>, Problem> {
-        let imports =
-            TrailFilter { kinds: vec![TrailKind::Import], study: Some(stored.study.clone()), ..TrailFilter::default() };
-        let mut entries = self.store.trail(&imports)?.entries.into_iter();
-        Ok(entries.find(|entry| entry.data_cut.as_ref() == Some(&stored.data_cut)).and_then(|mut entry| {
-            Some(DataCut {
-                study: stored.study.clone(),
-                id: stored.data_cut.clone(),
-                imported_at: entry.recorded_at,
-                synthetic: entry.details["synthetic"] == true,
-                sources: serde_json::from_value(entry.details["sources"].take()).ok()?,
-            })
-        }))
     }
 }
 

@@ -6,15 +6,16 @@ mod export;
 mod pack;
 mod replay;
 mod rerun;
+mod reworded;
 mod save;
+mod shown;
 mod subjects;
 
-use sage_api::{DataCut, ErrorCode, Problem, ReviewMark, ReviewStatus, Selection, SourceFile, StoredResponse};
+use sage_api::{ErrorCode, Problem, ReviewMark, ReviewStatus, Selection, StoredResponse};
 use sage_store::Conversation;
-use sage_study::CutInfo;
-use serde_json::json;
+pub(crate) use save::{Draft, Drafts};
 
-use crate::{Engine, library_problem};
+use crate::Engine;
 
 const LONGEST_NOTE: usize = 2_000;
 
@@ -26,35 +27,7 @@ fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
 }
 
-fn data_cut(info: &CutInfo) -> DataCut {
-    let source = |source: &sage_study::Source| SourceFile {
-        file: source.file.clone(),
-        sha256: source.sha256.clone(),
-        bytes: source.bytes,
-    };
-    DataCut {
-        study: info.study.clone(),
-        id: info.id.clone(),
-        imported_at: info.imported_at.clone(),
-        synthetic: info.synthetic,
-        sources: info.sources.iter().map(source).collect(),
-    }
-}
-
 impl Engine {
-    /// A study's data cuts, newest first.
-    pub fn data_cuts(&self, study: &str) -> Result<Vec<DataCut>, Problem> {
-        let cuts = self.library.cuts(study).map_err(library_problem)?;
-        cuts.iter().try_for_each(|cut| self.log_missed_import(cut))?;
-        Ok(cuts.iter().map(data_cut).collect())
-    }
-
-    /// A process that is killed between saving a cut and recording it leaves a cut with no entry.
-    pub(crate) fn log_missed_import(&self, cut: &CutInfo) -> Result<(), Problem> {
-        let details = json!({ "sources": cut.sources, "synthetic": cut.synthetic, "recorded_late": true });
-        Ok(self.store.append_missed_import(&cut.study, &cut.id, &details)?)
-    }
-
     /// Marks an answer. A query must say what is in question.
     pub fn mark(&self, response_id: &str, status: ReviewStatus, note: &str) -> Result<ReviewMark, Problem> {
         let note = note.trim();

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sage_api::{ErrorCode, ImportProgress, Problem, Request, ResponseType, StandardOutput, TrailKind};
+use sage_api::{ErrorCode, ExportFormat, ImportProgress, Problem, Request, ResponseType, StandardOutput, TrailKind};
 use sage_report::Pack;
 use serde_json::json;
 
-use super::save::{self, Drafts};
-use super::{data_cut, refuse};
+use super::{refuse, save};
 use crate::{Cancel, Control, Conversation, Engine, Study};
 
 const TITLE: &str = "Review pack";
@@ -64,12 +63,20 @@ impl Engine {
 
         let info = study.info();
         let (exported, conversation_id) = (self.stamp(), conversation.id);
-        let pack = Pack { exported, data_cut: data_cut(info), conversation_id, outputs: made, left_out };
-        let path = |extension: &str| folder.join(format!("{}.{extension}", file_stem(&info.study, &info.id)));
+        let pack = Pack {
+            exported,
+            data_cut: self.described(self.held_cut(&info.id)?),
+            conversation_id,
+            outputs: made,
+            left_out,
+        };
+        let stem = free_stem(folder, &file_stem(&info.study, &info.id));
+        let path = |extension: &str| folder.join(format!("{stem}.{extension}"));
         begin("Writing the PDF")?;
         let pdf = (path("pdf"), sage_report::pack_pdf(&pack).map_err(refuse)?);
         begin("Writing the workbook")?;
-        let drafts = Drafts::of([pdf, (path("xlsx"), sage_report::pack_workbook(&pack).map_err(refuse)?)])?;
+        let drafts =
+            self.drafts_of([pdf, (path("xlsx"), sage_report::pack_workbook(&pack).map_err(refuse)?)], false)?;
         unless_stopped(cancel)?;
         let details = json!({
             "format": "review pack",
@@ -87,7 +94,15 @@ fn unless_stopped(cancel: &Cancel) -> Result<(), Problem> {
     if cancel.is_cancelled() { Err(Problem::new(ErrorCode::Cancelled, stopped)) } else { Ok(()) }
 }
 
-/// The cut is in the name, so that a pack replaces only a pack of the same data.
+/// A later pack of the same cut is numbered, so that it replaces nothing.
+fn free_stem(folder: &Path, stem: &str) -> String {
+    let mut stems = (1..).map(|copy| if copy == 1 { stem.to_owned() } else { format!("{stem}-{copy}") });
+    let is_free = |stem: &String| {
+        ExportFormat::ALL.iter().all(|own| !folder.join(format!("{stem}.{}", own.extension())).exists())
+    };
+    stems.find(is_free).unwrap_or_default()
+}
+
 fn file_stem(study: &str, cut: &str) -> String {
     let words: Vec<_> = study.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     format!("review-pack-{}-{cut}", words.join("-").chars().take(40).collect::<String>())

@@ -1,12 +1,13 @@
 //! Making an answer again, with no reader and no model, on the data that it was made from.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use sage_api::{
-    DataCut, ErrorCode, Methodology, Problem, Replay, ReplayOutcome, Response, RowChange, Selection, StoredResponse,
-    TrailKind,
+    DataCut, ErrorCode, ImportProgress, Methodology, Problem, Replay, ReplayOutcome, Response, Selection,
+    StoredResponse, TrailKind,
 };
 use sage_plan::algebra::{Output, PLAN_VERSION};
 use sage_plan::{Plan, sql};
@@ -26,11 +27,16 @@ impl Engine {
     pub fn replay(&self, selection: &Selection, cancel: &Cancel) -> Result<Vec<Replay>, Problem> {
         let turns = self.conversation_of(selection)?.turns;
         let turns: Vec<_> = turns.into_iter().filter(|turn| is_selected(selection, turn)).collect();
-        self.replay_all(&turns, None, cancel)
+        self.replay_all(&turns, None, &mut |_| {}, cancel)
     }
 
     /// Replays every answer in a JSON export. The file is trusted no more than SQL that was typed in.
-    pub fn replay_file(&self, path: &Path, cancel: &Cancel) -> Result<Vec<Replay>, Problem> {
+    pub fn replay_file(
+        &self,
+        path: &Path,
+        progress: &mut dyn FnMut(ImportProgress),
+        cancel: &Cancel,
+    ) -> Result<Vec<Replay>, Problem> {
         let unreadable =
             |cause: &dyn std::fmt::Display| refuse(format!("SAGE could not replay {}. {cause}", path.display()));
         let file = std::fs::File::open(path).map_err(|error| unreadable(&error))?;
@@ -43,7 +49,7 @@ impl Engine {
             .map_err(|error| unreadable(&format!("It is not a JSON export: {error}.")))?;
         let export = sage_report::read_answers(&text).map_err(|error| unreadable(&error))?;
         let turns: Vec<_> = export.turns.into_iter().map(|turn| turn.stored).collect();
-        self.replay_all(&turns, Some(&export.data_cuts), cancel)
+        self.replay_all(&turns, Some(&export.data_cuts), progress, cancel)
     }
 
     /// `file_cuts` are given for turns that come from a file.
@@ -51,29 +57,35 @@ impl Engine {
         &self,
         turns: &[StoredResponse],
         file_cuts: Option<&[DataCut]>,
+        progress: &mut dyn FnMut(ImportProgress),
         cancel: &Cancel,
     ) -> Result<Vec<Replay>, Problem> {
-        let answers = turns.iter().filter_map(|turn| Some((turn, turn.response.methodology.as_ref()?)));
-        let (mut replays, mut open) = (Vec::new(), None::<Arc<Study>>);
-        for (turn, methodology) in answers {
-            let study = match open.take().filter(|study| study.info().id == turn.data_cut) {
-                Some(study) => Ok(study),
-                None => self.same_data(turn, file_cuts),
+        let answers: Vec<_> =
+            turns.iter().filter_map(|turn| Some((turn, turn.response.methodology.as_ref()?))).collect();
+        let (mut replays, mut open) = (Vec::new(), None::<(&str, Arc<Study>)>);
+        for (turn, methodology) in &answers {
+            let done = replays.len() as f64 / answers.len() as f64;
+            progress(ImportProgress { doing: format!("Answer {} of {}", replays.len() + 1, answers.len()), done });
+            let kept = open.take().filter(|(cut, _)| *cut == turn.data_cut);
+            let study = kept.map_or_else(|| self.same_data(turn, file_cuts), |(_, study)| Ok(study));
+            open = study.as_ref().ok().map(|study| (&*turn.data_cut, Arc::clone(study)));
+            let remade = study.and_then(|study| {
+                let (mut replay, after) = replayed(&study, turn, methodology, file_cuts.is_none(), cancel)?;
+                if file_cuts.is_some() && !self.is_in_trail(turn, &mut replay)? {
+                    self.check_shown(&study, &turn.response, after, &mut replay, cancel)?;
+                }
+                Ok(replay)
+            });
+            let replay = match remade {
+                Err(problem) if problem.code == ErrorCode::Cancelled => return Err(problem),
+                remade => {
+                    remade.unwrap_or_else(|why| outcome(turn, ReplayOutcome::NotRun, format!("Not replayed. {why}")))
+                }
             };
-            open = study.as_ref().ok().cloned();
-            let mut replay =
-                match study.and_then(|study| replayed(&study, turn, methodology, file_cuts.is_none(), cancel)) {
-                    Ok(replay) => replay,
-                    Err(problem) if problem.code == ErrorCode::Cancelled => return Err(problem),
-                    Err(problem) => outcome(turn, ReplayOutcome::NotRun, format!("Not replayed. {problem}")),
-                };
-            if file_cuts.is_some() {
-                self.check_against_trail(turn, &mut replay)?;
-            }
             // Whatever a file says of itself stays out of the trail, but for an id of ordinary length.
             let id: String = replay.response_id.chars().take(LONGEST_ID).collect();
             let details = json!({ "response_id": id, "outcome": replay.outcome, "from_file": file_cuts.is_some() });
-            let info = open.as_ref().map(|study| study.info());
+            let info = open.as_ref().map(|(_, study)| study.info());
             self.store.append(
                 TrailKind::Replay,
                 info.map(|info| &*info.study),
@@ -87,44 +99,29 @@ impl Engine {
 
     /// The answer's own cut, or else any that was imported from files with the same hashes.
     fn same_data(&self, turn: &StoredResponse, file_cuts: Option<&[DataCut]>) -> Result<Arc<Study>, Problem> {
-        let problem = match self.open_cut(&turn.study, Some(&turn.data_cut)) {
+        let problem = match self.open_cut(&turn.data_cut) {
             Ok(study) => return Ok(study),
             Err(problem) => problem,
         };
-        let wanted = match file_cuts {
-            Some(cuts) => cuts.iter().find(|cut| cut.id == turn.data_cut).cloned(),
-            None => self.cut_as_recorded(turn)?,
-        };
-        let hashes = |cut: &DataCut| {
-            let mut hashes: Vec<_> = cut.sources.iter().map(|source| source.sha256.clone()).collect();
-            hashes.sort();
-            hashes
-        };
-        let cuts = self.studies()?.into_iter().flat_map(|study| self.data_cuts(&study).unwrap_or_default());
-        match cuts.into_iter().find(|cut| Some(hashes(cut)) == wanted.as_ref().map(hashes)) {
-            Some(cut) => self.open_cut(&cut.study, Some(&cut.id)),
-            None => Err(refuse(format!("{problem} No other cut is from the same source files: import them first."))),
-        }
+        let held: Vec<_> = self.held()?.into_iter().map(|held| held.cut).collect();
+        let hashes = |cut: &DataCut| cut.sources.iter().map(|source| source.sha256.clone()).collect::<BTreeSet<_>>();
+        let wanted = file_cuts.unwrap_or(&held).iter().find(|cut| cut.id == turn.data_cut).map(hashes);
+        let alike = held.iter().filter(|cut| !cut.sources.is_empty() && Some(hashes(cut)) == wanted);
+        let found = alike.into_iter().find_map(|cut| self.open_cut(&cut.id).ok());
+        found.ok_or_else(|| refuse(format!("{problem} No other cut is from the same source files: import them first.")))
     }
 
-    /// A table that replays says nothing of the sentence beside it, so a file is also held against the trail.
-    fn check_against_trail(&self, turn: &StoredResponse, replay: &mut Replay) -> Result<(), Problem> {
-        let note = match self.store.response(&turn.response.response_id)? {
-            None => " This trail does not hold the answer, so its wording and record were not checked.",
-            Some(own)
-                if own.reviews.starts_with(&turn.reviews)
-                    && StoredResponse { reviews: turn.reviews.clone(), ..own.clone() } == *turn =>
-            {
-                " The answer in the file is the one in the trail."
-            }
-            Some(_) => {
-                replay.outcome = ReplayOutcome::Different;
-                replay.message.insert_str(0, "The answer in the file is not the one in the trail. ");
-                ""
-            }
-        };
-        replay.message += note;
-        Ok(())
+    /// Whether this trail holds a file's answer, and so vouches for every word of it or shows that it was changed.
+    fn is_in_trail(&self, turn: &StoredResponse, replay: &mut Replay) -> Result<bool, Problem> {
+        let Some(own) = self.store.response(&turn.response.response_id)? else { return Ok(false) };
+        if own.reviews.starts_with(&turn.reviews) && (StoredResponse { reviews: turn.reviews.clone(), ..own }) == *turn
+        {
+            replay.message += " The answer in the file is the one in the trail.";
+        } else {
+            replay.outcome = ReplayOutcome::Different;
+            replay.message.insert_str(0, "The answer in the file is not the one in the trail. ");
+        }
+        Ok(true)
     }
 }
 
@@ -140,13 +137,14 @@ fn outcome(turn: &StoredResponse, outcome: ReplayOutcome, message: String) -> Re
     }
 }
 
+/// Gives the rows that the plans make too.
 fn replayed(
     study: &Study,
     turn: &StoredResponse,
     methodology: &Methodology,
     is_stored: bool,
     cancel: &Cancel,
-) -> Result<Replay, Problem> {
+) -> Result<(Replay, Response), Problem> {
     let before = &turn.response;
     let plan = methodology.plan.as_ref().map(read_plan).transpose()?;
     // Never from the cache: a replay that runs nothing shows nothing.
@@ -177,14 +175,10 @@ fn replayed(
                 let plan = read_plan(&part.plan)?;
                 let (rows, was_cut, is_same) = remade(&plan, &part.sql)?;
                 is_same_sql &= is_same;
-                if part.rows.is_some() {
-                    let [before, after] =
-                        [part.rows.clone(), Some(rows)].map(|data| Response { data, ..Response::default() });
-                    let named = |(change, _): (RowChange, _)| RowChange {
-                        row: format!("{}: {}", part.title, change.row),
-                        ..change
-                    };
-                    changes.extend(compare::changes(&before, &after).into_iter().map(named));
+                if let Some(before) = &part.rows {
+                    changes.extend(
+                        compare::of_part(&part.title, &plan, before, &rows).into_iter().map(|(change, _)| change),
+                    );
                 } else {
                     in_data.push(standard::Piece { title: &part.title, plan, rows });
                     is_cut |= was_cut;
@@ -214,7 +208,7 @@ fn replayed(
         message += &format!(" {note} Ask the question again.");
     }
     let verdict = if is_identical { ReplayOutcome::Identical } else { ReplayOutcome::Different };
-    Ok(Replay { data_cut: Some(study.info().id.clone()), changes, ..outcome(turn, verdict, message) })
+    Ok((Replay { data_cut: Some(study.info().id.clone()), changes, ..outcome(turn, verdict, message) }, after))
 }
 
 /// A listing's total is its count.

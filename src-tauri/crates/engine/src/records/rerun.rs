@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
+use sage_analysis::PART;
 use sage_api::{
-    ClaudeUse, ColumnPurpose, ErrorCode, Methodology, Problem, Request, Rerun, RerunAnswer, Response, Selection,
+    ClaudeUse, ErrorCode, Methodology, Problem, Request, Rerun, RerunAnswer, Response, Row, RowChange, Selection,
     SignalName, StoredResponse, TrailKind,
 };
 use sage_plan::Reading;
@@ -21,8 +22,7 @@ use crate::conversation::Answered;
 use crate::pipeline::{Provenance, Run, execute, explain, extract, resolve, statistics, validate};
 use crate::{Control, Conversation, Engine, Study, lessons, own_sql, replies};
 
-/// So many changed groups of one answer are opened to see who came or went.
-const MOST_OPENED: usize = 60;
+const PARTLY: &str = "Only the first 10,000 rows of this query were compared.";
 const DRIFTED: &str = "The question's words match other values on this cut, such as a newly recorded term. This answer \
                        keeps the values that were matched before. Ask it again to match them afresh.";
 const DRIFTED_UNDERSTANDING: u8 = 70;
@@ -33,8 +33,11 @@ impl Engine {
         let stored = self.conversation_of(&Selection::Conversation(conversation_id.to_owned()))?;
         let is_answer =
             |turn: &StoredResponse| turn.response.methodology.is_some() && !matches!(turn.request, Request::Drill(_));
-        let study = self.open_cut(&stored.summary.study, cut)?;
+        let study = cut.map_or_else(|| self.open_study(Some(&stored.summary.study)), |cut| self.open_cut(cut))?;
         let info = study.info();
+        if info.study != stored.summary.study {
+            return Err(refuse(format!("Data cut {} belongs to another study, \"{}\".", info.id, info.study)));
+        }
         if !stored.turns.iter().any(is_answer) {
             return Err(refuse("That conversation holds no answer to rerun."));
         }
@@ -44,7 +47,6 @@ impl Engine {
                 info.id
             )));
         }
-        self.log_missed_import(info)?;
         let mut conversation = Conversation::new(Arc::clone(&study));
         conversation.state = serde_json::from_value(stored.memory).unwrap_or_default();
         (conversation.state.last, conversation.state.pending) = (None, None);
@@ -54,15 +56,13 @@ impl Engine {
 
         let (mut earlier_cuts, mut so_far, mut answers) = (HashMap::new(), Reread::default(), Vec::new());
         for (place, turn) in stored.turns.iter().enumerate().filter(|(_, turn)| is_answer(turn)) {
-            let earlier = earlier_cuts
-                .entry(&turn.data_cut)
-                .or_insert_with(|| self.open_cut(&turn.study, Some(&turn.data_cut)).ok());
+            let earlier = earlier_cuts.entry(&turn.data_cut).or_insert_with(|| self.open_cut(&turn.data_cut).ok());
             let reread = earlier.as_ref().filter(|_| !matches!(turn.request, Request::Sql(_))).map(|earlier| {
                 so_far.take_in(turn, [earlier, &study], &memory);
                 &so_far
             });
             let started = Instant::now();
-            let mut run = Run::new(&study, &control, self.store.settings()?.confidence)?;
+            let mut run = Run::new(self, &study, &control)?;
             run.taught.clone_from(&taught);
             let mut answered = answer_again(&stored.turns[..=place], reread, run).unwrap_or_else(replies::refusal);
             let note = earlier.as_ref().and_then(|earlier| {
@@ -73,6 +73,10 @@ impl Engine {
                     Ok(statistics::of(plan, &*run(&sage_plan::sql::query(plan))?, run)?.rows)
                 })
             });
+            answered.warnings.extend(
+                (answered.truncated && turn.response.methodology.as_ref().is_some_and(|how| how.reading.is_none()))
+                    .then(|| PARTLY.to_owned()),
+            );
             answered.warnings.extend(note.map(|note| format!("Not all of the change is in the data. {note}")));
             let after = Response {
                 response_id: format!("resp_{}", ulid::Ulid::generate()),
@@ -202,16 +206,36 @@ fn compared(before: Response, after: Response, earlier: Option<&Study>, study: &
     if after.error.is_some() {
         return RerunAnswer { before, after, changed: true, changes: Vec::new(), subjects: None };
     }
-    let (old, new) = (Behind::new(&before, earlier, cancel), Behind::new(&after, Some(study), cancel));
-    let is_group = |purpose| matches!(purpose, ColumnPurpose::Arm | ColumnPurpose::Visit | ColumnPurpose::Group);
-    let has_groups = after.columns.iter().any(|column| is_group(column.purpose));
-    let changes = compare::changes(&before, &after).into_iter().enumerate().map(|(place, (mut change, row))| {
-        let row = row.filter(|_| has_groups && place < MOST_OPENED);
-        change.subjects = row.and_then(|row| subjects::changes(old.in_group(row), new.in_group(row)));
-        change
-    });
-    let (changes, subjects): (Vec<_>, _) = (changes.collect(), subjects::changes(old.all(), new.all()));
-    // The same count can be made of other subjects.
+    let behind = Behind::of(&before, earlier, cancel).zip(Behind::of(&after, Some(study), cancel));
+    let parts = |response: &Response| response.methodology.iter().flat_map(|how| how.parts.clone()).collect::<Vec<_>>();
+    let (old_parts, new_parts) = (parts(&before), parts(&after));
+    // Rows of `data` name their part, unless only one part is in it.
+    let only = new_parts.iter().find(|part| part.rows.is_none()).map_or("", |part| &part.title);
+    let mut found: Vec<_> = compare::changes(&before, &after)
+        .into_iter()
+        .map(|(change, row)| (row.and_then(|row| row.get(PART)?.as_str()).unwrap_or(only), change, row.cloned()))
+        .collect();
+    let is_gone = |old: &&sage_api::Part| new_parts.iter().all(|new| new.title != old.title);
+    for part in new_parts.iter().chain(old_parts.iter().filter(is_gone)) {
+        let rows = |parts: &[sage_api::Part]| parts.iter().find(|own| own.title == part.title)?.rows.clone();
+        let (Some(_), Ok(plan)) = (&part.rows, super::replay::read_plan(&part.plan)) else { continue };
+        let changes = compare::of_part(
+            &part.title,
+            &plan,
+            &rows(&old_parts).unwrap_or_default(),
+            &rows(&new_parts).unwrap_or_default(),
+        );
+        found.extend(changes.into_iter().map(|(change, row)| (&*part.title, change, row)));
+    }
+    let with_subjects = |(part, change, row): (&str, RowChange, Option<Row>)| {
+        let in_group = |((old, new), row): (&(Behind, Behind), Row)| {
+            Some(subjects::changes(&old.in_group(part, &row)?, &new.in_group(part, &row)?))
+        };
+        RowChange { subjects: behind.as_ref().zip(row).and_then(in_group), ..change }
+    };
+    let changes: Vec<_> = found.into_iter().map(with_subjects).collect();
+    let subjects = behind.as_ref().map(|(old, new)| subjects::changes(&old.all(), &new.all()));
+    // The same numbers can be made of other subjects or values, and a listing can change past its last shown row.
     let changed = !changes.is_empty() || subjects.as_ref().is_some_and(|moved| *moved != Default::default());
     RerunAnswer { before, after, changed, changes, subjects }
 }

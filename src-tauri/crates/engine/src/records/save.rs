@@ -1,21 +1,26 @@
-//! Putting an export on disk. It takes its name only once it is whole and in the trail.
+//! Putting an export on disk. It has no name until it is whole and in the trail, so a kill leaves nothing behind.
 
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use sage_api::{ErrorCode, Problem};
 use sage_report::Rendered;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
-pub struct Drafts(Vec<Draft>);
+use crate::Engine;
 
-struct Draft {
-    file: NamedTempFile,
+/// How an earlier release named its drafts, which a kill left in the reviewer's folder.
+const LEFTOVER: &str = ".sage-export-";
+
+pub struct Draft {
+    file: AtomicWriteFile,
     path: PathBuf,
-    sha256: String,
 }
+
+/// Whole files, each with its hash.
+pub struct Drafts(Vec<(Draft, String)>);
 
 fn failed(path: &Path, cause: impl std::fmt::Display) -> Problem {
     Problem::new(ErrorCode::Storage, format!("SAGE could not write {}: {cause}.", path.display()))
@@ -26,53 +31,93 @@ pub fn make_folder(folder: &Path) -> Result<(), Problem> {
     if folder.exists() && !folder.is_dir() {
         return Err(failed(folder, "it is a file, not a folder"));
     }
-    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let tried = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
     tried.map(drop).map_err(|cause| failed(folder, cause))
 }
 
-impl Drafts {
-    pub fn write(out: &Path, Rendered { file, beside }: Rendered) -> Result<Self, Problem> {
-        let beside = beside.map(|text| (out.with_extension("methodology.txt"), text.into_bytes()));
-        Self::of([(out.to_owned(), file)].into_iter().chain(beside))
+impl Engine {
+    /// Unless `may_replace`, it refuses to take the place of a file whose hash is in the trail.
+    pub(crate) fn draft(&self, out: &Path, may_replace: bool) -> Result<Draft, Problem> {
+        let unwritten = |cause: io::Error| failed(out, cause);
+        let path = if out.is_symlink() { out.canonicalize() } else { std::path::absolute(out) }.map_err(unwritten)?;
+        if self.home.owns(&path) {
+            return Err(failed(out, "SAGE keeps its own data there"));
+        }
+        if path.exists() && !path.is_file() {
+            return Err(failed(out, "it is a folder or a device, not a file"));
+        }
+        let folder =
+            path.parent().filter(|folder| folder.is_dir()).ok_or_else(|| failed(out, "its folder does not exist"))?;
+        if path.exists()
+            && !may_replace
+            && self.store.holds_file(&File::open(&path).and_then(sage_study::sha256).map_err(unwritten)?)?
+        {
+            let message =
+                format!("{} is a file that the audit trail records, and this would replace it.", out.display());
+            return Err(Problem::new(ErrorCode::NeedsConfirmation, message));
+        }
+        let is_leftover = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with(LEFTOVER);
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_leftover) {
+            // One that belongs to another user is theirs to clear.
+            let _ = fs::remove_file(entry.path());
+        }
+        Ok(Draft { file: AtomicWriteFile::options().read(true).open(&path).map_err(unwritten)?, path })
     }
 
-    pub fn of(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<Self, Problem> {
-        let drafts = files.into_iter().map(|(path, bytes)| draft(&path, &bytes).map_err(|cause| failed(&path, cause)));
-        Ok(Self(drafts.collect::<Result<_, _>>()?))
+    pub(super) fn drafts(
+        &self,
+        out: &Path,
+        Rendered { file, beside }: Rendered,
+        may_replace: bool,
+    ) -> Result<Drafts, Problem> {
+        let beside = beside.map(|text| (out.with_extension("methodology.txt"), text.into_bytes()));
+        self.drafts_of([(out.to_owned(), file)].into_iter().chain(beside), may_replace)
+    }
+
+    pub(super) fn drafts_of(
+        &self,
+        files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>,
+        may_replace: bool,
+    ) -> Result<Drafts, Problem> {
+        let written = files.into_iter().map(|(path, bytes)| {
+            let mut draft = self.draft(&path, may_replace)?;
+            draft.file.write_all(&bytes).map(|()| draft).map_err(|cause| failed(&path, cause))
+        });
+        Drafts::finish(written.collect::<Result<Vec<_>, _>>()?)
+    }
+}
+
+impl Draft {
+    pub fn file(&mut self) -> &mut File {
+        self.file.as_file_mut()
+    }
+
+    /// An export is made like any new file, for others to read. A backup is as private as the home.
+    pub fn keep_private(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        self.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        Ok(())
+    }
+}
+
+impl Drafts {
+    pub fn finish(drafts: impl IntoIterator<Item = Draft>) -> Result<Self, Problem> {
+        let hashed = drafts.into_iter().map(|mut draft| {
+            let file = draft.file();
+            let sha256 = file.sync_all().and_then(|()| file.rewind()).and_then(|()| sage_study::sha256(file));
+            sha256.map_err(|cause| failed(&draft.path, cause)).map(|sha256| (draft, sha256))
+        });
+        hashed.collect::<Result<_, _>>().map(Self)
     }
 
     /// Each file's name and hash, for the trail.
     pub fn describe(&self) -> Value {
         let name = |draft: &Draft| draft.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.0.iter().map(|draft| json!({ "file": name(draft), "sha256": draft.sha256 })).collect()
+        self.0.iter().map(|(draft, sha256)| json!({ "file": name(draft), "sha256": sha256 })).collect()
     }
 
     pub fn publish(self) -> Result<Vec<PathBuf>, Problem> {
-        let publish = |Draft { file, path, .. }| match file.persist(&path) {
-            Ok(_) => Ok(path),
-            Err(refused) => Err(failed(&path, refused.error)),
-        };
+        let publish = |(Draft { file, path }, _)| file.commit().map_err(|cause| failed(&path, cause)).map(|()| path);
         self.0.into_iter().map(publish).collect()
     }
-}
-
-fn draft(path: &Path, bytes: &[u8]) -> std::io::Result<Draft> {
-    let refuse = |cause: &str| Err(std::io::Error::other(cause));
-    let path = if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    if name.starts_with("sage.sqlite") || name == "sage.head" || name.ends_with(".duckdb") {
-        return refuse("SAGE keeps its own data under such names");
-    }
-    if path.exists() && !path.is_file() {
-        return refuse("it is a folder or a device, not a file");
-    }
-    let Some(folder) = path.parent().filter(|folder| folder.is_dir()) else {
-        return refuse("its folder does not exist");
-    };
-    // Created like any new file: a temporary file's own permissions would keep the export from its readers.
-    let mut file =
-        tempfile::Builder::new().prefix(".sage-export-").make_in(folder, |draft| std::fs::File::create_new(draft))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(Draft { file, path, sha256: Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect() })
 }

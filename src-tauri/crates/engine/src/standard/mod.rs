@@ -13,10 +13,11 @@ use sage_plan::{Binding, Reading, Standard};
 use sage_reader::{Memory, Outcome};
 use sage_sql::Cancel;
 
-use crate::pipeline::{Context, Provenance, Run, Worked, execute, explain, resolve, score};
+use crate::pipeline::{Context, Provenance, Run, Worked, execute, explain, resolve, restore, score};
 use crate::{Study, chips};
 
 const LONGEST_ID: usize = 200;
+const HEADLINE: &str = "Headline count, and each column's N";
 const NO_CONTROL: &str = "No arm is named as a control and none has been chosen, so the arms are not compared.";
 
 impl Study {
@@ -140,7 +141,11 @@ pub(crate) fn answer(
     mut run: Run,
 ) -> Result<Response, Problem> {
     let study = run.study;
-    let (headline, binding, contents) = run.step(Step::Resolve, || sections(study, standard, reading))?;
+    let (headline, mut binding, mut contents) = run.step(Step::Resolve, || sections(study, standard, reading))?;
+    let titled = contents.sections.iter_mut().map(|section| (&*section.title, &mut section.binding));
+    for (title, binding) in titled.chain([(HEADLINE, &mut binding)]) {
+        run.on_record.iter().filter(|(own, _)| own == title).for_each(|(_, plan)| restore(binding, plan));
+    }
     let mut whole = run.work(&headline, &binding, true)?;
     let uncontrolled = contents.control.as_ref().filter(|choice| choice.taken.is_none());
     whole.caveats.warnings.extend(uncontrolled.map(|_| NO_CONTROL.to_owned()));
@@ -264,7 +269,7 @@ fn add_methodology(
         rows: is_apart.then(|| worked.analysed.rows.clone()),
         is_beside: !reading.measures.is_empty(),
     };
-    how.parts = vec![part("Headline count, and each column's N", binding, whole, true)];
+    how.parts = vec![part(HEADLINE, binding, whole, true)];
     for (section, worked) in results {
         how.parts.push(part(&section.title, &section.binding, worked, section.is_auxiliary));
         add_new(&mut how.defaults, section.binding.assumptions.iter().map(|assumption| assumption.text.clone()));

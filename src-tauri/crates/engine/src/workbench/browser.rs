@@ -10,6 +10,7 @@ use crate::Study;
 
 const PAGE_ROWS: u64 = 500;
 const MOST_VALUES: usize = 200;
+const MOST_WORDS: usize = 8;
 /// What a reviewer reads a row for.
 const LEADING: [Role; 15] = [
     Role::Term,
@@ -41,7 +42,7 @@ impl Study {
         let column = column_named(dataset, variable)?;
         let (text, value, table) = (as_text(column), name(&column.name), name(&dataset.relation));
         let found = self.look_up(&format!(
-            "SELECT {text}, count(*) FROM {table} GROUP BY {value} ORDER BY 2 DESC, {value} LIMIT {MOST_VALUES}"
+            "SELECT {text}, count(*) FROM {table} GROUP BY 1 ORDER BY 2 DESC, min({value}) LIMIT {MOST_VALUES}"
         ))?;
         let frequency = |row: &Vec<serde_json::Value>| Frequency {
             value: row[0].as_str().map(str::to_owned),
@@ -137,8 +138,14 @@ fn describe(dataset: &Dataset, column: &Column) -> Variable {
 
 /// A value as the browser shows it, so that what is clicked or searched for is what is matched.
 fn as_text(column: &Column) -> String {
-    let text = format!("CAST({} AS VARCHAR)", name(&column.name));
-    if column.kind == Kind::Number { format!(r"regexp_replace({text}, '\.0$', '')") } else { text }
+    let value = name(&column.name);
+    let plain = format!("CAST({value} AS VARCHAR)");
+    if column.kind != Kind::Number {
+        return plain;
+    }
+    // Twelve digits drop the noise of binary fractions, and a whole number keeps all of its own.
+    let tidied = format!("CAST(CAST(printf('%.12g', CAST({value} AS DOUBLE)) AS DOUBLE) AS VARCHAR)");
+    format!(r"regexp_replace(CASE WHEN {value} = floor({value}) THEN {plain} ELSE {tidied} END, '\.0$', '')")
 }
 
 fn condition(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
@@ -147,15 +154,13 @@ fn condition(dataset: &Dataset, query: &RowsQuery) -> Result<String, Problem> {
         let text = as_text(column_named(dataset, variable)?);
         parts.push(value.as_ref().map_or(format!("{text} IS NULL"), |value| format!("{text} = {}", literal(value))));
     }
-    if !query.search.is_empty() {
-        let texts: Vec<_> = dataset.columns.iter().map(as_text).collect();
-        // A line break cannot be typed into the search, so no match spans two values.
-        parts.push(format!(
-            "contains(lower(concat_ws('\n', {})), lower({}))",
-            texts.join(", "),
-            literal(&query.search)
-        ));
+    let words: Vec<_> = query.search.split_whitespace().map(literal).collect();
+    if words.len() > MOST_WORDS {
+        return Err(Problem::new(ErrorCode::TooLong, format!("A search may hold {MOST_WORDS} words.")));
     }
+    // A word holds no space, so none can span two values.
+    let row = format!("lower(concat_ws(' ', {}))", dataset.columns.iter().map(as_text).collect::<Vec<_>>().join(", "));
+    parts.extend(words.iter().map(|word| format!("contains({row}, lower({word}))")));
     Ok(parts.join(" AND "))
 }
 

@@ -26,12 +26,16 @@ impl Engine {
         let mut conversation = match (id, current.take()) {
             (None, _) => Conversation::new(Arc::clone(&study)),
             (Some(id), Some(kept)) if kept.id == id => kept,
+            // Profiles that were all read before have left their conversation unsaved.
+            (Some(id), _) if matches!(request, Request::Profile(_)) && self.store.conversation(id)?.is_none() => {
+                Conversation::new(Arc::clone(&study))
+            }
             (Some(id), _) => self.resume(id)?,
         };
         if conversation.study.info().study == study.info().study {
             conversation.study = study;
         }
-        let conversation = current.insert(conversation);
+        let (conversation, is_profile) = (current.insert(conversation), matches!(request, Request::Profile(_)));
 
         let mut response = self.respond(conversation, request, control);
         lead_with_asked_count(&mut response);
@@ -40,7 +44,9 @@ impl Engine {
             response.suggestions.extend(offers);
         }
 
-        Ok(Exchange { conversation_id: conversation.id.clone(), response })
+        let stored = is_profile.then(|| self.store.response(&response.response_id)).transpose()?.flatten();
+        let reviews = stored.map(|stored| stored.reviews).unwrap_or_default();
+        Ok(Exchange { conversation_id: conversation.id.clone(), response, reviews })
     }
 
     /// What the built-in reader makes of a question so far. Nothing is run, recorded or sent.

@@ -15,6 +15,7 @@ use crate::Study;
 impl Study {
     /// Runs one of the workbench's own queries, which are validated like any other.
     fn look_up(&self, sql: &str) -> Result<Table, Problem> {
+        self.check_seal()?;
         let failed = |cause: &dyn std::fmt::Display| Problem::new(ErrorCode::QueryFailed, cause);
         let sql = sage_sql::validate(sql, self.delivered()).map_err(|refusal| failed(&refusal))?;
         self.database.run(&sql, &Cancel::default()).map_err(|error| failed(&error))

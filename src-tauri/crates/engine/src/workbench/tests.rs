@@ -1,4 +1,4 @@
-use sage_api::{Drill, DrillPart, Edit, Request, Response, RowOrder, RowsQuery, ValueFilter};
+use sage_api::{Drill, DrillPart, Edit, Import, Request, Response, RowOrder, RowsQuery, ValueFilter};
 
 use super::*;
 use crate::{Control, Engine};
@@ -11,7 +11,7 @@ fn study() -> (tempfile::TempDir, Engine, std::sync::Arc<Study>) {
     let file = home.path().join("adsl.csv");
     std::fs::write(&file, format!("USUBJID,AGE,TRT01P,SAFFL,ITTFL,NOTE\n{rows}")).unwrap();
     let engine = Engine::open(home.path()).unwrap();
-    let study = engine.import("ages", &[file], &mut |_| {}, &Cancel::default()).unwrap();
+    let study = engine.import(&Import::of("ages", &[file]), &mut |_| {}, &Cancel::default()).unwrap();
     (home, engine, study)
 }
 
@@ -85,7 +85,7 @@ fn trial() -> impl Fn(Request) -> Response {
         file
     });
     let engine = Engine::open(home.path()).unwrap();
-    let study = engine.import("trial", &files, &mut |_| {}, &Cancel::default()).unwrap();
+    let study = engine.import(&Import::of("trial", &files), &mut |_| {}, &Cancel::default()).unwrap();
     let control = Control { reader: Some(sage_api::ReaderChoice::BuiltIn), ..Control::default() };
     move |request| {
         let _kept = &home;
@@ -155,7 +155,8 @@ fn rows_sort_by_visit_in_time_order() {
     let file = home.path().join("advs.csv");
     let rows = "S001,HR,Week 12,12,70\nS001,HR,Week 2,2,71\nS001,HR,End,99,72\n";
     std::fs::write(&file, format!("USUBJID,PARAMCD,AVISIT,AVISITN,AVAL\n{rows}")).unwrap();
-    let study = engine.import("visits", &[home.path().join("adsl.csv"), file], &mut |_| {}, &Cancel::default());
+    let study =
+        engine.import(&Import::of("visits", &[home.path().join("adsl.csv"), file]), &mut |_| {}, &Cancel::default());
     let order = Some(RowOrder { variable: "AVISIT".into(), descending: false });
     let page = study.unwrap().rows(&RowsQuery { dataset: "ADVS".into(), order, ..all_rows() }).unwrap();
     assert_eq!(page.rows.iter().map(|row| row["AVISIT"].clone()).collect::<Vec<_>>(), ["Week 2", "Week 12", "End"]);

@@ -7,7 +7,7 @@ use crate::support::{Chat, choice, gist, methodology};
 
 fn save(chat: &Chat, phrase: &str, meaning: Meaning) -> Result<(), ErrorCode> {
     let saved = SavedPhrase { phrase: phrase.to_owned(), meaning };
-    chat.engine.save_phrase(chat.conversation.study(), saved).map_err(|problem| problem.code)
+    chat.engine.save_phrase(chat.conversation.study(), saved, false).map_err(|problem| problem.code)
 }
 
 fn terms(terms: &[&str]) -> Meaning {
@@ -62,7 +62,7 @@ fn a_remembered_choice_is_listed_named_in_the_methodology_and_removable() {
     assert!(credit.contains("discontinued") && credit.contains("saved"), "{credit}");
     assert_eq!(methodology(&chat.ask("Who had rash?")).corrections_applied, [""; 0]);
 
-    let remove = |chat: &Chat| chat.engine.remove_phrase(chat.conversation.study(), "discontinued").unwrap();
+    let remove = |chat: &Chat| chat.engine.remove_phrase(chat.conversation.study(), "discontinued").unwrap().is_some();
     assert_eq!([remove(&chat), remove(&chat)], [true, false]);
     assert_eq!(chat.who("Which men discontinued?"), "clarification");
 }

@@ -9,7 +9,7 @@ use crate::conversation::STUDY;
 use crate::support::{Chat, assert_answered, gist, groups, is_answered, methodology, said};
 
 static DEMO: LazyLock<Arc<Study>> =
-    LazyLock::new(|| Arc::clone(Chat::opening(|engine| engine.open_study(None).unwrap()).conversation.study()));
+    LazyLock::new(|| Chat::opening(|engine| engine.open_study(None).unwrap()).into_study());
 
 fn edit(chat: &mut Chat, response: &Response, action: &str) -> Response {
     chat.send(Request::Edit(Edit { response_id: response.response_id.clone(), action: action.to_owned() }))

@@ -1,6 +1,6 @@
 //! The question rounds in `tests/rounds` and `tests/shapes`: invented studies, with model-labelled answers from independent SQL.
 
-use sage_api::{ReaderChoice, Request, Response, ResponseType, Row};
+use sage_api::{Import, ReaderChoice, Request, Response, ResponseType, Row};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 use serde_json::Value;
 
@@ -65,7 +65,8 @@ fn play(kind: &str, round: &str, cases: &str) -> (usize, Vec<Value>) {
     let folder = checkout().join("tests").join(kind).join(round);
     let home = tempfile::tempdir().unwrap();
     let engine = Engine::open(home.path()).unwrap();
-    let study = engine.import(round, std::slice::from_ref(&folder), &mut |_| {}, &Cancel::default()).unwrap();
+    let study =
+        engine.import(&Import::of(round, std::slice::from_ref(&folder)), &mut |_| {}, &Cancel::default()).unwrap();
     let control = Control { reader: Some(ReaderChoice::BuiltIn), ..Control::default() };
     let (mut turns, mut misses) = (0, Vec::new());
     for line in std::fs::read_to_string(folder.with_file_name(cases).with_extension("jsonl")).unwrap().lines() {

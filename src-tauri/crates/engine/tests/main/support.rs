@@ -2,7 +2,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use sage_api::{CheckOutcome, ColumnPurpose, Edit, Methodology, ReaderChoice, Request, Response, ResponseType, Row};
+use sage_api::{
+    CheckOutcome, ColumnPurpose, Edit, Import, Methodology, ReaderChoice, Request, Response, ResponseType, Row,
+};
 use sage_engine::{Cancel, Control, Conversation, Engine, Study};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,7 +23,7 @@ pub fn import(engine: &Engine, tables: &[Table]) -> Arc<Study> {
             lines.map(|line| line.split(',').map(str::trim).collect::<Vec<_>>().join(",") + "\n").collect();
         fs::write(folder.path().join(format!("{name}.csv")), csv).unwrap();
     }
-    engine.import("invented", &[folder.path().to_owned()], &mut |_| {}, &Cancel::default()).unwrap()
+    engine.import(&Import::of("invented", &[folder.path().to_owned()]), &mut |_| {}, &Cancel::default()).unwrap()
 }
 
 pub fn checkout() -> PathBuf {
@@ -36,7 +38,7 @@ pub fn opened(study: &str) -> Option<Chat> {
         println!("skipped: {} is not there", folder.display());
         return None;
     }
-    Some(Chat::opening(|engine| engine.import(study, &[folder], &mut |_| {}, &Cancel::default()).unwrap()))
+    Some(Chat::opening(|engine| engine.import(&Import::of(study, &[folder]), &mut |_| {}, &Cancel::default()).unwrap()))
 }
 
 /// A study that is imported once, for every test that asks about it.
@@ -51,7 +53,7 @@ impl Shared {
     }
 
     pub fn chat(&self) -> Chat {
-        Chat::about(self.study.get_or_init(|| Arc::clone(Chat::importing(self.tables).conversation.study())))
+        Chat::about(self.study.get_or_init(|| Chat::importing(self.tables).into_study()))
     }
 
     pub fn ask(&self, turns: &str) -> Response {
@@ -115,7 +117,7 @@ pub struct Chat {
 
 impl Chat {
     pub fn opening(study: impl FnOnce(&Engine) -> Arc<Study>) -> Self {
-        let home = TempDir::new().unwrap();
+        let home = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let engine = Engine::open(home.path()).unwrap();
         Self { conversation: Conversation::new(study(&engine)), engine, home }
     }
@@ -126,6 +128,12 @@ impl Chat {
 
     pub fn importing(tables: &[Table]) -> Self {
         Self::opening(|engine| import(engine, tables))
+    }
+
+    /// Its home stays, in the target folder, since a cut whose file is gone does not answer.
+    pub fn into_study(self) -> Arc<Study> {
+        drop(self.home.keep());
+        Arc::clone(self.conversation.study())
     }
 
     /// As after closing the app and opening it again.

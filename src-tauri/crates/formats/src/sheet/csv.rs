@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Book, Cell, Row, Visitor};
 use crate::error::recognise;
-use crate::text::{decode, without_bom};
+use crate::text::{Decoder, decode};
 use crate::{FormatError, limits};
 
 const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
@@ -16,6 +16,7 @@ const SAMPLE_BYTES: u64 = 256 << 10;
 pub struct Csv {
     path: PathBuf,
     delimiter: u8,
+    decoder: Decoder,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,22 +27,22 @@ enum State {
     Closed,
 }
 
-fn sample(path: &Path) -> Result<Vec<u8>, FormatError> {
+fn sample(path: &Path, decoder: &Decoder) -> Result<Vec<u8>, FormatError> {
     let mut sample = Vec::new();
-    without_bom(File::open(path)?).take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+    decoder.stream(File::open(path)?).take(SAMPLE_BYTES).read_to_end(&mut sample)?;
     Ok(sample)
 }
 
 /// Whether a text file opens with a row of column names. Submissions also use `.txt` for programs and logs.
 pub fn names_subjects(path: &Path) -> Result<bool, FormatError> {
-    let sample = sample(path)?;
+    let sample = sample(path, &Decoder::default())?;
     let line = decode(sample.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default());
     Ok(line.split(DELIMITERS.map(char::from)).any(|name| name.trim_matches([' ', '"']).eq_ignore_ascii_case("USUBJID")))
 }
 
 impl Csv {
-    pub fn open(path: &Path) -> Result<Self, FormatError> {
-        let sample = sample(path)?;
+    pub fn open(path: &Path, decoder: Decoder) -> Result<Self, FormatError> {
+        let sample = sample(path, &decoder)?;
         let start = &sample[..sample.len().min(512)];
         let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
         if sample.trim_ascii().is_empty() {
@@ -49,7 +50,7 @@ impl Csv {
         } else if recognise(start).is_some() || controls * 10 > start.len() {
             return Err(FormatError::wrong_format("a text file of rows and columns", start));
         }
-        Ok(Self { path: path.to_owned(), delimiter: delimiter(&decode(&sample).to_ascii_uppercase()) })
+        Ok(Self { path: path.to_owned(), delimiter: delimiter(&decode(&sample).to_ascii_uppercase()), decoder })
     }
 }
 
@@ -84,8 +85,8 @@ impl Book for Csv {
     fn scan(&mut self, _sheet: usize, visit: &mut Visitor) -> Result<(), FormatError> {
         let file = File::open(&self.path)?;
         let length = file.metadata()?.len() as f64;
-        let mut input = without_bom(file);
-        let mut parser = Parser::new(self.delimiter);
+        let mut input = self.decoder.stream(file);
+        let mut parser = Parser::new(self.delimiter, self.decoder.clone());
         while let chunk @ [_, ..] = input.fill_buf()? {
             for byte in chunk {
                 if let Some(row) = parser.take(*byte)?
@@ -102,6 +103,7 @@ impl Book for Csv {
 }
 
 struct Parser {
+    decoder: Decoder,
     delimiter: u8,
     state: State,
     field: Vec<u8>,
@@ -116,8 +118,9 @@ struct Parser {
 }
 
 impl Parser {
-    fn new(delimiter: u8) -> Self {
+    fn new(delimiter: u8, decoder: Decoder) -> Self {
         Self {
+            decoder,
             delimiter,
             state: State::Bare,
             field: Vec::new(),
@@ -169,7 +172,11 @@ impl Parser {
     fn end_field(&mut self) {
         let is_bare = std::mem::replace(&mut self.state, State::Bare) == State::Bare;
         let is_missing = is_bare && self.field == b"NA" && self.quotes_text == Some(true);
-        self.row.cells.push(if is_missing { Cell::default() } else { Cell::typed(&decode(&self.field)) });
+        self.row.cells.push(if is_missing {
+            Cell::default()
+        } else {
+            Cell::typed(&self.decoder.streamed_text(&self.field))
+        });
         self.has_bare_field |= is_bare;
         self.field.clear();
     }

@@ -22,6 +22,7 @@ use self::layout::Layout;
 use self::survey::Survey;
 use self::typing::{Column, Typing};
 use crate::table::{BATCH_ROWS, Output};
+use crate::text::Decoder;
 use crate::{Field, Format, FormatError, Schema};
 
 /// How many rows may come before a table's header.
@@ -86,12 +87,16 @@ impl Row {
     }
 }
 
-fn open(path: &Path, format: Format) -> Result<Box<dyn Book>, FormatError> {
-    Ok(if format == Format::Excel { Box::new(excel::Workbook::open(path)?) } else { Box::new(csv::Csv::open(path)?) })
+fn open(path: &Path, format: Format, decoder: Decoder) -> Result<Box<dyn Book>, FormatError> {
+    Ok(if format == Format::Excel {
+        Box::new(excel::Workbook::open(path)?)
+    } else {
+        Box::new(csv::Csv::open(path, decoder)?)
+    })
 }
 
 pub fn read(path: &Path, format: Format, output: &mut Output) -> Result<(), FormatError> {
-    let mut book = open(path, format)?;
+    let mut book = open(path, format, output.decoder.clone())?;
     let sheets = book.sheets();
     let tops = (0..sheets.len()).map(|sheet| book.top(sheet)).collect::<Result<Vec<_>, _>>()?;
     let is_specification = tops.iter().any(|top| specification::lists_variables(top));

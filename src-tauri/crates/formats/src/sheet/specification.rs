@@ -91,7 +91,7 @@ impl Table {
 /// The specification in a workbook or CSV file. `None` if no sheet lists variables.
 pub fn read(path: &Path, format: Format) -> Result<Option<Metadata>, FormatError> {
     guarded(|| {
-        let mut book = open(path, format)?;
+        let mut book = open(path, format, Default::default())?;
         let sheets = book.sheets();
         let tops = (0..sheets.len()).map(|sheet| book.top(sheet)).collect::<Result<Vec<_>, _>>()?;
         if !tops.iter().any(|top| lists_variables(top)) {

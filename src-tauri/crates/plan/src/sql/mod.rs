@@ -60,6 +60,23 @@ pub fn values(plan: &Plan) -> Option<String> {
     Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(plan, &[("hits", hits.sql())])))
 }
 
+/// What each subject puts into a result, a row at a time: `subject`, the group columns, and any value.
+pub fn contributions(plan: &Plan) -> String {
+    let hits = Rows::hits(plan, &[]);
+    let scope = hits.scope;
+    let (hits, kept) = match &plan.output {
+        Output::Subjects(_) | Output::Records(_) => return query(plan),
+        Output::Count { distinct: None } => (hits, "TRUE"),
+        Output::Count { distinct: Some(named) } => (hits.with(scope.value(&named.value), "value"), "TRUE"),
+        Output::Share(part) => (hits.with(scope.condition(part), "is_part"), "is_part"),
+        Output::Summary { value, .. } => (hits.with(scope.value(value), "value"), "value IS NOT NULL"),
+        Output::Survival { time, event, .. } => {
+            (hits.with(scope.value(time), "value").with(scope.condition(event), "is_event"), "value IS NOT NULL")
+        }
+    };
+    format!("{}\nSELECT * FROM hits WHERE {kept}", with(plan, &[("hits", hits.sql())]))
+}
+
 type Step = (&'static str, String);
 
 /// A relation that needs repairs is first given again under its own name.

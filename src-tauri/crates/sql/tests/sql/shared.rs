@@ -27,7 +27,7 @@ fn shared_sql_is_blocked_or_answered_as_it_expects() {
                 ControlFlow::Continue(())
             })
             .unwrap();
-        let cut = library.open(study, None).unwrap();
+        let cut = library.files().unwrap()[0].open().unwrap();
         let database = Database::open(&cut.path).unwrap();
         let cases = lines(&shared.join(format!("cases/{study}.jsonl")));
         let mut queries: Vec<_> = cases.iter().flat_map(|case| case["turns"].as_array().unwrap().clone()).collect();

@@ -42,6 +42,8 @@ fn a_missing_home_is_made_and_an_impossible_one_is_named() {
 fn a_format_1_store_opens_loads_verifies_and_takes_new_turns() {
     let home = tempfile::tempdir().unwrap();
     std::fs::write(home.path().join("sage.sqlite"), include_bytes!("../fixtures/format-1.sqlite")).unwrap();
+    let head = "0000000012 4c6e58e06577ce28677ddb99242ec5ae3983dffd1f74a57e7183775ce564228c\n";
+    std::fs::write(home.path().join("sage.head"), head).unwrap();
     let store = Store::open(home.path()).unwrap();
     assert_intact(&store, 12);
     assert_eq!(entries(&store)[11].hash, "4c6e58e06577ce28677ddb99242ec5ae3983dffd1f74a57e7183775ce564228c");

@@ -108,15 +108,13 @@ fn an_older_copy_of_the_file_is_found() {
 }
 
 #[test]
-fn a_head_file_that_lags_or_is_blank_raises_no_alarm_and_catches_up() {
+fn a_head_file_that_lags_raises_no_alarm_and_catches_up() {
     let (home, store) = tampered("");
     let path = home.path().join("sage.head");
     let lagging = std::fs::read(&path).unwrap();
     ask(&store, "c", "6", "Deaths?");
-    for (content, count) in [(lagging, 6), (Vec::new(), 7), (vec![0; 76], 8)] {
-        std::fs::write(&path, content).unwrap();
-        assert_intact(&store, count);
-        let entry = store.append(TrailKind::Export, None, None, &json!({})).unwrap();
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{:010} {}\n", count + 1, entry.hash));
-    }
+    std::fs::write(&path, lagging).unwrap();
+    assert_intact(&store, 6);
+    let entry = store.append(TrailKind::Export, None, None, &json!({})).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{:010} {}\n", 7, entry.hash));
 }

@@ -1,7 +1,7 @@
 //! One file of a study.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use sage_formats::{Format, FormatError};
@@ -61,17 +61,8 @@ impl StudyFile {
     }
 
     pub fn source(&self) -> Result<Source, ImportError> {
-        let hash = || {
-            let mut input = BufReader::with_capacity(1 << 18, File::open(&self.path)?);
-            let mut hasher = Sha256::new();
-            while let chunk @ [_, ..] = input.fill_buf()? {
-                hasher.update(chunk);
-                let length = chunk.len();
-                input.consume(length);
-            }
-            Ok::<_, io::Error>(hex(&hasher.finalize()))
-        };
-        Ok(Source { file: self.name.clone(), sha256: hash().map_err(|error| self.refuse(error))?, bytes: self.bytes })
+        let sha256 = File::open(&self.path).and_then(sha256).map_err(|error| self.refuse(error))?;
+        Ok(Source { file: self.name.clone(), sha256, bytes: self.bytes })
     }
 
     pub fn refuse(&self, cause: impl Into<FormatError>) -> ImportError {
@@ -90,6 +81,16 @@ pub fn extension(name: &str) -> String {
 
 pub fn stem(name: &str) -> String {
     Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_uppercase()
+}
+
+pub fn sha256(bytes: impl Read) -> io::Result<String> {
+    let (mut input, mut hasher) = (BufReader::with_capacity(1 << 18, bytes), Sha256::new());
+    while let chunk @ [_, ..] = input.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        input.consume(length);
+    }
+    Ok(hex(&hasher.finalize()))
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub use file::{Content, StudyFile, hex};
+pub use file::{Content, StudyFile, hex, sha256};
 use sage_formats::FormatError;
 
 use crate::ImportError;

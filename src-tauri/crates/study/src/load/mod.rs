@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use duckdb::Connection;
 use sage_catalog::{Column, Dataset, Documentation, Kind};
-use sage_formats::{Field, FieldType, FormatError, Schema};
+use sage_formats::{Encoding, Field, FieldType, FormatError, Schema};
 
 use crate::describe::Descriptions;
 use crate::find::{Content, StudyFile};
@@ -33,6 +33,7 @@ pub fn tables(
     db: &Connection,
     files: &[StudyFile],
     descriptions: &Descriptions,
+    encoding: Option<&'static Encoding>,
     progress: &mut Progress,
     sources: &mut Vec<Source>,
     warnings: &mut Vec<String>,
@@ -44,8 +45,8 @@ pub fn tables(
     let mut rivals: Vec<_> = rivals.into_values().collect();
     rivals.iter_mut().for_each(|files| files.sort_by_key(|file| file.rank));
     let describe = |files: &Vec<&StudyFile>| (format!("Reading {}", files[0].name), files[0].bytes);
-    let mut loaded =
-        progress.each(db, 0.05..0.6, &rivals, describe, |job, files| load_preferred(job, files, descriptions))?;
+    let mut loaded = progress
+        .each(db, 0.05..0.6, &rivals, describe, |job, files| load_preferred(job, files, descriptions, encoding))?;
     loaded.sort_by_key(|loaded| loaded.file.rank);
 
     let mut datasets: BTreeMap<String, (Dataset, &StudyFile)> = BTreeMap::new();
@@ -80,19 +81,20 @@ fn load_preferred<'a>(
     job: &Job,
     rivals: &[&'a StudyFile],
     descriptions: &Descriptions,
+    encoding: Option<&'static Encoding>,
 ) -> Result<Loaded<'a>, ImportError> {
     let (file, others) = (rivals[0], &rivals[1..]);
     let prefix = format!("staged_{}_{}", job.index, others.len());
     let mut warnings = Vec::new();
     let outcome = match file.content {
-        Content::Streamed(format) => stream::load(job, file, format, descriptions, &prefix, &mut warnings),
+        Content::Streamed(format) => stream::load(job, file, format, descriptions, encoding, &prefix, &mut warnings),
         _ => parquet::load(job, file, &prefix, &mut warnings).map(|staged| vec![staged]),
     };
     let tables = match outcome {
         Err(ImportError::File { cause: cause @ FormatError::NoDataset(_), .. }) if !file.has_standard_name() => {
             let mut next = match others {
                 [] => Loaded { file, source: Source::default(), tables: Vec::new(), warnings: Vec::new() },
-                _ => load_preferred(job, others, descriptions)?,
+                _ => load_preferred(job, others, descriptions, encoding)?,
             };
             next.warnings.push(format!("{} was left out because {cause}.", file.name));
             return Ok(next);
@@ -102,7 +104,7 @@ fn load_preferred<'a>(
     let source = file.source()?;
     // A specification gives no table, and may share its name with one.
     if tables.is_empty() && !others.is_empty() {
-        return load_preferred(job, others, descriptions);
+        return load_preferred(job, others, descriptions, encoding);
     }
     for other in others {
         if other.rank == file.rank && other.source()?.sha256 != source.sha256 {

@@ -2,7 +2,7 @@
 
 use duckdb::Appender;
 use duckdb::arrow::array::RecordBatch;
-use sage_formats::{FieldType, Format, Schema, Sink, Stop};
+use sage_formats::{Encoding, FieldType, Format, Schema, Sink, Stop};
 
 use super::Staged;
 use crate::describe::Descriptions;
@@ -26,6 +26,7 @@ pub(super) fn load(
     file: &StudyFile,
     format: Format,
     descriptions: &Descriptions,
+    encoding: Option<&'static Encoding>,
     prefix: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Staged>, ImportError> {
@@ -41,7 +42,7 @@ pub(super) fn load(
         warnings: Vec::new(),
         failure: None,
     };
-    let outcome = sage_formats::read(&file.path, format, &mut loader);
+    let outcome = sage_formats::read(&file.path, format, encoding, &mut loader);
     outcome.map_err(|cause| loader.failure.take().unwrap_or_else(|| file.refuse(cause)))?;
     loader.finish_table()?;
     transaction.commit()?;

@@ -24,7 +24,8 @@ struct Kept<S> {
 fn basis(delivered: &Catalog) -> String {
     let columns = delivered.datasets.iter().flat_map(|dataset| dataset.columns.iter().map(move |one| (dataset, one)));
     let noted = columns.filter(|(_, one)| one.role.is_some() || one.documentation == Some(Documentation::Reviewer));
-    let notes: Vec<_> = noted.map(|(dataset, one)| (&dataset.name, &one.name, one.role, &one.label)).collect();
+    let notes: Vec<_> =
+        noted.map(|(dataset, one)| (&dataset.name, &one.name, one.role, &one.label, &one.own_label)).collect();
     serde_json::json!([RULES_VERSION, notes]).to_string()
 }
 

@@ -18,7 +18,7 @@ fn is_imported(name: &str, bytes: &[u8]) -> bool {
         fs::read_dir(home.path().join("studies")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
     assert_eq!(folders.count(), usize::from(outcome.is_ok()));
     match &outcome {
-        Ok(cut) => assert_eq!(Library::new(home.path()).open("study", None).unwrap().info, cut.info),
+        Ok(cut) => assert_eq!(Library::new(home.path()).files().unwrap()[0].open().unwrap().info, cut.info),
         Err(ImportError::File { file, .. }) => assert!(file.starts_with(name), "{file}"),
         Err(other) => panic!("{name}: {other}"),
     }

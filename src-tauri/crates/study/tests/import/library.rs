@@ -2,7 +2,7 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use sage_study::{ImportError, ImportOptions, Library, LibraryError};
+use sage_study::{ImportError, ImportOptions, Library};
 use tempfile::TempDir;
 
 use crate::support::{folder, import_into};
@@ -15,25 +15,26 @@ fn folders_in_library(home: &Path) -> usize {
     fs::read_dir(home.join("studies")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
 }
 
+fn names(home: &Path) -> Vec<String> {
+    Library::new(home).files().unwrap().into_iter().map(|file| file.imported_as).collect()
+}
+
 #[test]
 fn importing_again_adds_a_cut_and_leaves_the_first_as_it_was() {
     let home = TempDir::new().unwrap();
     let library = Library::new(home.path());
-    assert!(library.studies().unwrap().is_empty());
+    assert!(names(home.path()).is_empty());
     let first = import_into(home.path(), "A", subjects().path()).unwrap();
     let first_bytes = fs::read(&first.path).unwrap();
     import_into(home.path(), "B", subjects().path()).unwrap();
-    assert_eq!(library.studies().unwrap(), ["B", "A"]);
+    assert_eq!(names(home.path()), ["B", "A"]);
     let second = import_into(home.path(), "A", folder(&[("adsl.csv", b"USUBJID\n01\n02\n")]).path()).unwrap();
     import_into(home.path(), "A", folder(&[("adsl.xpt", b"not a transport file")]).path()).unwrap_err();
 
-    assert_eq!(library.studies().unwrap(), ["A", "B"]);
-    assert_eq!(library.cuts("A").unwrap(), [second.info.clone(), first.info.clone()]);
-    assert_eq!(library.open("A", None).unwrap(), second);
-    assert_eq!(library.open("A", Some(&first.info.id)).unwrap(), first);
+    assert_eq!(names(home.path()), ["A", "B", "A"]);
+    let files = library.files().unwrap();
     assert_eq!(fs::read(&first.path).unwrap(), first_bytes);
-    assert!(matches!(library.open("C", None), Err(LibraryError::UnknownStudy(_))));
-    assert!(matches!(library.open("A", Some("../B")), Err(LibraryError::UnknownCut { .. })));
+    assert_eq!([files[0].open().unwrap(), files[2].open().unwrap()], [second, first]);
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn a_name_is_never_a_path() {
             import_into(home.path(), name, subjects().path()).unwrap().path.starts_with(home.path().join("studies"))
         );
     }
-    assert_eq!(Library::new(home.path()).studies().unwrap(), [names[2], names[1], names[0]]);
+    assert_eq!(self::names(home.path()), [names[2], names[1], names[0]]);
     assert_eq!(folders_in_library(home.path()), 3);
     assert!(matches!(import_into(home.path(), " ", subjects().path()), Err(ImportError::BadName)));
 }
@@ -64,7 +65,7 @@ fn a_newer_format_is_refused_by_name() {
     let home = TempDir::new().unwrap();
     let cut = import_into(home.path(), "A", subjects().path()).unwrap();
     duckdb::Connection::open(&cut.path).unwrap().execute_batch("UPDATE sage.cut SET format_version = 7").unwrap();
-    let message = Library::new(home.path()).open("A", None).unwrap_err().to_string();
+    let message = Library::new(home.path()).files().unwrap()[0].open().unwrap_err().to_string();
     assert!(message.contains("format 7") && message.contains("Update SAGE"), "{message}");
 }
 

@@ -109,8 +109,9 @@ fn reshaping_the_demo_changes_no_answer() {
         let (folder, seed) = (tempfile::tempdir().unwrap(), u64::from(rng.u32(..)));
         write_reshaped(&cut, reshapings, seed, folder.path());
         let paths = [folder.path().to_owned()];
-        let mut chat =
-            Chat::opening(|engine| engine.import("reshaped", &paths, &mut |_| {}, &Default::default()).unwrap());
+        let mut chat = Chat::opening(|engine| {
+            engine.import(&sage_api::Import::of("reshaped", &paths), &mut |_| {}, &Default::default()).unwrap()
+        });
         for (before, after) in before.iter().zip(answers(&mut chat)) {
             if gist(before, MEASURES) != gist(&after, MEASURES) {
                 let names: Vec<_> = reshapings.iter().map(|(name, _)| name).collect();

@@ -51,7 +51,10 @@ fn rows_that_disagree_about_a_subject_are_refused() {
     let (home, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("adsl.csv"), "USUBJID,TRT01A\n01,Placebo\n01,Zorvex\n").unwrap();
     let engine = sage_engine::Engine::open(home.path()).unwrap();
-    let refusal = engine.import("twice", &[folder.path().to_owned()], &mut |_| {}, &Default::default()).err().unwrap();
+    let refusal = engine
+        .import(&sage_api::Import::of("twice", &[folder.path().to_owned()]), &mut |_| {}, &Default::default())
+        .err()
+        .unwrap();
     assert!(refusal.message.contains("TRT01A"), "{refusal}");
 }
 
