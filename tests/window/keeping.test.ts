@@ -143,15 +143,21 @@ test('a study is renamed and archived', async () => {
   await window.press(Key.ESCAPE);
 });
 
+/** Claude's section loads last, and moves what is under it. */
+async function settings() {
+  await window.go('Settings');
+  await window.find('button', 'This computer');
+}
+
 test('a backup is made and restored', async () => {
   const file = join(window.folder, 'kept.zip');
-  await window.go('Settings');
+  await settings();
   await window.click('button', 'Back up…');
   await window.chooseFile(file, 'Back up');
   await window.find('[aria-label="Backup"]', /Backed up to.*Intact/);
   await imported(study, 'later');
 
-  await window.go('Settings');
+  await settings();
   await window.click('button', 'Restore a backup');
   await window.chooseFile(file, 'Restore a backup');
   await window.click('dialog button', 'Restore');
