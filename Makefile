@@ -8,7 +8,7 @@ export PATH := $(PATH):$(TARGET)/tools/bin
 CLI_PACKAGES := build-essential pkg-config
 APP_PACKAGES := $(CLI_PACKAGES) libwebkit2gtk-4.1-dev librsvg2-dev
 WINDOW_PACKAGES := webkit2gtk-driver xvfb xauth fonts-dejavu-core
-TEST_PACKAGES := $(APP_PACKAGES) $(WINDOW_PACKAGES) python3 dbus gnome-keyring
+TEST_PACKAGES := $(APP_PACKAGES) $(WINDOW_PACKAGES) python3 dbus gnome-keyring fonts-wqy-microhei
 BENCH_PACKAGES := $(WINDOW_PACKAGES) python3 python3-venv
 
 # `make run PROFILE=dev` builds several times faster, and runs slower.

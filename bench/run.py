@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import answers
+import exports
 import imports
 import launch
 from workspace import Workspace
@@ -20,6 +21,7 @@ ROWS = {
     "reading": answers.reading,
     "10x": answers.at_ten,
     "100x": answers.at_hundred,
+    "listing": exports.long_listing,
     "launch": launch.to_ready,
     "5000": answers.long_run,
 }

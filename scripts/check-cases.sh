@@ -8,10 +8,20 @@ if [ ! -d ../shared/tools ]; then
 fi
 
 export PYTHONDONTWRITEBYTECODE=1
-python3 ../shared/tools/score.py ../shared/cases/*.jsonl --cli "$1" --min-right 97 --show
-python3 ../shared/tools/score.py ../shared/cases/harder/shapes.jsonl --cli "$1" --min-right 100 --show
+cli=$1
+dumps=$(mktemp -d)
+trap 'rm -rf "$dumps"' EXIT
+score() {
+  name=$1
+  shift
+  python3 ../shared/tools/score.py --cli "$cli" --show --dump "$dumps/$name" "$@"
+}
+
+score first ../shared/cases/*.jsonl --min-right 97
+score shapes ../shared/cases/harder/shapes.jsonl --min-right 100
 for kind in wording pairs conversations real; do
-  python3 ../shared/tools/score.py ../shared/cases/harder/$kind.jsonl --cli "$1" --min-right 95 --max-false-high 0 --show
+  score $kind ../shared/cases/harder/$kind.jsonl --min-right 95 --max-false-high 0
 done
+python3 scripts/check-sentences.py "$dumps"/*
 python3 ../shared/tools/check_inputs.py ../shared/files --cli "$1"
 python3 ../shared/tools/check_inputs.py ../shared/sql-guard.jsonl --cli "$1"

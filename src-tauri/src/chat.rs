@@ -1,4 +1,4 @@
-use sage_api::{ConversationSummary, Exchange, Histogram, Request, Step, StoredResponse, Understanding};
+use sage_api::{ConversationSummary, Exchange, Request, Step, StoredResponse, Understanding};
 use sage_engine::Control;
 use tauri::AppHandle;
 use tauri::ipc::Channel;
@@ -40,11 +40,6 @@ pub async fn understanding(
         Ok(engine.understanding(&*desk.study()?, &mut desk.conversation(), conversation.as_deref(), &typed))
     })
     .await
-}
-
-#[tauri::command]
-pub async fn histogram(app: AppHandle, response_id: String) -> Reply<Option<Histogram>> {
-    work(app, move |engine, desk| engine.histogram(&*desk.study()?, &response_id)).await
 }
 
 #[tauri::command]

@@ -32,7 +32,6 @@ fn main() -> tauri::Result<()> {
             chat::completions,
             chat::conversations,
             chat::delete_conversation,
-            chat::histogram,
             chat::rename_conversation,
             chat::respond,
             chat::understanding,

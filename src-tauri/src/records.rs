@@ -64,8 +64,12 @@ pub async fn replay_file(
     progress: Channel<ImportProgress>,
 ) -> Reply<Vec<Replay>> {
     work(app, move |engine, desk| {
-        let dialog =
-            window.dialog().file().set_parent(&window).set_title("Replay an export").add_filter("JSON", &["json"]);
+        let dialog = window
+            .dialog()
+            .file()
+            .set_parent(&window)
+            .set_title("Replay an export")
+            .add_filter("JSON or PDF", &["json", "pdf"]);
         let picked = dialog.blocking_pick_file().and_then(|path| path.into_path().ok());
         let mut report = |update| drop(progress.send(update));
         picked.map_or(Ok(Vec::new()), |path| {

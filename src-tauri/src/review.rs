@@ -35,7 +35,9 @@ pub async fn review_pack(
             return Ok(Vec::new());
         };
         let mut report = |update| drop(progress.send(update));
-        desk.cancellable(task, |cancel| engine.review_pack(&study, &folder, &mut report, &cancel))
+        desk.cancellable(task, |cancel| {
+            engine.review_pack(&study, &folder, &sage_engine::PACK_FORMATS, &mut report, &cancel)
+        })
     })
     .await
 }

@@ -28,7 +28,7 @@ test('an answer with every part open', async () => {
   await window.find('[role="option"]', /headache/i);
   await window.inspect('completions');
   await window.turn(() => window.press(Key.TAB, 'by arm', Key.ENTER));
-  await window.find(`${LAST} figure rect`);
+  await window.find(`${LAST} .shapes rect`);
   await window.click(`${LAST} button`, 'Methodology');
   await window.inspect('methodology');
   await window.click(`${LAST} .badge`);
@@ -59,8 +59,8 @@ test('each kind of chart', async () => {
   ]) {
     await window.newConversation();
     await window.ask(question);
-    await window.find(`${LAST} figcaption`, chart);
-    await window.find(`${LAST} figure :is(rect, circle)`);
+    await window.find(`${LAST} h3`, chart);
+    await window.find(`${LAST} .shapes :is(rect, polygon)`);
     await window.inspect(`chart ${chart}`);
   }
 });

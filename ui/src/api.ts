@@ -31,6 +31,26 @@ export type Bounds = { x: number, y: number, width: number, height: number, };
 
 export type CellChange = { column: string, before: JsonValue, after: JsonValue, };
 
+export type Chart = { form: ChartForm, axis: ChartAxis, categories: Array<string>, marks: Array<ChartMark>, };
+
+export type ChartAxis = "count" | "percent" | "value";
+
+export type ChartForm = "bars" | "lines" | "boxes";
+
+export type ChartMark = { series: number, 
+/**
+ * A place in the chart's `categories`.
+ */
+category: number, value: number, 
+/**
+ * Of a box: the lowest value, the two quartiles and the highest.
+ */
+spread: [number, number, number, number] | null, 
+/**
+ * Its numbers, written out.
+ */
+text: string, opens: Opens | null, };
+
 export type Check = { name: CheckName, outcome: CheckOutcome, 
 /**
  * Its percent share of the verification signal.
@@ -218,7 +238,7 @@ reviews: Array<ReviewMark>, };
 
 export type Exhibit = { "kind": "table" } & Grid | { "kind": "figure" } & Figure | { "kind": "text", title: string, paragraphs: Array<string>, };
 
-export type ExportFormat = "pdf" | "xlsx" | "html" | "csv" | "json";
+export type ExportFormat = "pdf" | "docx" | "xlsx" | "html" | "csv" | "json";
 
 export type Figure = { title: string, 
 /**
@@ -249,7 +269,11 @@ value: string | null, rows: number,
 /**
  * Of the dataset's rows.
  */
-percent: number, };
+percent: number, 
+/**
+ * The same, written out.
+ */
+share: string, };
 
 /**
  * A table whose numbers are already rounded and written out.
@@ -262,15 +286,35 @@ title: string, columns: Array<GridColumn>, lines: Array<GridLine>,
 /**
  * Footnotes: what the cells hold, and the methods.
  */
-notes: Array<string>, };
+notes: Array<string>, 
+/**
+ * Whether its lines are all of one kind, and may stand in any order.
+ */
+is_sortable?: boolean, };
 
-export type GridCell = { text: string, opens?: Opens, };
+export type GridCell = { text: string, opens?: Opens, 
+/**
+ * Where the text starts with "n/N", what the N leads to.
+ */
+denominator_opens?: Opens, 
+/**
+ * Its place in a sort, where its text would not give that.
+ */
+rank?: number, };
 
 export type GridColumn = { heading: string, 
 /**
  * A second line, such as "N = 86".
  */
-aside: GridCell | null, is_numeric: boolean, };
+aside: GridCell | null, is_numeric: boolean, 
+/**
+ * What it stands under, together with its neighbours that have the same.
+ */
+over?: GridColumn, 
+/**
+ * Whether its text repeats down runs of lines, and may stand once above each run.
+ */
+is_title?: boolean, };
 
 export type GridLine = { 
 /**
@@ -284,16 +328,11 @@ is_heading: boolean,
 /**
  * One for each column, except that a heading may have only its first.
  */
-cells: Array<GridCell>, };
-
+cells: Array<GridCell>, 
 /**
- * The spread of the values that an answer summarised.
+ * Whether it is of all the lines above together.
  */
-export type Histogram = { 
-/**
- * Of equal width, in rising order. Their counts add up to the answer's `n`.
- */
-bins: Array<Bin>, };
+is_total?: boolean, };
 
 /**
  * Files to add to a study as a data cut.
@@ -417,6 +456,10 @@ parts?: Array<Part>,
  */
 values_sql?: string, 
 /**
+ * The formula of the statistical model, in the columns of `values_sql`.
+ */
+model?: string, 
+/**
  * Each statistical method that was applied to what the SQL gives.
  */
 methods?: Array<string>, steps: Array<StepTime>, 
@@ -432,7 +475,7 @@ export type OpenQuestion = { question: string, choices: Array<Choice>, };
 /**
  * What a click leads to.
  */
-export type Opens = { "subjects": { [key in string]: JsonValue } } | { "profile": string };
+export type Opens = { "subjects": { [key in string]: JsonValue } } | { "subject": string } | { "profile": string };
 
 /**
  * A sponsor's own text column, whose values are sent only if the reviewer allows it.
@@ -456,7 +499,7 @@ rows: Array<{ [key in string]: JsonValue }> | null,
  */
 is_beside?: boolean, };
 
-export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, } | { "kind": "timeline", lanes: Array<Lane>, };
+export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, } | { "kind": "timeline", lanes: Array<Lane>, } | { "kind": "chart" } & Chart | { "kind": "histogram", bins: Array<Bin>, };
 
 /**
  * Why a request or a command failed. Programs act on the code; the message says what to do next.
@@ -528,7 +571,7 @@ columns: Array<ResultColumn>,
  */
 totals: { [key in string]: JsonValue } | null, 
 /**
- * The result laid out as tables, figures and text. Where there are any, they are shown in place of `data`.
+ * The result laid out as tables, figures and text. This is what the window and each export show.
  */
 exhibits?: Array<Exhibit>, 
 /**
@@ -591,7 +634,11 @@ export type RowChangeKind = "added" | "removed" | "changed";
 
 export type RowOrder = { variable: string, descending: boolean, };
 
-export type RowsPage = { columns: Array<ResultColumn>, rows: Array<{ [key in string]: JsonValue }>, 
+export type RowsPage = { 
+/**
+ * Each column has its variable's name as its `aside`.
+ */
+table: Grid, 
 /**
  * How many matching rows stand before this page.
  */

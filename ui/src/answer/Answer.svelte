@@ -2,34 +2,26 @@
   import ClipboardCheck from '@lucide/svelte/icons/clipboard-check';
   import Flag from '@lucide/svelte/icons/flag';
   import ListTree from '@lucide/svelte/icons/list-tree';
-  import Maximize2 from '@lucide/svelte/icons/maximize-2';
   import type { ChipAction, Response } from '../api';
   import Exhibits from '../exhibit/Exhibits.svelte';
-  import CopyButton from '../kit/CopyButton.svelte';
-  import DataTable from '../kit/DataTable.svelte';
-  import Dialog from '../kit/Dialog.svelte';
+  import TableTools from '../exhibit/TableTools.svelte';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
   import { exportAnswers } from '../lib/backend';
   import type { Chat } from '../lib/chat.svelte';
-  import type { OnBehind } from '../lib/exhibit';
+  import type { Behind, OnBehind } from '../lib/exhibit';
   import { counted } from '../lib/format';
-  import { layOut } from '../lib/layout';
   import { MARKS } from '../lib/names';
-  import { type Behind, type OnOpen, asHtml, subjectsIn, tabSeparated } from '../lib/table';
   import ExportMenu from '../records/ExportMenu.svelte';
   import Review from '../records/Review.svelte';
   import Caveats from './Caveats.svelte';
-  import Chart from './Chart.svelte';
   import Chips from './Chips.svelte';
   import Confidence from './Confidence.svelte';
   import ConfidenceBadge from './ConfidenceBadge.svelte';
   import Correction from './Correction.svelte';
   import DrillDown from './DrillDown.svelte';
-  import Figures from './Figures.svelte';
   import Methodology from './Methodology.svelte';
   import Sentence from './Sentence.svelte';
-  import TableReader from './TableReader.svelte';
 
   /** An answer `aside` is read beside the conversation, so there is no question to change. */
   let { chat, response, aside = false }: { chat: Chat; response: Response; aside?: boolean } = $props();
@@ -37,21 +29,16 @@
   type Panel = 'methodology' | 'review' | 'correction';
   let panel = $state<Panel>();
   let showsConfidence = $state(false);
-  let expanded = $state(false);
   let opened = $state.raw<{ behind: Behind; among: string[] }>();
 
   const methodology = $derived(response.methodology);
   const mark = $derived(chat.marks[response.response_id]?.at(-1));
-  const planned = $derived(Boolean(methodology?.plan));
-  const isLaidOut = $derived(Boolean(response.exhibits?.length));
-  const table = $derived(layOut(isLaidOut ? { columns: [], data: [], totals: null } : response, planned));
-  const figures = $derived(
-    response.data?.length === 1 && response.columns.every(({ purpose }) => purpose === 'measure') && table.rows[0],
-  );
+  const tables = $derived(response.exhibits?.filter((exhibit) => exhibit.kind === 'table') ?? []);
+  const only = $derived(tables.length === 1 && !tables[0]?.title ? tables[0] : undefined);
+  const rows = $derived(only?.is_sortable ? only.lines.filter(({ is_total }) => !is_total).length : 0);
 
   const open: OnBehind = (behind, among) =>
     'profile' in behind ? app.showProfile(behind.profile, among, methodology?.data_cut) : (opened = { behind, among });
-  const onopen: OnOpen = (behind, rows) => open(behind, subjectsIn(rows));
   const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
   const edit = ({ id, text }: ChipAction) =>
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
@@ -84,17 +71,7 @@
         onedit={edit}
         onfollow={follow}
       />{/if}
-    {#if isLaidOut}
-      <Exhibits {response} onopen={open} />
-    {:else}
-      <Chart {response} onopen={planned ? onopen : undefined}>
-        {#if figures}
-          <Figures headings={table.headings} cells={figures} {onopen} />
-        {:else if table.rows.length > 0}
-          <DataTable {table} label="Result" {onopen} />
-        {/if}
-      </Chart>
-    {/if}
+    <Exhibits {response} {only} onopen={open} />
   </div>
 
   <div class="actions row">
@@ -103,28 +80,21 @@
         <ListTree />Methodology
       </button>
     {/if}
-    {#if table.rows.length > 0}<CopyButton
-        label="Copy table"
-        text={() => tabSeparated(table)}
-        html={() => asHtml(table)}
-      />{/if}
-    {#if table.rows.length > 0 && !figures}<button class="button quiet" onclick={() => (expanded = true)}>
-        <Maximize2 />Expand table
-      </button>{/if}
+    {#if only?.lines.length}<TableTools grid={only} {response} onopen={open} />{/if}
     <ExportMenu label="Export" save={(format) => exportAnswers({ response: response.response_id }, format)} />
     <button class="button quiet" aria-expanded={panel === 'review'} onclick={() => toggle('review')}>
       <ClipboardCheck />
       {#if mark}<span class="tag" data-tone={MARKS[mark.status].tone}>{MARKS[mark.status].name}</span>{:else}Review{/if}
     </button>
-    {#if (planned || isLaidOut) && !aside}
+    {#if methodology?.reading && !aside}
       <button class="button quiet" aria-expanded={panel === 'correction'} onclick={() => toggle('correction')}>
         <Flag />This is wrong
       </button>
     {/if}
     <span class="grow"></span>
     {#if methodology?.synthetic}<span class="tag">Synthetic</span>{/if}
-    {#if table.rows.length > 5}<span class="facts soft small figures clip">
-        {counted(table.rows.length, 'row')}
+    {#if rows > 5}<span class="facts soft small figures clip">
+        {counted(rows, 'row')}
       </span>{/if}
   </div>
 
@@ -148,12 +118,6 @@
   {/key}
 </div>
 
-{#if expanded}
-  <Dialog drawer wide title={methodology?.restated || response.query} onclose={() => (expanded = false)}>
-    <Caveats {response} />
-    <TableReader {table} label="Result" hint={counted(table.rows.length, 'row')} {onopen} />
-  </Dialog>
-{/if}
 {#if opened}<DrillDown {chat} from={response} {...opened} onclose={() => (opened = undefined)} />{/if}
 
 <style>

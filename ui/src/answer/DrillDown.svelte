@@ -7,19 +7,18 @@
   import { tick } from 'svelte';
   import type { DrillPart, Response } from '../api';
   import Rows from '../browser/Rows.svelte';
+  import TableReader from '../exhibit/TableReader.svelte';
   import Busy from '../kit/Busy.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Menu, { type MenuItem } from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
   import { app } from '../lib/app.svelte';
   import type { Chat } from '../lib/chat.svelte';
+  import { type Behind, partOf } from '../lib/exhibit';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
-  import { layOut, upright } from '../lib/layout';
-  import { type Behind, subjectsIn } from '../lib/table';
   import Caveats from './Caveats.svelte';
   import Sentence from './Sentence.svelte';
-  import TableReader from './TableReader.svelte';
 
   type Props = {
     chat: Chat;
@@ -45,7 +44,7 @@
   const place = $derived(subject ? order.indexOf(subject) : -1);
 
   const look = (subject: string | null) =>
-    chat.drill({ response_id: from.response_id, row: group?.row ?? null, part: group?.part, subject });
+    chat.drill({ response_id: from.response_id, row: group?.row ?? null, subject });
   const list = loaded(async () => group && look(null));
   const records = loaded(async () => (subject ? look(subject) : undefined));
   const level = $derived(subject ? records : list);
@@ -76,7 +75,10 @@
     (links.find((link) => link.textContent.trim() === left) ?? listed?.querySelector('input'))?.focus();
   }
 
-  const name = $derived(group?.part ? PARTS[group.part] : 'Subjects');
+  const tableOf = (response?: Response) => response?.exhibits?.find((exhibit) => exhibit.kind === 'table');
+  const [listing, sourceRows] = $derived([tableOf(list.value), tableOf(records.value)]);
+  const part = $derived(group && partOf(group.row));
+  const name = $derived(part ? PARTS[part] : 'Subjects');
   const title = $derived(subject ? `Subject ${subject}` : group?.about ? `${name}: ${group.about}` : name);
 </script>
 
@@ -115,16 +117,16 @@
   {:else if level.value}
     <Sentence text={level.value.answer ?? ''} />
     <Caveats response={level.value} />
-    {#if subject}<TableReader table={upright(layOut(level.value, false))} label="Source rows" />{/if}
+    {#if subject && sourceRows}<TableReader grid={sourceRows} label="Source rows" />{/if}
   {/if}
-  {#if list.value?.data}
+  {#if listing}
     <!-- Kept while a subject is read, so that its search and order are there on the way back. -->
     <div class="list" hidden={Boolean(subject)} bind:this={listed}>
       <TableReader
-        table={layOut(list.value, true)}
+        grid={listing}
         label={name}
         hint="Click a subject for the source rows and profile."
-        onopen={(next, rows) => 'subject' in next && ([subject, order] = [next.subject, subjectsIn(rows)])}
+        onopen={(next, among) => 'subject' in next && ([subject, order] = [next.subject, among])}
       />
     </div>
   {/if}

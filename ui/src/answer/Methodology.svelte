@@ -27,6 +27,7 @@
       Filters: methodology.filters_applied,
       Assumed: methodology.defaults,
       Statistics: methodology.methods ?? [],
+      Model: methodology.model?.split('\n') ?? [],
       'Your corrections': methodology.corrections_applied,
       'Set aside': methodology.ignored_words,
       'Read by': [
@@ -41,7 +42,14 @@
   const parts = $derived([
     ...(methodology.parts ?? []),
     ...(methodology.values_sql
-      ? [{ title: 'Each subject’s values, for the statistics', sql: methodology.values_sql }]
+      ? [
+          {
+            title: methodology.model
+              ? 'The rows that the model was fitted to'
+              : 'Each subject’s values, for the statistics',
+            sql: methodology.values_sql,
+          },
+        ]
       : []),
   ]);
   const unfolded = $state<Record<number, boolean>>({});

@@ -4,17 +4,16 @@
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import X from '@lucide/svelte/icons/x';
   import type { RowOrder, ValueFilter } from '../api';
+  import GridTable from '../exhibit/GridTable.svelte';
   import Busy from '../kit/Busy.svelte';
-  import DataTable from '../kit/DataTable.svelte';
   import Menu from '../kit/Menu.svelte';
   import Notice from '../kit/Notice.svelte';
   import Search from '../kit/Search.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
+  import type { OnBehind, Sort } from '../lib/exhibit';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
-  import { layOut } from '../lib/layout';
-  import { type OnOpen, type Sort, subjectsIn } from '../lib/table';
 
   /** `within` is a filter that cannot be removed, and whose column is not shown. */
   type Props = { dataset: string; filters?: ValueFilter[]; within?: ValueFilter; dataCut?: string };
@@ -35,27 +34,32 @@
   // Rows that answer another search must not stand under this one.
   const isStale = $derived(found.busy || typed.trim() !== search);
   const columns = $derived.by(() => {
-    const [pinned, ...others] = found.value?.columns.filter(({ name }) => name !== within?.variable) ?? [];
+    const all = found.value?.table.columns.map((column, place) => ({ column, place, name: column.aside?.text ?? '' }));
+    const [pinned, ...others] = all?.filter(({ name }) => name !== within?.variable) ?? [];
     const brought = forward.flatMap((name) => others.filter((column) => column.name === name));
     return pinned ? [...new Set([pinned, ...brought, ...others])] : [];
   });
   const choices = $derived(
-    columns.slice(1).map(({ name, label }) => ({
-      text: label === name ? name : `${label} (${name})`,
+    columns.slice(1).map(({ name, column: { heading } }) => ({
+      text: heading === name ? name : `${heading} (${name})`,
       run: () => (forward = [name, ...forward]),
     })),
   );
   const sort = $derived(
     order && { column: columns.findIndex(({ name }) => name === order?.variable), descending: order.descending },
   );
-  const table = $derived.by(() => {
-    if (!found.value) return undefined;
-    const { headings, ...rest } = layOut({ columns, data: found.value.rows, totals: null }, false);
-    return { ...rest, headings: headings.map((heading, index) => ({ ...heading, aside: columns[index]?.name })) };
-  });
+  const grid = $derived(
+    found.value && {
+      ...found.value.table,
+      columns: columns.map(({ column }) => column),
+      lines: (isStale ? [] : found.value.table.lines).map((line) => ({
+        ...line,
+        cells: columns.flatMap(({ place }) => line.cells[place] ?? []),
+      })),
+    },
+  );
 
-  const onopen: OnOpen = (behind, rows) =>
-    'profile' in behind && app.showProfile(behind.profile, subjectsIn(rows), dataCut);
+  const onopen: OnBehind = (behind, among) => 'profile' in behind && app.showProfile(behind.profile, among, dataCut);
 
   function onsort(sort: Sort | null) {
     const variable = sort && columns[sort.column]?.name;
@@ -83,7 +87,8 @@
     </button>
   {/each}
   {#if found.value}
-    {const { offset, rows, matching } = $derived(found.value)}
+    {const { offset, matching } = $derived(found.value)}
+    {const rows = $derived(found.value.table.lines)}
     <div class="pages row">
       <span class="soft small figures" role="status" hidden={isStale}>
         {matching > rows.length ? `${count(offset + 1)}–${count(offset + rows.length)} of ` : ''}{count(matching)}
@@ -105,21 +110,12 @@
 {#if found.problem}
   <Notice kind="error">{found.problem.message}</Notice>
 {:else}
-  {#if table}
-    {#key forward}
-      <DataTable
-        fills
-        table={isStale ? { ...table, rows: [] } : table}
-        label="Rows of {dataset}"
-        {sort}
-        {onsort}
-        {onopen}
-      />
-    {/key}
+  {#if grid}
+    {#key forward}<GridTable fills {grid} label="Rows of {dataset}" {sort} {onsort} {onopen} />{/key}
   {/if}
   {#if isStale}
     <Busy>Reading the rows</Busy>
-  {:else if table?.rows.length === 0}
+  {:else if grid?.lines.length === 0}
     <p class="soft">
       {search || filters.length > 0
         ? 'No row matches. Remove a filter, or search for less.'

@@ -4,7 +4,7 @@
   import Meter from '../kit/Meter.svelte';
   import Notice from '../kit/Notice.svelte';
   import * as backend from '../lib/backend';
-  import { count, counted, percent, recorded } from '../lib/format';
+  import { count, counted, recorded } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
   import ColumnNote from './ColumnNote.svelte';
 
@@ -52,7 +52,7 @@
             <button class="value" onclick={() => onfilter({ variable: variable.name, value: frequency.value })}>
               <span class={{ soft: frequency.value === null }}>{frequency.value ?? '(missing)'}</span>
               <span class="figures">{count(frequency.rows)}</span>
-              <span class="figures soft">{percent(frequency.percent)}</span>
+              <span class="figures soft">{frequency.share}</span>
               <Meter percent={frequency.percent} />
             </button>
           </li>

@@ -1,21 +1,36 @@
-<!-- The tables, figures and text that an answer brings in place of its plain result. -->
+<!-- An answer's tables, figures and text. -->
 <script lang="ts">
-  import Caveats from '../answer/Caveats.svelte';
-  import type { Response } from '../api';
+  import type { Grid, Response } from '../api';
   import CopyButton from '../kit/CopyButton.svelte';
-  import type { OnBehind } from '../lib/exhibit';
+  import { type OnBehind, isFigures } from '../lib/exhibit';
   import FigureExhibit from './FigureExhibit.svelte';
-  import TableExhibit from './TableExhibit.svelte';
+  import Figures from './Figures.svelte';
+  import GridTable from './GridTable.svelte';
+  import Notes from './Notes.svelte';
+  import TableTools from './TableTools.svelte';
 
-  let { response, onopen }: { response: Response; onopen: OnBehind } = $props();
+  /** The tools of the `only` table stand elsewhere. */
+  let { response, only, onopen }: { response: Response; only?: Grid; onopen: OnBehind } = $props();
+
+  const exhibits = $derived(response.exhibits?.filter((own) => own.kind !== 'table' || own.lines.length > 0) ?? []);
 </script>
 
-{#each response.exhibits ?? [] as exhibit (exhibit)}
+{#each exhibits as exhibit (exhibit)}
   <div class="exhibit stack">
     {#if exhibit.kind === 'table'}
-      <TableExhibit grid={exhibit} question={response.query} {onopen}>
-        {#snippet caveats()}<Caveats {response} />{/snippet}
-      </TableExhibit>
+      {#if !only}
+        <div class="row">
+          {#if exhibit.title}<h3>{exhibit.title}</h3>{/if}
+          <span class="grow"></span>
+          <TableTools grid={exhibit} {response} {onopen} />
+        </div>
+      {/if}
+      {#if isFigures(exhibit)}
+        <Figures grid={exhibit} {onopen} />
+      {:else}
+        <GridTable grid={exhibit} label={exhibit.title || 'Result'} {onopen} />
+      {/if}
+      <Notes notes={exhibit.notes} />
     {:else if exhibit.kind === 'figure'}
       <FigureExhibit figure={exhibit} {onopen} />
     {:else}

@@ -4,7 +4,7 @@
   import type { Figure, Spot } from '../api';
   import Notice from '../kit/Notice.svelte';
   import * as backend from '../lib/backend';
-  import { type OnBehind, behindOf, profilesIn } from '../lib/exhibit';
+  import { type OnBehind, behindOf, subjectsIn } from '../lib/exhibit';
   import { loaded } from '../lib/loaded.svelte';
   import GridTable from './GridTable.svelte';
   import Notes from './Notes.svelte';
@@ -31,7 +31,7 @@
   }
 
   function onpick({ opens, tip }: Spot) {
-    const among = profilesIn(drawn.value?.table.lines.flatMap(({ cells }) => cells) ?? []);
+    const among = subjectsIn(drawn.value?.table.lines ?? []);
     if (opens) onopen(behindOf(opens, tip.split('\n')[0] ?? ''), among);
   }
 </script>

@@ -1,17 +1,27 @@
-<!-- A table that came laid out. Its lines are added as it is scrolled, so that a long one opens at once. -->
+<!-- Paints a table. Lines are drawn as it is scrolled, so that a long one opens at once. -->
 <script lang="ts">
-  import type { Grid, GridCell, GridLine } from '../api';
-  import { type OnBehind, behindOf, labelOf, linesOver, profilesIn } from '../lib/exhibit';
+  import type { Grid, GridLine, Opens } from '../api';
+  import { type OnBehind, type Sort, arranged, behindOf, labelOf, linesOver, subjectsIn } from '../lib/exhibit';
   import { moveBetweenCells } from '../lib/grid';
-  import { hintFor } from '../lib/table';
+  import Cell from './Cell.svelte';
+  import Headings from './Headings.svelte';
 
-  /** With `fills`, it takes the height that its parent has left. */
-  type Props = { grid: Grid; label: string; fills?: boolean; onopen: OnBehind };
-  let { grid, label, fills = false, onopen }: Props = $props();
+  type Props = {
+    grid: Grid;
+    label: string;
+    /** Takes the height that its parent has left, and keeps every column. */
+    fills?: boolean;
+    /** With `onsort`, the caller sorts the lines. */
+    sort?: Sort | null;
+    onsort?: (sort: Sort | null) => void;
+    onopen?: OnBehind;
+  };
+  let { grid, label, fills = false, sort = $bindable(null), onsort, onopen }: Props = $props();
 
   /** The least: a line whose text wraps is taller. */
   const LINE_HEIGHT = 27;
   const BATCH = 60;
+  const SPARE_LINES = 8;
   const SHORT_TABLE = 18;
   const LONG_TEXT = 22;
 
@@ -19,117 +29,150 @@
   let body: HTMLElement;
   let headHeight = $state(0);
   let width = $state(0);
+  let height = $state(0);
   let isWide = $state(false);
   let moreToRight = $state(false);
+  let scrolled = $state(0);
   let batches = $derived(grid && 1);
   /** The headings of the line at the top, once they have scrolled out of sight. */
   let under = $derived(grid && '');
 
-  const { columns, lines } = $derived(grid);
-  const shown = $derived(lines.slice(0, batches * BATCH));
+  const { columns, lines: all } = $derived(arranged(grid, onsort ? null : sort, !fills));
+  const lines = $derived(all.filter(({ is_total }) => !is_total));
+  // Lines of one height can be left out above the view too.
+  const isEven = $derived(Boolean(grid.is_sortable) && (lines.length > BATCH || Boolean(onsort)));
+  const first = $derived(isEven ? Math.max(0, scrolled - SPARE_LINES) : 0);
+  const shown = $derived(lines.slice(first, isEven ? scrolled + height / LINE_HEIGHT + SPARE_LINES : batches * BATCH));
   const isBanner = ({ is_heading, cells }: GridLine) => is_heading && cells.slice(1).every(({ text }) => !text);
+  /** Capitals, in which coded terms come, are a quarter wider than other letters. */
+  const breadth = (text: string) => text.length * (text === text.toUpperCase() ? 1.25 : 1);
   const longest = $derived(
     columns.map((_, column) =>
-      lines
+      all
         .map((line) => (isBanner(line) ? '' : (line.cells[column]?.text ?? '')))
-        .reduce((best, text) => (text.length > best.length ? text : best), ''),
+        .reduce((best, text) => (text.length * 1.25 > best.length && breadth(text) > breadth(best) ? text : best), ''),
     ),
   );
-  const wraps = $derived(columns.map(({ is_numeric }, at) => !is_numeric && (longest[at]?.length ?? 0) > LONG_TEXT));
-  const tabStop = $derived(shown.flatMap(({ cells }) => cells).find(({ opens }) => opens));
+  const isLong = $derived(columns.map(({ is_numeric }, at) => !is_numeric && (longest[at]?.length ?? 0) > LONG_TEXT));
+  const isWideTable = $derived(columns.length > 12);
+  const struts = $derived(
+    longest.map((text, at) =>
+      isLong[at] && !isEven ? '' : isLong[at] && !isWideTable ? text.slice(0, LONG_TEXT) : text,
+    ),
+  );
+  const tabStop = $derived(
+    [...shown.slice(isEven ? scrolled - first : 0), ...all.slice(lines.length)]
+      .flatMap(({ cells }) => cells)
+      .find(({ opens }) => opens),
+  );
 
-  function open({ opens }: GridCell, column: number, place?: number) {
-    if (!opens) return;
-    const own = place === undefined ? [] : [...linesOver(lines, place), ...lines.slice(place, place + 1)];
-    const about = [...own.map(labelOf), columns[column]?.heading].filter(Boolean).join(' · ');
-    onopen(behindOf(opens, about), profilesIn(lines.flatMap(({ cells }) => cells)));
+  function sortBy(column: number) {
+    const descending = columns[column]?.is_numeric ?? false;
+    if (sort?.column !== column) sort = { column, descending };
+    else sort = sort.descending === descending ? { column, descending: !descending } : null;
+    onsort?.(sort);
+  }
+
+  function open(opens: Opens, place: number, column: number) {
+    const { over, heading } = columns[column] ?? {};
+    const names = all[place]?.cells.filter((_, at) => !columns[at]?.is_numeric).map(({ text }) => text) ?? [];
+    const about = [...linesOver(all, place).map(labelOf), ...names, over?.heading ?? heading];
+    onopen?.(behindOf(opens, about.filter(Boolean).join(' · ')), subjectsIn(all));
   }
 
   function measure() {
-    const { scrollTop, scrollLeft, scrollWidth, clientHeight } = scroller;
+    const { scrollTop, scrollLeft, scrollWidth } = scroller;
     isWide = width + 1 < scrollWidth;
     moreToRight = scrollLeft + width + 1 < scrollWidth;
-    batches = Math.max(batches, Math.ceil((scrollTop + 2 * clientHeight) / LINE_HEIGHT / BATCH));
-    const rows = [...body.children] as HTMLElement[];
-    const top = rows.findIndex((row) => row.offsetTop + row.offsetHeight > scrollTop + headHeight + LINE_HEIGHT);
+    scrolled = Math.ceil(scrollTop / LINE_HEIGHT);
+    batches = Math.max(batches, Math.ceil((scrollTop + 2 * height) / LINE_HEIGHT / BATCH));
+    const isInView = (row: HTMLElement) => row.offsetTop + row.offsetHeight > scrollTop + headHeight + LINE_HEIGHT;
+    const top = isEven ? scrolled + 1 : ([...body.children] as HTMLElement[]).findIndex(isInView);
     under = scrollTop > 0 ? linesOver(lines, top).map(labelOf).join(' · ') : '';
   }
 
   $effect(() => {
-    void grid;
+    void all;
     scroller.scrollTop = 0;
   });
 
   $effect(() => {
-    void [width, shown];
+    void [width, height, lines, batches];
     measure();
   });
 </script>
 
-{#snippet content(cell: GridCell, column: number, place?: number)}
-  {#if cell.opens}
-    <button
-      class="link"
-      title={hintFor(behindOf(cell.opens, ''))}
-      tabindex={place === undefined || cell === tabStop ? 0 : -1}
-      onclick={() => open(cell, column, place)}
-    >
-      {cell.text}
-    </button>
-  {:else}{cell.text}{/if}
+{#snippet row(line: GridLine, place: number)}
+  <tr
+    class={{ heading: line.is_heading, outermost: line.depth === 0 }}
+    style:--depth={line.depth}
+    aria-rowindex={place + 2}
+  >
+    {#if isBanner(line)}
+      <td class="banner" colspan={columns.length}><span>{labelOf(line)}</span></td>
+    {:else}
+      {#each columns as { is_numeric }, column (column)}
+        {const cell = $derived(line.cells[column] ?? { text: '' })}
+        <td class={{ numeric: is_numeric, long: isLong[column] }} title={isLong[column] ? cell.text : undefined}>
+          <Cell {cell} isTabStop={cell === tabStop} onopen={onopen && ((opens) => open(opens, place, column))} />
+        </td>
+      {/each}
+    {/if}
+  </tr>
+{/snippet}
+
+{#snippet gap(count: number)}
+  {#if count > 0}<tr aria-hidden="true" style:height="{count * LINE_HEIGHT}px"></tr>{/if}
 {/snippet}
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (a region that scrolls must be reachable by keyboard) -->
 <div
-  class={['scroller', { isWide, moreToRight, whole: fills || lines.length <= SHORT_TABLE }]}
+  class={['scroller', { isWide, isEven, moreToRight, whole: fills || lines.length <= SHORT_TABLE }]}
   role="group"
   aria-label={label}
   tabindex="0"
   bind:this={scroller}
   bind:clientWidth={width}
+  bind:clientHeight={height}
   style:--head="{headHeight}px"
   style:--width="{width}px"
   style:--line-height="{LINE_HEIGHT}px"
+  style:max-width={columns.length < 4 && !isLong.includes(true) ? '64ch' : undefined}
   onscroll={measure}
   onkeydown={moveBetweenCells}
 >
   {#if under}<div class="under" aria-hidden="true"><p class="clip">{under}</p></div>{/if}
-  <table aria-rowcount={lines.length + 1}>
+  <table aria-rowcount={all.length + 1}>
+    <colgroup>
+      {#each isLong as long, at (at)}<col
+          style:width={long && isEven ? `${longest[at]?.length}ch` : undefined}
+        />{/each}
+    </colgroup>
     <thead bind:offsetHeight={headHeight}>
-      <tr>
-        {#each columns as { heading, aside, is_numeric }, column (column)}
-          <th scope="col" class={{ numeric: is_numeric, wraps: wraps[column] }}>
-            {heading}
-            {#if aside}<small>{@render content(aside, column)}</small>{/if}
-            <!-- Lines that are added later must not move the columns. -->
-            {#if !wraps[column]}<span class="strut" aria-hidden="true" data-text={longest[column]}></span>{/if}
-          </th>
-        {/each}
-      </tr>
+      <Headings
+        {columns}
+        {struts}
+        {sort}
+        onsort={grid.is_sortable && (onsort || lines.length > 1) ? sortBy : undefined}
+        onopen={onopen && ((opens, about) => onopen(behindOf(opens, about), []))}
+      />
     </thead>
     <tbody bind:this={body}>
-      {#each shown as line, place (line)}
-        <tr class={{ heading: line.is_heading, outermost: line.depth === 0 }} style:--depth={line.depth}>
-          {#if isBanner(line)}
-            <td class="banner" colspan={columns.length}><span>{labelOf(line)}</span></td>
-          {:else}
-            {#each columns as { is_numeric }, column (column)}
-              <td class={{ numeric: is_numeric, wraps: wraps[column] }}>
-                {@render content(line.cells[column] ?? { text: '' }, column, place)}
-              </td>
-            {/each}
-          {/if}
-        </tr>
-      {/each}
+      {@render gap(first)}
+      {#each shown as line, place (line)}{@render row(line, first + place)}{/each}
+      {@render gap(lines.length - first - shown.length)}
     </tbody>
+    <tfoot>
+      {#each all.slice(lines.length) as line, place (line)}{@render row(line, lines.length + place)}{/each}
+    </tfoot>
   </table>
-  <div style:height="{(lines.length - shown.length) * LINE_HEIGHT}px"></div>
 </div>
 
 <style>
   .scroller {
     max-height: max(400px, 60vh);
     overflow: auto;
+    overflow-anchor: none;
     scroll-padding-block: calc(var(--head) + var(--line-height)) var(--line-height);
     isolation: isolate;
     border: 1px solid var(--line);
@@ -161,34 +204,6 @@
     z-index: 2;
   }
 
-  th {
-    padding: 6px 7px;
-    border-bottom: 1px solid var(--line-strong);
-    background: var(--well);
-    font-size: 12px;
-    font-weight: 580;
-    text-align: left;
-    text-wrap: balance;
-    vertical-align: bottom;
-  }
-
-  small {
-    display: block;
-    color: var(--ink-soft);
-    font-size: 11.5px;
-    font-weight: 400;
-  }
-
-  .strut::before {
-    content: attr(data-text);
-    display: block;
-    height: 0;
-    overflow: hidden;
-    font-size: 12.5px;
-    font-weight: 500;
-    white-space: nowrap;
-  }
-
   td {
     height: var(--line-height);
     padding: 1px 7px;
@@ -201,20 +216,26 @@
     border-bottom: 0;
   }
 
-  .wraps {
+  .long {
     min-width: 150px;
+    padding-block: 4px;
     white-space: normal;
   }
 
-  td.wraps {
-    padding-block: 4px;
+  .isEven .long {
+    max-width: 0;
+    padding-block: 1px;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
 
-  :is(td, th):first-child {
+  td:first-child {
     padding-left: calc(10px + 13px * var(--depth, 0));
   }
 
-  .isWide :is(td, th):first-child:not(.banner),
+  .isWide td:first-child:not(.banner),
+  .isWide thead :global(tr > :first-child),
   .isWide .banner span {
     position: sticky;
     left: 0;
@@ -222,6 +243,16 @@
 
   .isWide .banner span {
     left: 10px;
+  }
+
+  tfoot {
+    position: sticky;
+    bottom: 0;
+    font-weight: 600;
+  }
+
+  tfoot td {
+    border-top: 1px solid var(--line-strong);
   }
 
   .numeric {
@@ -236,12 +267,6 @@
   .heading.outermost td,
   tbody tr:hover td {
     background: var(--well);
-  }
-
-  .link {
-    min-width: 24px;
-    min-height: 24px;
-    white-space: nowrap;
   }
 
   .under {

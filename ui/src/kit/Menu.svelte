@@ -9,7 +9,7 @@
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import { matches } from '../lib/format';
   import { stepped, withModifier } from '../lib/keys';
-  import { groupBy } from '../lib/result';
+  import { groupBy } from '../lib/groups';
   import Search from './Search.svelte';
 
   type Props = HTMLButtonAttributes & {

@@ -45,7 +45,6 @@ export const respond = (
 export const completions = (typed: string) => invoke<string[]>('completions', { typed });
 export const understanding = (conversation: string | null, typed: string) =>
   invoke<api.Understanding | null>('understanding', { conversation, typed });
-export const histogram = (responseId: string) => invoke<api.Histogram | null>('histogram', { responseId });
 
 export const conversations = (study: string, search: string) =>
   invoke<api.ConversationSummary[]>('conversations', { study, search });

@@ -8,7 +8,8 @@
   let { label, quiet = true, save }: Props = $props();
 
   const FORMATS: Record<ExportFormat, string> = {
-    pdf: 'PDF',
+    docx: 'Word',
+    pdf: 'PDF, which can be replayed',
     xlsx: 'Excel',
     html: 'HTML',
     csv: 'CSV, with its record beside it',

@@ -10,7 +10,7 @@
   import type { Chat } from '../lib/chat.svelte';
   import { loaded } from '../lib/loaded.svelte';
   import { pack } from '../lib/pack.svelte';
-  import { groupBy } from '../lib/result';
+  import { groupBy } from '../lib/groups';
 
   let { study, chat }: { study: StudySummary; chat: Chat } = $props();
 

@@ -11,7 +11,7 @@
   import { relativeDay } from '../lib/format';
   import { MODIFIER } from '../lib/keys';
   import { loaded } from '../lib/loaded.svelte';
-  import { groupBy } from '../lib/result';
+  import { groupBy } from '../lib/groups';
 
   let { study }: { study: string } = $props();
 

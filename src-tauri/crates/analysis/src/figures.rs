@@ -1,30 +1,20 @@
 //! The figures of statistics: forest plots, Kaplan-Meier curves and means over time.
 
-use sage_api::{Curve, CurveStep, Figure, ForestLine, ForestMark, Interval, Plot, Row, TrendPoint};
+use sage_api::{Curve, CurveStep, Figure, ForestLine, ForestMark, Interval, Measure, Plot, Row, TrendPoint};
 use sage_catalog::Catalog;
-use sage_plan::algebra::{Inference, Output, Purpose};
+use sage_plan::algebra::Purpose;
 use sage_plan::english::{Words, capitalised};
 use sage_statistics::mean_interval;
 
 use crate::Computed;
-use crate::inference::means::sample;
-use crate::numbers::with_interval;
-use crate::rows::{count, key, label, number, places_by, rows_by};
+use crate::methods::sample;
+use crate::rows::{key, label, places_by, rows_by};
 
 const MOST_FOREST_LINES: usize = 60;
 const MOST_PANELS: usize = 12;
 const MOST_TIMES: f64 = 11.0;
 /// A visit with under this share of the fullest visit's values would only add noise to a line.
 const LEAST_VISIT_SHARE: f64 = 0.1;
-
-pub fn of(result: Computed, catalog: &Catalog) -> Vec<Figure> {
-    match (result.inference(), &result.binding.plan.output) {
-        (Some(Inference::KaplanMeier(_)), _) => curves(result, catalog),
-        (Some(Inference::RiskDifference | Inference::Incidence { .. }), _) => Vec::from_iter(forest(result, catalog)),
-        (_, Output::Summary { .. }) => trends(result, catalog),
-        _ => Vec::new(),
-    }
-}
 
 /// The names of the series. Arms keep their places in the study, so that each has one colour everywhere.
 pub struct Series(pub Vec<String>);
@@ -55,26 +45,26 @@ fn scaled(interval: sage_statistics::Interval, scale: f64) -> Interval {
     Interval { low: scale * interval.low, high: scale * interval.high }
 }
 
+pub fn fraction(row: &Row) -> String {
+    format!("{}/{}", Measure::Subjects.count(row), Measure::Denominator.count(row))
+}
+
 /// Lines are by falling difference, unless they are subgroups or visits with an order of their own.
-fn forest(result: Computed, catalog: &Catalog) -> Option<Figure> {
-    let ((across, down), control) = (result.across_and_down(), result.control()?);
-    let is_rate = matches!(result.inference(), Some(Inference::Incidence { .. }));
-    let name = if is_rate { "estimate" } else { "risk_difference" };
+///
+/// `figure` writes what was compared of one group.
+pub fn forest(result: Computed, catalog: &Catalog, figure: impl Fn(&Row) -> String) -> Option<Figure> {
+    let ((across, down), control, effect) = (result.across_and_down(), result.control()?, result.effect()?);
     let mut series = Series::of(result, catalog);
     let mut lines = Vec::new();
     for (stratum, rows) in rows_by(result.rows(), &down) {
-        let figure = |row: &Row| match number(row, "rate").filter(|_| is_rate) {
-            Some(rate) => crate::numbers::fixed(rate, 1),
-            None => format!("{}/{}", count(row, "subjects"), count(row, "denominator")),
-        };
         let Some(against) = rows.iter().find(|row| label(&key(row, &across)) == control) else { continue };
         let mark = |row: &&Row| {
             Some(ForestMark {
-                estimate: number(row, name)?,
-                interval: Interval { low: number(row, "ci_low")?, high: number(row, "ci_high")? },
+                estimate: effect.measure.of(row)?,
+                interval: Interval { low: Measure::CiLow.of(row)?, high: Measure::CiHigh.of(row)? },
                 series: series.place_of(result, row),
                 counts: format!("{} vs {}", figure(row), figure(against)),
-                text: with_interval(row, name, "", 1),
+                text: result.with_interval_like(row, effect.measure, effect.like),
                 opens: result.opens(row),
             })
         };
@@ -91,11 +81,13 @@ fn forest(result: Computed, catalog: &Catalog) -> Option<Figure> {
         let largest = |line: &ForestLine| line.marks.iter().map(|mark| mark.estimate).fold(f64::MIN, f64::max);
         lines.sort_by(|a, b| largest(b).total_cmp(&largest(a)));
     }
-    let (what, unit) = if is_rate { ("Rate", "per 100 subject-years") } else { ("Risk", "percentage points") };
+    let unit = effect.unit.or(result.binding.unit.as_deref()).map(|unit| format!(", {unit}")).unwrap_or_default();
+    let axis =
+        format!("{}{} ({})", effect.title, unit.replace(", points", ", percentage points"), result.interval_name());
     (!lines.is_empty()).then(|| Figure {
-        title: format!("{what} difference against {control}"),
+        title: format!("{} against {control}", effect.title),
         series: series.0,
-        plot: Plot::Forest { axis: format!("{what} difference, {unit} (95% CI)"), lines },
+        plot: Plot::Forest { axis, lines },
         notes,
     })
 }
@@ -112,7 +104,7 @@ fn titled(what: String, stratum: &[Option<String>]) -> String {
     if stratum.is_empty() { what } else { format!("{what}: {}", label(stratum)) }
 }
 
-fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
+pub fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
     let panel = |(stratum, places): (Vec<_>, Vec<usize>)| {
         let estimates = &result.analysed.curves;
         let last =
@@ -153,14 +145,14 @@ pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
     let what = of.first().map(|target| Words::new(catalog).target(result.reading, target)).unwrap_or_default();
     let panel = |(stratum, rows): (Vec<_>, Vec<&Row>)| {
         let mut visits: Vec<_> = rows.chunk_by(|a, b| key(a, &visit) == key(b, &visit)).collect();
-        let size = |rows: &[&Row]| rows.iter().map(|row| count(row, "n")).sum::<u64>() as f64;
+        let size = |rows: &[&Row]| rows.iter().map(|row| Measure::N.count(row)).sum::<u64>() as f64;
         let (every, fullest) = (visits.len(), visits.iter().map(|rows| size(rows)).fold(0.0, f64::max));
         visits.retain(|rows| size(rows) >= LEAST_VISIT_SHARE * fullest);
         let mut series = Series::of(result, catalog);
         let at_visits = visits.iter().enumerate().flat_map(|(place, rows)| rows.iter().map(move |row| (place, *row)));
         let points = at_visits.filter_map(|(visit, row)| {
             let interval = sample(row).and_then(mean_interval).map(|interval| scaled(interval, 1.0));
-            let (mean, n) = (number(row, "mean")?, count(row, "n"));
+            let (mean, n) = (Measure::Mean.of(row)?, Measure::N.count(row));
             Some(TrendPoint {
                 series: series.place_of(result, row),
                 visit,

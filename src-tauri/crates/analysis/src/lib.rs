@@ -1,23 +1,23 @@
-//! A plan's statistics, and the tables and figures of the safety review.
+//! A plan's statistics, and every answer's tables and figures.
 //!
 //! Everything here is worked out from rows that the engine has already queried and verified. Nothing runs SQL.
 
 mod figures;
-mod inference;
 mod liver;
-mod numbers;
+mod methods;
+mod ordinary;
 mod profile;
 mod rows;
 mod sentence;
 mod tables;
 
-pub use inference::{Analysed, analyse, measure_label};
+pub use methods::{Analysed, analyse};
+pub use ordinary::{lay_out, listed_rows, upright};
 pub use rows::{NUMBER, PART};
 use sage_api::{Exhibit, Grid, Row};
 use sage_catalog::Catalog;
-use sage_plan::algebra::Inference;
 use sage_plan::{Binding, Reading, Standard};
-pub use sentence::{findings, of_standard as standard_sentence};
+pub use sentence::{findings, of_standard as standard_sentence, plain};
 
 /// One plan's result, ready to be set out.
 #[derive(Clone, Copy)]
@@ -35,8 +35,12 @@ impl<'a> Computed<'a> {
         &self.analysed.rows
     }
 
-    fn inference(&self) -> Option<&'a Inference> {
-        self.binding.plan.statistics.as_ref().map(|statistics| &statistics.inference)
+    fn method(&self) -> Option<Box<dyn methods::Method + 'a>> {
+        self.binding.plan.statistics.as_ref().map(|statistics| methods::of(&statistics.inference))
+    }
+
+    fn effect(&self) -> Option<methods::Effect> {
+        self.method()?.effect()
     }
 
     fn control(&self) -> Option<&'a str> {
@@ -44,22 +48,19 @@ impl<'a> Computed<'a> {
     }
 }
 
-/// The table of an answer that has statistics, and its figure if one suits it.
-pub fn exhibits(result: Computed, catalog: &Catalog) -> Vec<Exhibit> {
-    if result.inference().is_none() || result.rows().is_empty() {
-        return Vec::new();
-    }
-    let mut exhibits: Vec<_> = figures::of(result, catalog).into_iter().map(Exhibit::Figure).collect();
-    let is_one_line = result.across_and_down().1.is_empty() && result.analysed.curves.is_empty();
-    let leads = is_one_line || matches!(result.inference(), Some(Inference::Incidence { .. }));
-    exhibits.insert(if leads { 0 } else { exhibits.len() }, Exhibit::Table(tables::of_statistics(result)));
+/// The table of an answer that has statistics, and its figures. `totals` are of all its groups together.
+pub fn exhibits(result: Computed, totals: Option<&Row>, catalog: &Catalog) -> Vec<Exhibit> {
+    let Some(method) = result.method().filter(|_| !result.rows().is_empty()) else { return Vec::new() };
+    let mut exhibits: Vec<_> = method.figures(result, catalog).into_iter().map(Exhibit::Figure).collect();
+    let place = if method.table_leads(result) { 0 } else { exhibits.len() };
+    exhibits.insert(place, Exhibit::Table(tables::of_statistics(result, &*method, totals)));
     exhibits
 }
 
 /// A standard output's tables and figures. `whole` is its headline count, which gives each column's N.
 pub fn standard_exhibits(
     standard: Standard,
-    whole: Computed,
+    (whole, totals): (Computed, Option<&Row>),
     sections: &[Computed],
     left_out: &[String],
     catalog: &Catalog,
@@ -79,7 +80,11 @@ pub fn standard_exhibits(
                 sections[1..].iter().copied().partition(|section: &Computed| !section.rows().is_empty());
             let notes = empty.iter().map(|section| format!("{}: none.", section.title)).collect();
             let first = Grid { notes, ..tables::listing(sections[0]) };
-            [first].into_iter().chain(further.into_iter().map(tables::listing)).map(Exhibit::Table).collect()
+            [tables::of_count(whole, totals), first]
+                .into_iter()
+                .chain(further.into_iter().map(tables::listing))
+                .map(Exhibit::Table)
+                .collect()
         }
         Standard::ChangeByVisit => sections
             .chunk_by(|a, b| a.heading == b.heading)

@@ -6,9 +6,9 @@ use sage_plan::Standard;
 use sage_plan::standard::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
 
 use crate::figures::Series;
-use crate::numbers::fixed;
 use crate::rows::{number, text};
 use crate::{Computed, tables};
+use sage_api::numbers::fixed;
 
 pub fn sentence(whole: Computed, sections: &[Computed], everyone: u64) -> Option<String> {
     let cases = sections.first()?.rows().len();

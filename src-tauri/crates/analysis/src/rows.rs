@@ -1,6 +1,7 @@
 //! Reading the rows of a result.
 
-use sage_api::{DrillPart, Opens, Row};
+use sage_api::numbers::MISSING;
+use sage_api::{DrillPart, Measure, Opens, Row};
 use sage_plan::algebra::Group;
 use serde_json::Value;
 
@@ -76,8 +77,40 @@ impl<'a> Computed<'a> {
             .iter()
             .filter_map(|group| Some((group.name.clone(), row.get(&group.name)?.clone())));
         // An n that counts more values than subjects opens those values.
-        let values = (count(row, "n") > count(row, "subjects"))
+        let values = (Measure::N.count(row) > Measure::Subjects.count(row))
             .then(|| (NUMBER.to_owned(), serde_json::json!(DrillPart::Records)));
-        (count(row, "subjects") > 0).then(|| Opens::Subjects(part.into_iter().chain(keys).chain(values).collect()))
+        (Measure::Subjects.count(row) > 0)
+            .then(|| Opens::Subjects(part.into_iter().chain(keys).chain(values).collect()))
+    }
+
+    pub(crate) fn write(&self, row: &Row, measure: Measure) -> String {
+        self.analysed.precision.write(row, measure)
+    }
+
+    /// A row's limits, written like the measure that they bound.
+    pub(crate) fn limits(&self, row: &Row, like: Measure) -> Option<(String, String)> {
+        let (low, high) = if like == Measure::Rate {
+            (Measure::RateCiLow, Measure::RateCiHigh)
+        } else {
+            (Measure::CiLow, Measure::CiHigh)
+        };
+        let write = |limit: Measure| Some(self.analysed.precision.like(row, like, limit.of(row)?));
+        write(low).zip(write(high))
+    }
+
+    /// "1.2 (0.3, 2.1)".
+    pub(crate) fn with_interval(&self, row: &Row, measure: Measure) -> String {
+        self.with_interval_like(row, measure, measure)
+    }
+
+    pub(crate) fn with_interval_like(&self, row: &Row, measure: Measure, like: Measure) -> String {
+        let Some(value) = measure.of(row) else { return MISSING.to_owned() };
+        let limits = self.limits(row, like).map(|(low, high)| format!(" ({low}, {high})"));
+        self.analysed.precision.like(row, like, value) + &limits.unwrap_or_default()
+    }
+
+    /// "95% CI".
+    pub(crate) fn interval_name(&self) -> String {
+        "95% CI".to_owned()
     }
 }

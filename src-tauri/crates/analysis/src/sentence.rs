@@ -1,105 +1,90 @@
 //! What statistics found, or what a standard output is of, in a sentence or two.
 
-use sage_api::Row;
+use sage_api::numbers::p_phrase;
+use sage_api::{Measure, Row};
 use sage_plan::Standard;
-use sage_plan::algebra::{Inference, Output, Purpose};
+use sage_plan::algebra::Purpose;
 use sage_plan::english::{Words, capitalised, listed};
 
-use crate::numbers::{decimals_for, fixed, p_phrase, plain, recorded};
-use crate::rows::{key, label, number, rows_by};
+use crate::rows::{key, label, rows_by};
 use crate::{Computed, liver, profile};
 
 const MOST_GROUPS_SAID: usize = 4;
 
-/// Nothing where only the table can say it.
-pub fn findings(result: Computed) -> Option<String> {
-    let inference = result.inference()?;
-    let (across, mut down) = result.across_and_down();
-    down.retain(|group| !matches!(inference, Inference::ChiSquare { categories: Some(name) } if *name == group.name));
-    let Ok([(_, rows)]) = <[_; 1]>::try_from(rows_by(result.rows(), &down)) else { return largest_difference(result) };
-    let is_summary = matches!(result.binding.plan.output, Output::Summary { .. });
-    let decimals = if is_summary { decimals_for(result.rows()) } else { 1 };
-    let interval = |row: &Row, prefix: &str| {
-        let limit = |end| number(row, &format!("{prefix}ci_{end}")).map(|limit| fixed(limit, decimals));
-        Some(format!("95% CI {} to {}", limit("low")?, limit("high")?))
-    };
-    let each = |say: &dyn Fn(&Row) -> Option<String>| {
-        let named = |row: &&Row| Some(format!("{} {}", plain(&label(&key(row, &across))), say(row)?).trim().to_owned());
-        let said: Vec<_> = rows.iter().filter_map(named).collect();
-        (1..=MOST_GROUPS_SAID).contains(&said.len()).then(|| said.join("; "))
-    };
-    let differences = |what: &str, name: &str, unit: &str| {
-        let said = each(&|row| {
-            let difference = number(row, name)?;
-            let sign = if fixed(difference, decimals).starts_with('-') { "" } else { "+" };
-            let details: Vec<_> = interval(row, "").into_iter().chain(number(row, "p_value").map(p_phrase)).collect();
-            let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-            Some(format!("**{sign}{}{unit}**{details}", fixed(difference, decimals)))
-        })?;
-        Some(format!("{what} against {}: {said}.", plain(result.control()?)))
-    };
-    let overall = |test: &str, name: &str| {
-        let (statistic, df) = number(rows[0], "chi_square").zip(number(rows[0], "df"))?;
-        let p = p_phrase(number(rows[0], name)?);
-        Some(format!("{test} of all groups: **{p}** (chi-square {}, {df} df).", fixed(statistic, 2)))
-    };
-    let unit = result.binding.unit.as_ref().map(|unit| format!(" {}", plain(unit))).unwrap_or_default();
-    let said = match inference {
-        Inference::Interval => {
-            vec![each(&|row| Some(format!("**{}**", interval(row, "")?))).map(|said| format!("{said}."))]
-        }
-        Inference::RiskDifference => {
-            vec![differences("Risk difference and Fisher's exact test", "risk_difference", " points")]
-        }
-        Inference::ChiSquare { categories } => {
-            vec![overall("Chi-square test", if categories.is_some() { "p_value" } else { "overall_p_value" })]
-        }
-        Inference::Welch => vec![differences("Difference in means and Welch's t test", "estimate", &unit)],
-        Inference::Ancova(_) => vec![differences("ANCOVA difference", "estimate", &unit)],
-        Inference::Incidence { until, .. } => {
-            let rates =
-                each(&|row| Some(format!("**{}** ({})", fixed(number(row, "rate")?, 1), interval(row, "rate_")?)));
-            let what = if until.is_some() {
-                "Subjects with an event per 100 subject-years at risk"
-            } else {
-                "Events per 100 subject-years"
-            };
-            vec![rates.map(|rates| format!("{what}: {rates}."))]
-        }
-        Inference::KaplanMeier(_) if across.is_empty() => {
-            let limit = |end| number(rows[0], end).map_or_else(|| "not reached".to_owned(), recorded);
-            vec![
-                number(rows[0], "ci_low")
-                    .map(|_| format!("The 95% CI is {} to {}.", limit("ci_low"), limit("ci_high"))),
-            ]
-        }
-        Inference::KaplanMeier(_) => vec![overall("Log-rank test", "overall_p_value")],
-    };
-    let mut said: Vec<_> = said.into_iter().flatten().collect();
-    if said.iter().any(|sentence| ["p = ", "p < ", "p > "].iter().any(|p| sentence.contains(p))) {
-        said.push("P-values are exploratory and unadjusted.".to_owned());
-    }
-    (!said.is_empty()).then(|| said.join(" "))
+/// Text from the data or the question, made unable to mark emphasis.
+pub fn plain(text: &str) -> String {
+    text.replace('*', "∗")
 }
 
-/// The line of a table of terms that a reviewer would look at first.
+/// The rows of a result's one stratum.
+pub(crate) struct Said<'a> {
+    pub result: Computed<'a>,
+    pub rows: Vec<&'a Row>,
+}
+
+impl Said<'_> {
+    /// "95% CI 0.3 to 2.1".
+    pub fn interval(&self, row: &Row, like: Measure) -> Option<String> {
+        let (low, high) = self.result.limits(row, like)?;
+        Some(format!("{} {low} to {high}", self.result.interval_name()))
+    }
+
+    /// What is said of each group, after its name. Nothing where there are too many.
+    pub fn each(&self, say: impl Fn(&Row) -> Option<String>) -> Option<String> {
+        let across = self.result.across_and_down().0;
+        let named = |row: &&Row| Some(format!("{} {}", plain(&label(&key(row, &across))), say(row)?).trim().to_owned());
+        let said: Vec<_> = self.rows.iter().filter_map(named).collect();
+        (1..=MOST_GROUPS_SAID).contains(&said.len()).then(|| said.join("; "))
+    }
+
+    /// "**+1.2 mmHg**".
+    fn effect(&self, row: &Row) -> Option<String> {
+        let effect = self.result.effect()?;
+        let size = self.result.analysed.precision.like(row, effect.like, effect.measure.of(row)?);
+        let unit = effect.unit.or(self.result.binding.unit.as_deref()).map(|unit| format!(" {}", plain(unit)));
+        Some(format!("**{}{size}{}**", if size.starts_with('-') { "" } else { "+" }, unit.unwrap_or_default()))
+    }
+
+    pub fn effects(&self) -> Option<String> {
+        let effect = self.result.effect()?;
+        let said = self.each(|row| {
+            let p_value = Measure::PValue.of(row).map(p_phrase);
+            let details: Vec<_> = self.interval(row, effect.like).into_iter().chain(p_value).collect();
+            let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+            Some(self.effect(row)? + &details)
+        })?;
+        Some(format!("{} against {}: {said}.", effect.lead, plain(self.result.control()?)))
+    }
+
+    pub fn overall(&self, test: &str, p_value: Measure) -> Option<String> {
+        let p = p_phrase(p_value.of(self.rows[0])?);
+        let [statistic, df] = [Measure::ChiSquare, Measure::Df].map(|own| self.result.write(self.rows[0], own));
+        Some(format!("{test} of all groups: **{p}** (chi-square {statistic}, {df} df)."))
+    }
+}
+
+/// Nothing where only the table can say it.
+pub fn findings(result: Computed) -> Option<String> {
+    let (method, mut down) = (result.method()?, result.across_and_down().1);
+    down.retain(|group| method.crossed() != Some(&group.name));
+    let Ok([(_, rows)]) = <[_; 1]>::try_from(rows_by(result.rows(), &down)) else { return largest_difference(result) };
+    let said = method.findings(&Said { result, rows })?;
+    let has_p = ["p = ", "p < ", "p > "].iter().any(|p| said.contains(p));
+    Some(if has_p { said + " P-values are exploratory and unadjusted." } else { said })
+}
+
+/// The term that an arm has most in excess of the control.
 fn largest_difference(result: Computed) -> Option<String> {
     let (across, down) = result.across_and_down();
     let term = down.last().filter(|group| group.purpose == Purpose::Frequency)?;
-    let (name, unit) = match result.inference()? {
-        Inference::RiskDifference => ("risk_difference", "points"),
-        Inference::Incidence { .. } => ("estimate", "per 100 subject-years"),
-        _ => return None,
-    };
-    let differences = result.rows().iter().filter_map(|row| Some((number(row, name)?, row)));
-    let (excess, row) = differences.filter(|(excess, _)| *excess > 0.0).reduce(|a, b| if b.0 > a.0 { b } else { a })?;
-    let [low, high] = [number(row, "ci_low")?, number(row, "ci_high")?].map(|limit| fixed(limit, 1));
+    let effect = result.effect().filter(|effect| effect.like == Measure::RiskDifference)?;
+    let differences = result.rows().iter().filter_map(|row| Some((effect.measure.of(row)?, row)));
+    let (_, row) = differences.filter(|(excess, _)| *excess > 0.0).reduce(|a, b| if b.0 > a.0 { b } else { a })?;
     let [control, what, arm] =
         [result.control()?.to_owned(), label(&key(row, &[term])), label(&key(row, &across))].map(|text| plain(&text));
-    Some(format!(
-        "The largest excess over {control} is of {what} on {arm}: **+{} {unit}** (95% CI {low} to {high}).",
-        fixed(excess, 1)
-    ))
+    let said = Said { result, rows: vec![row] };
+    let (excess, interval) = (said.effect(row)?, said.interval(row, effect.like)?);
+    Some(format!("The largest excess over {control} is of {what} on {arm}: {excess} ({interval})."))
 }
 
 /// `counted` is the sentence of the headline count, which says too little of most outputs, and `subjects` its denominator.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ResultColumn, Row};
+use crate::Grid;
 
 /// One column of a dataset, as the data browser describes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -33,6 +33,8 @@ pub struct Frequency {
     pub rows: u64,
     /// Of the dataset's rows.
     pub percent: f64,
+    /// The same, written out.
+    pub share: String,
 }
 
 /// Which of a dataset's rows to show.
@@ -63,8 +65,8 @@ pub struct RowOrder {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct RowsPage {
-    pub columns: Vec<ResultColumn>,
-    pub rows: Vec<Row>,
+    /// Each column has its variable's name as its `aside`.
+    pub table: Grid,
     /// How many matching rows stand before this page.
     pub offset: u64,
     /// How many rows match, on all pages.

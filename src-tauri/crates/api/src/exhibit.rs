@@ -17,6 +17,13 @@ pub enum Exhibit {
     },
 }
 
+impl Exhibit {
+    /// Whether it only draws numbers that its answer's table gives.
+    pub fn repeats_table(&self) -> bool {
+        matches!(self, Self::Figure(Figure { plot: crate::Plot::Chart(_), .. }))
+    }
+}
+
 /// A table whose numbers are already rounded and written out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -27,6 +34,10 @@ pub struct Grid {
     pub lines: Vec<GridLine>,
     /// Footnotes: what the cells hold, and the methods.
     pub notes: Vec<String>,
+    /// Whether its lines are all of one kind, and may stand in any order.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_sortable: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -36,6 +47,14 @@ pub struct GridColumn {
     /// A second line, such as "N = 86".
     pub aside: Option<GridCell>,
     pub is_numeric: bool,
+    /// What it stands under, together with its neighbours that have the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub over: Option<Box<GridColumn>>,
+    /// Whether its text repeats down runs of lines, and may stand once above each run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_title: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -47,6 +66,10 @@ pub struct GridLine {
     pub is_heading: bool,
     /// One for each column, except that a heading may have only its first.
     pub cells: Vec<GridCell>,
+    /// Whether it is of all the lines above together.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_total: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -55,6 +78,20 @@ pub struct GridCell {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub opens: Option<Opens>,
+    /// Where the text starts with "n/N", what the N leads to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub denominator_opens: Option<Opens>,
+    /// Its place in a sort, where its text would not give that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub rank: Option<f64>,
+}
+
+impl GridCell {
+    pub fn new(text: impl Into<String>, opens: Option<Opens>) -> Self {
+        Self { text: text.into(), opens, ..Self::default() }
+    }
 }
 
 /// What a click leads to.
@@ -63,6 +100,8 @@ pub struct GridCell {
 pub enum Opens {
     /// The subjects behind a number: send this as a [`crate::Drill`]'s `row`.
     Subjects(Row),
+    /// The rows that this subject was counted for.
+    Subject(String),
     /// This subject's profile.
     Profile(String),
 }

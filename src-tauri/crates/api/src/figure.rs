@@ -27,6 +27,55 @@ pub enum Plot {
     Liver { enzyme_limit: f64, bilirubin_limit: f64, points: Vec<LiverPoint> },
     /// One subject's records by study day.
     Timeline { lanes: Vec<Lane> },
+    /// One column of a table, by its groups.
+    Chart(Chart),
+    /// Of equal width, in rising order.
+    Histogram { bins: Vec<Bin> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Chart {
+    pub form: ChartForm,
+    pub axis: ChartAxis,
+    pub categories: Vec<String>,
+    pub marks: Vec<ChartMark>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ChartForm {
+    Bars,
+    Lines,
+    Boxes,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ChartAxis {
+    Count,
+    Percent,
+    Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ChartMark {
+    pub series: usize,
+    /// A place in the chart's `categories`.
+    pub category: usize,
+    pub value: f64,
+    /// Of a box: the lowest value, the two quartiles and the highest.
+    pub spread: Option<[f64; 4]>,
+    /// Its numbers, written out.
+    pub text: String,
+    pub opens: Option<Opens>,
+}
+
+/// The values from `from` up to, but not including, `to`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Bin {
+    pub from: f64,
+    pub to: f64,
+    pub count: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

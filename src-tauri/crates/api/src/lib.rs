@@ -4,7 +4,6 @@
 //! default, and rename none.
 
 mod browser;
-mod chart;
 mod claude;
 mod confidence;
 mod drawing;
@@ -12,8 +11,10 @@ mod exchange;
 mod exhibit;
 mod figure;
 mod history;
+mod measure;
 mod metadata;
 mod methodology;
+pub mod numbers;
 mod records;
 mod request;
 mod response;
@@ -21,7 +22,6 @@ mod settings;
 mod study;
 
 pub use browser::*;
-pub use chart::*;
 pub use claude::*;
 pub use confidence::*;
 pub use drawing::*;
@@ -29,6 +29,7 @@ pub use exchange::*;
 pub use exhibit::*;
 pub use figure::*;
 pub use history::*;
+pub use measure::*;
 pub use metadata::*;
 pub use methodology::*;
 pub use records::*;

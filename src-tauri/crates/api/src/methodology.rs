@@ -42,6 +42,10 @@ pub struct Methodology {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub values_sql: Option<String>,
+    /// The formula of the statistical model, in the columns of `values_sql`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub model: Option<String>,
     /// Each statistical method that was applied to what the SQL gives.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>", optional)]

@@ -2,12 +2,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Histogram, Response, StoredResponse, TrailEntry, TrailFilter, TrailVerdict};
+use crate::{Exhibit, Response, StandardOutput, StoredResponse, TrailEntry, TrailFilter, TrailVerdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
     Pdf,
+    Docx,
     Xlsx,
     Html,
     Csv,
@@ -15,11 +16,12 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
-    pub const ALL: [Self; 5] = [Self::Pdf, Self::Xlsx, Self::Html, Self::Csv, Self::Json];
+    pub const ALL: [Self; 6] = [Self::Pdf, Self::Docx, Self::Xlsx, Self::Html, Self::Csv, Self::Json];
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::Pdf => "pdf",
+            Self::Docx => "docx",
             Self::Xlsx => "xlsx",
             Self::Html => "html",
             Self::Csv => "csv",
@@ -98,6 +100,9 @@ pub struct AnswersExport {
     pub exported: ExportStamp,
     pub turns: Vec<ExportedTurn>,
     pub data_cuts: Vec<DataCut>,
+    /// The outputs of a review pack. Those with nothing `lacking` are its turns, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pack: Vec<StandardOutput>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,9 +111,15 @@ pub struct ExportedTurn {
     pub stored: StoredResponse,
     /// What SAGE asked before it gave this response, oldest first.
     pub clarifications: Vec<Clarified>,
-    /// The study's arms in order, so that each keeps its colour in a chart.
-    pub arms: Vec<String>,
-    pub histogram: Option<Histogram>,
+    /// The exhibits of an answer that was stored without any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub laid_out: Vec<Exhibit>,
+}
+
+impl ExportedTurn {
+    pub fn exhibits(&self) -> &[Exhibit] {
+        if self.laid_out.is_empty() { &self.stored.response.exhibits } else { &self.laid_out }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ pub struct Response {
     pub columns: Vec<ResultColumn>,
     /// The measures over all groups together.
     pub totals: Option<Row>,
-    /// The result laid out as tables, figures and text. Where there are any, they are shown in place of `data`.
+    /// The result laid out as tables, figures and text. This is what the window and each export show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Exhibit>>", optional)]
     pub exhibits: Vec<Exhibit>,

@@ -18,7 +18,6 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<Understanding>();
     types.visit::<ExportFormat>();
     types.visit::<Frequency>();
-    types.visit::<Histogram>();
     types.visit::<Import>();
     types.visit::<ImportProgress>();
     types.visit::<ListedStudy>();

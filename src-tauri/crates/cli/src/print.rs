@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use sage_api::Response;
+use sage_api::{Exhibit, Figure, Grid, Plot, Response};
 use sage_engine::Study;
-use serde_json::Value;
+use sage_report::exhibit_text;
 
 const MOST_ROWS: usize = 60;
 
@@ -45,8 +45,9 @@ fn lines(response: &Response) -> Vec<String> {
         lines.extend(response.suggestions.iter().map(|question| format!("  {question}")));
         return lines;
     };
-    let exhibits = response.exhibits.iter().map(sage_report::exhibit_text);
-    let shown = if response.exhibits.is_empty() { vec![table(response).join("\n")] } else { exhibits.collect() };
+    let is_drawing = |own: &Exhibit| matches!(own, Exhibit::Figure(Figure { plot: Plot::Histogram { .. }, .. }));
+    let exhibits = response.exhibits.iter().filter(|exhibit| !exhibit.repeats_table() && !is_drawing(exhibit));
+    let shown: Vec<_> = exhibits.map(|exhibit| shortened(exhibit, response)).collect();
     lines.push(format!("\n{}\n", shown.join("\n\n")));
     lines.extend(response.warnings.iter().map(|warning| format!("Warning: {warning}")));
     lines.push(format!("Confidence {}. {}", response.confidence_score, response.confidence_explanation));
@@ -59,31 +60,18 @@ fn lines(response: &Response) -> Vec<String> {
     lines
 }
 
-fn table(response: &Response) -> Vec<String> {
-    let cell = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.replace('\n', " "),
-        Value::Number(number) if let Some(number) = number.as_f64().filter(|number| number.fract() != 0.0) => {
-            format!("{number:.*}", if number.abs() < 1.0 { 4 } else { 2 })
+/// A terminal takes only so much of a long listing.
+fn shortened(exhibit: &Exhibit, response: &Response) -> String {
+    match exhibit {
+        Exhibit::Table(grid)
+            if grid.is_sortable
+                && grid.lines.len() > MOST_ROWS
+                && response.methodology.as_ref().is_some_and(|how| how.parts.is_empty()) =>
+        {
+            let more = format!("... and {} more rows; --json gives them all.", grid.lines.len() - MOST_ROWS);
+            let notes = [more].into_iter().chain(grid.notes.clone()).collect();
+            exhibit_text(&Exhibit::Table(Grid { lines: grid.lines[..MOST_ROWS].to_vec(), notes, ..grid.clone() }))
         }
-        other => other.to_string().trim_end_matches(".0").to_owned(),
-    };
-    let data = response.data.as_deref().unwrap_or_default();
-    let mut rows = vec![response.columns.iter().map(|column| column.label.clone()).collect::<Vec<_>>()];
-    rows.extend(data.iter().take(MOST_ROWS).map(|row| row.values().map(cell).collect()));
-    let widths: Vec<_> = (0..rows[0].len())
-        .map(|place| rows.iter().filter_map(|row| row.get(place)).map(|text| text.chars().count()).max().unwrap_or(0))
-        .collect();
-    let line = |row: &Vec<String>| {
-        row.iter()
-            .zip(&widths)
-            .map(|(text, width)| format!("{text:width$}"))
-            .collect::<Vec<_>>()
-            .join("  ")
-            .trim_end()
-            .to_owned()
-    };
-    let more = (data.len() > MOST_ROWS)
-        .then(|| format!("... and {} more rows; --json gives them all.", data.len() - MOST_ROWS));
-    rows.iter().map(line).chain(more).collect()
+        whole => exhibit_text(whole),
+    }
 }

@@ -31,7 +31,7 @@ pub enum Action {
     },
     /// Make answers again from their plans, with no model. Fails unless every result is identical
     Replay {
-        /// A response's id, a conversation's, or a JSON export
+        /// A response's id, a conversation's, or an export as JSON or PDF
         #[arg(value_name = "ID_OR_FILE")]
         what: PathBuf,
         #[arg(long)]
@@ -65,7 +65,7 @@ pub enum Action {
 
 #[derive(Args)]
 pub struct Destination {
-    /// pdf, xlsx, html, csv or json [default: from the file's name]
+    /// pdf, docx, xlsx, html, csv or json [default: from the file's name]
     #[arg(long, value_parser = format_named)]
     format: Option<ExportFormat>,
     #[arg(long, value_name = "FILE")]
@@ -81,9 +81,9 @@ pub enum Status {
     Queried,
 }
 
-fn format_named(name: &str) -> Result<ExportFormat, String> {
+pub fn format_named(name: &str) -> Result<ExportFormat, String> {
     let format = ExportFormat::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(name));
-    format.ok_or_else(|| "Give --format as one of pdf, xlsx, html, csv and json.".to_owned())
+    format.ok_or_else(|| "Give --format as one of pdf, docx, xlsx, html, csv and json.".to_owned())
 }
 
 impl Destination {

@@ -21,13 +21,16 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Write every standard output that applies, as one PDF and one workbook
+    /// Write every standard output that applies, as a PDF, a workbook and a Word document
     Pack {
         #[command(flatten)]
         study: StudyName,
         /// Made if it does not exist
         #[arg(long, value_name = "FOLDER")]
         out: PathBuf,
+        /// Write only this format [default: pdf, xlsx and docx]
+        #[arg(long, value_parser = crate::records::format_named)]
+        format: Option<sage_api::ExportFormat>,
     },
 }
 
@@ -37,14 +40,15 @@ pub fn run(engine: &Engine, action: Action) -> Outcome {
             let outputs = engine.open_study(study.study.as_deref())?.standard_outputs();
             if json { say_json(json!(outputs)) } else { say(listed(&outputs)) }
         }
-        Action::Pack { study, out } => {
+        Action::Pack { study, out, format } => {
             let study = engine.open_study(study.study.as_deref())?;
             let mut progress = |ImportProgress { doing, done }| {
                 if std::io::stderr().is_terminal() {
                     eprintln!("{:3.0}%  {}", 100.0 * done, printable(&doing));
                 }
             };
-            let written = engine.review_pack(&study, &out, &mut progress, &Cancel::default())?;
+            let formats = format.map_or(sage_engine::PACK_FORMATS.into(), |only| vec![only]);
+            let written = engine.review_pack(&study, &out, &formats, &mut progress, &Cancel::default())?;
             say(written.iter().map(|path| format!("Wrote {}", path.display())))
         }
     }

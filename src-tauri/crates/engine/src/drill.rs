@@ -64,6 +64,9 @@ pub(crate) fn answer(reading: &Reading, drill: &Drill, mut run: Run) -> Result<R
     response.query = format!("{}{within}", if lists_records { "Source rows" } else { "Subjects" });
     let first = if response.truncated { "The first " } else { "" };
     response.answer = Some(format!("{first}**{rows}** behind that number{}.", plain(&within)));
+    if let (Some(_), [sage_api::Exhibit::Table(grid)]) = (&drill.subject, &mut response.exhibits[..]) {
+        sage_analysis::upright(grid);
+    }
     // The reading does not hold the group that was opened, so nothing further may be built on it.
     (response.understood_as, response.suggestions) = (Vec::new(), Vec::new());
     if let Some(methodology) = &mut response.methodology {

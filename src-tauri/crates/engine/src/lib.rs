@@ -27,6 +27,7 @@ use std::sync::{Arc, Mutex};
 pub use conversation::Conversation;
 pub use home::{default_home, restore};
 pub use log::start_log;
+pub use records::PACK_FORMATS;
 pub use respond::refusal;
 use sage_api::{Problem, ReaderChoice, Step};
 pub use sage_sql::{Cancel, serve_if_worker};

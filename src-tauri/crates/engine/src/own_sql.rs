@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use sage_api::{ColumnPurpose, Methodology, Problem, Response, ResultColumn, Row, Step};
+use sage_api::{ColumnPurpose, Measure, Methodology, Precision, Problem, Response, ResultColumn, Row, Step};
 use sage_sql::{RunError, Table, ValidatedSql};
 
 use crate::pipeline::{Context, Provenance, Run, execute, explain, sanitize, score, sentence, validate, verify};
@@ -31,13 +31,13 @@ pub(crate) fn execute(sql: ValidatedSql, run: &mut Run) -> Result<Ran, RunError>
 
 /// A result in a few words: the measures of its only row, or else how many rows it has.
 pub(crate) fn gist(rows: &[Row]) -> String {
-    let measure = |(name, cell): (&String, &serde_json::Value)| {
-        let number = cell.as_f64()?;
-        let shown = if number.abs() < 1.0 { format!("{number:.4}") } else { format!("{number:.2}") };
-        explain::measure_column(name, None)?;
-        Some(format!("{name} {}", shown.trim_end_matches('0').trim_end_matches('.')))
+    let precision = Precision::of(rows);
+    let said = |row: &Row, name: &String| {
+        let measure = name.parse::<Measure>().ok().filter(|own| own.of(row).is_some())?;
+        Some(format!("{name} {}", precision.write(row, measure)))
     };
-    let measures: Vec<_> = rows.iter().filter(|_| rows.len() == 1).flatten().filter_map(measure).collect();
+    let only = rows.iter().filter(|_| rows.len() == 1);
+    let measures: Vec<_> = only.flat_map(|row| row.keys().filter_map(|name| said(row, name))).collect();
     if measures.is_empty() { sentence::counted(rows.len() as f64, "rows") } else { measures.join(", ") }
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn explained(Ran { sql, result, seconds }: Ran, provenance: Provenanc
     let column = |name: &String| {
         let purpose =
             if name.eq_ignore_ascii_case("USUBJID") { ColumnPurpose::SubjectId } else { ColumnPurpose::Detail };
-        explain::measure_column(name, None).unwrap_or_else(|| ResultColumn {
+        Measure::column(name, None).unwrap_or_else(|| ResultColumn {
             name: name.clone(),
             label: name.clone(),
             purpose,

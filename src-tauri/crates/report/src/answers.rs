@@ -1,12 +1,11 @@
 //! The outline of an exported answer or conversation.
 
 use sage_api::{
-    AnswersExport, CheckName, CheckOutcome, ConfidenceLevel, DataCut, ExportStamp, ExportedTurn, Methodology, Request,
-    Response, ReviewStatus, SignalName, StoredResponse,
+    AnswersExport, CheckName, CheckOutcome, ColumnPurpose, ConfidenceLevel, DataCut, Exhibit, ExportStamp,
+    ExportedTurn, Methodology, Request, Response, ReviewStatus, SignalName, StoredResponse,
 };
 
 use crate::document::{Block, Document, Sheet, Table, View, facts};
-use crate::{chart, numbers, table};
 
 pub const SYNTHETIC: &str = "Synthetic data: this study was generated, and describes no real person.";
 
@@ -35,14 +34,15 @@ pub fn document(export: &AnswersExport) -> Document {
         blocks.extend(said(turn));
         blocks.extend(accounting(&turn.stored));
         let name = number.map_or_else(|| "Result".to_owned(), |number| format!("Turn {number} result"));
-        views.extend(view(&turn.stored.response, name, &asked));
+        views.extend(view(turn, name, &asked));
         sheets.extend(sheet(&turn.stored.response, number));
     }
     if export.conversation.is_none() {
         blocks.extend(origin(export));
     }
     let synthetic = if export.data_cuts.iter().any(|cut| cut.synthetic) { "Synthetic data · " } else { "" };
-    Document { title, footer: format!("{synthetic}{id} · {study}"), blocks, front: Vec::new(), views, sheets }
+    let (footer, made_at) = (format!("{synthetic}{id} · {study}"), export.exported.at.clone());
+    Document { title, footer, made_at, blocks, front: Vec::new(), views, sheets }
 }
 
 /// The reviewer's SQL is given whole further down, and would make a poor title.
@@ -106,23 +106,33 @@ pub fn lead(response: &Response) -> Vec<Block> {
     response.answer.clone().map(Block::Sentence).into_iter().chain([standing]).chain(warnings(response)).collect()
 }
 
-/// An answer's own exhibits, or else its data as a table and a chart.
-pub fn result(turn: &ExportedTurn) -> Vec<Block> {
-    let response = &turn.stored.response;
-    if response.exhibits.is_empty() && response.data.is_some() {
-        let charts = chart::figures(turn).into_iter().map(Block::Chart);
-        return [Block::Result(table::lay_out(response))].into_iter().chain(charts).collect();
-    }
-    response.exhibits.iter().cloned().map(Block::Exhibit).collect()
+/// Whether its one table is its data, row for row.
+fn is_listing(turn: &ExportedTurn) -> bool {
+    let is_listed =
+        |own: &sage_api::ResultColumn| matches!(own.purpose, ColumnPurpose::Detail | ColumnPurpose::SubjectId);
+    is_ordinary(&turn.stored.response) && turn.stored.response.columns.iter().any(is_listed)
 }
 
-pub fn view(response: &Response, name: String, title: &str) -> Option<View> {
+fn is_ordinary(response: &Response) -> bool {
+    response.methodology.as_ref().is_some_and(|how| how.parts.is_empty() && how.methods.is_empty())
+}
+
+pub fn result(turn: &ExportedTurn) -> Vec<Block> {
+    let block = |exhibit: &Exhibit| match exhibit {
+        Exhibit::Table(grid) if is_listing(turn) => Block::Result(grid.into()),
+        other => Block::Exhibit(other.clone()),
+    };
+    turn.exhibits().iter().map(block).collect()
+}
+
+pub fn view(turn: &ExportedTurn, name: String, title: &str) -> Option<View> {
+    let response = &turn.stored.response;
     let is_synthetic = response.methodology.as_ref().is_some_and(|how| how.synthetic);
     let mut blocks = vec![Block::Title(title.to_owned())];
     blocks.extend(is_synthetic.then(|| Block::Note(SYNTHETIC.into())));
     blocks.extend(lead(response));
-    blocks.extend(response.exhibits.iter().cloned().map(Block::Exhibit));
-    (!response.exhibits.is_empty()).then_some(View { name, blocks })
+    blocks.extend(result(turn));
+    (!turn.exhibits().is_empty() && !is_listing(turn)).then_some(View { name, blocks, leads: !is_ordinary(response) })
 }
 
 /// How a response was made, and where it is recorded.
@@ -134,7 +144,12 @@ pub fn accounting(stored: &StoredResponse) -> Vec<Block> {
 
 fn sql(how: &Methodology) -> Vec<Block> {
     let parts = how.parts.iter().map(|part| (part.title.as_str(), &part.sql));
-    let values = how.values_sql.iter().map(|sql| ("Each subject's values, for the statistics", sql));
+    let rows = if how.model.is_some() {
+        "The rows that the model was fitted to"
+    } else {
+        "Each subject's values, for the statistics"
+    };
+    let values = how.values_sql.iter().map(|sql| (rows, sql));
     let titled =
         parts.chain(values).flat_map(|(title, sql)| [Block::Subheading(title.into()), Block::Code(sql.clone())]);
     let whole = how.parts.is_empty().then(|| Block::Code(how.sql.clone()));
@@ -147,11 +162,6 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
         .entities
         .iter()
         .map(|term| format!("“{}” → {} ({}, {})", term.text, term.resolved, term.method, term.score));
-    let totals = response
-        .totals
-        .iter()
-        .flatten()
-        .map(|(name, value)| format!("{name} {}", numbers::measure(name, Some(value), None)));
     let signals = response.confidence_components.iter().map(|(name, signal)| {
         vec![signal_name(*name).into(), signal.score.to_string(), format!("{}%", signal.weight), signal.details.clone()]
     });
@@ -173,16 +183,11 @@ fn method(response: &Response, how: &Methodology) -> Vec<Block> {
             ("Terms matched", or_none(terms.collect::<Vec<_>>().join("\n"))),
             ("Assumed", how.defaults.join("\n")),
             ("Statistical methods", how.methods.join("\n")),
+            ("Statistical model", how.model.clone().unwrap_or_default()),
             ("Corrections", how.corrections_applied.join("\n")),
             ("Set aside", how.ignored_words.join("\n")),
-            ("Overall", totals.collect::<Vec<_>>().join(", ")),
             ("Reader", how.reader.clone()),
-            (
-                "Model",
-                how.claude
-                    .as_ref()
-                    .map_or_else(|| "None".to_owned(), |used| format!("{} at {}", used.model, used.host)),
-            ),
+            ("Language model", how.claude.iter().map(|used| format!("{} at {}", used.model, used.host)).collect()),
         ]),
         Block::Heading("Confidence".into()),
         facts([
@@ -246,7 +251,10 @@ pub fn sheet(response: &Response, turn: Option<usize>) -> Option<Sheet> {
             vec![("turn", turn.to_string()), ("response_id", response.response_id.clone())]
         }),
         names: columns().map(|column| column.name.clone()).collect(),
-        labels: columns().map(|column| table::with_unit(&column.label, column.unit.as_ref())).collect(),
+        labels: columns()
+            .map(|own| own.unit.as_ref().map_or_else(|| own.label.clone(), |unit| format!("{} ({unit})", own.label)))
+            .collect(),
+        cut_from: response.truncated.then(|| response.response_id.clone()),
         rows: response.data.as_ref()?.iter().map(cells).collect(),
     })
 }

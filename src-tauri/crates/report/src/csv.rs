@@ -1,38 +1,47 @@
 //! Every sheet's rows in one CSV file, under the union of their columns.
 
 use std::collections::HashMap;
+use std::io::Write;
 
 use serde_json::Value;
 
-use crate::ReportError;
-use crate::document::{Document, Sheet};
+use crate::document::{Document, Whole};
+use crate::error::ReportError;
 
-pub fn write(Document { sheets, .. }: &Document) -> Result<Vec<u8>, ReportError> {
+pub fn write(Document { sheets, .. }: &Document, whole: Whole, mut out: impl Write) -> Result<(), ReportError> {
     let Some(first) = sheets.first() else {
-        return Err(ReportError("There is no table to write as CSV. Choose another format.".into()));
+        return Err(ReportError::Refused("There is no table to write as CSV. Choose another format.".into()));
     };
-    let failed = |error: &dyn std::fmt::Display| ReportError(format!("The CSV could not be written: {error}."));
     let mut names: Vec<&String> = Vec::new();
     for name in sheets.iter().flat_map(|sheet| &sheet.names) {
         if !names.contains(&name) {
             names.push(name);
         }
     }
-    let mut writer = ::csv::WriterBuilder::new().terminator(::csv::Terminator::CRLF).from_writer(Vec::new());
-    let headings = first.origin.iter().map(|(name, _)| *name).chain(names.iter().map(|name| name.as_str()));
-    writer.write_record(headings.map(inert)).map_err(|error| failed(&error))?;
-    for Sheet { origin, names: own, rows, .. } in sheets {
-        let places: HashMap<_, usize> = own.iter().zip(0..).collect();
-        for row in rows {
-            let cells = names.iter().map(|name| places.get(name).map_or_else(String::new, |place| field(&row[*place])));
-            writer
-                .write_record(origin.iter().map(|(_, text)| inert(text)).chain(cells))
-                .map_err(|error| failed(&error))?;
-        }
+    let mut is_ascii = names.iter().all(|name| name.is_ascii());
+    for sheet in sheets {
+        sheet.each_row(whole, &mut |row| {
+            is_ascii &= row.iter().all(|cell| cell.as_str().is_none_or(str::is_ascii));
+            Ok(())
+        })?;
     }
-    let bytes = writer.into_inner().map_err(|error| failed(&error))?;
     // Without the mark Excel reads UTF-8 as the local code page. ASCII needs none, and some programs trip on it.
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+    if !is_ascii {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+    let mut writer = ::csv::WriterBuilder::new().terminator(::csv::Terminator::CRLF).from_writer(out);
+    let headings = first.origin.iter().map(|(name, _)| *name).chain(names.iter().map(|name| name.as_str()));
+    writer.write_record(headings.map(inert)).map_err(std::io::Error::from)?;
+    for sheet in sheets {
+        let own: HashMap<_, usize> = sheet.names.iter().zip(0..).collect();
+        let places: Vec<_> = names.iter().map(|name| own.get(name)).collect();
+        sheet.each_row(whole, &mut |row| {
+            let cells = places.iter().map(|place| place.map_or_else(String::new, |place| field(&row[*place])));
+            let origin = sheet.origin.iter().map(|(_, text)| inert(text));
+            Ok(writer.write_record(origin.chain(cells)).map_err(std::io::Error::from)?)
+        })?;
+    }
+    Ok(writer.flush()?)
 }
 
 fn field(value: &Value) -> String {

@@ -1,13 +1,17 @@
 //! What an export says, apart from how any format sets it.
 
-use sage_api::{Drawing, Exhibit, Grid, GridColumn, GridLine};
+use sage_api::{Exhibit, Grid, GridColumn, GridLine, Opens};
 use serde_json::Value;
+
+use crate::error::ReportError;
 
 #[derive(Default)]
 pub struct Document {
     pub title: String,
     /// Repeated on every page, so that a loose one can be placed.
     pub footer: String,
+    /// When it was exported, as UTC in ISO 8601.
+    pub made_at: String,
     pub blocks: Vec<Block>,
     /// What a workbook opens on, where that is not a table.
     pub front: Vec<Block>,
@@ -38,7 +42,6 @@ pub enum Block {
     /// A table whose values are also in a [`Sheet`].
     Result(Table),
     Code(String),
-    Chart(Drawing),
     Exhibit(Exhibit),
 }
 
@@ -106,10 +109,15 @@ impl Table {
 }
 
 impl From<&Grid> for Table {
-    fn from(Grid { title, columns, lines, notes }: &Grid) -> Self {
-        let column = |GridColumn { heading, aside, is_numeric }: &GridColumn| Column {
-            heading: aside.as_ref().map_or_else(|| heading.clone(), |aside| format!("{heading}\n{}", aside.text)),
-            is_numeric: *is_numeric,
+    fn from(Grid { title, columns, lines, notes, .. }: &Grid) -> Self {
+        fn heading(GridColumn { heading: own, aside, over, .. }: &GridColumn) -> String {
+            let lines = over.as_deref().map(heading).into_iter().chain([own.clone()]);
+            lines.chain(aside.iter().map(|aside| aside.text.clone())).collect::<Vec<_>>().join("\n")
+        }
+        let column = |column: &GridColumn| Column { heading: heading(column), is_numeric: column.is_numeric };
+        let names_subject = |place: &usize| {
+            let cell = lines.first().and_then(|line| line.cells.get(*place));
+            matches!(cell.and_then(|cell| cell.opens.as_ref()), Some(Opens::Subject(_) | Opens::Profile(_)))
         };
         let cells = |line: &GridLine| {
             (0..columns.len())
@@ -120,8 +128,11 @@ impl From<&Grid> for Table {
             title: title.clone(),
             columns: columns.iter().map(column).collect(),
             rows: lines.iter().map(cells).collect(),
-            levels: lines.iter().map(|line| Level { depth: line.depth.min(2), is_heading: line.is_heading }).collect(),
-            key_columns: vec![0],
+            levels: lines
+                .iter()
+                .map(|line| Level { depth: line.depth.min(2), is_heading: line.is_heading || line.is_total })
+                .collect(),
+            key_columns: vec![(0..columns.len()).find(names_subject).unwrap_or(0)],
             notes: notes.clone(),
         }
     }
@@ -131,6 +142,8 @@ impl From<&Grid> for Table {
 pub struct View {
     pub name: String,
     pub blocks: Vec<Block>,
+    /// Whether it says more than the unrounded rows, and so comes before them.
+    pub leads: bool,
 }
 
 pub struct Sheet {
@@ -140,6 +153,22 @@ pub struct Sheet {
     pub names: Vec<String>,
     pub labels: Vec<String>,
     pub rows: Vec<Vec<Value>>,
+    /// The id of the response, where `rows` are only the first of its rows.
+    pub cut_from: Option<String>,
+}
+
+pub type Visit<'a> = &'a mut dyn FnMut(&[Value]) -> Result<(), ReportError>;
+
+/// Hands over every row of the response with this id, in its columns, without holding them.
+pub type Whole<'a> = &'a dyn Fn(&str, Visit) -> Result<(), ReportError>;
+
+impl Sheet {
+    pub fn each_row(&self, whole: Whole, visit: Visit) -> Result<(), ReportError> {
+        match &self.cut_from {
+            Some(id) => whole(id, visit),
+            None => self.rows.iter().try_for_each(|row| visit(row)),
+        }
+    }
 }
 
 /// A sentence's parts, and whether each is emphasised. An unpaired `**` stays as text.

@@ -42,7 +42,6 @@ fn block(block: &Block) -> String {
             format!("<table class=\"facts\">\n{}</table>", facts.iter().map(fact).collect::<String>())
         }
         Block::Table(grid) | Block::Result(grid) => table(grid),
-        Block::Chart(drawing) => svg::write(drawing),
         Block::Exhibit(Exhibit::Table(grid)) => table(&grid.into()),
         Block::Exhibit(Exhibit::Figure(figure)) => {
             let numbers = table(&figure::numbers(figure));

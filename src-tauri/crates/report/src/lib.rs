@@ -1,60 +1,68 @@
 //! Figures, and exports of answers, the review pack and the trail. `docs/exports.md` says what each format holds.
 //!
-//! One outline of blocks feeds the PDF, the HTML, the workbook's record sheet and the text beside a CSV, so that no
-//! format can leave something out. Nothing here reads a study or the store, or computes a clinical number.
+//! One outline of blocks feeds every format, so that none can leave something out. Nothing here reads a study or the
+//! store, or computes a clinical number.
 
 mod answers;
 mod canvas;
-mod chart;
+mod columns;
 mod csv;
 mod document;
+mod docx;
+mod error;
 mod figure;
+mod font;
 mod html;
 mod json;
-mod numbers;
 mod pack;
 mod palette;
 mod pdf;
+mod picture;
 mod svg;
-mod table;
 mod text;
 mod trail;
 mod xlsx;
 
+use std::io::{Seek, Write};
+
 use document::Document;
+pub use document::{Visit, Whole};
+pub use error::ReportError;
 pub use json::read_answers;
-pub use pack::Pack;
+pub use pdf::Archived;
 use sage_api::{AnswersExport, DrawnFigure, ExportFormat, Figure, TrailExport};
 pub use text::exhibit_text;
 pub use trail::entry_summary;
+pub use xlsx::MOST_SHEET_ROWS;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ReportError(String);
-
-#[derive(Debug)]
-pub struct Rendered {
-    pub file: Vec<u8>,
-    /// For CSV, the record that goes in a text file beside the table.
-    pub beside: Option<String>,
+/// Writes an answer, a conversation or a review pack. For CSV, gives the record that goes in a text file beside it.
+pub fn answers(
+    export: &AnswersExport,
+    format: ExportFormat,
+    whole: Whole,
+    out: impl Write + Seek + Send,
+) -> Result<Option<String>, ReportError> {
+    let document = || match format {
+        _ if export.pack.is_empty() => answers::document(export),
+        ExportFormat::Xlsx | ExportFormat::Csv => pack::workbook(export),
+        _ => pack::printed(export),
+    };
+    render(format, document, || json::write(json::ANSWERS, export), whole, out)
 }
 
-pub fn answers(export: &AnswersExport, format: ExportFormat) -> Result<Rendered, ReportError> {
-    render(format, || answers::document(export), || json::write(json::ANSWERS, export))
+pub fn trail(
+    export: &TrailExport,
+    format: ExportFormat,
+    out: impl Write + Seek + Send,
+) -> Result<Option<String>, ReportError> {
+    render(format, || trail::document(export), || json::write(json::TRAIL, export), &|_, _| Ok(()), out)
 }
 
-pub fn trail(export: &TrailExport, format: ExportFormat) -> Result<Rendered, ReportError> {
-    render(format, || trail::document(export), || json::write(json::TRAIL, export))
-}
-
-/// The review pack's PDF, for reading.
-pub fn pack_pdf(pack: &Pack) -> Result<Vec<u8>, ReportError> {
-    pdf::write(&pack::printed(pack))
-}
-
-/// The review pack's workbook, for checking.
-pub fn pack_workbook(pack: &Pack) -> Result<Vec<u8>, ReportError> {
-    xlsx::write(&pack::workbook(pack))
+/// The numbers on a PDF's pages that the answers attached to it do not give, and those that stand in their place.
+pub fn altered_numbers(archived: &Archived, export: &AnswersExport) -> Result<Option<String>, ReportError> {
+    let mut again = std::io::Cursor::new(Vec::new());
+    answers(export, ExportFormat::Pdf, &|_, _| Ok(()), &mut again)?;
+    archived.against(&Archived::open(again.get_ref())?)
 }
 
 /// A figure as shapes, for a width in points.
@@ -66,16 +74,20 @@ fn render(
     format: ExportFormat,
     document: impl FnOnce() -> Document,
     json: impl FnOnce() -> Result<Vec<u8>, ReportError>,
-) -> Result<Rendered, ReportError> {
-    let file = match format {
-        ExportFormat::Pdf => pdf::write(&document())?,
-        ExportFormat::Xlsx => xlsx::write(&document())?,
-        ExportFormat::Html => html::write(&document()).into_bytes(),
-        ExportFormat::Json => json()?,
+    whole: Whole,
+    mut out: impl Write + Seek + Send,
+) -> Result<Option<String>, ReportError> {
+    match format {
+        ExportFormat::Pdf => out.write_all(&pdf::write(&document(), json()?)?)?,
+        ExportFormat::Docx => docx::write(&document(), out)?,
+        ExportFormat::Xlsx => xlsx::write(&document(), whole, out)?,
+        ExportFormat::Html => out.write_all(html::write(&document()).as_bytes())?,
+        ExportFormat::Json => out.write_all(&json()?)?,
         ExportFormat::Csv => {
             let document = document();
-            return Ok(Rendered { file: csv::write(&document)?, beside: Some(text::write(&document)) });
+            csv::write(&document, whole, out)?;
+            return Ok(Some(text::write(&document)));
         }
-    };
-    Ok(Rendered { file, beside: None })
+    }
+    Ok(None)
 }

@@ -1,44 +1,53 @@
 //! The outline of the review pack: every standard output of one data cut.
 
-use sage_api::{DataCut, Exhibit, ExportStamp, ExportedTurn, StandardOutput, StoredResponse};
+use sage_api::{AnswersExport, DataCut, Exhibit, ExportStamp, ExportedTurn, StandardOutput, StoredResponse};
 
 use crate::answers::{self, SYNTHETIC};
-use crate::document::{Block, Document, Entry, Sheet, Table, facts};
+use crate::document::{Block, Document, Entry, Sheet, Table, View, facts};
 
 const TITLE: &str = "Safety review pack";
 const READING: &str = "Each table and figure is a stored answer, recorded in the audit trail under the response id that \
                        follows it, and can be replayed from there. P-values are exploratory, and are not adjusted for \
                        the number of comparisons. Listings hold subject data.";
-const NO_SQL: &str = "This PDF holds no SQL. The workbook that was written with it holds each output's SQL, checks and \
-                      unrounded rows.";
+const NO_SQL: &str =
+    "These pages print no SQL. The pack's workbook holds each output's SQL, checks and unrounded rows.";
 /// Excel's limit.
 const LONGEST_SHEET_NAME: usize = 31;
 
-pub struct Pack {
-    pub exported: ExportStamp,
-    pub data_cut: DataCut,
-    pub conversation_id: String,
-    /// In the order in which they are numbered.
-    pub outputs: Vec<(StandardOutput, StoredResponse)>,
+struct Pack<'a> {
+    export: &'a AnswersExport,
+    data_cut: DataCut,
     /// Each says why in its `lacking`.
-    pub left_out: Vec<StandardOutput>,
+    left_out: Vec<&'a StandardOutput>,
 }
 
-impl Pack {
-    fn numbered(&self) -> impl Iterator<Item = (usize, String, &StandardOutput, &StoredResponse)> {
-        let outputs = self.outputs.iter().zip(1..);
-        outputs.map(|((output, stored), number)| (number, format!("{number}. {}", output.title), output, stored))
+impl<'a> Pack<'a> {
+    fn of(export: &'a AnswersExport) -> Self {
+        let left_out = export.pack.iter().filter(|output| output.lacking.is_some()).collect();
+        Self { export, data_cut: export.data_cuts.first().cloned().unwrap_or_default(), left_out }
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (usize, String, &StandardOutput, &ExportedTurn)> {
+        let outputs =
+            self.export.pack.iter().filter(|output| output.lacking.is_none()).zip(&self.export.turns).zip(1..);
+        outputs.map(|((output, turn), number)| (number, format!("{number}. {}", output.title), output, turn))
     }
 
     fn document(&self, blocks: Vec<Block>) -> Document {
         let DataCut { study, id, synthetic, .. } = &self.data_cut;
         let footer = format!("{}{TITLE} · {study} · data cut {id}", if *synthetic { "Synthetic data · " } else { "" });
-        Document { title: format!("{TITLE}: {study}"), footer, blocks, ..Document::default() }
+        Document {
+            title: format!("{TITLE}: {study}"),
+            footer,
+            made_at: self.export.exported.at.clone(),
+            blocks,
+            ..Document::default()
+        }
     }
 
     fn cover(&self, whereabouts: &str) -> Vec<Block> {
         let (DataCut { study, id, synthetic, .. }, ExportStamp { at, os_user, app_version }) =
-            (&self.data_cut, &self.exported);
+            (&self.data_cut, &self.export.exported);
         let left_out = match self.left_out.len() {
             0 => "none left out".to_owned(),
             count => format!("{count} left out, as listed after the contents"),
@@ -48,8 +57,11 @@ impl Pack {
         blocks.push(facts([
             ("Study", study.clone()),
             ("Data cut", id.clone()),
-            ("Outputs", format!("{} included; {left_out}", self.outputs.len())),
-            ("Conversation", self.conversation_id.clone()),
+            ("Outputs", format!("{} included; {left_out}", self.export.turns.len())),
+            (
+                "Conversation",
+                self.export.turns.iter().take(1).map(|turn| turn.stored.conversation_id.clone()).collect(),
+            ),
             ("Exported (UTC)", format!("{at} by {os_user} with SAGE {app_version}")),
         ]));
         blocks.extend([Block::Note(READING.into()), Block::Note(whereabouts.into())]);
@@ -58,7 +70,7 @@ impl Pack {
     }
 
     fn omissions(&self) -> Vec<Block> {
-        let reason = |output: &StandardOutput| vec![output.title.clone(), output.lacking.clone().unwrap_or_default()];
+        let reason = |output: &&StandardOutput| vec![output.title.clone(), output.lacking.clone().unwrap_or_default()];
         let listed = if self.left_out.is_empty() {
             Block::Note("Nothing: this study supports every standard output.".into())
         } else {
@@ -69,18 +81,17 @@ impl Pack {
 }
 
 /// What is read: each output with a short method.
-pub fn printed(pack: &Pack) -> Document {
+pub fn printed(export: &AnswersExport) -> Document {
+    let pack = Pack::of(export);
     let entries = pack.numbered().map(|(_, title, output, _)| Entry { section: output.section.clone(), title });
     let mut blocks = pack.cover(NO_SQL);
     blocks.extend([Block::Title("Contents".into()), Block::Contents(entries.collect())]);
     blocks.extend(pack.omissions());
-    for (_, title, _, stored) in pack.numbered() {
+    for (_, title, _, turn) in pack.numbered() {
         blocks.push(Block::Title(title));
-        blocks.extend(answers::lead(&stored.response));
-        let turn =
-            ExportedTurn { stored: stored.clone(), clarifications: Vec::new(), arms: Vec::new(), histogram: None };
-        blocks.extend(answers::result(&turn));
-        blocks.push(short_method(stored));
+        blocks.extend(answers::lead(&turn.stored.response));
+        blocks.extend(answers::result(turn));
+        blocks.push(short_method(&turn.stored));
     }
     pack.document(blocks)
 }
@@ -95,6 +106,7 @@ fn short_method(StoredResponse { response, trail_entry, .. }: &StoredResponse) -
         ("Filters", how.filters_applied.join("; ")),
         ("Assumed", how.defaults.join(" ")),
         ("Methods", how.methods.into_iter().filter(|method| !is_footnote(method)).collect::<Vec<_>>().join(" ")),
+        ("Model", how.model.unwrap_or_default()),
         ("Response", format!("{}, trail entry {trail_entry}. Its SQL is in the workbook.", response.response_id)),
     ];
     let stated = lines.into_iter().filter(|(_, text)| !text.is_empty());
@@ -102,11 +114,12 @@ fn short_method(StoredResponse { response, trail_entry, .. }: &StoredResponse) -
 }
 
 /// What is checked: each output as laid out, its unrounded data, and its whole method.
-pub fn workbook(pack: &Pack) -> Document {
+pub fn workbook(export: &AnswersExport) -> Document {
+    let pack = Pack::of(export);
     let (mut record, mut views, mut sheets, mut contents) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (number, title, output, stored) in pack.numbered() {
-        let response = &stored.response;
-        let view = answers::view(response, sheet_name(number, &output.id), &title);
+    for (number, title, output, turn) in pack.numbered() {
+        let (stored, response) = (&turn.stored, &turn.stored.response);
+        let view = answers::view(turn, sheet_name(number, &output.id), &title).map(|view| View { leads: true, ..view });
         let data = answers::sheet(response, None).map(|sheet| Sheet { name: format!("{number} data"), ..sheet });
         let names = [view.as_ref().map(|view| &view.name), data.as_ref().map(|sheet| &sheet.name)];
         let [shown, unrounded] = names.map(|name| name.cloned().unwrap_or_default());

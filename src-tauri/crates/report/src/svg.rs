@@ -1,9 +1,10 @@
-//! A drawing as SVG, for the HTML export.
+//! A drawing as SVG.
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as escaped};
 use sage_api::{Anchor, Bounds, Drawing, Shape, Spot, Tone};
 
 use crate::palette::colour;
+use crate::picture::BORDER;
 
 /// A browser's typeface is wider than the one that the text was measured in.
 const TEXT_SHARE: f32 = 0.92;
@@ -17,6 +18,17 @@ pub fn write(Drawing { label, width, height, text_size, shapes, spots }: &Drawin
         attribute(label),
         text_size * TEXT_SHARE,
         shapes.iter().map(shape).chain(spots.iter().map(spot)).collect::<String>()
+    )
+}
+
+/// A file of its own, with as much room around it as its PNG has.
+pub fn standalone(Drawing { width, height, text_size, shapes, .. }: &Drawing) -> String {
+    let (width, height) = (width + 2.0 * BORDER, height + 2.0 * BORDER);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" viewBox=\"0 0 {width} {height}\">\
+         <g transform=\"translate({BORDER} {BORDER})\" font-family=\"Arial, sans-serif\" font-size=\"{:.1}\">\n{}</g></svg>",
+        text_size * TEXT_SHARE,
+        shapes.iter().map(shape).collect::<String>()
     )
 }
 

@@ -25,8 +25,9 @@ pub fn write(document: &Document) -> String {
                 let headings: Vec<_> = table.columns.iter().map(|column| column.heading.clone()).collect();
                 [&headings].into_iter().chain(&table.rows).map(|row| row.join(" | ")).collect::<Vec<_>>().join("\n")
             }
+            Block::Exhibit(each) if each.repeats_table() => return None,
             Block::Exhibit(each) => exhibit_text(each),
-            Block::Result(_) | Block::Chart(_) | Block::Contents(_) => return None,
+            Block::Result(_) | Block::Contents(_) => return None,
         })
     });
     paragraphs.map(|paragraph| paragraph + "\n").collect::<Vec<_>>().join("\n")

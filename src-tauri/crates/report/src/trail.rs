@@ -55,10 +55,11 @@ pub fn document(export: &TrailExport) -> Document {
     };
     let names = COLUMNS.map(str::to_owned).to_vec();
     let rows = entries.iter().map(cells).collect();
-    let sheet = Sheet { name: "Trail".into(), origin: Vec::new(), labels: names.clone(), names, rows };
+    let sheet = Sheet { name: "Trail".into(), origin: Vec::new(), labels: names.clone(), names, rows, cut_from: None };
     Document {
         title: "Audit trail".into(),
         footer: format!("Audit trail · {}", exported.at),
+        made_at: exported.at.clone(),
         blocks,
         sheets: vec![sheet],
         ..Document::default()

@@ -5,9 +5,10 @@ mod timeline;
 
 use sage_api::{Exhibit, Row};
 
-use crate::numbers::{plain, recorded};
+use crate::plain;
 use crate::rows::{number, text};
 use crate::{Computed, tables};
+use sage_api::numbers::brief;
 
 /// The sections of a profile, each empty where the study has no such dataset.
 struct Profile<'a> {
@@ -120,7 +121,7 @@ pub fn exhibits(sections: &[Computed]) -> Vec<Exhibit> {
                 && name != "test_code"
                 && !(name == "reported" && repeats_term)
         };
-        let grid = tables::listing_of(section, rows.iter().copied(), is_shown, recorded);
+        let grid = tables::listing_of(section, rows.iter().copied(), is_shown, brief);
         Some(Exhibit::Table(sage_api::Grid { title: title.to_owned(), ..grid }))
     };
     let narrative = Exhibit::Text { title: "Narrative".to_owned(), paragraphs: narrative::paragraphs(&profile) };

@@ -1,11 +1,11 @@
-//! A subject's records in sentences. It states what was recorded, and infers nothing.
+//! A subject's records in sentences. It states what was brief, and infers nothing.
 
 use sage_api::Row;
 use sage_plan::english::listed;
 
 use super::{Profile, dose_of, is_high, is_low, is_yes, name_of, test_name};
-use crate::numbers::recorded;
 use crate::rows::{number, text};
+use sage_api::numbers::brief;
 
 fn lower(row: &Row, name: &str) -> Option<String> {
     text(row, name).map(|text| text.to_lowercase())
@@ -34,7 +34,7 @@ pub(super) fn who(profile: &Profile) -> String {
         Some("m" | "male") => Some("male".to_owned()),
         other => other.map(|sex| format!("sex {sex}")),
     };
-    let age = number(row, "age").map(|age| format!("aged {}", recorded(age)));
+    let age = number(row, "age").map(|age| format!("aged {}", brief(age)));
     let site = text(row, "site").map(|site| format!("site {site}"));
     let described = bracketed([sex, age, lower(row, "race"), site]).replace(';', ",");
     let arm = match (text(row, "planned_arm"), text(row, "actual_arm")) {
@@ -137,11 +137,9 @@ fn labs(profile: &Profile) -> String {
             else {
                 continue;
             };
-            let figure = |name| number(row, name).map(recorded).unwrap_or_default();
-            let details = [
-                Some(format!("limit {}", figure(limit))),
-                before.map(|before| format!("baseline {}", recorded(before))),
-            ];
+            let figure = |name| number(row, name).map(brief).unwrap_or_default();
+            let details =
+                [Some(format!("limit {}", figure(limit))), before.map(|before| format!("baseline {}", brief(before)))];
             let unit = text(row, "unit")
                 .filter(|unit| !test_name(row).contains(unit))
                 .map(|unit| format!(" {unit}"))

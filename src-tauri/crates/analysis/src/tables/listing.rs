@@ -1,15 +1,15 @@
 //! Subjects or records, one on a line.
 
+use sage_api::numbers::brief;
 use sage_api::{Grid, GridCell, GridColumn, GridLine, Opens, Row};
 use sage_plan::algebra::{Named, Output};
 
 use super::sheet::cell;
 use crate::Computed;
-use crate::numbers::recorded;
 use crate::rows::{number, text};
 
 pub fn listing(result: Computed) -> Grid {
-    listing_of(result, result.rows().iter(), |_| true, recorded)
+    listing_of(result, result.rows().iter(), |_| true, brief)
 }
 
 /// These rows in the chosen columns, less any column that is empty in all of them.
@@ -29,7 +29,7 @@ pub fn listing_of<'a>(
             title,
             columns,
             lines: vec![GridLine { cells: vec![cell("None")], ..GridLine::default() }],
-            notes: Vec::new(),
+            ..Grid::default()
         };
     }
     let is_filled = |named: &&Named| rows.iter().any(|row| text(row, &named.name).is_some());
@@ -41,13 +41,14 @@ pub fn listing_of<'a>(
             () if is_arm(named) => "Arm".to_owned(),
             () => named.label.clone(),
         },
-        aside: None,
         is_numeric: rows.iter().any(|row| number(row, &named.name).is_some()),
+        ..GridColumn::default()
     };
     let line = |row: &&Row| {
         let write = |named: &&Named| GridCell {
             text: number(row, &named.name).map(write_number).or_else(|| text(row, &named.name)).unwrap_or_default(),
             opens: text(row, &named.name).filter(|_| named.name == plan.subject_id).map(Opens::Profile),
+            ..GridCell::default()
         };
         GridLine { cells: shown.iter().map(write).collect(), ..GridLine::default() }
     };
@@ -56,5 +57,6 @@ pub fn listing_of<'a>(
         columns: shown.iter().map(column).collect(),
         lines: rows.iter().map(line).collect(),
         notes: Vec::new(),
+        is_sortable: true,
     }
 }

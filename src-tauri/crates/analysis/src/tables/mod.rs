@@ -8,5 +8,6 @@ mod statistics;
 
 pub use events::of_events;
 pub use listing::{listing, listing_of};
-pub use sections::{of_change, of_sections};
-pub use statistics::of_statistics;
+pub use sections::{of_change, of_count, of_sections};
+pub use sheet::{overall_note, subjects};
+pub use statistics::{Cells, Lines, of_statistics, with_unit};

@@ -1,14 +1,14 @@
 //! Tables that set several results one under another.
 
-use sage_api::{Grid, GridCell, Row};
-use sage_plan::algebra::{Key as GroupKey, Output, Purpose};
-use sage_plan::{Measure, Standard, Unit};
+use sage_api::numbers::{MISSING, fixed};
+use sage_api::{Grid, GridCell, Measure, Row};
+use sage_plan::algebra::{Output, Purpose};
+use sage_plan::{Standard, Unit};
 
-use super::sheet::{Entries, Sheet, cell, entries, mean_sd_and_n, subjects};
+use super::sheet::{Entries, Sheet, cell, entries, mean_sd_and_n, overall_note, subjects};
 use super::statistics::{summary_lines, with_unit};
 use crate::Computed;
-use crate::numbers::{NONE, fixed, recorded};
-use crate::rows::{Key, count, label, number, rows_by};
+use crate::rows::{Key, count, label, rows_by};
 
 pub const PERCENT_OF_N: &str = "Counts are of subjects, with their percent of the column's N.";
 const DAYS_A_YEAR: f64 = 365.25;
@@ -49,7 +49,7 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
             continue;
         }
         if standard == Standard::Measures
-            && (section.across_and_down().1.is_empty() || section.reading.measure != Measure::default())
+            && (section.across_and_down().1.is_empty() || section.reading.measure != sage_plan::Measure::default())
         {
             for (key, line) in &lines {
                 let title = [section.heading.to_owned()].into_iter().chain((!key.is_empty()).then(|| label(key)));
@@ -69,16 +69,8 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
         // A class that only accounts for the rest is no news when it is empty.
         lines.retain(|(key, line)| {
             !label(key).to_lowercase().ends_with("not recorded")
-                || line.iter().any(|(_, row)| count(row, "subjects") > 0)
+                || line.iter().any(|(_, row)| Measure::Subjects.count(row) > 0)
         });
-        if section
-            .across_and_down()
-            .1
-            .iter()
-            .all(|group| matches!(group.key, GroupKey::Value(_)) && group.purpose == Purpose::Other)
-        {
-            lines.sort_by_key(|(key, _)| band(key));
-        }
         if standard == Standard::Liver {
             section.heading.clone_into(&mut sheet.grid.title);
         } else {
@@ -97,15 +89,28 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
     sheet.finish(sections)
 }
 
+/// How many subjects of each arm a listing is of.
+pub fn of_count(whole: Computed, totals: Option<&Row>) -> Grid {
+    let (mut sheet, all) = (Sheet::new("", whole, false), entries(whole, whole.rows()));
+    sheet.line(0, "Subjects, n (%)", &all, subjects);
+    if whole.binding.plan.records.is_some() {
+        let name = &whole.binding.plan.records_name;
+        sheet.line(0, &sage_plan::english::capitalised(name), &all, |_, row| cell(count(row, name).to_string()));
+    }
+    sheet.grid.notes.extend(totals.and_then(|totals| overall_note(&whole.analysed.precision, totals)));
+    sheet.grid
+}
+
 /// The one number of a row that its measure asks for.
 fn asked_figure(result: Computed, row: &Row) -> GridCell {
     let text = match result.reading.measure {
-        Measure::Count(Unit::Records) => count(row, &result.binding.plan.records_name).to_string(),
-        Measure::Distinct(_) => count(row, "sites").max(count(row, "terms")).to_string(),
-        Measure::Share(_) | Measure::Survival { at: Some(_), .. } => {
-            number(row, "percent").map_or_else(|| NONE.to_owned(), |percent| format!("{}%", fixed(percent, 1)))
+        sage_plan::Measure::Count(Unit::Records) => count(row, &result.binding.plan.records_name).to_string(),
+        sage_plan::Measure::Distinct(_) => Measure::Sites.count(row).max(Measure::Terms.count(row)).to_string(),
+        sage_plan::Measure::Share(_) | sage_plan::Measure::Survival { at: Some(_), .. } => {
+            Measure::Percent.of(row).map_or_else(|| MISSING.to_owned(), |_| result.write(row, Measure::Percent) + "%")
         }
-        Measure::Survival { .. } => number(row, "median").map_or_else(|| "Not reached".to_owned(), recorded),
+        sage_plan::Measure::Survival { .. } if Measure::Median.of(row).is_none() => "Not reached".to_owned(),
+        sage_plan::Measure::Survival { .. } => result.write(row, Measure::Median),
         _ => return subjects(result, row),
     };
     GridCell { text, ..subjects(result, row) }
@@ -113,26 +118,18 @@ fn asked_figure(result: Computed, row: &Row) -> GridCell {
 
 /// A subject table with no screen failures was usually made without them, and says nothing of who was screened.
 fn screening(lines: &[(Key, Entries)]) -> String {
-    let counts: Vec<_> = lines.iter().map(|(_, line)| count(line[0].1, "subjects")).collect();
+    let counts: Vec<_> = lines.iter().map(|(_, line)| Measure::Subjects.count(line[0].1)).collect();
     match counts.as_slice() {
         [screened, failed] if *failed > 0 => format!("Of {screened} subjects screened, {failed} were screen failures."),
         _ => "The subject table holds no screen failures, so the number screened is not known.".to_owned(),
     }
 }
 
-/// Puts "<65" before "65-80" before ">80", and leaves other labels in their order.
-fn band(key: &Key) -> (bool, u32, bool) {
-    let text = key.first().and_then(Option::as_deref).unwrap_or_default().trim();
-    let digits: String =
-        text.chars().skip_while(|letter| !letter.is_ascii_digit()).take_while(char::is_ascii_digit).collect();
-    (text.is_empty(), digits.parse().unwrap_or(0), !text.starts_with(['<', '≤']))
-}
-
 fn summary(sheet: &mut Sheet, line: &Entries) {
     summary_lines(sheet, 1, line);
-    if line.iter().any(|(_, row)| number(row, "sum").is_some()) {
+    if line.iter().any(|(_, row)| Measure::Sum.of(row).is_some()) {
         sheet.line(1, "Total, subject-years", line, |_, row| {
-            cell(number(row, "sum").map_or_else(|| NONE.to_owned(), |days| fixed(days / DAYS_A_YEAR, 1)))
+            cell(Measure::Sum.of(row).map_or_else(|| MISSING.to_owned(), |days| fixed(days / DAYS_A_YEAR, 1)))
         });
     }
 }

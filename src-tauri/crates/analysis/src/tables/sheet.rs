@@ -1,21 +1,21 @@
 //! A table with a column for each arm, then one for each comparison with the control.
 
-use sage_api::{DrillPart, Grid, GridCell, GridColumn, GridLine, Opens, Row};
-use sage_plan::algebra::{Group, Inference, Output};
+use sage_api::numbers::MISSING;
+use sage_api::{DrillPart, Grid, GridCell, GridColumn, GridLine, Measure, Opens, Precision, Row, Scale};
+use sage_plan::algebra::{Group, Output};
 
 use crate::Computed;
-use crate::numbers::{NONE, decimals_for, measure, p_value, with_interval};
-use crate::rows::{Key, NUMBER, PART, count, key, label, number, rows_by};
+use crate::rows::{Key, NUMBER, PART, key, label, rows_by};
 
 /// With more comparisons than this, each p-value shares its difference's cell.
 const MOST_P_COLUMNS: usize = 2;
 
 pub fn cell(text: impl Into<String>) -> GridCell {
-    GridCell { text: text.into(), opens: None }
+    GridCell::new(text, None)
 }
 
 pub fn column(heading: impl Into<String>, aside: Option<GridCell>) -> GridColumn {
-    GridColumn { heading: heading.into(), aside, is_numeric: true }
+    GridColumn { heading: heading.into(), aside, is_numeric: true, ..GridColumn::default() }
 }
 
 pub struct Sheet {
@@ -61,12 +61,14 @@ impl Sheet {
             .into_iter()
             .chain(groups)
             .collect();
-            has_sizes.then(|| GridCell { text: format!("N = {size}"), opens: Some(Opens::Subjects(row)) })
+            has_sizes.then(|| GridCell::new(format!("N = {size}"), Some(Opens::Subjects(row))))
         };
         let heading = |key: &Key| if key.is_empty() { "All subjects".to_owned() } else { label(key) };
         let mut columns = vec![GridColumn { heading: corner.to_owned(), ..GridColumn::default() }];
-        columns.extend(arms.iter().map(|(key, rows)| column(heading(key), size(key, count(rows[0], "denominator")))));
-        let total = arms.iter().map(|(_, rows)| count(rows[0], "denominator")).sum();
+        columns.extend(
+            arms.iter().map(|(key, rows)| column(heading(key), size(key, Measure::Denominator.count(rows[0])))),
+        );
+        let total = arms.iter().map(|(_, rows)| Measure::Denominator.count(rows[0])).sum();
         let mut arms: Vec<_> = arms.into_iter().map(|(key, _)| key).collect();
         if has_total && arms.len() > 1 {
             // Groups that are made of cases may overlap, and leave subjects out.
@@ -80,35 +82,35 @@ impl Sheet {
 
     /// Adds the columns for the comparisons that these results make.
     pub fn comparing(mut self, results: &[Computed]) -> Self {
-        let is_compared = |row: &Row| number(row, "risk_difference").or(number(row, "estimate")).is_some();
-        let made =
-            results.iter().flat_map(|result| entries(*result, result.rows().iter().filter(|row| is_compared(row))));
+        let made = results.iter().flat_map(|result| {
+            let effect = result.effect();
+            entries(
+                *result,
+                result.rows().iter().filter(move |row| effect.and_then(|own| own.measure.of(row)).is_some()),
+            )
+        });
         let made: Vec<_> = made.collect();
         self.compared =
             self.arms.iter().filter(|arm| made.iter().any(|entry| column_of(entry) == **arm)).cloned().collect();
-        if let Some((result, _)) = made.first() {
-            let what = match result.inference() {
-                Some(Inference::RiskDifference | Inference::ChiSquare { .. }) => "Risk difference",
-                Some(Inference::Incidence { .. }) => "Rate difference",
-                _ => "Difference",
-            };
+        if let Some((result, effect)) = made.first().and_then(|(result, _)| Some((result, result.effect()?))) {
             let has_p_columns = self.compared.len() <= MOST_P_COLUMNS;
             for arm in &self.compared {
                 let heading = format!("{} vs {}", label(arm), result.control().unwrap_or_default());
-                let aside = format!("{what} (95% CI){}", if has_p_columns { "" } else { ", p" });
+                let aside =
+                    format!("{} ({}){}", effect.title, result.interval_name(), if has_p_columns { "" } else { ", p" });
                 self.grid.columns.push(column(heading, Some(cell(aside))));
                 self.grid.columns.extend(has_p_columns.then(|| column("p", None)));
             }
         }
         self.has_overall_test =
-            results.iter().any(|result| result.analysed.added.iter().any(|name| name == "overall_p_value"))
+            results.iter().any(|result| result.analysed.added.iter().any(|name| name == Measure::OverallPValue.name()))
                 && self.compared.len() > 1;
         self.grid.columns.extend(self.has_overall_test.then(|| column("p", Some(cell("All groups")))));
         self
     }
 
     pub fn heading(&mut self, depth: u8, text: &str) {
-        self.grid.lines.push(GridLine { depth, is_heading: true, cells: vec![cell(text)] });
+        self.grid.lines.push(GridLine { depth, is_heading: true, cells: vec![cell(text)], is_total: false });
     }
 
     /// A line with one text for each arm, and no comparison.
@@ -123,11 +125,11 @@ impl Sheet {
             entries
                 .iter()
                 .find(|entry| column_of(entry) == *arm)
-                .map_or_else(|| cell(NONE), |(result, row)| write(*result, row))
+                .map_or_else(|| cell(MISSING), |(result, row)| write(*result, row))
         };
         let mut cells: Vec<_> = [cell(text)].into_iter().chain(self.arms.iter().map(of_arm)).collect();
         cells.resize(self.grid.columns.len(), cell(""));
-        self.grid.lines.push_mut(GridLine { depth, is_heading: false, cells })
+        self.grid.lines.push_mut(GridLine { depth, cells, ..GridLine::default() })
     }
 
     /// The same, with each arm's comparison with the control.
@@ -140,16 +142,17 @@ impl Sheet {
     ) -> &mut GridLine {
         let mut comparisons = Vec::new();
         // Differences between zeros would only bury those that matter.
-        let has_anyone = entries.iter().any(|(_, row)| count(row, "subjects") > 0);
+        let has_anyone = entries.iter().any(|(_, row)| Measure::Subjects.count(row) > 0);
         for arm in &self.compared {
             let entry =
                 entries.iter().find(|entry| has_anyone && column_of(entry) == *arm && entry.0.control().is_some());
-            let (difference, p) =
-                entry.map(|(result, row)| (difference(*result, row), p_of(row, "p_value"))).unwrap_or_default();
+            let (difference, p) = entry
+                .map(|(result, row)| (difference(*result, row), result.write(row, Measure::PValue)))
+                .unwrap_or_default();
             if self.compared.len() <= MOST_P_COLUMNS {
                 comparisons.extend([cell(difference), cell(p)]);
             } else {
-                comparisons.push(cell(if p.is_empty() || p == NONE {
+                comparisons.push(cell(if p.is_empty() || p == MISSING {
                     difference
                 } else {
                     format!("{difference}, {p}")
@@ -157,7 +160,9 @@ impl Sheet {
             }
         }
         if self.has_overall_test {
-            comparisons.push(cell(entries.first().map(|(_, row)| p_of(row, "overall_p_value")).unwrap_or_default()));
+            comparisons.push(cell(
+                entries.first().map(|(result, row)| result.write(row, Measure::OverallPValue)).unwrap_or_default(),
+            ));
         }
         let first = 1 + self.arms.len();
         let line = self.line(depth, text, entries, write);
@@ -179,35 +184,37 @@ impl Sheet {
     }
 }
 
-pub fn p_of(row: &Row, name: &str) -> String {
-    number(row, name).map_or_else(|| NONE.to_owned(), p_value)
+pub fn difference(result: Computed, row: &Row) -> String {
+    result.effect().map(|effect| result.with_interval_like(row, effect.measure, effect.like)).unwrap_or_default()
 }
 
-pub fn difference(result: Computed, row: &Row) -> String {
-    match result.inference() {
-        Some(Inference::RiskDifference | Inference::ChiSquare { .. }) => with_interval(row, "risk_difference", "", 1),
-        Some(Inference::Incidence { .. }) => with_interval(row, "estimate", "", 1),
-        _ => with_interval(row, "estimate", "", decimals_for(result.rows())),
-    }
+/// The measures over all groups together, for a table that has no line for them.
+pub fn overall_note(precision: &Precision, totals: &Row) -> Option<String> {
+    let said = totals.iter().filter(|(_, value)| !value.is_null()).filter_map(|(name, _)| {
+        let (measure, label) = (Measure::named(name)?.0, Measure::column(name, None)?.label);
+        (measure != Measure::Subjects || Measure::N.of(totals) != measure.of(totals)).then_some(())?;
+        let value = precision.write(totals, measure);
+        Some(if measure.scale() == Scale::Percent { format!("{value}%") } else { format!("{label} {value}") })
+    });
+    Some(said.collect::<Vec<_>>().join(", ")).filter(|said| !said.is_empty()).map(|said| format!("Overall: {said}."))
 }
 
 /// "12 (14.0)", or "12/86 (14.0)" where the lines do not share their denominators.
 pub fn subjects(result: Computed, row: &Row) -> GridCell {
     let is_fraction = result.across_and_down().1.iter().any(|group| group.splits_denominator);
-    let of = if is_fraction { format!("/{}", count(row, "denominator")) } else { String::new() };
-    let text = match count(row, "subjects") {
+    let of = if is_fraction { format!("/{}", Measure::Denominator.count(row)) } else { String::new() };
+    let text = match Measure::Subjects.count(row) {
         0 => format!("0{of}"),
-        hits => format!("{hits}{of} ({})", measure(row, "percent", 1)),
+        hits => format!("{hits}{of} ({})", result.write(row, Measure::Percent)),
     };
-    GridCell { text, opens: result.opens(row) }
+    GridCell::new(text, result.opens(row))
 }
 
 pub fn mean_and_sd(result: Computed, row: &Row) -> String {
-    let decimals = decimals_for(result.rows());
-    format!("{} ({})", measure(row, "mean", decimals), measure(row, "sd", decimals))
+    format!("{} ({})", result.write(row, Measure::Mean), result.write(row, Measure::Sd))
 }
 
 /// "2.50 (5.80) [79]".
 pub fn mean_sd_and_n(result: Computed, row: &Row) -> GridCell {
-    GridCell { text: format!("{} [{}]", mean_and_sd(result, row), count(row, "n")), opens: result.opens(row) }
+    GridCell::new(format!("{} [{}]", mean_and_sd(result, row), Measure::N.count(row)), result.opens(row))
 }

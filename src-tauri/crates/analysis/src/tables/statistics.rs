@@ -1,191 +1,160 @@
 //! The table of one answer's statistics.
 
-use sage_api::{DrillPart, Grid, GridCell, Opens, Row};
-use sage_plan::algebra::{Inference, Output};
+use sage_api::{Grid, GridCell, Measure, Row};
+use sage_plan::algebra::Output;
 
-use super::sheet::{Entries, Sheet, cell, difference, entries, mean_and_sd, mean_sd_and_n, p_of, subjects};
+use super::sheet::{Entries, Sheet, cell, difference, entries, mean_and_sd, mean_sd_and_n, overall_note, subjects};
 use crate::Computed;
-use crate::inference::AT_RISK;
-use crate::numbers::{NONE, decimals_for, fixed, measure, recorded, trimmed, with_interval};
-use crate::rows::{NUMBER, count, key, label, number, rows_by};
+use crate::methods::Method;
+use crate::rows::{key, label, rows_by};
 
 pub fn with_unit(text: &str, result: Computed) -> String {
     let unit = result.binding.unit.as_ref().filter(|_| !text.ends_with(')'));
     unit.map_or_else(|| text.to_owned(), |unit| format!("{text} ({unit})"))
 }
 
+type Write = dyn Fn(Computed, &Row) -> GridCell;
+
+/// What each group's cell holds.
+pub struct Cells {
+    note: String,
+    write: Box<Write>,
+}
+
+impl Cells {
+    pub fn new(note: impl Into<String>, write: impl Fn(Computed, &Row) -> GridCell + 'static) -> Self {
+        Self { note: note.into(), write: Box::new(write) }
+    }
+
+    pub fn usual(result: Computed) -> Self {
+        match result.binding.plan.output {
+            Output::Summary { .. } => Self::new("Mean (SD) [n]", mean_sd_and_n),
+            _ => Self::new("Subjects, n (%)", subjects),
+        }
+    }
+}
+
+/// Adds one stratum's lines to a table.
+pub struct Lines<'a> {
+    pub result: Computed<'a>,
+    sheet: &'a mut Sheet,
+    depth: u8,
+    entries: Entries<'a>,
+}
+
 /// A line for each statistic where there is one stratum, and otherwise a line for each stratum.
-pub fn of_statistics(result: Computed) -> Grid {
+pub fn of_statistics(result: Computed, method: &dyn Method, totals: Option<&Row>) -> Grid {
     let down = result.across_and_down().1;
     let corner = down.iter().map(|group| group.label.as_str()).collect::<Vec<_>>().join(" · ");
-    let mut sheet = Sheet::new(&corner, result, false);
-    let strata = rows_by(result.rows(), &down);
-    let is_survival = matches!(result.binding.plan.output, Output::Survival { .. });
-    if down.is_empty() || is_survival {
+    let (mut sheet, strata) = (Sheet::new(&corner, result, false), rows_by(result.rows(), &down));
+    if let Some(Cells { note, write }) = method.cells(result).filter(|_| !down.is_empty()) {
+        sheet = sheet.comparing(&[result]);
+        sheet.note(format!("{}.", with_unit(&note, result)));
+        for (key, rows) in strata {
+            sheet.compared_line(0, &label(&key), &entries(result, rows), &write);
+        }
+    } else {
         for (key, rows) in strata {
             if !down.is_empty() {
                 sheet.heading(0, &label(&key));
             }
-            stratum(&mut sheet, u8::from(!down.is_empty()), result, &entries(result, rows));
+            let mut lines =
+                Lines { result, sheet: &mut sheet, depth: (!down.is_empty()).into(), entries: entries(result, rows) };
+            method.lines(&mut lines);
+            lines.comparisons();
         }
-        return sheet.finish(&[result]);
     }
-    let mut sheet = sheet.comparing(&[result]);
-    let (note, write): (_, fn(Computed, &Row) -> GridCell) = match (result.inference(), &result.binding.plan.output) {
-        (Some(Inference::Interval), Output::Summary { .. }) => ("Mean (95% CI) [n]", |result, row| {
-            let mean = with_interval(row, "mean", "", decimals_for(result.rows()));
-            GridCell { text: format!("{mean} [{}]", count(row, "n")), opens: result.opens(row) }
-        }),
-        (_, Output::Summary { .. }) => ("Mean (SD) [n]", mean_sd_and_n),
-        (Some(Inference::Interval), _) => ("Subjects/N, percent (95% CI)", |result, row| {
-            let text = format!(
-                "{}/{}, {}",
-                count(row, "subjects"),
-                count(row, "denominator"),
-                with_interval(row, "percent", "", 1)
-            );
-            GridCell { text, opens: result.opens(row) }
-        }),
-        (Some(Inference::Incidence { .. }), _) => {
-            ("Count/subject-years (rate per 100 subject-years)", |result, row| {
-                let text = format!(
-                    "{}/{} ({})",
-                    count(row, tally(result)),
-                    measure(row, "subject_years", 1),
-                    measure(row, "rate", 1)
-                );
-                GridCell { text, opens: result.opens(row) }
-            })
-        }
-        _ => ("Subjects, n (%)", subjects),
-    };
-    sheet.note(format!("{}.", with_unit(note, result)));
-    for (key, rows) in strata {
-        sheet.compared_line(0, &label(&key), &entries(result, rows), write);
-    }
-    if let Some(Inference::ChiSquare { categories: Some(name) }) = result.inference() {
-        let others: Vec<_> = down.into_iter().filter(|group| group.name != *name).collect();
+    if let Some(crossed) = method.crossed() {
+        let others: Vec<_> = down.into_iter().filter(|group| group.name != crossed).collect();
         for (key, rows) in rows_by(result.rows(), &others) {
-            overall_test(&mut sheet, 0, format!("{} p, all groups", label(&key)).trim(), rows[0], "p_value");
+            let text = overall_test(result, rows[0], Measure::PValue);
+            text.iter().for_each(|text| sheet.heading(0, format!("{} {text}", label(&key)).trim()));
         }
     }
+    sheet.grid.notes.extend(totals.and_then(|totals| overall_note(&result.analysed.precision, totals)));
     sheet.finish(&[result])
 }
 
-fn tally<'a>(result: Computed<'a>) -> &'a str {
-    let counts_subjects = matches!(result.inference(), Some(Inference::Incidence { until: Some(_), .. }));
-    if counts_subjects { "subjects" } else { &result.binding.plan.records_name }
-}
-
 /// A test of every column stands in the label, so that it is not read as any one arm's.
-fn overall_test(sheet: &mut Sheet, depth: u8, text: &str, row: &Row, name: &str) {
-    if let Some((statistic, df)) = number(row, "chi_square").zip(number(row, "df")) {
-        sheet.heading(depth, &format!("{text}: {} (chi-square {}, {df} df)", p_of(row, name), fixed(statistic, 2)));
-    }
+fn overall_test(result: Computed, row: &Row, p_value: Measure) -> Option<String> {
+    let [p, statistic, df] = [p_value, Measure::ChiSquare, Measure::Df].map(|own| result.write(row, own));
+    Measure::Df.of(row).map(|_| format!("p, all groups: {p} (chi-square {statistic}, {df} df)"))
 }
 
 pub(super) fn summary_lines(sheet: &mut Sheet, depth: u8, entries: &Entries) {
-    let pair = |row: &Row, first, second, decimals| {
-        let each = |name| number(row, name).map_or_else(|| NONE.to_owned(), |value| trimmed(value, decimals));
-        cell(format!("{}, {}", each(first), each(second)))
+    let pair = |first, second| {
+        move |result: Computed, row: &Row| cell(format!("{}, {}", result.write(row, first), result.write(row, second)))
     };
-    sheet.line(depth, "n", entries, |result, row| GridCell {
-        text: count(row, "n").to_string(),
-        opens: result.opens(row),
-    });
+    sheet.line(depth, "n", entries, |result, row| GridCell::new(result.write(row, Measure::N), result.opens(row)));
     sheet.line(depth, "Mean (SD)", entries, |result, row| cell(mean_and_sd(result, row)));
-    sheet.line(depth, "Median", entries, |result, row| cell(measure(row, "median", decimals_for(result.rows()))));
-    sheet.line(depth, "Q1, Q3", entries, |result, row| pair(row, "q1", "q3", decimals_for(result.rows())));
-    sheet.line(depth, "Min, max", entries, |result, row| pair(row, "min", "max", decimals_for(result.rows())));
+    sheet.line(depth, "Median", entries, |result, row| cell(result.write(row, Measure::Median)));
+    sheet.line(depth, "Q1, Q3", entries, pair(Measure::Q1, Measure::Q3));
+    sheet.line(depth, "Min, max", entries, pair(Measure::Min, Measure::Max));
 }
 
-fn stratum(sheet: &mut Sheet, depth: u8, result: Computed, entries: &Entries) {
-    let has = |name| entries.iter().any(|(_, row)| number(row, name).is_some());
-    let decimals = decimals_for(result.rows());
-    let mut line = |text: &str, write: &dyn Fn(&Row) -> String| {
-        sheet.line(depth, text, entries, |_, row| cell(write(row)));
-    };
-    match (&result.binding.plan.output, result.inference()) {
-        (Output::Survival { at, .. }, _) => survival_lines(sheet, depth, result, entries, *at),
-        (Output::Summary { .. }, inference) => {
-            if inference == Some(&Inference::Interval) {
-                line(&with_unit("Mean (95% CI)", result), &|row| with_interval(row, "mean", "", decimals));
-            }
-            summary_lines(sheet, depth, entries);
-            if has("adjusted_mean") {
-                sheet
-                    .line(depth, "Least-squares mean", entries, |_, row| cell(measure(row, "adjusted_mean", decimals)));
-            }
-            sheet.grid.columns[0].heading = result.binding.unit.clone().unwrap_or_default();
-        }
-        (_, Some(Inference::Incidence { until, .. })) => {
-            sheet.line(depth, "Subjects with an event, n (%)", entries, subjects);
-            sheet.line(depth, "Events", entries, |_, row| cell(measure(row, &result.binding.plan.records_name, 0)));
-            let years = if until.is_some() { "Subject-years at risk" } else { "Subject-years of treatment" };
-            sheet.line(depth, years, entries, |_, row| cell(measure(row, "subject_years", 1)));
-            let rate =
-                format!("{} per 100 subject-years (95% CI)", if until.is_some() { "Subjects" } else { "Events" });
-            sheet.line(depth, &rate, entries, |_, row| cell(with_interval(row, "rate", "rate_", 1)));
-        }
-        (_, inference) => {
-            sheet.line(depth, "Subjects, n (%)", entries, subjects);
-            if inference == Some(&Inference::Interval) {
-                sheet.line(depth, "Percent (95% CI)", entries, |_, row| cell(with_interval(row, "percent", "", 1)));
-            }
-        }
+impl Lines<'_> {
+    pub fn has(&self, measure: Measure) -> bool {
+        self.entries.iter().any(|(_, row)| measure.of(row).is_some())
     }
-    let across = result.across_and_down().0;
-    let mut compared = |text: String, write: &dyn Fn(&Row) -> String| {
-        let is_control = |row: &Row| key(row, &across).first().and_then(Option::as_deref) == result.control();
-        sheet.line(depth, &text, entries, |_, row| cell(if is_control(row) { String::new() } else { write(row) }));
-    };
-    let control = result.control().unwrap_or_default();
-    if has("risk_difference") || has("estimate") {
-        let what = if has("risk_difference") { "Risk difference" } else { "Difference" };
-        compared(format!("{what} vs {control} (95% CI)"), &|row| difference(result, row));
-    }
-    if has("se") {
-        compared("SE of the difference".to_owned(), &|row| measure(row, "se", decimals));
-    }
-    if has("p_value") {
-        compared(format!("p vs {control}"), &|row| p_of(row, "p_value"));
-    }
-    if entries.len() > 2 || !has("p_value") {
-        overall_test(sheet, depth, "p, all groups", entries[0].1, "overall_p_value");
-    }
-}
 
-fn survival_lines(sheet: &mut Sheet, depth: u8, result: Computed, entries: &Entries, at: Option<f64>) {
-    let opened = |name: &'static str, part: Option<DrillPart>| {
-        move |result: Computed, row: &Row| {
-            let mut opens = result.opens(row).filter(|_| count(row, name) > 0);
-            if let Some(Opens::Subjects(keys)) = &mut opens {
-                keys.insert(NUMBER.to_owned(), serde_json::json!(part));
-            }
-            GridCell { text: count(row, name).to_string(), opens }
+    pub fn cells(&mut self, text: &str, write: impl Fn(Computed, &Row) -> GridCell) {
+        self.sheet.line(self.depth, text, &self.entries, write);
+    }
+
+    pub fn text(&mut self, text: &str, write: impl Fn(&Row) -> String) {
+        self.cells(text, |_, row| cell(write(row)));
+    }
+
+    pub fn measure(&mut self, text: &str, measure: Measure) {
+        self.cells(text, |result, row| cell(result.write(row, measure)));
+    }
+
+    /// With its interval.
+    pub fn estimate(&mut self, text: &str, measure: Measure) {
+        self.cells(text, |result, row| cell(result.with_interval(row, measure)));
+    }
+
+    /// The result's own counts or summary.
+    pub fn usual(&mut self) {
+        if !matches!(self.result.binding.plan.output, Output::Summary { .. }) {
+            return self.cells("Subjects, n (%)", subjects);
         }
-    };
-    sheet.line(depth, "Subjects", entries, opened("subjects", None));
-    sheet.line(depth, "Had the event", entries, opened("events", Some(DrillPart::Events)));
-    sheet.line(depth, "Censored", entries, opened("censored", Some(DrillPart::Censored)));
-    let time = |row: &Row, name| number(row, name).map_or_else(|| "NR".to_owned(), recorded);
-    let unit = result.binding.unit.as_deref().unwrap_or_default().to_lowercase();
-    match at {
-        Some(at) => {
-            sheet.line(depth, &format!("Median, {unit}"), entries, |_, row| cell(time(row, "median")));
-            let text = format!("Event-free at {} {unit}, % (95% CI)", recorded(at));
-            sheet.line(depth, &text, entries, |_, row| cell(with_interval(row, "percent", "", 1)));
+        summary_lines(self.sheet, self.depth, &self.entries);
+        if self.has(Measure::Sum) {
+            self.measure("Sum", Measure::Sum);
         }
-        None => {
-            sheet.line(depth, &format!("Median, {unit} (95% CI)"), entries, |_, row| {
-                cell(format!("{} ({}, {})", time(row, "median"), time(row, "ci_low"), time(row, "ci_high")))
-            });
+        if self.depth == 0 {
+            self.sheet.grid.columns[0].heading = self.result.binding.unit.clone().unwrap_or_default();
         }
     }
-    for (name, time) in result.analysed.added.iter().filter_map(|name| Some((name, name.strip_prefix(AT_RISK)?))) {
-        sheet.line(depth, &format!("At risk at {time} {unit}"), entries, |_, row| cell(count(row, name).to_string()));
+
+    /// Notes what an abbreviation means, if a cell has it.
+    pub fn explain(&mut self, short: &str, meaning: &str) {
+        if self.sheet.grid.lines.iter().flat_map(|line| &line.cells[1..]).any(|cell| cell.text.contains(short)) {
+            self.sheet.note(format!("{short}: {meaning}."));
+        }
     }
-    if sheet.grid.lines.iter().flat_map(|line| &line.cells[1..]).any(|cell| cell.text.contains("NR")) {
-        sheet.note("NR: not reached.");
+
+    /// A line with nothing under the control.
+    fn compared(&mut self, text: &str, write: impl Fn(&Row) -> String) {
+        let (across, control) = (self.result.across_and_down().0, self.result.control());
+        let is_control = |row: &Row| key(row, &across).first().and_then(Option::as_deref) == control;
+        self.text(text, |row| if is_control(row) { String::new() } else { write(row) });
+    }
+
+    fn comparisons(&mut self) {
+        let (result, control) = (self.result, self.result.control().unwrap_or_default());
+        if let Some(effect) = result.effect().filter(|effect| self.has(effect.measure)) {
+            let text = format!("{} vs {control} ({})", effect.title, result.interval_name());
+            self.compared(&text, |row| difference(result, row));
+        }
+        if self.has(Measure::Se) {
+            self.compared("SE of the difference", |row| result.write(row, Measure::Se));
+        }
+        if self.has(Measure::PValue) {
+            self.compared(&format!("p vs {control}"), |row| result.write(row, Measure::PValue));
+        }
+        let overall = overall_test(result, self.entries[0].1, Measure::OverallPValue);
+        overall.iter().for_each(|text| self.sheet.heading(self.depth, text));
     }
 }

@@ -54,7 +54,7 @@ fn a_write_that_cannot_be_made_names_its_cause_and_leaves_nothing() {
         desk.fails(&["export", &answer, "--format", "pdf", "--out", out], cause);
     }
     desk.fails(&["export", "resp_0", "--out", "a.pdf"], "no response with the id resp_0");
-    desk.fails(&["export", &answer, "--out", "a.docx"], "--format");
+    desk.fails(&["export", &answer, "--out", "a.rtf"], "--format");
     desk.fails(&["mark", &answer, "queried", "--note", " "], "needs a note");
     assert!(desk.trail("export,review").is_empty());
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 2);

@@ -6,6 +6,7 @@ mod exports;
 mod fixtures;
 mod home;
 mod kills;
+mod listings;
 mod pack;
 mod replay;
 mod seals;

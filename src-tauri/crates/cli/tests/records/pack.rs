@@ -14,8 +14,8 @@ fn a_pack_answers_each_output_that_applies_and_can_be_replayed() {
     let [entry] = &desk.trail("export")[..] else { panic!("one export") };
     assert_eq!(entry["details"]["left_out"], json!(ids(&lacking)));
     let files = entry["details"]["files"].as_array().unwrap();
-    assert_eq!((files.len(), fs::read_dir(desk.path("new/folder")).unwrap().count()), (2, 2));
-    for (file, start) in files.iter().zip(["%PDF", "PK"]) {
+    assert_eq!((files.len(), fs::read_dir(desk.path("new/folder")).unwrap().count()), (3, 3));
+    for (file, start) in files.iter().zip(["%PDF", "PK", "PK"]) {
         let bytes = fs::read(desk.path("new/folder").join(file["file"].as_str().unwrap())).unwrap();
         assert!(bytes.starts_with(start.as_bytes()) && file["sha256"] == sha256(&bytes));
     }

@@ -80,7 +80,7 @@ fn any_number_that_a_file_shows_is_checked_in_another_home() {
         ("\"1 (50.0)\"", "\"0\""),
         ("\"N = 2\"", "\"N = 3\""),
         ("\"time\":41.0", "\"time\":14.0"),
-        ("**mean 65**", "**mean 56**"),
+        ("**mean 65.00**", "**mean 56.00**"),
     ] {
         assert!(export.contains(shown), "{shown}");
         there.write("theirs.json", export.replace(shown, forged));

@@ -1,38 +1,19 @@
 //! Puts an answer together: its sentence, table, warnings and methodology.
 
-use sage_api::{ColumnPurpose, Methodology, Response, ResultColumn};
+use sage_api::{ColumnPurpose, Exhibit, Measure, Methodology, Response, ResultColumn};
 use sage_plan::algebra::{Output, Purpose};
 use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{Binding, Choice, Reading};
+
+use sage_sql::Cancel;
 
 use super::execute::rows;
 use super::sentence::Facts;
 use super::{Context, Provenance, Worked};
 use crate::{Study, chips};
 
-pub const CUT_SHORT: &str = "The table was cut at 10,000 rows. Narrow the question to see the rest.";
+pub const CUT_SHORT: &str = "The answer shows the first 10,000 rows. A CSV or Excel export holds them all.";
 const MOST_NEIGHBOURS: usize = 6;
-
-/// Each measure's name and label, and whether it is in the unit of the summarised value.
-const MEASURES: [(&str, &str, bool); 17] = [
-    ("subjects", "Subjects", false),
-    ("denominator", "N", false),
-    ("percent", "%", false),
-    ("events", "Events", false),
-    ("records", "Records", false),
-    ("sites", "Sites", false),
-    ("terms", "Different values", false),
-    ("censored", "Censored", false),
-    ("n", "n", false),
-    ("mean", "Mean", true),
-    ("sd", "SD", true),
-    ("median", "Median", true),
-    ("q1", "Q1", true),
-    ("q3", "Q3", true),
-    ("min", "Min", true),
-    ("max", "Max", true),
-    ("sum", "Sum", true),
-];
 
 pub struct Answer<'a> {
     pub study: &'a Study,
@@ -46,7 +27,8 @@ pub struct Answer<'a> {
 pub fn sentence(words: Words, computed: sage_analysis::Computed, totals: Option<&sage_api::Row>) -> String {
     let sage_analysis::Computed { reading, binding, analysed, .. } = computed;
     let whole = totals.or(analysed.rows.first().filter(|_| binding.plan.groups.is_empty()));
-    let sentence = Facts { words, reading, binding, rows: &analysed.rows, whole }.sentence();
+    let sentence =
+        Facts { words, reading, binding, rows: &analysed.rows, whole, precision: &analysed.precision }.sentence();
     [sentence].into_iter().chain(sage_analysis::findings(computed)).collect::<Vec<_>>().join(" ")
 }
 
@@ -80,13 +62,14 @@ pub fn response(answer: Answer) -> Response {
         plan: serde_json::to_value(&binding.plan).ok(),
         reading: serde_json::to_value(reading).ok(),
         values_sql: sage_plan::sql::values(&binding.plan),
+        model: analysed.model.clone(),
         methods: analysed.methods.clone(),
         ..Methodology::default()
     };
     Response {
         answer: Some(sentence),
         columns: columns(binding, worked),
-        exhibits: sage_analysis::exhibits(computed, study.catalog()),
+        exhibits: sage_analysis::exhibits(computed, totals.as_ref(), study.catalog()),
         data: Some(data),
         totals,
         truncated: results.main.truncated,
@@ -136,17 +119,11 @@ pub fn data_warnings(Worked { results, analysed, caveats, .. }: &Worked) -> Vec<
     caveats.warnings.iter().chain(&analysed.warnings).cloned().chain(cut_short).collect()
 }
 
-/// A column under one of the contract's measure names.
-pub fn measure_column(name: &str, unit: Option<&String>) -> Option<ResultColumn> {
-    let own = MEASURES.into_iter().find(|(measure, ..)| *measure == name);
-    let (label, has_unit) =
-        own.map(|(_, label, has_unit)| (label.to_owned(), has_unit)).or_else(|| sage_analysis::measure_label(name))?;
-    Some(ResultColumn {
-        name: name.to_owned(),
-        label,
-        purpose: ColumnPurpose::Measure,
-        unit: unit.filter(|_| has_unit).cloned(),
-    })
+/// The exhibits of a result that has no statistics. Without its study, it has no histogram.
+pub fn laid_out(response: &Response, study: Option<&Study>, cancel: &Cancel) -> Vec<Exhibit> {
+    let arms = study.map(|study| sage_plan::arms(study.catalog())).unwrap_or_default();
+    let bins = study.and_then(|study| super::histogram::bins(study, response, cancel));
+    sage_analysis::lay_out(response, &arms, bins.unwrap_or_default())
 }
 
 pub fn columns(binding: &Binding, worked: &Worked) -> Vec<ResultColumn> {
@@ -177,6 +154,6 @@ pub fn column(name: &str, plan: &sage_plan::Plan, unit: Option<&String>) -> Resu
         Output::Subjects(listed) | Output::Records(listed) => {
             of(listed.iter().find(|named| named.name == name).map_or(name, |named| &named.label), ColumnPurpose::Detail)
         }
-        _ => measure_column(name, unit).unwrap_or_else(|| of(name, ColumnPurpose::Detail)),
+        _ => Measure::column(name, unit).unwrap_or_else(|| of(name, ColumnPurpose::Detail)),
     }
 }

@@ -6,6 +6,7 @@ pub mod execute;
 pub mod explain;
 pub mod extract;
 pub mod generate;
+mod histogram;
 pub mod resolve;
 pub mod sanitize;
 pub mod score;
@@ -227,7 +228,11 @@ impl<'a> Run<'a> {
         self.step(Step::Score, || score::score(&inputs, &settings))
     }
 
-    pub fn finish(self, mut response: Response, scored: score::Scored, checks: Vec<sage_api::Check>) -> Response {
+    pub fn finish(mut self, mut response: Response, scored: score::Scored, checks: Vec<sage_api::Check>) -> Response {
+        if response.exhibits.is_empty() {
+            let (study, cancel) = (self.study, self.cancel());
+            response.exhibits = self.step(Step::Explain, || explain::laid_out(&response, Some(study), cancel));
+        }
         if let Some(methodology) = &mut response.methodology {
             let info = self.study.info();
             (methodology.study, methodology.data_cut, methodology.synthetic) =

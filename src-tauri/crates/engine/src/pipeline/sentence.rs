@@ -1,24 +1,18 @@
 //! The one sentence of an answer. Its numbers come from the result, and its words from the reading.
 
-use sage_api::Row;
+pub use sage_analysis::plain;
+use sage_api::Measure::{
+    self as Figure, Denominator, Events, Max, Mean, Median, Min, N, Percent, Q1, Q3, Sd, Subjects, Sum,
+};
+use sage_api::{Precision, Row};
 use sage_plan::algebra::Purpose;
 use sage_plan::english::{Words, capitalised, listed};
 use sage_plan::{Binding, Grouping, Measure, Reading, Statistic, Unit};
 
 const MOST_GROUPS_SAID: usize = 4;
 
-/// Text from the data or the question, made unable to mark emphasis.
-pub fn plain(text: &str) -> String {
-    text.replace('*', "∗")
-}
-
 pub fn counted(number: f64, plural: &str) -> String {
     format!("{number} {}", if number == 1.0 { plural.trim_end_matches('s') } else { plural })
-}
-
-fn rounded(number: f64) -> String {
-    let text = format!("{number:.*}", if number.abs() < 1.0 { 3 } else { 2 });
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 pub struct Facts<'a> {
@@ -28,11 +22,26 @@ pub struct Facts<'a> {
     pub rows: &'a [Row],
     /// The measures over all groups, or the only row.
     pub whole: Option<&'a Row>,
+    pub precision: &'a Precision,
 }
 
 impl Facts<'_> {
-    fn of(&self, measure: &str) -> Option<f64> {
-        self.whole?.get(measure)?.as_f64()
+    fn of(&self, measure: Figure) -> Option<f64> {
+        measure.of(self.whole?)
+    }
+
+    /// As the table has it.
+    fn written(&self, row: Option<&Row>, measure: Figure) -> Option<String> {
+        measure.of(row?).and(Some(self.precision.write(row?, measure)))
+    }
+
+    /// " (6.3%)". There is no percent of no one.
+    fn percent(&self, row: Option<&Row>) -> String {
+        self.written(row, Percent).map(|percent| format!(" ({percent}%)")).unwrap_or_default()
+    }
+
+    fn records(&self) -> Figure {
+        self.binding.plan.records_name.parse().unwrap_or(Figure::Records)
     }
 
     /// "in the Safety population who were female".
@@ -74,7 +83,7 @@ impl Facts<'_> {
             _ => self.count(),
         };
         // Differences of means say more than the means, and the table has both.
-        let is_difference = self.rows.iter().any(|row| row.contains_key("se"));
+        let is_difference = self.rows.iter().any(|row| row.contains_key(Figure::Se.name()));
         match self.leading_groups() {
             Some(_) if is_difference && self.rows.len() <= MOST_GROUPS_SAID => format!("{main}."),
             Some(groups) if self.rows.len() <= MOST_GROUPS_SAID && limits.is_empty() => format!("{main}.{groups}"),
@@ -88,26 +97,23 @@ impl Facts<'_> {
         let is_ranked = self.reading.top.is_some() || group.purpose == Purpose::Frequency;
         let is_everyone = group.splits_denominator && self.words.predicate(self.reading).is_empty();
         let figure = |row: &Row| {
-            let of = |measure: &str| row.get(measure)?.as_f64();
+            let of = |measure| self.written(Some(row), measure);
             match &self.reading.measure {
                 Measure::Summary { statistics, .. } => of(match statistics.first() {
-                    None | Some(Statistic::Mean) => "mean",
-                    Some(Statistic::Median) => "median",
-                    Some(Statistic::Min) => "min",
-                    Some(Statistic::Max) => "max",
-                    Some(Statistic::Sum) => "sum",
+                    None | Some(Statistic::Mean) => Mean,
+                    Some(Statistic::Median) => Median,
+                    Some(Statistic::Min) => Min,
+                    Some(Statistic::Max) => Max,
+                    Some(Statistic::Sum) => Sum,
                     Some(Statistic::Sd | Statistic::Quartiles) => return None,
-                })
-                .map(rounded),
+                }),
                 Measure::Survival { at: None, .. } => {
-                    Some(of("median").map_or_else(|| "not reached".to_owned(), |median| rounded(median) + &self.unit()))
+                    Some(of(Median).map_or_else(|| "not reached".to_owned(), |median| median + &self.unit()))
                 }
-                Measure::Count(Unit::Records) => {
-                    Some(counted(of(&self.binding.plan.records_name)?, &self.binding.plan.records_name))
-                }
-                Measure::Count(Unit::Subjects) if is_everyone => Some(of("subjects")?.to_string()),
+                Measure::Count(Unit::Records) => Some(counted(self.records().of(row)?, self.records().name())),
+                Measure::Count(Unit::Subjects) if is_everyone => of(Subjects),
                 Measure::Count(Unit::Subjects) => {
-                    Some(format!("{} of {} ({:.1}%)", of("subjects")?, of("denominator")?, of("percent")?))
+                    Some(format!("{} of {} ({}%)", of(Subjects)?, of(Denominator)?, of(Percent)?))
                 }
                 _ => None,
             }
@@ -117,10 +123,10 @@ impl Facts<'_> {
             .iter()
             .take(if self.rows.len() <= MOST_GROUPS_SAID { MOST_GROUPS_SAID } else { 3 * usize::from(is_ranked) })
             .map(|row| {
-                let key = row.get(&group.name).filter(|key| !key.is_null()).map_or_else(
-                    || "missing".to_owned(),
-                    |key| key.as_str().map_or_else(|| key.to_string(), str::to_owned),
-                );
+                let key = row
+                    .get(&group.name)
+                    .filter(|key| !key.is_null())
+                    .map_or_else(|| "missing".to_owned(), |key| sage_api::numbers::held(Some(key)));
                 // A number would run into the figure beside it.
                 let key = if key.parse::<f64>().is_ok() { format!("{} {key}:", group.label) } else { key };
                 Some(format!("{} **{}**", plain(&key), figure(row)?))
@@ -140,13 +146,13 @@ impl Facts<'_> {
         if self.whole.is_none() && !self.rows.is_empty() {
             return format!("Subjects {} who {}", self.among(), plain(&self.words.predicate(self.reading)));
         }
-        let (subjects, denominator) = (self.of("subjects").unwrap_or(0.0), self.of("denominator").unwrap_or(0.0));
-        let of_whom = format!("of {denominator} ({:.1}%) {}", self.of("percent").unwrap_or(0.0), self.among());
+        let (subjects, denominator) = (self.of(Subjects).unwrap_or(0.0), self.of(Denominator).unwrap_or(0.0));
+        let of_whom = format!("of {denominator}{} {}", self.percent(self.whole), self.among());
         let predicate = plain(&self.words.predicate(self.reading));
         let records_name = &self.binding.plan.records_name;
         // A result by worst severity holds only each subject's worst records.
         let is_of_worst = self.reading.groups.iter().any(|group| matches!(group, Grouping::Worst(_)));
-        let records = self.of(records_name).filter(|_| !is_of_worst).map(|records| counted(records, records_name));
+        let records = self.of(self.records()).filter(|_| !is_of_worst).map(|records| counted(records, records_name));
         let in_whom = format!("{} {of_whom} {predicate}", counted(subjects, "subjects"));
         let is_ranked_listing = matches!(self.reading.measure, Measure::List(_)) && self.reading.top.is_some();
         match (&self.reading.measure, records) {
@@ -160,7 +166,7 @@ impl Facts<'_> {
                 if self.rows.len() == 1 { "is listed" } else { "are listed" }
             ),
             (Measure::Distinct(target), _) => {
-                let distinct = self.of("sites").or(self.of("terms")).unwrap_or(0.0);
+                let distinct = self.of(Figure::Sites).or(self.of(Figure::Terms)).unwrap_or(0.0);
                 format!(
                     "**{distinct}** different values of {}, in {}",
                     plain(&self.words.target(self.reading, target)),
@@ -203,9 +209,9 @@ impl Facts<'_> {
             ..Reading::default()
         });
         let of_what = plain(question.trim_start_matches("What percent of ").trim_end_matches('?'));
-        match self.of(name).zip(self.of("denominator")) {
+        match self.of(self.records()).zip(self.of(Denominator)) {
             Some((part, whole)) => {
-                format!("**{part}** of {whole} ({:.1}%) {of_what}, {}", self.of("percent").unwrap_or(0.0), self.among())
+                format!("**{part}** of {whole}{} {of_what}, {}", self.percent(self.whole), self.among())
             }
             None => format!("Percents are of {name} {}", self.among()),
         }
@@ -219,10 +225,10 @@ impl Facts<'_> {
 
     fn summary(&self, statistics: &[Statistic]) -> String {
         let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
-        let Some(n) = self.of("n") else {
+        let Some(n) = self.of(N) else {
             return if self.rows.is_empty() { format!("{what}: there are no values") } else { what };
         };
-        let figure = |name: &str| self.of(name).map(rounded);
+        let figure = |measure| self.written(self.whole, measure);
         let said = [
             if statistics.is_empty() { &[Statistic::Mean, Statistic::Sd, Statistic::Median][..] } else { &[] },
             statistics,
@@ -230,13 +236,13 @@ impl Facts<'_> {
         .concat();
         let figures = said.into_iter().filter_map(|statistic| {
             let value = match statistic {
-                Statistic::Mean => figure("mean")?,
-                Statistic::Sd => figure("sd")?,
-                Statistic::Median => figure("median")?,
-                Statistic::Quartiles => format!("{} to {}", figure("q1")?, figure("q3")?),
-                Statistic::Min => figure("min")?,
-                Statistic::Max => figure("max")?,
-                Statistic::Sum => figure("sum")?,
+                Statistic::Mean => figure(Mean)?,
+                Statistic::Sd => figure(Sd)?,
+                Statistic::Median => figure(Median)?,
+                Statistic::Quartiles => format!("{} to {}", figure(Q1)?, figure(Q3)?),
+                Statistic::Min => figure(Min)?,
+                Statistic::Max => figure(Max)?,
+                Statistic::Sum => figure(Sum)?,
             };
             Some(format!("{} **{value}{}**", statistic.title(), self.unit()))
         });
@@ -249,15 +255,15 @@ impl Facts<'_> {
 
     fn survival(&self, at: Option<(f64, sage_plan::TimeUnit)>) -> String {
         let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
-        let Some((events, subjects)) = self.of("events").zip(self.of("subjects")) else { return what };
+        let Some((events, subjects)) = self.of(Events).zip(self.of(Subjects)) else { return what };
         let estimate = match at {
-            Some((time, unit)) => self.of("percent").map_or_else(
+            Some((time, unit)) => self.written(self.whole, Percent).map_or_else(
                 || format!("no one was followed to {time} {}", unit.name()),
-                |percent| format!("**{percent:.1}%** event-free at {time} {}", unit.name()),
+                |percent| format!("**{percent}%** event-free at {time} {}", unit.name()),
             ),
-            None => self.of("median").map_or_else(
+            None => self.written(self.whole, Median).map_or_else(
                 || "median **not reached**".to_owned(),
-                |median| format!("median **{}{}**", rounded(median), self.unit()),
+                |median| format!("median **{median}{}**", self.unit()),
             ),
         };
         format!("{what}: Kaplan-Meier {estimate} ({} in {})", counted(events, "events"), counted(subjects, "subjects"))

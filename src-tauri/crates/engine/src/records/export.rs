@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sage_api::{
-    AnswersExport, Clarified, ExportFormat, ExportStamp, ExportedTurn, Problem, Request, Selection, StoredResponse,
-    TrailExport, TrailFilter, TrailKind,
+    AnswersExport, Clarified, Exhibit, ExportFormat, ExportStamp, ExportedTurn, Problem, Request, Selection,
+    StoredResponse, TrailExport, TrailFilter, TrailKind,
 };
 use serde_json::json;
 
-use super::{is_selected, now, refuse};
-use crate::Engine;
+use super::{Draft, Drafts, is_selected, now};
+use crate::pipeline::explain;
+use crate::{Cancel, Engine, Study};
 
 impl Engine {
     /// Writes an answer or a conversation to `out`, and gives the files written: CSV has its record beside it.
@@ -22,7 +24,7 @@ impl Engine {
         may_replace: bool,
     ) -> Result<Vec<PathBuf>, Problem> {
         let export = self.gather(selection)?;
-        let drafts = self.drafts(out, sage_report::answers(&export, format).map_err(refuse)?, may_replace)?;
+        let drafts = Drafts::finish(self.drafts_of(&export, format, out, may_replace)?)?;
         let mut details = json!({ "format": format, "files": drafts.describe() });
         match selection {
             Selection::Response(id) => details["response_id"] = json!(id),
@@ -50,7 +52,7 @@ impl Engine {
         // Listed before it is checked, so that the check covers every entry listed.
         let entries: Vec<_> = self.store.trail(&filter)?.entries.into_iter().rev().collect();
         let export = TrailExport { exported: self.stamp(), verdict: self.verify()?, filter, entries };
-        let drafts = self.drafts(out, sage_report::trail(&export, format).map_err(refuse)?, may_replace)?;
+        let drafts = Drafts::finish(self.drafts(out, may_replace, &|file| sage_report::trail(&export, format, file))?)?;
         let details = json!({ "format": format, "files": drafts.describe(), "trail_entries": export.entries.len() });
         self.store.append(TrailKind::Export, export.filter.study.as_deref(), None, &details)?;
         drafts.publish()
@@ -66,31 +68,41 @@ impl Engine {
         let mut export = AnswersExport { conversation: title, exported: self.stamp(), ..AnswersExport::default() };
         let mut opened = HashMap::new();
         for (place, stored) in conversation.turns.iter().enumerate().filter(|(_, turn)| is_selected(selection, turn)) {
-            if !opened.contains_key(&stored.data_cut) {
-                let study = self.open_cut(&stored.data_cut).ok();
+            if export.data_cuts.iter().all(|cut| cut.id != stored.data_cut) {
                 export.data_cuts.push(self.described(self.held_cut(&stored.data_cut)?));
-                let arms = study.iter().flat_map(|study| study.arms()).collect::<Vec<_>>();
-                opened.insert(&stored.data_cut, (study, arms));
             }
-            let (study, arms) = &opened[&stored.data_cut];
-            let histogram = study.as_ref().map(|study| self.histogram(study, &stored.response.response_id));
             export.turns.push(ExportedTurn {
                 stored: stored.clone(),
                 clarifications: clarifications(&conversation.turns[..=place]),
-                arms: arms.clone(),
-                histogram: histogram.transpose()?.flatten(),
+                laid_out: self.late_exhibits(stored, &mut opened),
             });
         }
         Ok(export)
     }
-}
 
-impl crate::Study {
-    fn arms(&self) -> Vec<String> {
-        use sage_plan::{Field, Grouping, Reading};
-        let by_arm = Reading { groups: vec![Grouping::By(Field::Arm)], ..Reading::default() };
-        let table = self.result_of(&by_arm, &sage_sql::Cancel::default());
-        table.iter().flat_map(|table| &table.rows).filter_map(|row| Some(row.first()?.as_str()?.to_owned())).collect()
+    /// Those of an answer that was stored without any. `opened` keeps the data cuts that a histogram needed.
+    pub(crate) fn late_exhibits(
+        &self,
+        stored: &StoredResponse,
+        opened: &mut HashMap<String, Option<Arc<Study>>>,
+    ) -> Vec<Exhibit> {
+        if !stored.response.exhibits.is_empty() || stored.response.data.is_none() {
+            return Vec::new();
+        }
+        let study = opened.entry(stored.data_cut.clone()).or_insert_with(|| self.open_cut(&stored.data_cut).ok());
+        explain::laid_out(&stored.response, study.as_deref(), &Cancel::default())
+    }
+
+    pub(super) fn drafts_of(
+        &self,
+        export: &AnswersExport,
+        format: ExportFormat,
+        out: &Path,
+        may_replace: bool,
+    ) -> Result<Vec<Draft>, Problem> {
+        let listings = self.whole_listings(export, format)?;
+        let whole = |id: &str, visit: sage_report::Visit| listings[id].each_row(visit);
+        self.drafts(out, may_replace, &|file| sage_report::answers(export, format, &whole, file))
     }
 }
 

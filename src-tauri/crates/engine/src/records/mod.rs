@@ -10,7 +10,9 @@ mod reworded;
 mod save;
 mod shown;
 mod subjects;
+mod whole;
 
+pub use pack::PACK_FORMATS;
 use sage_api::{ErrorCode, Problem, ReviewMark, ReviewStatus, Selection, StoredResponse};
 use sage_store::Conversation;
 pub(crate) use save::{Draft, Drafts};

@@ -1,16 +1,18 @@
-//! The review pack: every standard output that a study supports, as one PDF and one workbook.
+//! The review pack: every standard output that a study supports, as a PDF, a workbook and a Word document.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sage_api::{ErrorCode, ExportFormat, ImportProgress, Problem, Request, ResponseType, StandardOutput, TrailKind};
-use sage_report::Pack;
+use sage_api::{
+    AnswersExport, ErrorCode, ExportFormat, ExportedTurn, ImportProgress, Problem, Request, ResponseType, TrailKind,
+};
 use serde_json::json;
 
-use super::{refuse, save};
+use super::{Drafts, save};
 use crate::{Cancel, Control, Conversation, Engine, Study};
 
 const TITLE: &str = "Review pack";
+pub const PACK_FORMATS: [ExportFormat; 3] = [ExportFormat::Pdf, ExportFormat::Xlsx, ExportFormat::Docx];
 
 impl Engine {
     /// Answers each output in a new conversation, writes the pack into `folder`, and gives the files written.
@@ -20,10 +22,11 @@ impl Engine {
         &self,
         study: &Arc<Study>,
         folder: &Path,
+        formats: &[ExportFormat],
         progress: &mut dyn FnMut(ImportProgress),
         cancel: &Cancel,
     ) -> Result<Vec<PathBuf>, Problem> {
-        let outputs = study.standard_outputs();
+        let mut outputs = study.standard_outputs();
         let applying = outputs.iter().filter(|output| output.lacking.is_none()).count();
         if applying == 0 {
             return Err(Problem::new(ErrorCode::NotInStudy, "This study supports none of the standard outputs."));
@@ -31,19 +34,15 @@ impl Engine {
         save::make_folder(folder)?;
         let mut steps = 0..;
         let mut begin = |doing: &str| {
-            let done = steps.next().map_or(0.0, f64::from) / (applying + 2) as f64;
+            let done = steps.next().map_or(0.0, f64::from) / (applying + formats.len()) as f64;
             progress(ImportProgress { doing: doing.to_owned(), done });
             unless_stopped(cancel)
         };
 
         let mut conversation = Conversation { is_unattended: true, ..Conversation::new(Arc::clone(study)) };
         let control = Control { cancel: cancel.clone(), ..Control::default() };
-        let (mut made, mut left_out, mut is_named) = (Vec::new(), Vec::new(), false);
-        for output in outputs {
-            if output.lacking.is_some() {
-                left_out.push(output);
-                continue;
-            }
+        let (mut turns, mut is_named) = (Vec::new(), false);
+        for output in outputs.iter_mut().filter(|output| output.lacking.is_none()) {
             begin(&output.title)?;
             let response = self.respond(&mut conversation, Request::Output(output.id.clone()), &control);
             if let Some(problem) = response.error.clone().filter(|problem| problem.code == ErrorCode::Storage) {
@@ -53,36 +52,32 @@ impl Engine {
                 self.store.rename_conversation(&conversation.id, TITLE)?;
             }
             if response.kind == ResponseType::Answer {
-                made.push((output, self.stored_response(&response.response_id)?));
+                let stored = self.stored_response(&response.response_id)?;
+                turns.push(ExportedTurn { stored, clarifications: Vec::new(), laid_out: Vec::new() });
             } else {
                 let cause = response.error.map(|problem| problem.message).unwrap_or_default();
-                let lacking = Some(format!("It could not be made ({}). {cause}", response.response_id));
-                left_out.push(StandardOutput { lacking, ..output });
+                output.lacking = Some(format!("It could not be made ({}). {cause}", response.response_id));
             }
         }
 
         let info = study.info();
-        let (exported, conversation_id) = (self.stamp(), conversation.id);
-        let pack = Pack {
-            exported,
-            data_cut: self.described(self.held_cut(&info.id)?),
-            conversation_id,
-            outputs: made,
-            left_out,
-        };
-        let stem = free_stem(folder, &file_stem(&info.study, &info.id));
-        let path = |extension: &str| folder.join(format!("{stem}.{extension}"));
-        begin("Writing the PDF")?;
-        let pdf = (path("pdf"), sage_report::pack_pdf(&pack).map_err(refuse)?);
-        begin("Writing the workbook")?;
-        let drafts =
-            self.drafts_of([pdf, (path("xlsx"), sage_report::pack_workbook(&pack).map_err(refuse)?)], false)?;
+        let data_cuts = vec![self.described(self.held_cut(&info.id)?)];
+        let pack =
+            AnswersExport { conversation: Some(TITLE.into()), exported: self.stamp(), turns, data_cuts, pack: outputs };
+        let (stem, mut drafts) = (free_stem(folder, &file_stem(&info.study, &info.id)), Vec::new());
+        for format in formats {
+            let name = format!("{stem}.{}", format.extension());
+            begin(&format!("Writing {name}"))?;
+            drafts.extend(self.drafts_of(&pack, *format, &folder.join(name), false)?);
+        }
+        let drafts = Drafts::finish(drafts)?;
         unless_stopped(cancel)?;
+        let left_out = pack.pack.iter().filter(|output| output.lacking.is_some());
         let details = json!({
             "format": "review pack",
             "files": drafts.describe(),
-            "conversation_id": pack.conversation_id,
-            "left_out": pack.left_out.iter().map(|output| &output.id).collect::<Vec<_>>(),
+            "conversation_id": conversation.id,
+            "left_out": left_out.map(|output| &output.id).collect::<Vec<_>>(),
         });
         self.store.append(TrailKind::Export, &*info.study, &*info.id, &details)?;
         drafts.publish()

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
 use sage_api::{
-    DataCut, ErrorCode, ImportProgress, Methodology, Problem, Replay, ReplayOutcome, Response, Selection,
+    DataCut, ErrorCode, ExportedTurn, ImportProgress, Methodology, Problem, Replay, ReplayOutcome, Response, Selection,
     StoredResponse, TrailKind,
 };
 use sage_plan::algebra::{Output, PLAN_VERSION};
 use sage_plan::{Plan, sql};
+use sage_report::Archived;
 use sage_sql::Cancel;
 use serde_json::{Value, json};
 
@@ -21,16 +23,21 @@ use crate::{Engine, Study, standard};
 const LARGEST_FILE: u64 = 200_000_000;
 const HEAVIEST_PLAN: usize = 1_000_000;
 const LONGEST_ID: usize = 100;
+const UNRECORDED: &str = " This trail does not hold the answer, so its confidence and its record were not checked.";
 
 impl Engine {
     /// Replays a stored answer, or every answer of a stored conversation.
     pub fn replay(&self, selection: &Selection, cancel: &Cancel) -> Result<Vec<Replay>, Problem> {
         let turns = self.conversation_of(selection)?.turns;
-        let turns: Vec<_> = turns.into_iter().filter(|turn| is_selected(selection, turn)).collect();
-        self.replay_all(&turns, None, &mut |_| {}, cancel)
+        let turns: Vec<_> = turns
+            .into_iter()
+            .filter(|turn| is_selected(selection, turn))
+            .map(|stored| ExportedTurn { stored, clarifications: Vec::new(), laid_out: Vec::new() })
+            .collect();
+        self.replay_all(&turns, None, None, &mut |_| {}, cancel)
     }
 
-    /// Replays every answer in a JSON export. The file is trusted no more than SQL that was typed in.
+    /// Replays every answer in a JSON export or a PDF. The file is trusted no more than SQL that was typed in.
     pub fn replay_file(
         &self,
         path: &Path,
@@ -43,27 +50,39 @@ impl Engine {
         if file.metadata().is_ok_and(|about| about.len() > LARGEST_FILE) {
             return Err(unreadable(&"It is larger than 200 MB."));
         }
-        let mut text = String::new();
-        file.take(LARGEST_FILE)
-            .read_to_string(&mut text)
-            .map_err(|error| unreadable(&format!("It is not a JSON export: {error}.")))?;
+        let mut bytes = Vec::new();
+        file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+        let pdf = bytes
+            .starts_with(b"%PDF")
+            .then(|| Archived::open(&bytes))
+            .transpose()
+            .map_err(|error| unreadable(&error))?;
+        let text = match &pdf {
+            Some(pdf) => pdf.record().map_err(|error| unreadable(&error))?,
+            None => String::from_utf8(bytes).map_err(|_| unreadable(&"It is not a JSON export or a PDF."))?,
+        };
         let export = sage_report::read_answers(&text).map_err(|error| unreadable(&error))?;
-        let turns: Vec<_> = export.turns.into_iter().map(|turn| turn.stored).collect();
-        self.replay_all(&turns, Some(&export.data_cuts), progress, cancel)
+        // A file's figures need not be ones that can be drawn.
+        let pages = pdf.map(|pdf| catch_unwind(AssertUnwindSafe(|| sage_report::altered_numbers(&pdf, &export))));
+        let pages = pages.transpose().map_err(|_| unreadable(&"Its record cannot be printed."))?;
+        let altered = pages.transpose().map_err(|error| unreadable(&error))?.flatten();
+        self.replay_all(&export.turns, Some(&export.data_cuts), altered, progress, cancel)
     }
 
-    /// `file_cuts` are given for turns that come from a file.
+    /// `file_cuts` are given for turns that come from a file, and `altered` says what is wrong with its pages.
     fn replay_all(
         &self,
-        turns: &[StoredResponse],
+        turns: &[ExportedTurn],
         file_cuts: Option<&[DataCut]>,
+        altered: Option<String>,
         progress: &mut dyn FnMut(ImportProgress),
         cancel: &Cancel,
     ) -> Result<Vec<Replay>, Problem> {
         let answers: Vec<_> =
-            turns.iter().filter_map(|turn| Some((turn, turn.response.methodology.as_ref()?))).collect();
+            turns.iter().filter_map(|turn| Some((turn, turn.stored.response.methodology.as_ref()?))).collect();
         let (mut replays, mut open) = (Vec::new(), None::<(&str, Arc<Study>)>);
-        for (turn, methodology) in &answers {
+        for (exported, methodology) in &answers {
+            let turn = &exported.stored;
             let done = replays.len() as f64 / answers.len() as f64;
             progress(ImportProgress { doing: format!("Answer {} of {}", replays.len() + 1, answers.len()), done });
             let kept = open.take().filter(|(cut, _)| *cut == turn.data_cut);
@@ -71,8 +90,19 @@ impl Engine {
             open = study.as_ref().ok().map(|study| (&*turn.data_cut, Arc::clone(study)));
             let remade = study.and_then(|study| {
                 let (mut replay, after) = replayed(&study, turn, methodology, file_cuts.is_none(), cancel)?;
-                if file_cuts.is_some() && !self.is_in_trail(turn, &mut replay)? {
-                    self.check_shown(&study, &turn.response, after, &mut replay, cancel)?;
+                if file_cuts.is_some() {
+                    let is_in_trail = self.is_in_trail(turn, &mut replay)?;
+                    if !is_in_trail || !exported.laid_out.is_empty() {
+                        let shown = Response { exhibits: exported.exhibits().to_vec(), ..turn.response.clone() };
+                        self.check_shown(&study, &shown, after, &mut replay, cancel)?;
+                    }
+                    replay
+                        .message
+                        .extend((!is_in_trail && replay.outcome == ReplayOutcome::Identical).then_some(UNRECORDED));
+                }
+                if let Some(altered) = &altered {
+                    (replay.outcome, replay.message) =
+                        (ReplayOutcome::Different, format!("The PDF was altered. {altered}"));
                 }
                 Ok(replay)
             });

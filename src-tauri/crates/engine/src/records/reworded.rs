@@ -2,15 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sage_api::{Problem, Replay, ReplayOutcome, Response};
+use sage_api::{Exhibit, Problem, Replay, ReplayOutcome, Response};
 use sage_sql::Cancel;
 
 use super::replay::read_plan;
 use super::{corrected, refuse, shown};
-use crate::pipeline::{Provenance, Run, resolve, restore};
+use crate::pipeline::{Provenance, Run, explain, resolve, restore};
 use crate::{Control, Engine, Study, own_sql};
-
-const UNRECORDED: &str = " This trail does not hold the answer, so its confidence and its record were not checked.";
 
 impl Engine {
     /// `rows` is what the plans gave. They have just run apart and within the limits, so they may now run here.
@@ -43,7 +41,6 @@ impl Engine {
             replay.message +=
                 &format!(" Some of its words are not those that this version writes. It says: {sentence}");
         }
-        replay.message += UNRECORDED;
         Ok(())
     }
 
@@ -56,7 +53,14 @@ impl Engine {
                 .plan
                 .as_ref()
                 .map_or_else(|| own_sql::sentence(data), |_| format!("{} {}", data.len(), before.query));
-            return Ok(Response { answer: Some(said), columns: before.columns.clone(), ..rows });
+            let mut today = Response { answer: Some(said), data: rows.data, totals: rows.totals, ..before.clone() };
+            today.exhibits = explain::laid_out(&today, Some(study), cancel);
+            if let ([Exhibit::Table(grid)], [Exhibit::Table(shown)]) = (&mut today.exhibits[..], &before.exhibits[..])
+                && !shown.is_sortable
+            {
+                sage_analysis::upright(grid);
+            }
+            return Ok(today);
         }
         let reading = corrected::reading_of(how).ok_or_else(|| refuse("How it was understood cannot be read."))?;
         let control = Control { cancel: cancel.clone(), ..Control::default() };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use sage_api::{ErrorCode, Problem};
-use sage_report::Rendered;
+use sage_report::ReportError;
 use serde_json::{Value, json};
 
 use crate::Engine;
@@ -21,6 +21,8 @@ pub struct Draft {
 
 /// Whole files, each with its hash.
 pub struct Drafts(Vec<(Draft, String)>);
+
+type Fill<'a> = dyn Fn(&mut io::BufWriter<&mut File>) -> Result<Option<String>, ReportError> + 'a;
 
 fn failed(path: &Path, cause: impl std::fmt::Display) -> Problem {
     Problem::new(ErrorCode::Storage, format!("SAGE could not write {}: {cause}.", path.display()))
@@ -64,26 +66,22 @@ impl Engine {
         Ok(Draft { file: AtomicWriteFile::options().read(true).open(&path).map_err(unwritten)?, path })
     }
 
-    pub(super) fn drafts(
-        &self,
-        out: &Path,
-        Rendered { file, beside }: Rendered,
-        may_replace: bool,
-    ) -> Result<Drafts, Problem> {
-        let beside = beside.map(|text| (out.with_extension("methodology.txt"), text.into_bytes()));
-        self.drafts_of([(out.to_owned(), file)].into_iter().chain(beside), may_replace)
-    }
-
-    pub(super) fn drafts_of(
-        &self,
-        files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>,
-        may_replace: bool,
-    ) -> Result<Drafts, Problem> {
-        let written = files.into_iter().map(|(path, bytes)| {
-            let mut draft = self.draft(&path, may_replace)?;
-            draft.file.write_all(&bytes).map(|()| draft).map_err(|cause| failed(&path, cause))
-        });
-        Drafts::finish(written.collect::<Result<Vec<_>, _>>()?)
+    /// The file that `write` fills, and beside it any text that `write` gives.
+    pub(super) fn drafts(&self, out: &Path, may_replace: bool, write: &Fill) -> Result<Vec<Draft>, Problem> {
+        let mut draft = self.draft(out, may_replace)?;
+        let mut buffered = io::BufWriter::new(draft.file());
+        let beside = write(&mut buffered).and_then(|beside| Ok(buffered.flush().map(|()| beside)?));
+        drop(buffered);
+        let beside = beside.map_err(|error| match error {
+            ReportError::Refused(why) => super::refuse(why),
+            ReportError::Unwritten(cause) => failed(out, cause),
+        })?;
+        let Some(text) = beside else { return Ok(vec![draft]) };
+        let write = |file: &mut io::BufWriter<&mut File>| Ok(file.write_all(text.as_bytes()).map(|()| None)?);
+        Ok([draft]
+            .into_iter()
+            .chain(self.drafts(&out.with_extension("methodology.txt"), may_replace, &write)?)
+            .collect())
     }
 }
 

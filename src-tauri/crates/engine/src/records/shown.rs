@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sage_api::{CellChange, Exhibit, Grid, Response, RowChange, RowChangeKind};
+use sage_api::{CellChange, Exhibit, Grid, GridColumn, Response, RowChange, RowChangeKind};
 use serde_json::Value;
 
 use crate::pipeline::execute::same;
@@ -67,7 +67,14 @@ fn cells(grid: &Grid) -> Vec<Piece> {
         text: text.to_owned(),
         is_warning: false,
     };
-    let sizes = grid.columns.iter().filter_map(|own| Some(piece(&grid.title, &own.heading, &own.aside.as_ref()?.text)));
+    let over = |own: &GridColumn| own.over.iter().map(|over| format!("{} ", over.heading)).collect::<String>();
+    let headings: Vec<_> = grid.columns.iter().map(|own| over(own) + &own.heading).collect();
+    let sizes = grid.columns.iter().zip(&headings).flat_map(|(own, heading)| {
+        own.aside
+            .iter()
+            .chain(own.over.iter().flat_map(|over| &over.aside))
+            .map(|aside| piece(&grid.title, heading, &aside.text))
+    });
     let mut pieces: Vec<_> = sizes.chain(grid.notes.iter().flat_map(|note| clauses("Note", note))).collect();
     let mut path: Vec<&str> = Vec::new();
     for line in &grid.lines {
@@ -75,7 +82,7 @@ fn cells(grid: &Grid) -> Vec<Piece> {
         path.push(line.cells.first().map_or("", |cell| &cell.text));
         let place = format!("{} {}", grid.title, path.join(" · ")).trim().to_owned();
         pieces.push(piece(&place, "", ""));
-        let heading = |at: usize| grid.columns.get(at).map_or("", |column| &column.heading);
+        let heading = |at: usize| headings.get(at).map_or("", String::as_str);
         pieces.extend(line.cells.iter().enumerate().skip(1).map(|(at, cell)| piece(&place, heading(at), &cell.text)));
     }
     pieces

@@ -194,8 +194,13 @@ pub(crate) fn answer(
             analysed: &worked.analysed,
         });
         let computed: Vec<_> = computed.collect();
-        response.exhibits =
-            sage_analysis::standard_exhibits(standard, lead, &computed, &contents.left_out, study.catalog());
+        response.exhibits = sage_analysis::standard_exhibits(
+            standard,
+            (lead, response.totals.as_ref()),
+            &computed,
+            &contents.left_out,
+            study.catalog(),
+        );
         let everyone =
             response.totals.as_ref().or(whole.analysed.rows.first()).and_then(|row| row.get("denominator")?.as_u64());
         let words = Words::new(study.catalog());
@@ -275,6 +280,14 @@ fn add_methodology(
         add_new(&mut how.defaults, section.binding.assumptions.iter().map(|assumption| assumption.text.clone()));
         add_new(&mut how.corrections_applied, explain::chosen(&section.binding));
         add_new(&mut how.methods, worked.analysed.methods.iter().cloned());
+    }
+    let fitted = || results.iter().filter(|(_, worked)| worked.analysed.model.is_some());
+    let formulas = fitted()
+        .filter_map(|(section, worked)| Some(format!("{}: {}", section.title, worked.analysed.model.as_ref()?)));
+    let rows = fitted().filter_map(|(section, _)| sage_plan::sql::values(&section.binding.plan));
+    if fitted().next().is_some() {
+        how.model = Some(formulas.collect::<Vec<_>>().join("\n"));
+        how.values_sql = Some(rows.collect::<Vec<_>>().join(";\n\n"));
     }
     let statement = |part: &Part| format!("-- {}\n{};", part.title.replace(char::is_control, " "), part.sql);
     how.sql = how.parts.iter().map(statement).collect::<Vec<_>>().join("\n\n");

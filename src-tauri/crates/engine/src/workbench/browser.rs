@@ -44,10 +44,10 @@ impl Study {
         let found = self.look_up(&format!(
             "SELECT {text}, count(*) FROM {table} GROUP BY 1 ORDER BY 2 DESC, min({value}) LIMIT {MOST_VALUES}"
         ))?;
-        let frequency = |row: &Vec<serde_json::Value>| Frequency {
-            value: row[0].as_str().map(str::to_owned),
-            rows: count(&row[1]),
-            percent: 100.0 * count(&row[1]) as f64 / dataset.rows as f64,
+        let frequency = |row: &Vec<serde_json::Value>| {
+            let (rows, value) = (count(&row[1]), row[0].as_str().map(str::to_owned));
+            let percent = 100.0 * rows as f64 / dataset.rows as f64;
+            Frequency { value, rows, percent, share: sage_api::numbers::percent(percent) + "%" }
         };
         Ok(found.rows.iter().map(frequency).collect())
     }
@@ -77,12 +77,9 @@ impl Study {
             purpose: if subject == Some(&column.name) { ColumnPurpose::SubjectId } else { ColumnPurpose::Detail },
             unit: None,
         };
-        Ok(RowsPage {
-            columns: columns.into_iter().map(heading).collect(),
-            rows: page.rows.into_iter().map(|row| names.iter().cloned().zip(row).collect()).collect(),
-            offset,
-            matching,
-        })
+        let columns: Vec<_> = columns.into_iter().map(heading).collect();
+        let rows: Vec<_> = page.rows.into_iter().map(|row| names.iter().cloned().zip(row).collect()).collect();
+        Ok(RowsPage { table: sage_analysis::listed_rows(&columns, &rows), offset, matching })
     }
 
     /// Every coded event, medication and history term, in alphabetical order: what a term group is made of.

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use sage_api::{
-    ColumnPurpose, ErrorCode, Exchange, Problem, Request, Response, ResultColumn, StoredResponse, Understanding,
-};
-use sage_plan::{Measure, Rank, Reading, Tally, Unit};
+use sage_api::{ErrorCode, Exchange, Problem, Request, StoredResponse, Understanding};
 use sage_reader::Outcome;
 
 use super::instead;
@@ -38,7 +35,6 @@ impl Engine {
         let (conversation, is_profile) = (current.insert(conversation), matches!(request, Request::Profile(_)));
 
         let mut response = self.respond(conversation, request, control);
-        lead_with_asked_count(&mut response);
         if response.error.as_ref().is_some_and(|problem| problem.code == ErrorCode::NotInStudy) {
             let offers = self.offers_after_refusal(conversation, &response.query);
             response.suggestions.extend(offers);
@@ -71,10 +67,14 @@ impl Engine {
         Some(Understanding { restated: crate::clarify::described(study, &read.reading), unplaced: read.unplaced })
     }
 
-    /// A saved conversation's turns, with their columns in the order that [`Engine::exchange`] gives.
+    /// A saved conversation's turns, each with its exhibits.
     pub fn turns(&self, conversation: &str) -> Result<Vec<StoredResponse>, Problem> {
         let mut turns = self.store.conversation(conversation)?.map_or(Vec::new(), |found| found.turns);
-        turns.iter_mut().for_each(|turn| lead_with_asked_count(&mut turn.response));
+        let mut opened = Default::default();
+        for turn in &mut turns {
+            let late = self.late_exhibits(turn, &mut opened);
+            turn.response.exhibits.extend(late);
+        }
         Ok(turns)
     }
 
@@ -88,21 +88,4 @@ impl Engine {
             _ => Vec::new(),
         }
     }
-}
-
-/// A count of events or sites comes with its subjects too. The one that was asked for, or ranked by, goes first.
-fn lead_with_asked_count(response: &mut Response) {
-    let reading = response.methodology.as_ref().and_then(|methodology| methodology.reading.clone());
-    let Some(reading) = reading.and_then(|reading| serde_json::from_value::<Reading>(reading).ok()) else { return };
-    let asked: &[&str] = match (reading.measure, reading.top.map(|top| top.by)) {
-        (Measure::Distinct(_), _) => &["sites", "terms"],
-        (Measure::Count(_), Some(Rank::Tally(Tally::Records))) | (Measure::Count(Unit::Records), None) => {
-            &["events", "records"]
-        }
-        _ => return,
-    };
-    let place = |column: &ResultColumn| {
-        (column.purpose == ColumnPurpose::Measure).then(|| !asked.contains(&column.name.as_str()))
-    };
-    response.columns.sort_by_key(place);
 }

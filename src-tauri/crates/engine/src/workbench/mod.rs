@@ -2,7 +2,6 @@
 
 mod browser;
 mod exchange;
-mod histogram;
 mod instead;
 #[cfg(test)]
 mod tests;

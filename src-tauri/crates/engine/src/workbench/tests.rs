@@ -1,4 +1,6 @@
-use sage_api::{Drill, DrillPart, Edit, Import, Request, Response, RowOrder, RowsQuery, ValueFilter};
+use sage_api::{
+    Drill, DrillPart, Edit, Exhibit, Figure, Import, Plot, Request, Response, RowOrder, RowsQuery, ValueFilter,
+};
 
 use super::*;
 use crate::{Control, Engine};
@@ -23,8 +25,8 @@ fn all_rows() -> RowsQuery {
 fn pages_of_a_sort_with_ties_show_each_row_once() {
     let (_home, _, study) = study();
     let order = Some(RowOrder { variable: "AGE".into(), descending: true });
-    let page = |page| study.rows(&RowsQuery { order: order.clone(), page, ..all_rows() }).unwrap().rows;
-    let shown: Vec<_> = [page(0), page(1)].concat().iter().map(|row| row["USUBJID"].clone()).collect();
+    let page = |page| study.rows(&RowsQuery { order: order.clone(), page, ..all_rows() }).unwrap().table.lines;
+    let shown: Vec<_> = [page(0), page(1)].concat().iter().map(|line| line.cells[0].text.clone()).collect();
     let expected: Vec<_> = (0..20).rev().flat_map(|age| (age..600).step_by(20)).map(|n| format!("S{n:03}")).collect();
     assert_eq!(shown, expected);
 }
@@ -56,9 +58,12 @@ fn a_histogram_bins_the_values_that_the_answer_summarised() {
     let histogram = |question: &str| {
         let request = Request::Ask(question.into());
         let exchange = engine.exchange(&mut None, study.clone(), None, request, &Control::default()).unwrap();
-        engine.histogram(&study, &exchange.response.response_id).unwrap()
+        match exchange.response.exhibits.last() {
+            Some(Exhibit::Figure(Figure { plot: Plot::Histogram { bins }, .. })) => Some(bins.clone()),
+            _ => None,
+        }
     };
-    let bins = histogram("What is the mean age of subjects over 56?").unwrap().bins;
+    let bins = histogram("What is the mean age of subjects over 56?").unwrap();
     let bins: Vec<_> = bins.iter().map(|bin| (bin.from, bin.to, bin.count)).collect();
     assert_eq!(bins, [(57.0, 58.0, 30), (58.0, 59.0, 30), (59.0, 60.0, 30)]);
     assert_eq!(histogram("How many subjects are over 56?"), None);
@@ -159,5 +164,9 @@ fn rows_sort_by_visit_in_time_order() {
         engine.import(&Import::of("visits", &[home.path().join("adsl.csv"), file]), &mut |_| {}, &Cancel::default());
     let order = Some(RowOrder { variable: "AVISIT".into(), descending: false });
     let page = study.unwrap().rows(&RowsQuery { dataset: "ADVS".into(), order, ..all_rows() }).unwrap();
-    assert_eq!(page.rows.iter().map(|row| row["AVISIT"].clone()).collect::<Vec<_>>(), ["Week 2", "Week 12", "End"]);
+    let visit = page.table.columns.iter().position(|own| own.aside.as_ref().unwrap().text == "AVISIT").unwrap();
+    assert_eq!(
+        page.table.lines.iter().map(|line| &line.cells[visit].text).collect::<Vec<_>>(),
+        ["Week 2", "Week 12", "End"]
+    );
 }

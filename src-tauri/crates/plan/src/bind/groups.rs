@@ -42,6 +42,10 @@ pub(super) fn cases(name: &str, label: &str, cases: Vec<(String, Condition)>, sp
     }
 }
 
+fn order_of(column: &sage_catalog::Column) -> Vec<String> {
+    Some(severity_order(column)).filter(|order| !order.is_empty()).unwrap_or_else(|| super::order::natural(column))
+}
+
 pub(super) fn require(plan: &mut Plan, condition: Condition) {
     let filter = plan.records.as_mut().map_or(&mut plan.conditions, |records| &mut records.filter);
     filter.push(condition);
@@ -150,7 +154,7 @@ impl<'a> Binder<'a> {
                     .filter_map(|(_, label)| if let Value::Text(label) = label { Some(label.clone()) } else { None });
                 (Purpose::Other, labels.collect())
             }
-            _ => (Purpose::Other, column.map(severity_order).unwrap_or_default()),
+            _ => (Purpose::Other, column.map(order_of).unwrap_or_default()),
         };
         let name = column.map_or_else(|| label.replace(' ', "_").to_lowercase(), |column| column.name.clone());
         Ok(Group {
@@ -209,7 +213,7 @@ impl<'a> Binder<'a> {
         if let Value::PerSubject { records, .. } = &mut worst {
             records.filter.extend(self.splits.iter().map(|name| same_as_outer(Value::Record(name.clone()))));
         }
-        let own = if group.order.is_empty() {
+        let own = if self.locate(source, field)?.column.is_none_or(|column| severity_order(column).is_empty()) {
             self.number(source, field)?
         } else {
             let own = self.locate(source, field)?.value;

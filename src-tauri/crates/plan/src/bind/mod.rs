@@ -14,6 +14,7 @@ mod findings;
 mod groups;
 mod incidence;
 mod occurrences;
+mod order;
 mod output;
 mod passing;
 mod periods;

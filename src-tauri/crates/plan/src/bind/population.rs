@@ -3,7 +3,7 @@
 use sage_catalog::values::is_unassigned;
 use sage_catalog::{Catalog, Column, Dataset, Role, Structure, Topic};
 
-use super::{Binder, Bound, is_control, lacks};
+use super::{Binder, Bound, lacks};
 use crate::algebra::{Condition, Value};
 use crate::{ArmBasis, Fact, Field, Grouping, Method, Population, Reading, RecordSet, Standard, Status};
 
@@ -92,21 +92,6 @@ fn is_safety(dataset: &Dataset) -> bool {
     }
 }
 
-/// The number before a unit in an arm's name, in thousandths; failing that, its first number.
-fn dose(arm: &str) -> Option<u64> {
-    let arm = arm.to_lowercase();
-    let before_unit = ["mg", "ug", "µg", "mcg", "iu", "%"]
-        .iter()
-        .filter_map(|unit| arm.find(unit))
-        .min()
-        .map(|end| arm[..end].trim_end());
-    let is_numeric = |letter: char| letter.is_ascii_digit() || letter == '.';
-    let number = before_unit.and_then(|start| start.rsplit(|letter| !is_numeric(letter)).next()?.parse::<f64>().ok());
-    number
-        .or_else(|| arm.split(|letter| !is_numeric(letter)).find_map(|digits| digits.parse().ok()))
-        .map(|number| (number * 1000.0) as u64)
-}
-
 /// The study's treatment arms, planned or actual: controls first, then by name with numbers in order.
 pub fn arms(catalog: &Catalog) -> Vec<String> {
     let columns = catalog
@@ -121,17 +106,7 @@ pub fn arms(catalog: &Catalog) -> Vec<String> {
         .filter(|arm| !is_unassigned(arm))
         .map(str::to_owned)
         .collect();
-    arms.sort_by_cached_key(|arm| {
-        let number = dose(arm);
-        (
-            !is_control(arm),
-            !arm.to_lowercase().contains("low"),
-            arm.to_lowercase().contains("high"),
-            arm.split(' ').next().filter(|first| first.starts_with(char::is_alphabetic)).map(str::to_owned),
-            number,
-            arm.clone(),
-        )
-    });
+    arms.sort_by_cached_key(|arm| super::order::of_arm(arm));
     arms.dedup();
     arms
 }

@@ -40,6 +40,13 @@ pub fn query(plan: &Plan) -> String {
     sql
 }
 
+pub const VALUE: &str = "value";
+pub const IS_EVENT: &str = "is_event";
+
+pub fn covariate_column(place: usize) -> String {
+    format!("covariate_{}", place + 1)
+}
+
 /// The subjects' own values, for statistics that cannot be worked out from the result: the group columns, `subject`,
 /// `value`, and then `is_event` or each covariate.
 pub fn values(plan: &Plan) -> Option<String> {
@@ -51,8 +58,8 @@ pub fn values(plan: &Plan) -> Option<String> {
         }
         (Inference::Ancova(covariates), Output::Summary { value, .. }) => {
             hits = hits.with(scope.value(value), "value");
-            for (covariate, number) in covariates.iter().zip(1..) {
-                hits = hits.with(scope.value(&covariate.value), &format!("covariate_{number}"));
+            for (place, covariate) in covariates.iter().enumerate() {
+                hits = hits.with(scope.value(&covariate.value), &covariate_column(place));
             }
         }
         _ => return None,

@@ -3,7 +3,7 @@
 use sage_api::{Anchor, Tone};
 
 use super::{Canvas, Extent, LABEL, widest};
-use crate::numbers::tidy;
+use sage_api::numbers::tidy;
 
 pub struct Axis {
     pub ticks: Vec<f64>,

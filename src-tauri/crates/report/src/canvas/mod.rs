@@ -7,7 +7,8 @@ pub use axis::Axis;
 use sage_api::{Anchor, Bounds, Drawing, Opens, Shape, Spot, Tone};
 pub use series::{Key, series_tone};
 
-use crate::pdf::{Style, Typeface};
+pub use crate::font::widest;
+use crate::font::{Style, Typeface};
 
 pub const TEXT_SIZE: f32 = 7.5;
 pub const LABEL: Style = Style::new(Typeface::Regular, TEXT_SIZE);
@@ -34,10 +35,6 @@ pub fn bounds((x1, x2): Extent, (y1, y2): Extent) -> Bounds {
 
 pub fn around(middle: f32, reach: f32) -> Extent {
     (middle - reach, middle + reach)
-}
-
-pub fn widest<'a>(style: Style, texts: impl IntoIterator<Item = &'a str>) -> f32 {
-    texts.into_iter().map(|text| style.width(text)).fold(0.0, f32::max)
 }
 
 /// A label in at most so many lines. Its whole text stands elsewhere.

@@ -6,7 +6,7 @@ use sage_api::{Anchor, Bounds, Grid, LiverPoint, Opens, Tone};
 
 use super::{Names, cell, grid, opening, section};
 use crate::canvas::{Axis, Canvas, Extent, Key, LABEL, LINE_HEIGHT, Point, STRONG, around, bounds};
-use crate::numbers::{fixed, tidy};
+use sage_api::numbers::{fixed, tidy};
 
 const ENZYME: &str = "Peak ALT or AST (× ULN)";
 const BILIRUBIN: &str = "Peak total bilirubin (× ULN)";

@@ -1,5 +1,6 @@
-//! The figures of the safety review, each drawn for the room that it is given and also set out as a table.
+//! The figures, each drawn for the room that it is given and also set out as a table.
 
+mod chart;
 mod counts;
 mod forest;
 mod liver;
@@ -50,6 +51,8 @@ pub fn pages(figure: &Figure, room: Room) -> Vec<Drawing> {
             )]
         }
         Plot::Timeline { lanes } => timeline::draw(lanes, room),
+        Plot::Chart(own) => vec![chart::draw(names, own, width)],
+        Plot::Histogram { bins } => vec![chart::histogram(bins, width)],
     };
     canvases.into_iter().map(|canvas| canvas.finish(&figure.title)).collect()
 }
@@ -65,6 +68,8 @@ pub fn tabulate(figure: &Figure) -> Grid {
             liver::tabulate(names, liver::Limits { enzyme: *enzyme_limit, bilirubin: *bilirubin_limit }, points)
         }
         Plot::Timeline { lanes } => timeline::tabulate(lanes),
+        Plot::Chart(own) => chart::tabulate(names, own),
+        Plot::Histogram { bins } => chart::tabulate_bins(bins),
     };
     Grid { title: figure.title.clone(), notes: figure.notes.clone(), ..grid }
 }
@@ -117,22 +122,25 @@ fn paged(
 fn grid(headings: &[&str], lines: impl IntoIterator<Item = GridLine>) -> Grid {
     let column = |heading: &&str| GridColumn {
         heading: heading.strip_prefix('>').unwrap_or(heading).to_owned(),
-        aside: None,
         is_numeric: heading.starts_with('>'),
+        ..GridColumn::default()
     };
     Grid { columns: headings.iter().map(column).collect(), lines: lines.into_iter().collect(), ..Grid::default() }
 }
 
 fn cell(text: impl Into<String>) -> GridCell {
-    GridCell { text: text.into(), opens: None }
+    GridCell::new(text, None)
 }
 
 fn opening(text: impl Into<String>, opens: Option<Opens>) -> GridCell {
-    GridCell { text: text.into(), opens }
+    GridCell::new(text, opens)
 }
 
 /// Lines indented under a heading.
 fn section(heading: &str, lines: impl IntoIterator<Item = Vec<GridCell>>) -> Vec<GridLine> {
-    let indented = lines.into_iter().map(|cells| GridLine { depth: 1, is_heading: false, cells });
-    [GridLine { depth: 0, is_heading: true, cells: vec![cell(heading)] }].into_iter().chain(indented).collect()
+    let indented = lines.into_iter().map(|cells| GridLine { depth: 1, cells, ..GridLine::default() });
+    [GridLine { is_heading: true, cells: vec![cell(heading)], ..GridLine::default() }]
+        .into_iter()
+        .chain(indented)
+        .collect()
 }

@@ -4,7 +4,7 @@ use sage_api::{Anchor, Curve, CurveStep, Grid, Tone};
 
 use super::{Names, cell, counts, grid, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, Point, around, series_tone};
-use crate::numbers::{MISSING, fixed, tidy};
+use sage_api::numbers::{MISSING, fixed, tidy};
 
 const EVENT_FREE: &str = "Event-free (%)";
 const PLOT_HEIGHT: f32 = 210.0;

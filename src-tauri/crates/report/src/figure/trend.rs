@@ -4,7 +4,7 @@ use sage_api::{Anchor, Grid, Tone, TrendPoint};
 
 use super::{Names, cell, counts, grid, opening, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, around, folded, series_tone, widest};
-use crate::numbers::{decimals_for, fixed};
+use sage_api::numbers::{decimals_for, fixed};
 
 const PLOT_HEIGHT: f32 = 150.0;
 /// The interval of fewer subjects than this can be so wide as to flatten the rest, so it may run off the scale.
@@ -105,7 +105,7 @@ fn visit_labels<'a>(canvas: &mut Canvas, visits: impl Iterator<Item = (f32, &'a 
 
 /// Goes by the largest mean, since a change that happens to be near zero needs no more digits than the rest.
 fn decimals<'a>(points: impl Iterator<Item = &'a TrendPoint>) -> usize {
-    decimals_for("mean", &[points.map(|point| point.mean.abs()).fold(0.0, f64::max)])
+    decimals_for(points.map(|point| point.mean.abs()).fold(0.0, f64::max))
 }
 
 fn estimate(point: &TrendPoint, decimals: usize) -> String {

@@ -2,12 +2,12 @@
 
 use sage_api::{Anchor, Bounds, Exhibit, Figure, Shape, Tone};
 
-use super::columns::{self, Setting};
-use super::font::{Style, Typeface};
-use super::pages::{MARGIN, Mark, Page, Pages, text_height};
+use super::pages::{Mark, Page, Pages};
 use super::table::{self, NOTE, TITLE};
-use crate::document::{Block, Entry, Table, emphasis};
+use crate::columns::{self, MARGIN, text_height};
+use crate::document::{Block, Entry, emphasis};
 use crate::figure::{self, Room};
+use crate::font::{Style, Typeface};
 
 const BODY: Style = Style::new(Typeface::Regular, 8.5);
 const ENTRY: Style = Style::new(Typeface::Regular, 9.0);
@@ -42,10 +42,6 @@ pub fn lay_out(blocks: &[Block]) -> Pages {
             Block::SmallPrint(facts) => table::small_print(&mut pages, facts),
             Block::Contents(entries) => contents(&mut pages, entries),
             Block::Table(grid) | Block::Result(grid) => table::table(&mut pages, grid),
-            Block::Chart(drawing) => {
-                pages.need(drawing.height);
-                pages.drawing(drawing);
-            }
             Block::Exhibit(exhibit) => {
                 pages.y += if pages.y > MARGIN { 3.0 } else { 0.0 };
                 match exhibit {
@@ -75,14 +71,8 @@ fn reserved(pages: &Pages, block: &Block, after: &[Block]) -> f32 {
     }
 }
 
-/// A part's exhibits are all set as its widest must be, so that its title is not left on an upright page of its own.
 fn title(pages: &mut Pages, text: &str, after: &[Block]) {
-    pages.setting = Setting::default();
-    for block in after.iter().take_while(|block| !matches!(block, Block::Title(_))) {
-        if let Block::Exhibit(Exhibit::Table(grid)) = block {
-            pages.setting = columns::choose(&Table::from(grid), pages.setting).0;
-        }
-    }
+    pages.setting = columns::for_part(after);
     pages.start(pages.setting.is_landscape);
     pages.titles.push((text.to_owned(), pages.pages.len() - 1));
     pages.paragraph(text, Style::new(Typeface::Bold, 13.0), Tone::Ink);

@@ -2,15 +2,9 @@
 
 use sage_api::{Anchor, Bounds, Drawing, Shape, Tone};
 
-use super::columns::Setting;
-use super::font::{Style, Typeface};
 use crate::canvas::{LABEL, STRONG};
-
-pub const MARGIN: f32 = 42.0;
-/// A4, in points.
-const SHORT_SIDE: f32 = 595.0;
-const LONG_SIDE: f32 = 842.0;
-const FOOT: f32 = 52.0;
+use crate::columns::{MARGIN, Setting, size, text_height, text_width};
+use crate::font::{Style, Typeface};
 
 pub struct Page {
     pub width: f32,
@@ -47,18 +41,6 @@ pub struct Pages {
     pub y: f32,
     /// Room that the block being set should leave on its last page, for one that must not stand alone.
     pub reserved: f32,
-}
-
-fn size(is_landscape: bool) -> (f32, f32) {
-    if is_landscape { (LONG_SIDE, SHORT_SIDE) } else { (SHORT_SIDE, LONG_SIDE) }
-}
-
-pub fn text_width(is_landscape: bool) -> f32 {
-    size(is_landscape).0 - 2.0 * MARGIN
-}
-
-pub fn text_height(is_landscape: bool) -> f32 {
-    size(is_landscape).1 - MARGIN - FOOT
 }
 
 impl Pages {

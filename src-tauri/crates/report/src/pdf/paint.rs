@@ -1,5 +1,7 @@
 //! Putting one mark on a page.
 
+use std::collections::HashMap;
+
 use krilla::color::rgb;
 use krilla::geom::{PathBuilder, Point, Rect, Transform};
 use krilla::num::NormalizedF32;
@@ -29,7 +31,10 @@ fn through(path: &mut PathBuilder, points: &[(f32, f32)]) {
     points.iter().skip(1).for_each(|(x, y)| path.line_to(*x, *y));
 }
 
-pub fn paint(surface: &mut Surface, Mark { shape, style }: &Mark, fonts: &[Font; 3]) {
+/// The fonts that a document has used, by where they are kept.
+pub type Fonts = HashMap<*const crate::font::Font, Option<Font>>;
+
+pub fn paint(surface: &mut Surface, Mark { shape, style }: &Mark, fonts: &mut Fonts) {
     let mut path = PathBuilder::new();
     surface.set_stroke(None);
     match shape {
@@ -51,15 +56,24 @@ pub fn paint(surface: &mut Surface, Mark { shape, style }: &Mark, fonts: &[Font;
         Shape::Text { text, .. } if text.is_empty() => {}
         Shape::Text { x, y, text, anchor, angle, tone, .. } => {
             let text = style.typeface.showable(text);
-            let glyphs = text.char_indices().filter_map(|(at, letter)| {
-                let (id, width) = style.typeface.glyph(letter)?;
-                Some(KrillaGlyph::new(GlyphId::new(id.into()), width, 0.0, 0.0, 0.0, at..at + letter.len_utf8(), None))
-            });
-            let back = style.before(*anchor, &text);
+            let glyphs: Vec<_> = text
+                .char_indices()
+                .filter_map(|(at, letter)| Some((at..at + letter.len_utf8(), style.typeface.glyph(letter)?)))
+                .collect();
+            let mut left = x - style.before(*anchor, &text);
             surface.set_fill(fill(*tone, 1.0));
             surface.push_transform(&Transform::from_rotate_at(*angle, *x, *y));
-            let (start, font) = (Point::from_xy(x - back, *y), fonts[style.typeface as usize].clone());
-            surface.draw_glyphs(start, &glyphs.collect::<Vec<_>>(), font, &text, style.size, false);
+            for run in glyphs.chunk_by(|a, b| std::ptr::eq(a.1.font, b.1.font)) {
+                let own = run[0].1.font;
+                let placed = run.iter().map(|(bytes, glyph)| {
+                    KrillaGlyph::new(GlyphId::new(glyph.id.into()), glyph.width, 0.0, 0.0, 0.0, bytes.clone(), None)
+                });
+                if let Some(font) = fonts.entry(own).or_insert_with(|| Font::new(own.file.into(), own.index)) {
+                    let start = Point::from_xy(left, *y);
+                    surface.draw_glyphs(start, &placed.collect::<Vec<_>>(), font.clone(), &text, style.size, false);
+                }
+                left += style.size * run.iter().map(|(_, glyph)| glyph.width).sum::<f32>();
+            }
             surface.pop();
         }
     }

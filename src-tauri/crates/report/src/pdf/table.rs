@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use sage_api::{Anchor, Tone};
 
-use super::columns::{self, ACROSS, INDENT, Measured, Setting};
-use super::font::{Style, Typeface};
-use super::pages::{MARGIN, Pages, text_height, text_width};
-use crate::canvas::widest;
-use crate::document::{Column, Table};
+use super::pages::Pages;
+use crate::columns::{self, ACROSS, INDENT, MARGIN, Measured, Setting, text_height, text_width};
+use crate::document::Table;
+use crate::font::widest;
+use crate::font::{Style, Typeface};
 
 pub const TITLE: Style = Style::new(Typeface::Bold, 9.0);
 pub const NOTE: Style = Style::new(Typeface::Regular, 7.0);
@@ -103,19 +103,10 @@ pub fn rough_height(pages: &Pages, table: &Table) -> f32 {
 }
 
 pub fn table(pages: &mut Pages, table: &Table) {
-    let (setting, measured) = columns::choose(table, pages.setting);
-    if columns::least(&measured) <= text_width(setting.is_landscape) {
-        return part(pages, table, &measured, setting, None, &table.notes);
-    }
-    let numbers: Vec<_> = (1..=table.rows.len()).map(|number| number.to_string()).collect();
-    let row = Column { heading: "Row".to_owned(), is_numeric: true };
-    let number = columns::measure(table, &row, numbers.iter().map(String::as_str).collect(), false, setting);
-    let parts = columns::in_parts(table, number, measured);
-    for (columns, number) in parts.iter().zip(1..) {
-        let notes = if number == parts.len() { &table.notes[..] } else { &[] };
-        part(pages, table, columns, setting, Some(&format!("Columns: part {number} of {}", parts.len())), notes);
-        pages.y += 12.0;
-    }
+    columns::each_part(table, pages.setting, |columns, setting, caption, notes| {
+        part(pages, table, columns, setting, caption, notes);
+        pages.y += caption.map_or(0.0, |_| 12.0);
+    });
 }
 
 fn part(

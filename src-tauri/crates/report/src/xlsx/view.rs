@@ -3,10 +3,10 @@
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Image, Worksheet, XlsxError};
 use sage_api::{Exhibit, Figure, Tone};
 
-use super::picture::{PIXELS_A_POINT, png};
 use crate::document::{Block, Table, View, unemphasised};
 use crate::figure;
 use crate::palette::colour;
+use crate::picture::png;
 
 /// In characters.
 const WIDEST_COLUMN: usize = 55;
@@ -14,6 +14,7 @@ const NARROWEST_SHEET: usize = 90;
 /// In points, like the rest.
 const LINE_HEIGHT: f64 = 15.0;
 const FIGURE_WIDTH: f32 = 520.0;
+const PIXELS_A_POINT: f32 = 2.0;
 const TALLEST_ROW: f64 = 409.0;
 
 struct Writer<'a> {
@@ -93,7 +94,7 @@ impl Writer<'_> {
         const SCREEN_PIXELS_A_POINT: f64 = 96.0 / 72.0;
         self.row += 1;
         self.prose(&figure.title, &text_format().set_bold())?;
-        if let Some(png) = png(&figure::draw(figure, FIGURE_WIDTH)) {
+        if let Some(png) = png(&figure::draw(figure, FIGURE_WIDTH), PIXELS_A_POINT) {
             let image = Image::new_from_buffer(&png)?;
             let points = |pixels: f64| pixels / f64::from(PIXELS_A_POINT);
             let rows = (points(image.height()) / LINE_HEIGHT).ceil() as u32;

@@ -22,7 +22,7 @@ fn exhibits_take_the_generic_table_s_place_and_the_method_lists_every_part() {
         "SELECT AEDECOD FROM ADAE",
     ];
     for format in [ExportFormat::Pdf, ExportFormat::Html, ExportFormat::Csv, ExportFormat::Xlsx] {
-        let text = text_of(sage_report::answers(&export, format).unwrap(), format).replace(' ', "");
+        let text = text_of(rendered(&export, format).unwrap(), format).replace(' ', "");
         for words in needed {
             assert!(text.contains(&words.replace(' ', "")), "{format:?} lacks {words}: {text}");
         }

@@ -184,6 +184,6 @@ fn every_figure_keeps_within_its_drawing_even_with_nothing_or_nonsense_to_show()
     }
     let export = showing(all.into_iter().map(Exhibit::Figure).collect());
     for format in ExportFormat::ALL {
-        assert!(!text_of(sage_report::answers(&export, format).unwrap(), format).contains("NaN"));
+        assert!(!text_of(rendered(&export, format).unwrap(), format).contains("NaN"));
     }
 }

@@ -7,11 +7,12 @@ mod pack;
 mod pdf;
 mod samples;
 mod spreadsheets;
+mod word;
 
 use std::io::Cursor;
 
 use calamine::{Data, Reader, Xlsx};
-use sage_api::{AnswersExport, ExportFormat, TrailExport};
+use sage_api::{AnswersExport, ExportFormat, Response, TrailExport};
 use serde_json::{Value, json};
 
 const HASH: &str = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
@@ -39,12 +40,13 @@ fn answer(columns: &[&str], rows: Vec<Value>) -> AnswersExport {
             "entities": [{"text": "rsah", "resolved": "RASH PAPULAR", "method": "spelling", "score": 85}],
         },
     });
+    let mut response: Response = serde_json::from_value(response).unwrap();
+    response.exhibits = sage_analysis::lay_out(&response, &["Placebo", "Low", "High"].map(String::from), Vec::new());
     let turn = json!({
         "response": response, "request": {"choose": [2]}, "conversation_id": "conv_ONE", "study": "Alpha", "data_cut": "CUT7",
         "os_user": "asker", "app_version": "9.8.7", "recorded_at": "2026-03-04T05:06:07.100Z", "trail_entry": 12, "trail_hash": HASH,
         "reviews": [{"status": "queried", "note": "Check site 4", "os_user": "marker", "recorded_at": "2026-03-05T00:00:00Z", "trail_entry": 13}],
         "clarifications": [{"question": "What age is elderly?", "offered": ["65 and up", "75 and up"], "chosen": "75 and up"}],
-        "arms": ["Placebo", "Low", "High"],
     });
     let source = json!({"file": "adam/adsl.xpt", "sha256": SOURCE_HASH, "bytes": 9});
     let cut = json!({"study": "Alpha", "id": "CUT7", "imported_at": "2026-01-01T00:00:00Z", "synthetic": true, "sources": [source]});
@@ -58,8 +60,19 @@ fn by_arm() -> AnswersExport {
     answer(&INCIDENCE, vec![json!(["Placebo", 5, 80, 6.25]), json!(["High", 12, 174, 1200.0 / 174.0])])
 }
 
+struct Rendered {
+    file: Vec<u8>,
+    beside: Option<String>,
+}
+
+fn rendered(export: &AnswersExport, format: ExportFormat) -> Result<Rendered, sage_report::ReportError> {
+    let mut file = Cursor::new(Vec::new());
+    let beside = sage_report::answers(export, format, &|_, _| panic!("nothing was cut short"), &mut file)?;
+    Ok(Rendered { file: file.into_inner(), beside })
+}
+
 fn file(export: &AnswersExport, format: ExportFormat) -> Vec<u8> {
-    sage_report::answers(export, format).unwrap().file
+    rendered(export, format).unwrap().file
 }
 
 fn one_line(text: &str) -> String {
@@ -76,10 +89,11 @@ fn parsed(html: &str) -> roxmltree::Document<'_> {
     roxmltree::Document::parse(html.strip_prefix("<!DOCTYPE html>").unwrap()).unwrap()
 }
 
-fn text_of(rendered: sage_report::Rendered, format: ExportFormat) -> String {
+fn text_of(rendered: Rendered, format: ExportFormat) -> String {
     let utf8 = || String::from_utf8(rendered.file.clone()).unwrap();
     one_line(&match format {
         ExportFormat::Pdf => pdf_extract::extract_text_from_mem(&rendered.file).unwrap(),
+        ExportFormat::Docx => word::paragraphs(&rendered.file).into_iter().map(|(_, text)| text + " ").collect(),
         ExportFormat::Xlsx => {
             sheets(rendered.file).iter().flat_map(|(_, rows)| rows.concat()).map(|cell| format!("{cell} ")).collect()
         }
@@ -129,7 +143,7 @@ fn every_format_holds_everything_that_an_auditor_needs() {
         "ynthetic",
     ];
     for format in ExportFormat::ALL {
-        let text = text_of(sage_report::answers(&by_arm(), format).unwrap(), format);
+        let text = text_of(rendered(&by_arm(), format).unwrap(), format);
         // The PDF reader does not always see a space where a line ends.
         for words in needed {
             assert!(text.replace(' ', "").contains(&words.replace(' ', "")), "{format:?} lacks {words}: {text}");
@@ -139,8 +153,8 @@ fn every_format_holds_everything_that_an_auditor_needs() {
 
 #[test]
 fn html_has_a_clinical_table_and_nothing_that_runs_or_loads() {
-    let mut export = by_arm();
-    export.turns[0].stored.response.data.as_mut().unwrap()[1]["arm"] = json!("<script>x</script>\"&");
+    let export =
+        answer(&INCIDENCE, vec![json!(["Placebo", 5, 80, 6.25]), json!(["<script>x</script>\"&", 12, 174, 6.9])]);
     let html = String::from_utf8(file(&export, ExportFormat::Html)).unwrap();
     let page = parsed(&html);
     for node in page.descendants() {
@@ -150,7 +164,7 @@ fn html_has_a_clinical_table_and_nothing_that_runs_or_loads() {
     let body = page.descendants().find(|node| node.has_tag_name("tbody")).unwrap();
     let cells: Vec<_> =
         body.descendants().filter(|node| node.has_tag_name("td")).filter_map(|node| node.text()).collect();
-    assert_eq!(cells, ["Placebo", "5 (6.3%)", "80", "<script>x</script>\"&", "12 (6.9%)", "174"]);
+    assert_eq!(cells, ["subjects, n (%)", "5 (6.3%)", "12 (6.9%)"]);
 }
 
 #[test]
@@ -161,9 +175,9 @@ fn counts_of_terms_stand_side_by_side_under_their_arms() {
         json!(["RASH", "High", 0, 5, 0.0, 0]),
         json!(["FALL", "High", 2, 5, 40.0, 3]),
     ];
-    let text = text_of(sage_report::answers(&answer(&columns, rows), ExportFormat::Html).unwrap(), ExportFormat::Html);
-    let table = "term Low N = 4 subjects, n (%) Low N = 4 events High N = 5 subjects, n (%) High N = 5 events \
-                 RASH 1 (25.0%) 2 0 (0.0%) 0 FALL – – 2 (40.0%) 3";
+    let text = text_of(rendered(&answer(&columns, rows), ExportFormat::Html).unwrap(), ExportFormat::Html);
+    let table = "term Low N = 4 n (%) Low N = 4 events High N = 5 n (%) High N = 5 events RASH 1 (25.0%) 2 0 (0.0%) 0 \
+                 FALL – – 2 (40.0%) 3";
     assert!(text.contains(table), "{text}");
 }
 
@@ -191,7 +205,9 @@ fn the_trail_is_exported_with_its_hashes_and_any_fault() {
     }))
     .unwrap();
     for format in ExportFormat::ALL {
-        let text = text_of(sage_report::trail(&export, format).unwrap(), format);
+        let mut file = Cursor::new(Vec::new());
+        let beside = sage_report::trail(&export, format, &mut file).unwrap();
+        let text = text_of(Rendered { file: file.into_inner(), beside }, format);
         for words in ["Trail entry 2 is missing.", "Alpha", "Any deaths?", "asker", "resp_ONE", HASH, SOURCE_HASH] {
             assert!(text.contains(words), "{format:?} lacks {words}: {text}");
         }

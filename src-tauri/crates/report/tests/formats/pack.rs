@@ -1,5 +1,4 @@
 use sage_api::{Exhibit, StandardOutput};
-use sage_report::Pack;
 
 use super::samples::*;
 use super::*;
@@ -7,7 +6,7 @@ use super::*;
 const TITLES: [&str; 3] =
     ["Events: by class/term [all], with a name too long for a sheet", "Deaths listed", "The liver"];
 
-fn pack() -> Pack {
+pub fn pack() -> AnswersExport {
     let output = |title: &str, lacking: Option<&str>| StandardOutput {
         id: title.to_lowercase(),
         section: "Safety".into(),
@@ -15,22 +14,19 @@ fn pack() -> Pack {
         lacking: lacking.map(String::from),
     };
     let exhibits = [events(20, 4), listing(), Exhibit::Figure(liver())];
-    let made = |(title, exhibit)| (output(title, None), showing(vec![exhibit]).turns.remove(0).stored);
-    let AnswersExport { exported, mut data_cuts, .. } = by_arm();
-    Pack {
-        exported,
-        data_cut: data_cuts.remove(0),
-        conversation_id: "conv_ONE".into(),
-        outputs: TITLES.into_iter().zip(exhibits).map(made).collect(),
-        left_out: vec![output("Vital signs", Some("This study has no vital signs."))],
+    let left_out = output("Vital signs", Some("This study has no vital signs."));
+    AnswersExport {
+        turns: exhibits.map(|exhibit| showing(vec![exhibit]).turns.remove(0)).into(),
+        pack: TITLES.into_iter().map(|title| output(title, None)).chain([left_out]).collect(),
+        ..by_arm()
     }
 }
 
 #[test]
 fn the_contents_give_the_page_that_each_output_starts_on_and_the_pdf_holds_no_sql() {
-    let pages = pdf_extract::extract_text_from_mem_by_pages(&sage_report::pack_pdf(&pack()).unwrap()).unwrap();
+    let pages = pdf_extract::extract_text_from_mem_by_pages(&file(&pack(), ExportFormat::Pdf)).unwrap();
     let pages: Vec<_> = pages.iter().map(|page| one_line(page)).collect();
-    assert!(["Alpha", "CUT7", SOURCE_HASH, "Synthetic", "holds no SQL"].iter().all(|text| pages[0].contains(text)));
+    assert!(["Alpha", "CUT7", SOURCE_HASH, "Synthetic", "print no SQL"].iter().all(|text| pages[0].contains(text)));
     assert!(pages[1].contains("Vital signs This study has no vital signs."), "{}", pages[1]);
     assert!(!pages.concat().contains("SELECT"));
 
@@ -48,7 +44,7 @@ fn the_contents_give_the_page_that_each_output_starts_on_and_the_pdf_holds_no_sq
 
 #[test]
 fn the_workbook_has_each_output_laid_out_and_unrounded_with_its_sql() {
-    let bytes = sage_report::pack_workbook(&pack()).unwrap();
+    let bytes = file(&pack(), ExportFormat::Xlsx);
     assert!(bytes.windows(19).any(|name| name == b"xl/media/image1.png"));
     let sheets = sheets(bytes);
     let names: Vec<_> = sheets.iter().map(|(name, _)| name).collect();

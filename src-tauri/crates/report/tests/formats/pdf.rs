@@ -34,9 +34,24 @@ fn a_cell_taller_than_a_page_runs_on() {
 }
 
 #[test]
-fn a_character_that_the_font_lacks_is_given_by_its_code_point() {
-    let text = pages(&answer(&["Term:detail"], vec![json!(["頭 Ж ± א\u{7}"])])).join(" ");
-    assert!(text.contains("[U+982D] Ж ± [U+05D0][U+0007]"), "{text}");
+fn chinese_takes_a_font_of_the_system_and_what_cannot_be_set_is_given_by_its_code_point() {
+    let text = pages(&answer(&["Term:detail"], vec![json!(["頭痛めまい Ж ± א\u{7}"])])).join("").replace(' ', "");
+    assert!(text.contains("頭痛めまいЖ±[U+05D0][U+0007]"), "{text}");
+}
+
+#[test]
+fn it_is_an_archive_s_pdf_that_holds_its_record_and_shows_an_altered_number() {
+    let (bytes, mut other) = (file(&by_arm(), ExportFormat::Pdf), by_arm());
+    let raw = String::from_utf8_lossy(&bytes);
+    assert!(raw.contains("<pdfaid:part>3</pdfaid:part>") && raw.contains("/OutputIntents"));
+    let archived = sage_report::Archived::open(&bytes).unwrap();
+    assert_eq!(sage_report::read_answers(&archived.record().unwrap()).unwrap(), by_arm());
+    assert_eq!(sage_report::altered_numbers(&archived, &by_arm()).unwrap(), None);
+
+    // 12 is on the pages too, so only its count gives the change away.
+    other.turns[0].stored.response.answer = Some("**12 subjects** of 254 had Sjögren rash.".into());
+    let altered = sage_report::altered_numbers(&archived, &other).unwrap().unwrap();
+    assert_eq!(altered, "Its pages show 17 where the record attached to it gives 12.");
 }
 
 #[test]

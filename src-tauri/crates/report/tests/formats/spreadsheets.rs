@@ -50,7 +50,7 @@ fn a_conversation_has_a_sheet_a_table_and_one_csv() {
     let mut export = AnswersExport { conversation: Some("Rash".into()), ..by_arm() };
     export.turns.extend(answer(&["sex:group", "subjects:measure"], vec![json!(["F", 9])]).turns);
     let names: Vec<_> = sheets(file(&export, ExportFormat::Xlsx)).into_iter().map(|(name, _)| name).collect();
-    assert_eq!(names, ["Turn 1", "Turn 2", "Record"]);
+    assert_eq!(names, ["Turn 1", "Turn 2", "Turn 1 result", "Turn 2 result", "Record"]);
     let rows = csv_rows(&file(&export, ExportFormat::Csv));
     assert_eq!(rows[0], ["turn", "response_id", "arm", "subjects", "denominator", "percent", "sex"]);
     assert_eq!(rows[3], ["2", "resp_ONE", "", "9", "", "", "F"]);
@@ -59,5 +59,5 @@ fn a_conversation_has_a_sheet_a_table_and_one_csv() {
 #[test]
 fn text_that_excel_cannot_hold_is_refused_and_not_cut() {
     let export = answer(&["Comment:detail"], vec![json!(["x".repeat(40_000)])]);
-    assert!(sage_report::answers(&export, ExportFormat::Xlsx).unwrap_err().to_string().contains("another format"));
+    assert!(rendered(&export, ExportFormat::Xlsx).err().unwrap().to_string().contains("another format"));
 }

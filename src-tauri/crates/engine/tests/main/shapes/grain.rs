@@ -93,7 +93,9 @@ fn a_standard_output_asks_too_and_a_pack_says_what_was_not_settled() {
     assert!(gist(&table, "subjects").contains("RASH Placebo 1"), "{table:?}");
 
     let (study, folder) = (chat.conversation.study().clone(), tempfile::tempdir().unwrap());
-    chat.engine.review_pack(&study, folder.path(), &mut |_| {}, &Default::default()).unwrap();
+    chat.engine
+        .review_pack(&study, folder.path(), &[sage_api::ExportFormat::Json], &mut |_| {}, &Default::default())
+        .unwrap();
     let pack =
         chat.engine.store().conversations("invented").unwrap().into_iter().find(|one| one.title == "Review pack");
     let turns = chat.engine.store().conversation(&pack.unwrap().id).unwrap().unwrap().turns;

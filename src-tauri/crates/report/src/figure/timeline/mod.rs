@@ -11,7 +11,7 @@ use sage_api::{Anchor, Grid, Lane, LaneMark, Tone};
 
 use super::{Room, cell, grid, paged, section};
 use crate::canvas::{Axis, Canvas, LABEL, LINE_HEIGHT, STRONG, around, folded, widest};
-use crate::numbers::tidy;
+use sage_api::numbers::tidy;
 
 const HEADING_HEIGHT: f32 = 14.0;
 const PADDING: f32 = 2.0;

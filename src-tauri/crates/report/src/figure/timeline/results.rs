@@ -4,7 +4,7 @@ use sage_api::{Anchor, Lane, LaneMark, Tone};
 
 use super::Sign;
 use crate::canvas::{Axis, Canvas, Extent, LABEL, Point, around};
-use crate::numbers::{fixed, tidy};
+use sage_api::numbers::{fixed, tidy};
 
 const HEIGHT: f32 = 30.0;
 /// Above and below the trace, for its markers and their values.
