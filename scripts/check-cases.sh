@@ -19,6 +19,7 @@ score() {
 
 score first ../shared/cases/*.jsonl --min-right 97
 score shapes ../shared/cases/harder/shapes.jsonl --min-right 100
+score models ../shared/cases/harder/models.jsonl --min-right 100
 for kind in wording pairs conversations real; do
   score $kind ../shared/cases/harder/$kind.jsonl --min-right 95 --max-false-high 0
 done

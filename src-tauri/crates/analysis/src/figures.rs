@@ -2,7 +2,7 @@
 
 use sage_api::{Curve, CurveStep, Figure, ForestLine, ForestMark, Interval, Measure, Plot, Row, TrendPoint};
 use sage_catalog::Catalog;
-use sage_plan::algebra::Purpose;
+use sage_plan::algebra::{Group, Purpose};
 use sage_plan::english::{Words, capitalised};
 use sage_statistics::mean_interval;
 
@@ -24,7 +24,7 @@ impl Series {
         Self(if is_of_arms { sage_plan::arms(catalog) } else { Vec::new() })
     }
 
-    fn of(result: Computed, catalog: &Catalog) -> Self {
+    pub fn of(result: Computed, catalog: &Catalog) -> Self {
         Self::new(matches!(result.across_and_down().0.as_slice(), [only] if only.purpose == Purpose::Arm), catalog)
     }
 
@@ -36,7 +36,7 @@ impl Series {
         })
     }
 
-    fn place_of(&mut self, result: Computed, row: &Row) -> usize {
+    pub fn place_of(&mut self, result: Computed, row: &Row) -> usize {
         self.place(label(&key(row, &result.across_and_down().0)))
     }
 }
@@ -45,8 +45,20 @@ fn scaled(interval: sage_statistics::Interval, scale: f64) -> Interval {
     Interval { low: scale * interval.low, high: scale * interval.high }
 }
 
-pub fn fraction(row: &Row) -> String {
-    format!("{}/{}", Measure::Subjects.count(row), Measure::Denominator.count(row))
+/// What one group had: "12/86" of a count or of events, and the n of a summary.
+pub fn compared(row: &Row) -> String {
+    match (Measure::N.of(row), Measure::Denominator.of(row)) {
+        (Some(n), _) => n.to_string(),
+        (_, Some(of)) => format!("{}/{of}", Measure::Subjects.count(row)),
+        _ => format!("{}/{}", Measure::Events.count(row), Measure::Subjects.count(row)),
+    }
+}
+
+/// Means over the visits if there are several, and otherwise the effects in each subgroup or of each outcome.
+pub fn usual(result: Computed, catalog: &Catalog) -> Vec<Figure> {
+    let trends = trends(result, catalog);
+    let has_lines = result.has_subgroups() || result.effect().is_some_and(|own| own.is_ratio());
+    if trends.is_empty() && has_lines { Vec::from_iter(forest(result, catalog, compared)) } else { trends }
 }
 
 /// Lines are by falling difference, unless they are subgroups or visits with an order of their own.
@@ -55,11 +67,17 @@ pub fn fraction(row: &Row) -> String {
 pub fn forest(result: Computed, catalog: &Catalog, figure: impl Fn(&Row) -> String) -> Option<Figure> {
     let ((across, down), control, effect) = (result.across_and_down(), result.control()?, result.effect()?);
     let mut series = Series::of(result, catalog);
-    let mut lines = Vec::new();
+    let (mut lines, mut tested) = (Vec::new(), Vec::new());
+    let subgroup = result.binding.plan.statistics.as_ref()?.subgroup.as_ref();
+    let factor: Vec<_> = result.binding.plan.groups.iter().filter(|group| Some(&group.name) != subgroup).collect();
     for (stratum, rows) in rows_by(result.rows(), &down) {
         let Some(against) = rows.iter().find(|row| label(&key(row, &across)) == control) else { continue };
         let mark = |row: &&Row| {
+            Measure::CiLow.of(row)?;
+            let is_first = !tested.contains(&key(row, &factor));
+            tested.push(key(row, &factor));
             Some(ForestMark {
+                interaction: Measure::InteractionPValue.of(row).filter(|_| is_first).map(sage_api::numbers::p_value),
                 estimate: effect.measure.of(row)?,
                 interval: Interval { low: Measure::CiLow.of(row)?, high: Measure::CiHigh.of(row)? },
                 series: series.place_of(result, row),
@@ -72,7 +90,10 @@ pub fn forest(result: Computed, catalog: &Catalog, figure: impl Fn(&Row) -> Stri
         let label = if down.is_empty() { "All subjects".to_owned() } else { label(&stratum) };
         lines.extend((!marks.is_empty()).then_some(ForestLine { label, marks }));
     }
-    let mut notes = vec![format!("A point to the right of zero means more than on {control}.")];
+    let mut notes = vec![format!(
+        "A point to the right of {} means more than on {control}.",
+        if effect.is_ratio() { "one" } else { "zero" }
+    )];
     if lines.len() > MOST_FOREST_LINES {
         notes.push(format!("Only the table's first {MOST_FOREST_LINES} of {} lines are drawn.", lines.len()));
         lines.truncate(MOST_FOREST_LINES);
@@ -81,13 +102,13 @@ pub fn forest(result: Computed, catalog: &Catalog, figure: impl Fn(&Row) -> Stri
         let largest = |line: &ForestLine| line.marks.iter().map(|mark| mark.estimate).fold(f64::MIN, f64::max);
         lines.sort_by(|a, b| largest(b).total_cmp(&largest(a)));
     }
-    let unit = effect.unit.or(result.binding.unit.as_deref()).map(|unit| format!(", {unit}")).unwrap_or_default();
+    let unit = result.unit_of(effect).map(|unit| format!(", {unit}")).unwrap_or_default();
     let axis =
         format!("{}{} ({})", effect.title, unit.replace(", points", ", percentage points"), result.interval_name());
     (!lines.is_empty()).then(|| Figure {
         title: format!("{} against {control}", effect.title),
         series: series.0,
-        plot: Plot::Forest { axis, lines },
+        plot: Plot::Forest { axis, lines, is_of_ratios: effect.is_ratio() },
         notes,
     })
 }
@@ -100,7 +121,7 @@ fn round_times(last: f64) -> Vec<f64> {
     (0..=(last / step) as u32).map(|place| (f64::from(place) * step * 1e6).round() / 1e6).collect()
 }
 
-fn titled(what: String, stratum: &[Option<String>]) -> String {
+pub fn titled(what: String, stratum: &[Option<String>]) -> String {
     if stratum.is_empty() { what } else { format!("{what}: {}", label(stratum)) }
 }
 
@@ -124,14 +145,19 @@ pub fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
         let axis = capitalised(result.binding.unit.as_deref().unwrap_or("time"));
         let what = capitalised(&Words::new(catalog).measured(result.reading));
         Some(Figure {
-            title: if result.reading.records.as_ref()?.parameters().len() == 1 {
+            title: if result.reading.records.as_ref().is_some_and(|own| own.parameters().len() == 1)
+                || result.reading.derives_a_time(catalog)
+            {
                 titled(what, &stratum)
             } else {
                 titled("Kaplan-Meier".to_owned(), &stratum)
             },
             series: series.0,
             plot: Plot::Survival { axis, times, curves },
-            notes: vec!["Ticks are censored subjects, and bands are pointwise 95% intervals.".to_owned()],
+            notes: vec![format!(
+                "Ticks are censored subjects, and bands are pointwise {}% intervals.",
+                result.analysed.level.percent()
+            )],
         })
     };
     places_by(result.rows(), &result.across_and_down().1).into_iter().take(MOST_PANELS).filter_map(panel).collect()
@@ -139,8 +165,23 @@ pub fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
 
 /// A panel for each test and position of a summary by visit.
 pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
-    let (visit, others): (Vec<_>, Vec<_>) =
-        result.across_and_down().1.into_iter().partition(|group| group.purpose == Purpose::Visit);
+    let visit = result.across_and_down().1.into_iter().find(|group| group.purpose == Purpose::Visit);
+    let interval = |row: &Row| Some(scaled(mean_interval(sample(row)?, result.analysed.level)?, 1.0));
+    visit
+        .map(|visit| over_visits(result, catalog, (result.rows(), visit), "unadjusted mean", interval))
+        .unwrap_or_default()
+}
+
+/// The same of any rows that have a mean and an n. `kind` says what kind of mean it is.
+pub fn over_visits(
+    result: Computed,
+    catalog: &Catalog,
+    (rows, visit): (&[Row], &Group),
+    kind: &str,
+    interval: impl Fn(&Row) -> Option<Interval>,
+) -> Vec<Figure> {
+    let (visit, mut others) = ([visit], result.across_and_down().1);
+    others.retain(|group| group.purpose != Purpose::Visit);
     let sage_plan::Measure::Summary { of, .. } = &result.reading.measure else { return Vec::new() };
     let what = of.first().map(|target| Words::new(catalog).target(result.reading, target)).unwrap_or_default();
     let panel = |(stratum, rows): (Vec<_>, Vec<&Row>)| {
@@ -151,7 +192,7 @@ pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
         let mut series = Series::of(result, catalog);
         let at_visits = visits.iter().enumerate().flat_map(|(place, rows)| rows.iter().map(move |row| (place, *row)));
         let points = at_visits.filter_map(|(visit, row)| {
-            let interval = sample(row).and_then(mean_interval).map(|interval| scaled(interval, 1.0));
+            let interval = interval(row);
             let (mean, n) = (Measure::Mean.of(row)?, Measure::N.count(row));
             Some(TrendPoint {
                 series: series.place_of(result, row),
@@ -163,7 +204,7 @@ pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
             })
         });
         let points = points.collect();
-        let mut notes = vec!["Bars are 95% intervals of the unadjusted mean.".to_owned()];
+        let mut notes = vec![format!("Bars are {}% intervals of the {kind}.", result.analysed.level.percent())];
         notes.extend((visits.len() < every).then(|| "Visits with very few results are only in the table.".to_owned()));
         let unit = result.binding.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
         let name = if result.heading.is_empty() {
@@ -175,9 +216,13 @@ pub fn trends(result: Computed, catalog: &Catalog) -> Vec<Figure> {
         (visits.len() > 1).then(|| Figure {
             title: titled(name, &stratum),
             series: series.0,
-            plot: Plot::Trend { axis: format!("Mean {what}{unit}"), visits: names, points },
+            plot: Plot::Trend {
+                axis: format!("{} {what}{unit}", capitalised(kind.trim_start_matches("unadjusted "))),
+                visits: names,
+                points,
+            },
             notes,
         })
     };
-    rows_by(result.rows(), &others).into_iter().take(MOST_PANELS).filter_map(panel).collect()
+    rows_by(rows, &others).into_iter().take(MOST_PANELS).filter_map(panel).collect()
 }

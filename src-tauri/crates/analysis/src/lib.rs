@@ -43,6 +43,10 @@ impl<'a> Computed<'a> {
         self.method()?.effect()
     }
 
+    fn unit_of(&self, effect: methods::Effect) -> Option<&'a str> {
+        effect.unit.or(self.binding.unit.as_deref()).filter(|_| !effect.is_ratio())
+    }
+
     fn control(&self) -> Option<&'a str> {
         self.binding.plan.statistics.as_ref()?.control.as_deref()
     }

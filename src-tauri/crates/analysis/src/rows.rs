@@ -67,6 +67,11 @@ impl<'a> Computed<'a> {
         plan.groups.iter().partition(|group| compared.map_or(group.splits_denominator, |name| group.name == *name))
     }
 
+    /// Whether the effect is given in several subgroups.
+    pub(crate) fn has_subgroups(&self) -> bool {
+        self.effect().is_some() && self.across_and_down().1.iter().any(|group| group.splits_denominator)
+    }
+
     /// What lists the subjects of a row, if it has any.
     pub(crate) fn opens(&self, row: &Row) -> Option<Opens> {
         let part = (!self.title.is_empty()).then(|| (PART.to_owned(), self.title.into()));
@@ -111,6 +116,6 @@ impl<'a> Computed<'a> {
 
     /// "95% CI".
     pub(crate) fn interval_name(&self) -> String {
-        "95% CI".to_owned()
+        format!("{}% CI", self.analysed.level.percent())
     }
 }

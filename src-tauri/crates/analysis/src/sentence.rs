@@ -41,11 +41,19 @@ impl Said<'_> {
     fn effect(&self, row: &Row) -> Option<String> {
         let effect = self.result.effect()?;
         let size = self.result.analysed.precision.like(row, effect.like, effect.measure.of(row)?);
-        let unit = effect.unit.or(self.result.binding.unit.as_deref()).map(|unit| format!(" {}", plain(unit)));
-        Some(format!("**{}{size}{}**", if size.starts_with('-') { "" } else { "+" }, unit.unwrap_or_default()))
+        let unit = self.result.unit_of(effect).map(|unit| format!(" {}", plain(unit)));
+        Some(format!(
+            "**{}{size}{}**",
+            if size.starts_with('-') || effect.is_ratio() { "" } else { "+" },
+            unit.unwrap_or_default()
+        ))
     }
 
     pub fn effects(&self) -> Option<String> {
+        self.effects_led_by(self.result.effect()?.lead)
+    }
+
+    pub fn effects_led_by(&self, lead: &str) -> Option<String> {
         let effect = self.result.effect()?;
         let said = self.each(|row| {
             let p_value = Measure::PValue.of(row).map(p_phrase);
@@ -53,13 +61,26 @@ impl Said<'_> {
             let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
             Some(self.effect(row)? + &details)
         })?;
-        Some(format!("{} against {}: {said}.", effect.lead, plain(self.result.control()?)))
+        Some(format!("{lead} against {}{}: {said}.", plain(self.result.control()?), plain(&self.terms())))
+    }
+
+    /// ", adjusted for age, stratified by sex".
+    fn terms(&self) -> String {
+        let clause = |lead: &str, terms: &[sage_plan::algebra::Covariate]| {
+            (!terms.is_empty())
+                .then(|| format!(", {lead} {}", listed(&Vec::from_iter(terms.iter().map(|own| &own.label)), "and")))
+        };
+        let statistics = self.result.binding.plan.statistics.iter();
+        statistics
+            .flat_map(|own| [clause("adjusted for", &own.adjusted_for), clause("stratified by", &own.strata)])
+            .flatten()
+            .collect()
     }
 
     pub fn overall(&self, test: &str, p_value: Measure) -> Option<String> {
         let p = p_phrase(p_value.of(self.rows[0])?);
         let [statistic, df] = [Measure::ChiSquare, Measure::Df].map(|own| self.result.write(self.rows[0], own));
-        Some(format!("{test} of all groups: **{p}** (chi-square {statistic}, {df} df)."))
+        Some(format!("{test} of all groups{}: **{p}** (chi-square {statistic}, {df} df).", plain(&self.terms())))
     }
 }
 
@@ -67,7 +88,16 @@ impl Said<'_> {
 pub fn findings(result: Computed) -> Option<String> {
     let (method, mut down) = (result.method()?, result.across_and_down().1);
     down.retain(|group| method.crossed() != Some(&group.name));
-    let Ok([(_, rows)]) = <[_; 1]>::try_from(rows_by(result.rows(), &down)) else { return largest_difference(result) };
+    let Ok([(_, rows)]) = <[_; 1]>::try_from(rows_by(result.rows(), &down)) else {
+        let in_subgroups = || {
+            Some(format!(
+                "The table gives each subgroup's {} against {}.",
+                result.effect()?.title.to_lowercase(),
+                plain(result.control()?)
+            ))
+        };
+        return if result.has_subgroups() { in_subgroups() } else { largest_difference(result) };
+    };
     let said = method.findings(&Said { result, rows })?;
     let has_p = ["p = ", "p < ", "p > "].iter().any(|p| said.contains(p));
     Some(if has_p { said + " P-values are exploratory and unadjusted." } else { said })

@@ -17,8 +17,15 @@ pub struct Figure {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Plot {
-    /// Differences from a control, about a line at zero.
-    Forest { axis: String, lines: Vec<ForestLine> },
+    /// Differences from a control about a line at zero, or ratios to it about a line at one.
+    Forest {
+        axis: String,
+        lines: Vec<ForestLine>,
+        #[serde(default)]
+        is_of_ratios: bool,
+    },
+    /// One value of each subject against another.
+    Scatter { across: String, up: String, points: Vec<ScatterPoint> },
     /// Kaplan-Meier curves, over a table of the numbers at risk at `times`.
     Survival { axis: String, times: Vec<f64>, curves: Vec<Curve> },
     /// Means at each visit, over a table of their n.
@@ -100,6 +107,18 @@ pub struct ForestMark {
     /// The estimate and interval, written out.
     pub text: String,
     pub opens: Option<Opens>,
+    /// The p-value of a factor's interaction with treatment, on the first of its lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub interaction: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ScatterPoint {
+    pub series: usize,
+    pub subject: String,
+    pub across: f64,
+    pub up: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

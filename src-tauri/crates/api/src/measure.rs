@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::numbers::{decimals_for, fixed, held, p_value, percent};
+use crate::numbers::{decimals_for, fixed, held, p_value, percent, ratio};
 use crate::{ColumnPurpose, ResultColumn, Row};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::AsRefStr)]
@@ -27,7 +27,17 @@ pub enum Measure {
     Min,
     Max,
     Sum,
+    GeometricMean,
+    /// One column for each share: see [`Measure::at`].
+    Percentile,
+    Correlation,
     RiskDifference,
+    RiskRatio,
+    OddsRatio,
+    HazardRatio,
+    /// Of geometric means.
+    Ratio,
+    InteractionPValue,
     AdjustedMean,
     Estimate,
     Se,
@@ -58,6 +68,7 @@ pub enum Scale {
     Limit,
     Decimals(usize),
     Probability,
+    Ratio,
 }
 
 impl Measure {
@@ -81,6 +92,14 @@ impl Measure {
             Self::Max => ("Max", Scale::Observed),
             Self::Sum => ("Sum", Scale::Observed),
             Self::RiskDifference => ("Risk difference, points", Scale::Decimals(1)),
+            Self::GeometricMean => ("Geometric mean", Scale::Derived),
+            Self::Percentile => ("Percentile", Scale::Observed),
+            Self::Correlation => ("Correlation", Scale::Decimals(3)),
+            Self::RiskRatio => ("Risk ratio", Scale::Ratio),
+            Self::OddsRatio => ("Odds ratio", Scale::Ratio),
+            Self::HazardRatio => ("Hazard ratio", Scale::Ratio),
+            Self::Ratio => ("Ratio of geometric means", Scale::Ratio),
+            Self::InteractionPValue => ("p, interaction", Scale::Probability),
             Self::AdjustedMean => ("Least-squares mean", Scale::Derived),
             Self::Estimate => ("Difference", Scale::Derived),
             Self::Se => ("SE", Scale::Derived),
@@ -126,7 +145,7 @@ impl Measure {
     pub fn named(name: &str) -> Option<(Self, &str)> {
         let placed = || {
             let (own, place) = name.rsplit_once('_').filter(|(_, place)| place.parse::<f64>().is_ok())?;
-            Some((own.parse().ok().filter(|own| matches!(own, Self::AtRisk))?, place))
+            Some((own.parse().ok().filter(|own| matches!(own, Self::AtRisk | Self::Percentile))?, place))
         };
         name.parse().ok().map(|own| (own, "")).or_else(placed)
     }
@@ -191,6 +210,7 @@ impl Precision {
             Scale::Count => held(Some(&Value::from(value))),
             Scale::Percent => percent(value),
             Scale::Probability => p_value(value),
+            Scale::Ratio => ratio(value),
             Scale::Decimals(decimals) => fixed(value, decimals),
             Scale::Derived | Scale::Limit => fixed(value, self.decimals(row, value)),
             Scale::Observed => {
@@ -202,7 +222,15 @@ impl Precision {
     }
 
     pub fn write(&self, row: &Row, measure: Measure) -> String {
-        measure.of(row).map_or_else(|| held(row.get(measure.name())), |value| self.like(row, measure, value))
+        self.write_column(row, measure.name())
+    }
+
+    /// The same by a column's name, which may end in a time or a share.
+    pub fn write_column(&self, row: &Row, name: &str) -> String {
+        match Measure::named(name).zip(row.get(name).and_then(Value::as_f64)) {
+            Some(((measure, _), value)) => self.like(row, measure, value),
+            None => held(row.get(name)),
+        }
     }
 }
 

@@ -43,6 +43,15 @@ pub fn p_value(p: f64) -> String {
     }
 }
 
+/// Rounding carries no ratio to zero, and none that is not one to one.
+pub fn ratio(value: f64) -> String {
+    match value {
+        ..0.001 => "<0.001".to_owned(),
+        _ if value < 0.1 || value != 1.0 && fixed(value, 2) == "1.00" => fixed(value, 3),
+        _ => fixed(value, 2),
+    }
+}
+
 /// "p = 0.012" or "p < 0.001".
 pub fn p_phrase(p: f64) -> String {
     let text = p_value(p);

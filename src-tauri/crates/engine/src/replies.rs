@@ -24,7 +24,9 @@ pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
         Outcome::NotInStudy(reason) => return refusal(Problem::new(ErrorCode::NotInStudy, reason)),
         Outcome::Unsupported(words) => {
             let message = format!(
-                "The built-in reader cannot work out \"{words}\". It can count, list, rank and summarise, and give risk differences, Fisher's, chi-square, Welch's and log-rank tests, ANCOVA, exposure-adjusted incidence and Kaplan-Meier estimates, with 95% intervals."
+                "The built-in reader cannot work out \"{words}\". It can count, list, rank and summarise, \
+ compare groups by the usual tests, and fit Cox, logistic, ANCOVA and MMRM models. For missing results it has \
+ observed cases, LOCF, baseline carried forward and non-responder imputation."
             );
             return refusal(Problem::new(ErrorCode::Unsupported, message));
         }

@@ -1,9 +1,9 @@
 //! The statistics and standard outputs that a question can ask for, beyond its counts and summaries.
 
-use sage_catalog::Role;
+use sage_catalog::{Catalog, Role, Structure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Grouping, Measure, Reading, Target, TimeUnit};
+use crate::{Exit, Field, Grouping, Measure, Reading, Statistic, Target, TimeUnit};
 
 const ARMS: [Field; 3] = [Field::Arm, Field::Role(Role::ActualArm), Field::Role(Role::PlannedArm)];
 
@@ -13,9 +13,68 @@ pub struct Analysis {
     pub method: Method,
     /// The group that the others are compared with, by its label in the result.
     pub control: Option<String>,
+    /// What a model adjusts for, or what the value is correlated with.
     pub covariates: Vec<Target>,
     /// When to count the subjects who are still at risk.
     pub times: Vec<(f64, TimeUnit)>,
+    /// Subjects are compared only with others who agree in all of these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub strata: Vec<Target>,
+    /// Of the intervals, in percent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Variant>,
+    /// Quantiles of a curve besides its median.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub showing: Vec<Statistic>,
+    /// For a time to event that SAGE derives: so many days after the end of the study, or after the last dose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub censoring: Option<(Exit, f64)>,
+}
+
+/// What takes the place of a method's usual ties, interval or test.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Variant {
+    Efron,
+    Wald,
+    MiettinenNurminen,
+    LogRank,
+    ChiSquare,
+    Fisher,
+}
+
+impl Variant {
+    pub const ALL: [Self; 6] =
+        [Self::Efron, Self::Wald, Self::MiettinenNurminen, Self::LogRank, Self::ChiSquare, Self::Fisher];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Efron => "Efron's ties",
+            Self::Wald => "Wald interval",
+            Self::MiettinenNurminen => "Miettinen-Nurminen interval",
+            Self::LogRank => "log-rank test",
+            Self::ChiSquare => "chi-square test",
+            Self::Fisher => "Fisher's exact test",
+        }
+    }
+
+    /// Whether the two take the same place.
+    pub fn rivals(self, other: Self) -> bool {
+        let alike = [[Self::Wald, Self::MiettinenNurminen], [Self::ChiSquare, Self::Fisher]];
+        self == other || alike.iter().any(|pair| pair.contains(&self) && pair.contains(&other))
+    }
+
+    pub fn suits(self, method: Method) -> bool {
+        match self {
+            Self::Efron | Self::LogRank => method == Method::HazardRatio,
+            Self::Wald | Self::MiettinenNurminen => method == Method::RiskDifference,
+            Self::ChiSquare | Self::Fisher => {
+                matches!(method, Method::RiskRatio | Method::OddsRatio | Method::RiskDifference)
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,6 +91,19 @@ pub enum Method {
     Ancova,
     ExposureAdjusted,
     LogRank,
+    HazardRatio,
+    /// The reverse Kaplan-Meier estimate.
+    FollowUp,
+    RiskRatio,
+    OddsRatio,
+    Logistic,
+    MantelHaenszel,
+    /// Over dose.
+    Trend,
+    Mmrm,
+    Wilcoxon,
+    Pearson,
+    Spearman,
 }
 
 impl Method {
@@ -45,22 +117,78 @@ impl Method {
             Self::Ancova => "ANCOVA",
             Self::ExposureAdjusted => "exposure-adjusted incidence",
             Self::LogRank => "log-rank test",
+            Self::HazardRatio => "hazard ratio",
+            Self::FollowUp => "reverse Kaplan-Meier follow-up",
+            Self::RiskRatio => "risk ratio",
+            Self::OddsRatio => "odds ratio",
+            Self::Logistic => "logistic regression",
+            Self::MantelHaenszel => "CMH test",
+            Self::Trend => "trend test",
+            Self::Mmrm => "MMRM",
+            Self::Wilcoxon => "Wilcoxon test",
+            Self::Pearson => "Pearson correlation",
+            Self::Spearman => "Spearman correlation",
         }
     }
 
     /// Whether it needs groups to compare.
     pub fn compares(self) -> bool {
-        !matches!(self, Self::Interval | Self::ExposureAdjusted)
+        !matches!(self, Self::Interval | Self::ExposureAdjusted | Self::FollowUp) && !self.correlates()
+    }
+
+    pub fn correlates(self) -> bool {
+        matches!(self, Self::Pearson | Self::Spearman)
+    }
+
+    /// Whether it takes covariates.
+    pub fn adjusts(self) -> bool {
+        matches!(self, Self::Ancova | Self::Mmrm | Self::HazardRatio | Self::OddsRatio | Self::Logistic)
+    }
+
+    /// Whether it is one model of all the arms.
+    pub fn is_model(self) -> bool {
+        self.adjusts() && self != Self::OddsRatio
+    }
+
+    /// Whether it gives the size of each arm's effect, which can be had in each subgroup.
+    pub fn sizes_an_effect(self) -> bool {
+        self.adjusts() || matches!(self, Self::RiskDifference | Self::RiskRatio | Self::MantelHaenszel)
     }
 
     pub fn suits(self, measure: &Measure) -> bool {
-        match measure {
-            Measure::Count(crate::Unit::Records) => self == Self::ExposureAdjusted,
-            Measure::Count(_) | Measure::Exists => !matches!(self, Self::Welch | Self::Ancova | Self::LogRank),
-            Measure::Summary { .. } => matches!(self, Self::Compare | Self::Interval | Self::Welch | Self::Ancova),
-            Measure::Survival { .. } => matches!(self, Self::Compare | Self::Interval | Self::LogRank),
-            Measure::Share(_) | Measure::Distinct(_) | Measure::List(_) => false,
+        let (is_count, is_summary) = (
+            matches!(measure, Measure::Count(crate::Unit::Subjects) | Measure::Exists),
+            matches!(measure, Measure::Summary { .. }),
+        );
+        let is_timed = matches!(measure, Measure::Survival { .. });
+        match self {
+            Self::Compare | Self::Interval => is_count || is_summary || is_timed,
+            Self::ExposureAdjusted => is_count || matches!(measure, Measure::Count(_)),
+            Self::RiskDifference
+            | Self::ChiSquare
+            | Self::RiskRatio
+            | Self::OddsRatio
+            | Self::Logistic
+            | Self::Trend => is_count,
+            Self::MantelHaenszel => is_count || is_summary,
+            Self::Welch | Self::Ancova | Self::Mmrm | Self::Wilcoxon | Self::Pearson | Self::Spearman => is_summary,
+            Self::LogRank | Self::HazardRatio | Self::FollowUp => is_timed,
         }
+    }
+}
+
+impl Analysis {
+    pub fn of(method: Method) -> Self {
+        Self { method, ..Self::default() }
+    }
+
+    /// The same by another method, less what that one has no use for.
+    pub fn by(mut self, method: Method) -> Self {
+        self.covariates
+            .retain(|_| method.adjusts() && self.method.adjusts() || method.correlates() && self.method.correlates());
+        self.strata.retain(|_| method.compares());
+        self.variants.retain(|variant| variant.suits(method));
+        Self { method, ..self }
     }
 }
 
@@ -107,9 +235,19 @@ impl Standard {
 }
 
 impl Grouping {
+    /// Those of sex, age group, race and region in which the study's subjects differ.
+    pub fn usual_subgroups(catalog: &Catalog) -> Option<Self> {
+        let varies = |role: &Role| {
+            catalog.subject_table().and_then(|table| table.role(*role)).is_some_and(|own| own.distinct > 1)
+        };
+        let fields: Vec<_> =
+            [Role::Sex, Role::AgeGroup, Role::Race, Role::Region].into_iter().filter(varies).map(Field::Role).collect();
+        (!fields.is_empty()).then_some(Self::Subgroups(fields))
+    }
+
     /// Whether each of its groups has its own denominator.
     pub fn splits_subjects(&self) -> bool {
-        matches!(self, Self::By(_) | Self::Cohorts(_))
+        matches!(self, Self::By(_) | Self::Cohorts(_) | Self::Subgroups(_))
     }
 }
 
@@ -127,6 +265,18 @@ impl Reading {
         if self.analysis.as_ref().is_some_and(|analysis| analysis.method.compares()) {
             self.cross_with_arms();
         }
+    }
+
+    /// Whether it is a time to an event that no time-to-event dataset holds: the first of its records, or with none,
+    /// its conditions.
+    pub fn derives_a_time(&self, catalog: &Catalog) -> bool {
+        let held = self.records.as_ref().and_then(|records| catalog.dataset(&records.dataset));
+        matches!(self.measure, Measure::Survival { .. })
+            && held.is_none_or(|own| own.structure() != Structure::TimeToEvent)
+    }
+
+    pub fn method(&self) -> Option<Method> {
+        self.analysis.as_ref().map(|analysis| analysis.method)
     }
 
     /// Whether it counts every subject of each group, so that there is no outcome to compare.

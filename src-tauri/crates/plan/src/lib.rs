@@ -13,10 +13,10 @@ pub mod sql;
 pub mod standard;
 
 pub use algebra::Plan;
-pub use analysis::{Analysis, Method, Standard};
+pub use analysis::{Analysis, Method, Standard, Variant};
 pub use bind::{
     Alternative, Assumption, Binding, CONTROL, Caveat, Choice, Effect, UNNAMED_ACTIVE, UNNAMED_CONTROL, Unbound, arms,
     bind, can_add_up_doses, control_arm, control_choice, exits, is_control, is_placebo, populations, sibling_labs,
-    single_doses,
+    single_doses, stratification_factors,
 };
 pub use reading::*;

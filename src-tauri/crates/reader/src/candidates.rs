@@ -156,6 +156,7 @@ pub fn covers(
         }
         Phrase::Slot(Slot::Idle(Idle::Rejected(None))) => is_follow_up || says_rather,
         Phrase::Slot(Slot::Adjusted(_)) => has_method || says(&[Word::Adjusting, Word::AsCovariates]),
+        Phrase::Slot(Slot::Strata(_)) => has_method || is_follow_up,
         Phrase::Word(Word::Not | Word::No | Word::Or | Word::Other | Word::Restore) => is_follow_up,
         Phrase::Word(Word::Correction) => {
             is_follow_up || lattice.from(0).any(|(_, arc)| arc.is(&[Word::Correction, Word::No]))

@@ -37,6 +37,7 @@ fn endpoint(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &
 /// A mean over every visit is seldom what is meant. A lowest or highest value may be of any.
 fn visit_of_summary(reading: &mut Reading, catalog: &Catalog, memory: &Memory, doubts: &mut Doubts) -> Option<()> {
     let Measure::Summary { of, statistics } = &reading.measure else { return None };
+    crate::chart::need(reading.method() != Some(sage_plan::Method::Mmrm))?;
     let by_visit = Grouping::Across(Target::Record(Field::Role(Role::Visit)));
     let is_extreme = !statistics.is_empty()
         && statistics.iter().all(|statistic| matches!(statistic, Statistic::Min | Statistic::Max | Statistic::Sum));

@@ -33,6 +33,7 @@ struct Remarks {
 #[serde(deny_unknown_fields)]
 struct Review {
     methods: BTreeMap<sage_plan::Method, String>,
+    variants: BTreeMap<sage_plan::Variant, String>,
     standards: BTreeMap<Standard, Output>,
 }
 
@@ -256,6 +257,7 @@ impl Language {
             .for_each(|list| add(list, Sense::Filler, weights::FILLER));
         let review: Review = toml::from_str(include_str!("../vocabulary/language/review.toml"))?;
         review.methods.iter().for_each(|(method, list)| add(list, Sense::Method(*method), 0));
+        review.variants.iter().for_each(|(variant, list)| add(list, Sense::Variant(*variant), 0));
         for (standard, output) in &review.standards {
             add(&output.words, Sense::Standard(*standard), 0);
             add(&output.covers, Sense::Covered(*standard), weights::UNLIKELY);

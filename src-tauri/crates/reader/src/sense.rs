@@ -21,7 +21,8 @@ pub enum Word {
     Before, After, OnOrAfter, OnOrBefore, Within, While, Together, AnyOrder, NotNeeded, Onset, Ended, Lasting,
     Change, Increase, Decrease, EitherWay, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
-    EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, AsCovariates, AsControl, ControlIs, Common, Incidental,
+    EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, Stratified, AsStrata, RandomisationStrata, Subgroups, Percentile, Confidence,
+    StudyEnd, Assessed, Imputing, AsCovariates, AsControl, ControlIs, Common, Incidental,
     Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
     Because, Document, Says, Check, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
@@ -54,6 +55,7 @@ pub enum Sense {
     },
     Visit(String),
     Method(sage_plan::Method),
+    Variant(sage_plan::Variant),
     Standard(Standard),
     /// Something that a standard output shows anyway.
     Covered(Standard),

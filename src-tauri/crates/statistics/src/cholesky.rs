@@ -1,4 +1,6 @@
 //! The Cholesky factor of a covariance or cross-product matrix that may be singular.
+//!
+//! nalgebra's factor refuses those, and its pivots would not drop the columns that SAS drops.
 
 /// A column is aliased when the earlier ones leave no more than this share of its sum of squares unexplained.
 const ALIASED: f64 = 1e-10;
@@ -24,7 +26,12 @@ impl Cholesky {
     }
 
     pub fn rank(&self) -> usize {
-        self.rows.iter().enumerate().filter(|(index, row)| row[*index] > 0.0).count()
+        self.kept().len()
+    }
+
+    /// The columns that are not aliased.
+    pub fn kept(&self) -> Vec<usize> {
+        (0..self.rows.len()).filter(|index| self.rows[*index][*index] > 0.0).collect()
     }
 
     /// Solves `L x = vector`, with zeros for the aliased columns. Then `x · x` is `vectorᵀ A⁻ vector`.
@@ -60,4 +67,9 @@ impl Cholesky {
 /// The sum of products, as far as the shorter side goes.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
+}
+
+/// The lower triangle of a square of zeros.
+pub fn triangle(size: usize) -> Vec<Vec<f64>> {
+    (1..=size).map(|length| vec![0.0; length]).collect()
 }

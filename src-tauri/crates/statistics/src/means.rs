@@ -1,6 +1,6 @@
 //! Means, from their summaries.
 
-use crate::{Difference, Interval};
+use crate::{Difference, Interval, Level};
 
 /// A standard deviation this small beside its mean is rounding error in equal values.
 const ROUNDING: f64 = 1e-13;
@@ -23,15 +23,15 @@ impl Sample {
 }
 
 /// Student's t interval. Values that are all equal have none: statsmodels' interval of no width would claim certainty.
-pub fn mean_interval(sample: Sample) -> Option<Interval> {
+pub fn mean_interval(sample: Sample, level: Level) -> Option<Interval> {
     let (se, df) = sample.error().filter(|(se, _)| *se > 0.0)?;
-    Interval::by_t(sample.mean, se, df)
+    Interval::by_t(sample.mean, se, df, level)
 }
 
 /// Welch's t test, with Satterthwaite's degrees of freedom.
 ///
 /// The estimate stands alone where a side has one value, or neither side varies (scipy then gives a p-value of 0).
-pub fn welch(group: Sample, control: Sample) -> Option<Difference> {
+pub fn welch(group: Sample, control: Sample, level: Level) -> Option<Difference> {
     if group.n == 0 || control.n == 0 {
         return None;
     }
@@ -41,5 +41,5 @@ pub fn welch(group: Sample, control: Sample) -> Option<Difference> {
     };
     let se = group_se.hypot(control_se);
     let df = 1.0 / ((group_se / se).powi(4) / group_df + (control_se / se).powi(4) / control_df);
-    Difference::by_t(estimate, se, df)
+    Difference::by_t(estimate, se, df, level)
 }

@@ -1,7 +1,7 @@
 //! Proportions of subjects, and tables of counts.
 
-use crate::distributions::{TAIL, Z, beta_quantile};
-use crate::{ChiSquare, Difference, Interval, exact};
+use crate::distributions::beta_quantile;
+use crate::{ChiSquare, Difference, Interval, Level, exact};
 
 /// `hits` subjects out of `of`. It is undefined with no subjects, or with more hits than subjects.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,26 +11,27 @@ pub struct Proportion {
 }
 
 impl Proportion {
-    fn hits_and_misses(self) -> Option<(f64, f64)> {
+    pub(crate) fn hits_and_misses(self) -> Option<(f64, f64)> {
         let misses = self.of.checked_sub(self.hits)?;
         (self.of > 0).then_some((self.hits as f64, misses as f64))
     }
 
     /// The fraction and its Wilson score interval.
-    fn with_score_limits(self) -> Option<(f64, Interval)> {
+    fn with_score_limits(self, level: Level) -> Option<(f64, Interval)> {
+        let z = level.z;
         let (hits, misses) = self.hits_and_misses()?;
         let n = hits + misses;
-        let centre = hits + Z * Z / 2.0;
-        let margin = Z * (hits * misses / n + Z * Z / 4.0).sqrt();
-        Some((hits / n, Interval { low: (centre - margin) / (n + Z * Z), high: (centre + margin) / (n + Z * Z) }))
+        let centre = hits + z * z / 2.0;
+        let margin = z * (hits * misses / n + z * z / 4.0).sqrt();
+        Some((hits / n, Interval { low: (centre - margin) / (n + z * z), high: (centre + margin) / (n + z * z) }))
     }
 }
 
 /// The exact (Clopper-Pearson) interval, as fractions.
-pub fn proportion_interval(proportion: Proportion) -> Option<Interval> {
+pub fn proportion_interval(proportion: Proportion, level: Level) -> Option<Interval> {
     let (hits, misses) = proportion.hits_and_misses()?;
-    let low = if hits == 0.0 { 0.0 } else { beta_quantile(hits, misses + 1.0, TAIL)? };
-    let high = if misses == 0.0 { 1.0 } else { beta_quantile(hits + 1.0, misses, 1.0 - TAIL)? };
+    let low = if hits == 0.0 { 0.0 } else { beta_quantile(hits, misses + 1.0, level.tail())? };
+    let high = if misses == 0.0 { 1.0 } else { beta_quantile(hits + 1.0, misses, 1.0 - level.tail())? };
     Interval::finite(low, high)
 }
 
@@ -38,8 +39,12 @@ pub fn proportion_interval(proportion: Proportion) -> Option<Interval> {
 ///
 /// The two methods differ, so near 0.05 the interval can exclude zero while the test does not reject. With no hits
 /// on either side, or no misses, the p-value is 1, as in scipy; SAS prints no test.
-pub fn risk_difference(group: Proportion, control: Proportion) -> Option<Difference> {
-    Difference::by_mover(group.with_score_limits()?, control.with_score_limits()?, exact::fisher(group, control))
+pub fn risk_difference(group: Proportion, control: Proportion, level: Level) -> Option<Difference> {
+    Difference::by_mover(
+        group.with_score_limits(level)?,
+        control.with_score_limits(level)?,
+        exact::fisher(group, control),
+    )
 }
 
 /// Pearson's test without continuity correction, and the least expected count, by which to judge whether it applies.

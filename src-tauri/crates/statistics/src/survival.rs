@@ -1,11 +1,9 @@
 //! The Kaplan-Meier curve.
 
-use crate::Interval;
-use crate::distributions::Z;
+use crate::{Interval, Level};
 
-/// A product of fractions that is exactly one half can round to either side of it.
-const HALF: f64 = 0.5 + 1e-9;
-const UNDER_HALF: f64 = 0.5 - 1e-9;
+/// A product of fractions that is exactly one half, or one quarter, can round to either side of it.
+const MARGIN: f64 = 1e-9;
 
 /// The subjects whose follow-up ends at one time, with an event or without.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,7 +37,7 @@ pub struct KaplanMeier {
 impl KaplanMeier {
     /// Takes exits in any order. Those at one time are added up; those with nobody in them or no finite time are
     /// left out.
-    pub fn new(exits: &[Exits]) -> Self {
+    pub fn new(exits: &[Exits], level: Level) -> Self {
         let mut exits = exits.to_vec();
         exits.retain(|exit| exit.time.is_finite() && (exit.events > 0 || exit.censored > 0));
         exits.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -53,28 +51,28 @@ impl KaplanMeier {
             let spared = (at_risk - events) as f64;
             surviving *= spared / at_risk as f64;
             greenwood += events as f64 / (at_risk as f64 * spared);
-            let interval = log_log_interval(surviving, greenwood);
+            let interval = log_log_interval(surviving, greenwood, level);
             steps.push(Step { time: tied[0].time, at_risk, events, censored, surviving, interval });
             at_risk -= events + censored;
         }
         Self { steps }
     }
 
-    /// The time at which the curve falls through one half.
+    /// The time by which this share has had the event.
     ///
-    /// As in SAS, where it rests on exactly one half this is the middle of that stretch, and there is none if it
-    /// ends there.
-    pub fn median(&self) -> Option<f64> {
-        let below = self.steps.iter().find(|step| step.surviving < UNDER_HALF)?;
-        Some((self.first_at_half(|step| Some(step.surviving))? + below.time) / 2.0)
+    /// As in SAS, where the curve rests on exactly that level this is the middle of the stretch, and there is none if
+    /// it ends there.
+    pub fn quantile(&self, share: f64) -> Option<f64> {
+        let below = self.steps.iter().find(|step| step.surviving < 1.0 - share - MARGIN)?;
+        Some((self.first_at(share, |step| Some(step.surviving))? + below.time) / 2.0)
     }
 
-    /// Brookmeyer and Crowley's limits: the first times at which the curve's lower and upper limits reach one half.
+    /// Brookmeyer and Crowley's limits: the first times at which the curve's lower and upper limits reach that level.
     ///
     /// A curve's drop to zero has no interval and so sets no limit, as in SAS. lifelines reports that time, although
     /// it may rest on one subject.
-    pub fn median_interval(&self) -> (Option<f64>, Option<f64>) {
-        (self.first_at_half(|step| Some(step.interval?.low)), self.first_at_half(|step| Some(step.interval?.high)))
+    pub fn quantile_interval(&self, share: f64) -> (Option<f64>, Option<f64>) {
+        (self.first_at(share, |step| Some(step.interval?.low)), self.first_at(share, |step| Some(step.interval?.high)))
     }
 
     /// The subjects followed to at least this time.
@@ -87,14 +85,17 @@ impl KaplanMeier {
         self.steps[..self.steps.partition_point(|step| step.time <= time)].last()
     }
 
-    fn first_at_half(&self, height: impl Fn(&Step) -> Option<f64>) -> Option<f64> {
-        self.steps.iter().find(|step| height(step).is_some_and(|height| height <= HALF)).map(|step| step.time)
+    fn first_at(&self, share: f64, height: impl Fn(&Step) -> Option<f64>) -> Option<f64> {
+        self.steps
+            .iter()
+            .find(|step| height(step).is_some_and(|height| height <= 1.0 - share + MARGIN))
+            .map(|step| step.time)
     }
 }
 
-fn log_log_interval(surviving: f64, greenwood: f64) -> Option<Interval> {
+fn log_log_interval(surviving: f64, greenwood: f64, level: Level) -> Option<Interval> {
     (surviving > 0.0 && surviving < 1.0).then(|| {
-        let power = (Z * greenwood.sqrt() / -surviving.ln()).exp();
+        let power = (level.z * greenwood.sqrt() / -surviving.ln()).exp();
         Interval { low: surviving.powf(power), high: surviving.powf(power.recip()) }
     })
 }

@@ -86,6 +86,10 @@ fn chi_square_test(test: ChiSquare) -> Value {
     json!([finite(test.statistic), test.df, finite(test.p_value)])
 }
 
+fn ancova(values: &[f64], groups: &[usize], control: usize, covariates: &[Covariate]) -> Option<Ancova> {
+    sage_statistics::ancova(values, Terms { groups, control, covariates }, Level::default())
+}
+
 fn model(fit: Option<Ancova>) -> Value {
     let fit = fit.unwrap();
     let means: Vec<_> = fit.adjusted_means.into_iter().map(|mean| mean.map(finite)).collect();
@@ -94,12 +98,14 @@ fn model(fit: Option<Ancova>) -> Value {
 
 #[test]
 fn proportion_intervals() {
-    check("proportion_interval", |given| interval(proportion_interval(proportion(given))));
+    check("proportion_interval", |given| interval(proportion_interval(proportion(given), Level::default())));
 }
 
 #[test]
 fn risk_differences() {
-    check("risk_difference", |given| difference(risk_difference(proportion(&given[0]), proportion(&given[1]))));
+    check("risk_difference", |given| {
+        difference(risk_difference(proportion(&given[0]), proportion(&given[1]), Level::default()))
+    });
 }
 
 #[test]
@@ -112,22 +118,22 @@ fn chi_square_tests() {
 
 #[test]
 fn mean_intervals() {
-    check("mean_interval", |given| interval(mean_interval(sample(given))));
+    check("mean_interval", |given| interval(mean_interval(sample(given), Level::default())));
 }
 
 #[test]
 fn welch_tests() {
-    check("welch", |given| difference(welch(sample(&given[0]), sample(&given[1]))));
+    check("welch", |given| difference(welch(sample(&given[0]), sample(&given[1]), Level::default())));
 }
 
 #[test]
 fn rate_intervals() {
-    check("rate_interval", |given| interval(rate_interval(rate(given))));
+    check("rate_interval", |given| interval(rate_interval(rate(given), Level::default())));
 }
 
 #[test]
 fn rate_differences() {
-    check("rate_difference", |given| difference(rate_difference(rate(&given[0]), rate(&given[1]))));
+    check("rate_difference", |given| difference(rate_difference(rate(&given[0]), rate(&given[1]), Level::default())));
 }
 
 #[test]
@@ -156,13 +162,13 @@ fn ancova_with_many_rows_and_levels() {
 #[test]
 fn kaplan_meier_curves() {
     check("kaplan_meier", |given| {
-        let curve = KaplanMeier::new(&exits(given));
+        let curve = KaplanMeier::new(&exits(given), Level::default());
         let step =
             |it: &Step| json!([it.time, it.at_risk, it.events, it.censored, it.surviving, interval(it.interval)]);
         json!([
             curve.steps.iter().map(step).collect::<Vec<_>>(),
-            curve.median(),
-            curve.median_interval(),
+            curve.quantile(0.5),
+            curve.quantile_interval(0.5),
             PROBE_TIMES.map(|time| curve.at_risk(time)),
             PROBE_TIMES.map(|time| curve.at(time).map(|step| step.surviving)),
         ])
@@ -180,14 +186,15 @@ fn log_rank_tests() {
 #[test]
 fn a_tiny_p_value_keeps_its_digits() {
     // Of the C(200, 100) = 9.0548514656e58 ways to split the hits, two are as extreme as this one.
-    let found = risk_difference(Proportion { hits: 100, of: 100 }, Proportion { hits: 0, of: 100 }).unwrap();
+    let found =
+        risk_difference(Proportion { hits: 100, of: 100 }, Proportion { hits: 0, of: 100 }, Level::default()).unwrap();
     assert!((found.p_value.unwrap() * 9.0548514656e58 - 2.0).abs() < 1e-9);
 }
 
 #[test]
 fn rounding_error_in_equal_values_is_not_variance() {
     let (group, control) = (Sample { n: 9, mean: 0.3, sd: Some(4e-17) }, Sample { n: 9, mean: 0.1, sd: Some(0.0) });
-    assert_eq!(welch(group, control).unwrap().p_value, None);
+    assert_eq!(welch(group, control, Level::default()).unwrap().p_value, None);
     let fit = ancova(&[0.3, 0.3, 0.1 + 0.2, 0.3], &[0, 0, 1, 1], 0, &[]).unwrap();
     assert_eq!(fit.differences[1], Some(Difference { estimate: 0.0, se: None, interval: None, p_value: None }));
 }
@@ -196,14 +203,17 @@ fn rounding_error_in_equal_values_is_not_variance() {
 fn numbers_that_are_not_finite_give_nothing() {
     for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
         let sound = Sample { n: 5, mean: 1.0, sd: Some(1.0) };
-        assert_eq!(mean_interval(Sample { mean: bad, ..sound }), None);
-        assert_eq!(mean_interval(Sample { sd: Some(bad), ..sound }), None);
-        assert_eq!(welch(Sample { mean: bad, ..sound }, sound), None);
-        assert_eq!(rate_interval(Rate { events: 1, time: bad }), None);
-        assert_eq!(rate_difference(Rate { events: 1, time: 1.0 }, Rate { events: 1, time: bad }), None);
+        assert_eq!(mean_interval(Sample { mean: bad, ..sound }, Level::default()), None);
+        assert_eq!(mean_interval(Sample { sd: Some(bad), ..sound }, Level::default()), None);
+        assert_eq!(welch(Sample { mean: bad, ..sound }, sound, Level::default()), None);
+        assert_eq!(rate_interval(Rate { events: 1, time: bad }, Level::default()), None);
+        assert_eq!(
+            rate_difference(Rate { events: 1, time: 1.0 }, Rate { events: 1, time: bad }, Level::default()),
+            None
+        );
         assert_eq!(ancova(&[1.0, bad, 3.0], &[0, 1, 1], 0, &[]), None);
         assert_eq!(ancova(&[1.0, 2.0, 3.0], &[0, 1, 1], 0, &[Covariate::Number(vec![bad, 1.0, 2.0])]), None);
-        assert_eq!(KaplanMeier::new(&[Exits { time: bad, events: 1, censored: 0 }]).steps, []);
+        assert_eq!(KaplanMeier::new(&[Exits { time: bad, events: 1, censored: 0 }], Level::default()).steps, []);
     }
 }
 
@@ -212,8 +222,8 @@ fn empty_ragged_and_oversized_inputs_give_nothing() {
     assert_eq!(chi_square(&[]), None);
     assert_eq!(chi_square(&[vec![1, 2], vec![3]]), None);
     assert_eq!(log_rank(&[]), None);
-    let nobody = KaplanMeier::new(&[]);
-    assert_eq!((nobody.median(), nobody.at_risk(0.0), nobody.at(0.0)), (None, 0, None));
+    let nobody = KaplanMeier::new(&[], Level::default());
+    assert_eq!((nobody.quantile(0.5), nobody.at_risk(0.0), nobody.at(0.0)), (None, 0, None));
     assert_eq!(ancova(&[], &[], 0, &[]), None);
     assert_eq!(ancova(&[1.0, 2.0], &[0], 0, &[]), None);
     assert_eq!(ancova(&[1.0, 2.0], &[0, 1], 0, &[Covariate::Number(vec![1.0])]), None);

@@ -19,7 +19,7 @@ impl Method for Ancova<'_> {
              and weigh a factor's levels equally.",
             model::terms(self.0)
         ));
-        analysed.model = Some(model::formula(work, self.0));
+        analysed.model = Some(model::formula(work, VALUE, "", ""));
         analysed.warn_of_repeats();
         if analysed.rows.iter().zip(&work.values).any(|(row, values)| N.count(row) != values.len() as u64) {
             analysed.fault = Some("The model's values are not those that the summary counted.".to_owned());
@@ -28,7 +28,7 @@ impl Method for Ancova<'_> {
             let is_one_each = stratum.comparable.iter().all(|place| sample(&analysed.rows[*place]).is_some());
             let Some(fitted) = Fitted::of(work, stratum).filter(|_| is_one_each) else { continue };
             let (values, covariates) = (fitted.numbers(VALUE), fitted.covariates(self.0));
-            let fit = sage_statistics::ancova(&values, &fitted.groups, fitted.control, &covariates);
+            let fit = sage_statistics::ancova(&values, fitted.terms(&covariates), work.level);
             let each = fit.into_iter().flat_map(|fit| fit.adjusted_means.into_iter().zip(fit.differences));
             for (place, (mean, difference)) in stratum.comparable.iter().zip(each) {
                 analysed.set(*place, AdjustedMean, mean);

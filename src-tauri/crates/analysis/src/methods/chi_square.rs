@@ -18,7 +18,7 @@ pub struct OfOutcome;
 /// One test of a whole table of groups by the named group's categories.
 pub struct OfCategories<'a>(pub &'a str);
 
-fn pearson(analysed: &mut Analysed, table: &[Vec<u64>]) -> Option<ChiSquare> {
+pub fn pearson(analysed: &mut Analysed, table: &[Vec<u64>]) -> Option<ChiSquare> {
     let (test, least_expected) = chi_square(table)?;
     if least_expected < LEAST_EXPECTED {
         analysed.warn("Some expected counts are under 5, so the chi-square test's p-value is only rough.");
@@ -28,7 +28,7 @@ fn pearson(analysed: &mut Analysed, table: &[Vec<u64>]) -> Option<ChiSquare> {
 
 impl Method for OfOutcome {
     fn compute(&self, analysed: &mut Analysed, work: &Work) {
-        risk_difference::differences(analysed, work);
+        risk_difference::RiskDifference::differences(analysed, work);
         analysed.add(&[Measure::ChiSquare, Measure::Df, Measure::OverallPValue]);
         analysed
             .describe(format!("P-values are from {PEARSON}: each group against the control, and all groups together."));

@@ -29,24 +29,25 @@ impl Method for Incidence {
         };
         analysed.add(&[Measure::RateCiLow, Measure::RateCiHigh]);
         analysed.describe(if self.counts_subjects {
-            "Incidence is subjects with an event per 100 subject-years at risk, with an exact Poisson 95% interval. A \
+            "Incidence is subjects with an event per 100 subject-years at risk, with an exact Poisson <level> interval. A \
              subject is at risk from first dose until their first such event, or else for as long as events are counted."
         } else {
-            "The rate is events per 100 subject-years in which events are counted, with an exact Poisson 95% interval. \
+            "The rate is events per 100 subject-years in which events are counted, with an exact Poisson <level> interval. \
              That takes a subject's events as independent, so it is too narrow where they cluster."
         });
         for place in 0..analysed.rows.len() {
-            let interval = rate_interval(rate(&analysed.rows[place]));
+            let interval = rate_interval(rate(&analysed.rows[place]), work.level);
             analysed.set(place, Measure::RateCiLow, interval.map(|own| 100.0 * own.low));
             analysed.set(place, Measure::RateCiHigh, interval.map(|own| 100.0 * own.high));
         }
         if work.pairs().next().is_some() {
             analysed.add(&[Measure::Estimate, Measure::CiLow, Measure::CiHigh, Measure::PValue]);
-            analysed
-                .describe("Rate differences have a MOVER 95% interval, and the p-value of the exact conditional test.");
+            analysed.describe(
+                "Rate differences have a MOVER <level> interval, and the p-value of the exact conditional test.",
+            );
         }
         for (place, control) in work.pairs() {
-            let difference = rate_difference(rate(&analysed.rows[place]), rate(&analysed.rows[control]));
+            let difference = rate_difference(rate(&analysed.rows[place]), rate(&analysed.rows[control]), work.level);
             analysed.set_difference(place, Measure::Estimate, difference, 100.0);
         }
     }

@@ -20,17 +20,17 @@ impl Method for OwnInterval {
         let is_of_means = matches!(work.plan.output, Output::Summary { .. });
         analysed.add(&[Measure::CiLow, Measure::CiHigh]);
         analysed.describe(if is_of_means {
-            "Each mean has a 95% interval from the t distribution."
+            "Each mean has a <level> interval from the t distribution."
         } else {
-            "Each percent has an exact (Clopper-Pearson) 95% interval."
+            "Each percent has an exact (Clopper-Pearson) <level> interval."
         });
         analysed.warn_of_repeats();
         for place in 0..analysed.rows.len() {
             let row = &analysed.rows[place];
             if is_of_means {
-                analysed.set_interval(place, sample(row).and_then(mean_interval), 1.0);
+                analysed.set_interval(place, sample(row).and_then(|own| mean_interval(own, work.level)), 1.0);
             } else {
-                analysed.set_interval(place, proportion_interval(proportion(row)), 100.0);
+                analysed.set_interval(place, proportion_interval(proportion(row), work.level), 100.0);
             }
         }
     }

@@ -1,14 +1,14 @@
 //! Kaplan-Meier curves, their intervals and the log-rank test.
 
-use std::collections::BTreeMap;
-
-use sage_api::numbers::brief;
+use sage_api::numbers::{brief, percent};
 use sage_api::{DrillPart, Figure, GridCell, Measure, Opens, Row};
 use sage_catalog::Catalog;
+use sage_plan::Statistic;
 use sage_plan::algebra::Output;
-use sage_plan::sql::{IS_EVENT, VALUE};
-use sage_statistics::{Exits, KaplanMeier, log_rank};
+use sage_plan::sql::VALUE;
+use sage_statistics::{Exits, KaplanMeier, stratified_log_rank};
 
+use super::model::{self, Fitted, is_event};
 use super::{Analysed, Method, Work};
 use crate::rows::{NUMBER, count, number};
 use crate::sentence::Said;
@@ -18,75 +18,115 @@ use crate::{Computed, figures};
 /// With the numbers at risk at these times.
 pub struct Curves<'a>(pub &'a [f64]);
 
-fn exits(values: &[&Row]) -> Vec<Exits> {
-    let mut by_time = BTreeMap::new();
-    for (time, row) in values.iter().filter_map(|row| Some((number(row, VALUE)?, row))) {
-        let exits = by_time.entry(time.to_bits()).or_insert(Exits { time, events: 0, censored: 0 });
-        *(if row.get(IS_EVENT) == Some(&true.into()) { &mut exits.events } else { &mut exits.censored }) += 1;
-    }
-    by_time.into_values().collect()
+fn exit(row: &Row, is_reversed: bool) -> Option<Exits> {
+    let falls = is_event(row) != is_reversed;
+    Some(Exits { time: number(row, VALUE)?, events: falls.into(), censored: (!falls).into() })
+}
+
+/// The column, the name and the share of each quantile that is asked for besides the median.
+fn quantiles(result: &sage_plan::Plan) -> Vec<(String, String, f64)> {
+    let each = |statistic: &Statistic| match statistic.percent() {
+        Some(percent) => vec![(Measure::Percentile.at(percent), statistic.title(), percent / 100.0)],
+        None => [(Measure::Q1, "First quartile", 0.25), (Measure::Q3, "Third quartile", 0.75)]
+            .map(|(measure, title, share)| (measure.name().to_owned(), title.to_owned(), share))
+            .into(),
+    };
+    result.statistics.iter().flat_map(|own| &own.showing).flat_map(each).collect()
 }
 
 fn asked_time(output: &Output) -> Option<f64> {
     if let Output::Survival { at, .. } = output { *at } else { None }
 }
 
-/// A time on the scale of the median, or `unreached`.
-fn time(result: Computed, row: &Row, measure: Measure, unreached: &str) -> String {
-    let write = |time| result.analysed.precision.like(row, Measure::Median, time);
-    measure.of(row).map_or_else(|| unreached.to_owned(), write)
-}
-
 /// The interval is of the percent event-free if a time is given, and otherwise of the median.
-fn estimates(analysed: &mut Analysed, at: Option<f64>) {
+fn intervals(analysed: &mut Analysed, at: Option<f64>) {
     analysed.add(&[Measure::CiLow, Measure::CiHigh]);
-    analysed.describe(
-        "Kaplan-Meier estimates, with 95% intervals by Greenwood's formula on the log-log scale. The median is where \
-         the curve falls through 50%, or the middle of a stretch on which it rests there. Its interval is Brookmeyer \
-         and Crowley's.",
-    );
     for place in 0..analysed.rows.len() {
         let (row, curve) = (&analysed.rows[place], &analysed.curves[place]);
-        if curve.median() != Measure::Median.of(row) {
-            analysed.fault = Some("The curve's median is not the one that the SQL gives.".to_owned());
-        }
         if let Some(time) = at {
             let step = curve.at(time).filter(|_| Measure::Percent.of(row).is_some());
             analysed.set_interval(place, step.and_then(|step| step.interval), 100.0);
         } else {
-            let (low, high) = curve.median_interval();
+            let (low, high) = curve.quantile_interval(0.5);
             analysed.set(place, Measure::CiLow, low);
             analysed.set(place, Measure::CiHigh, high);
         }
     }
 }
 
-fn log_ranks(analysed: &mut Analysed, work: &Work, exits: &[Vec<Exits>]) {
+pub fn log_ranks(analysed: &mut Analysed, work: &Work) {
     analysed.add(&[Measure::PValue, Measure::ChiSquare, Measure::Df, Measure::OverallPValue]);
-    analysed.describe("P-values are from the unstratified log-rank test, over the whole of follow-up.");
+    let (stratified, plain) =
+        (model::stratified(work), if work.statistics.strata.is_empty() { "unstratified " } else { "" });
+    analysed.describe(format!("P-values are from the {plain}log-rank test{stratified}, over the whole of follow-up."));
+    let test = |places: &[usize]| {
+        let (fitted, mut strata) = (Fitted::among(work, places), Vec::new());
+        for ((row, group), stratum) in fitted.rows.iter().zip(&fitted.groups).zip(fitted.strata(work)) {
+            strata.resize(strata.len().max(stratum + 1), vec![Vec::new(); places.len()]);
+            strata[stratum][*group].extend(exit(row, false));
+        }
+        stratified_log_rank(&strata)
+    };
     for stratum in &work.strata {
         for (place, control) in stratum.pairs() {
-            analysed.set(place, Measure::PValue, log_rank(&[&exits[place], &exits[control]]).map(|test| test.p_value));
+            analysed.set(place, Measure::PValue, test(&[place, control]).map(|test| test.p_value));
         }
-        let all: Vec<_> = stratum.comparable.iter().map(|place| exits[*place].as_slice()).collect();
-        analysed.set_overall(stratum, Measure::OverallPValue, log_rank(&all));
+        analysed.set_overall(stratum, Measure::OverallPValue, test(&stratum.comparable));
+    }
+}
+
+impl Curves<'_> {
+    /// Each row's curve, with the quantiles and the numbers at risk that are asked for.
+    pub fn estimate(&self, analysed: &mut Analysed, work: &Work) {
+        let is_reversed = matches!(work.plan.output, Output::Survival { is_reversed: true, .. });
+        let curve = |rows: &Vec<&Row>| {
+            KaplanMeier::new(&Vec::from_iter(rows.iter().filter_map(|row| exit(row, is_reversed))), work.level)
+        };
+        analysed.curves = work.values.iter().map(curve).collect();
+        analysed.describe(
+            "Kaplan-Meier estimates, with <level> intervals by Greenwood's formula on the log-log scale. The median is where \
+             the curve falls through 50%, or the middle of a stretch on which it rests there. Its interval is Brookmeyer \
+             and Crowley's.",
+        );
+        if is_reversed {
+            analysed
+                .describe("The curve is of follow-up: it falls at a censored time, and an event is what censors it.");
+        }
+        if analysed.rows.iter().zip(&analysed.curves).any(|(row, curve)| curve.quantile(0.5) != Measure::Median.of(row))
+        {
+            analysed.fault = Some("The curve's median is not the one that the SQL gives.".to_owned());
+        }
+        let mut add = |name: String, figure: &dyn Fn(&KaplanMeier) -> serde_json::Value| {
+            analysed.add(&[&name]);
+            analysed
+                .rows
+                .iter_mut()
+                .zip(&analysed.curves)
+                .for_each(|(row, curve)| _ = row.insert(name.clone(), figure(curve)));
+        };
+        quantiles(work.plan).into_iter().for_each(|(name, _, share)| add(name, &|curve| curve.quantile(share).into()));
+        self.0.iter().for_each(|time| add(Measure::AtRisk.at(*time), &|curve| curve.at_risk(*time).into()));
+    }
+}
+
+impl<'a> Computed<'a> {
+    fn curve_of(&self, row: &Row) -> Option<&'a KaplanMeier> {
+        self.analysed.curves.get(self.rows().iter().position(|own| std::ptr::eq(own, row))?)
+    }
+
+    /// A time on the scale of the median, or `unreached`.
+    fn time(&self, row: &Row, time: Option<f64>, unreached: &str) -> String {
+        time.map_or_else(|| unreached.to_owned(), |time| self.analysed.precision.like(row, Measure::Median, time))
     }
 }
 
 impl Method for Curves<'_> {
     fn compute(&self, analysed: &mut Analysed, work: &Work) {
-        let exits: Vec<_> = work.values.iter().map(|values| exits(values)).collect();
-        analysed.curves = exits.iter().map(|exits| KaplanMeier::new(exits)).collect();
-        estimates(analysed, asked_time(&work.plan.output));
-        if work.strata.iter().any(|stratum| stratum.comparable.len() > 1) {
-            log_ranks(analysed, work, &exits);
-        }
-        for time in self.0 {
-            let name = Measure::AtRisk.at(*time);
-            analysed.add(&[&name]);
-            for (row, curve) in analysed.rows.iter_mut().zip(&analysed.curves) {
-                row.insert(name.clone(), curve.at_risk(*time).into());
-            }
+        self.estimate(analysed, work);
+        intervals(analysed, asked_time(&work.plan.output));
+        let is_follow_up = matches!(work.plan.output, Output::Survival { is_reversed: true, .. });
+        if !is_follow_up && work.strata.iter().any(|stratum| stratum.comparable.len() > 1) {
+            log_ranks(analysed, work);
         }
     }
 
@@ -103,7 +143,7 @@ impl Method for Curves<'_> {
             Some(_) => result.limits(row, Measure::Percent)?,
             None => {
                 Measure::CiLow.of(row)?;
-                [Measure::CiLow, Measure::CiHigh].map(|limit| time(result, row, limit, "not reached")).into()
+                [Measure::CiLow, Measure::CiHigh].map(|limit| result.time(row, limit.of(row), "not reached")).into()
             }
         };
         Some(format!("The {} is {low} to {high}.", result.interval_name()))
@@ -123,19 +163,25 @@ impl Method for Curves<'_> {
         lines.cells("Subjects", opened(Measure::Subjects, None));
         lines.cells("Had the event", opened(Measure::Events, Some(DrillPart::Events)));
         lines.cells("Censored", opened(Measure::Censored, Some(DrillPart::Censored)));
-        let time = |row: &Row, measure| time(result, row, measure, "NR");
         let unit = result.binding.unit.as_deref().unwrap_or_default().to_lowercase();
+        let others = quantiles(&result.binding.plan).into_iter().map(|(_, title, share)| (title, share));
+        for (title, share) in [("Median".to_owned(), 0.5)].into_iter().chain(others) {
+            lines.text(&format!("{title}, {unit} ({name})"), |row| {
+                let Some(curve) = result.curve_of(row) else { return String::new() };
+                let (low, high) = curve.quantile_interval(share);
+                let [time, low, high] = [curve.quantile(share), low, high].map(|time| result.time(row, time, "NR"));
+                format!("{time} ({low}, {high})")
+            });
+        }
         if let Some(at) = asked_time(&result.binding.plan.output) {
-            lines.text(&format!("Median, {unit}"), |row| time(row, Measure::Median));
-            lines.estimate(&format!("Event-free at {} {unit}, % ({name})", brief(at)), Measure::Percent);
-        } else {
-            lines.text(&format!("Median, {unit} ({name})"), |row| {
-                format!(
-                    "{} ({}, {})",
-                    time(row, Measure::Median),
-                    time(row, Measure::CiLow),
-                    time(row, Measure::CiHigh)
-                )
+            lines.text(&format!("Event-free at {} {unit}, % ({name})", brief(at)), |row| {
+                let interval = result
+                    .curve_of(row)
+                    .and_then(|curve| curve.at(at)?.interval)
+                    .filter(|_| Measure::Percent.of(row).is_some());
+                let limits =
+                    interval.map(|own| format!(" ({}, {})", percent(100.0 * own.low), percent(100.0 * own.high)));
+                result.write(row, Measure::Percent) + &limits.unwrap_or_default()
             });
         }
         for at in self.0 {

@@ -41,7 +41,9 @@ pub(super) fn by_statistic(plan: &Plan, analysed: &mut Analysed, strata: &[Strat
         let last = lines.iter().take(top.n as usize).next_back().map(|line| rank(line));
         lines.retain(|line| Some(rank(line)) <= last);
     }
-    analysed.rows = lines.iter().flat_map(|line| &line.places).map(|place| analysed.rows[*place].clone()).collect();
+    let kept = || lines.iter().flat_map(|line| &line.places);
+    analysed.curves = kept().filter_map(|place| analysed.curves.get(*place).cloned()).collect();
+    analysed.rows = kept().map(|place| analysed.rows[*place].clone()).collect();
     analysed
         .methods
         .push("The SQL gives every group. They are kept by their statistic once it is worked out.".to_owned());

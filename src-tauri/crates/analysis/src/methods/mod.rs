@@ -2,18 +2,30 @@
 
 mod ancova;
 mod chi_square;
+mod correlation;
+mod cox;
+mod geometric;
 mod incidence;
 mod interval;
 mod kaplan_meier;
 mod kept;
+mod logistic;
+mod mantel_haenszel;
+mod mmrm;
 mod model;
+mod ratios;
 mod risk_difference;
+mod subgroups;
+mod trend;
 mod welch;
+mod wilcoxon;
+
+use std::collections::BTreeMap;
 
 use sage_api::{Figure, Measure, Precision, Row};
 use sage_catalog::Catalog;
 use sage_plan::algebra::{Group, Inference, Plan, Statistics};
-use sage_statistics::{ChiSquare, Difference, Interval, KaplanMeier, Proportion, Sample};
+use sage_statistics::{ChiSquare, Difference, Interval, KaplanMeier, Level, Proportion, Sample};
 
 use crate::rows::{Key, key, places_by, text};
 use crate::sentence::Said;
@@ -30,6 +42,16 @@ pub(crate) fn of(inference: &Inference) -> Box<dyn Method + '_> {
         Inference::Ancova(covariates) => Box::new(ancova::Ancova(covariates)),
         Inference::Incidence { until, .. } => Box::new(incidence::Incidence { counts_subjects: until.is_some() }),
         Inference::KaplanMeier(times) => Box::new(kaplan_meier::Curves(times)),
+        Inference::Cox(times) => Box::new(cox::Cox(kaplan_meier::Curves(times))),
+        Inference::RiskRatio => Box::new(ratios::Ratio::OfRisks),
+        Inference::OddsRatio => Box::new(ratios::Ratio::OfOdds),
+        Inference::Logistic => Box::new(logistic::Logistic),
+        Inference::MantelHaenszel { categories } => Box::new(mantel_haenszel::MantelHaenszel(categories.as_deref())),
+        Inference::Trend(scores) => Box::new(trend::Trend(scores)),
+        Inference::Mmrm { every_visit, at } => Box::new(mmrm::Mmrm { every_visit, at: at.as_deref() }),
+        Inference::Wilcoxon => Box::new(wilcoxon::Wilcoxon),
+        Inference::Geometric => Box::new(geometric::Geometric),
+        Inference::Correlation { is_of_ranks } => Box::new(correlation::Correlation { is_of_ranks: *is_of_ranks }),
     }
 }
 
@@ -51,6 +73,11 @@ pub(crate) trait Method {
         None
     }
 
+    /// Whether its `p_value` is of all the groups together.
+    fn is_of_all_groups(&self) -> bool {
+        self.crossed().is_some()
+    }
+
     /// What it found in a result of one stratum.
     fn findings(&self, said: &Said) -> Option<String> {
         said.effects()
@@ -67,7 +94,7 @@ pub(crate) trait Method {
     }
 
     fn figures(&self, result: Computed, catalog: &Catalog) -> Vec<Figure> {
-        figures::trends(result, catalog)
+        figures::usual(result, catalog)
     }
 
     fn table_leads(&self, result: Computed) -> bool {
@@ -88,6 +115,16 @@ pub(crate) struct Effect {
     pub unit: Option<&'static str>,
 }
 
+impl Effect {
+    const fn ratio(measure: Measure, title: &'static str) -> Self {
+        Self { measure, like: measure, title, lead: title, unit: None }
+    }
+
+    pub fn is_ratio(self) -> bool {
+        self.like.scale() == sage_api::Scale::Ratio
+    }
+}
+
 /// What a method works from, besides the rows.
 pub(crate) struct Work<'a> {
     plan: &'a Plan,
@@ -95,6 +132,9 @@ pub(crate) struct Work<'a> {
     strata: Vec<Stratum>,
     /// The subjects' own values, in the order of the result's rows.
     values: Vec<Vec<&'a Row>>,
+    /// The same with those that belong to no row.
+    every_value: &'a [Row],
+    level: Level,
 }
 
 impl Work<'_> {
@@ -126,6 +166,11 @@ pub struct Analysed {
     pub added: Vec<String>,
     /// One for each row of a time-to-event result.
     pub curves: Vec<KaplanMeier>,
+    /// What only a figure shows: a model's estimates at every visit, or the subjects' own values.
+    pub(crate) drawn: Vec<Row>,
+    /// For each row that has them, its effect and standard error, on the scale on which it was tested.
+    effects: BTreeMap<usize, (f64, f64)>,
+    pub(crate) level: Level,
     pub precision: Precision,
     pub methods: Vec<String>,
     /// The formula of a fitted model.
@@ -156,11 +201,21 @@ impl Stratum {
 /// `values` are the rows of [`sage_plan::sql::values`], and `overlap` says that a subject is in two compared groups.
 pub fn analyse(plan: &Plan, rows: Vec<Row>, values: &[Row], overlap: bool) -> Analysed {
     let mut analysed = Analysed { precision: Precision::of(&rows), rows, ..Analysed::default() };
+    if analysed
+        .rows
+        .iter()
+        .any(|row| row.get(Measure::GeometricMean.name()).is_some_and(|own| own.is_null()) && Measure::N.count(row) > 0)
+    {
+        analysed.warn("Values of zero or less have no geometric mean.");
+    }
     let Some(statistics) = &plan.statistics else { return analysed };
     let method = of(&statistics.inference);
     let strata = strata(plan, statistics, method.crossed(), &analysed.rows, overlap);
-    let work = Work { plan, statistics, strata, values: values_by_row(plan, &analysed.rows, values) };
+    analysed.level = statistics.level.and_then(Level::new).unwrap_or_default();
+    let by_row = values_by_row(plan, &analysed.rows, values);
+    let work = Work { plan, statistics, strata, values: by_row, every_value: values, level: analysed.level };
     method.compute(&mut analysed, &work);
+    subgroups::test_interactions(&mut analysed, &work);
     if overlap {
         analysed.warn(OVERLAP);
     } else if let Some(control) = statistics.control.as_ref().filter(|_| !analysed.rows.is_empty())
@@ -218,7 +273,7 @@ impl Analysed {
     /// Gives every row these columns, empty until they are set.
     fn add(&mut self, names: &[impl AsRef<str>]) {
         for name in names.iter().map(AsRef::as_ref) {
-            self.added.push(name.to_owned());
+            self.added.extend((!self.added.iter().any(|own| own == name)).then(|| name.to_owned()));
             self.rows.iter_mut().for_each(|row| _ = row.insert(name.to_owned(), serde_json::Value::Null));
         }
     }
@@ -240,6 +295,19 @@ impl Analysed {
         }
         self.set_interval(place, difference.interval, scale);
         self.set(place, Measure::PValue, difference.p_value);
+        self.effects.extend(difference.se.map(|se| (place, (difference.estimate, se))));
+    }
+
+    fn set_ratio(&mut self, place: usize, measure: Measure, log_ratio: Option<Difference>) {
+        let Some(log) = log_ratio else { return };
+        let interval = log.interval.map(|own| Interval { low: own.low.exp(), high: own.high.exp() });
+        self.set_difference(
+            place,
+            measure,
+            Some(Difference { estimate: log.estimate.exp(), interval, se: None, ..log }),
+            1.0,
+        );
+        self.effects.extend(log.se.map(|se| (place, (log.estimate, se))));
     }
 
     /// A test of all of a stratum's groups together stands on each of its rows.
@@ -251,8 +319,9 @@ impl Analysed {
         }
     }
 
+    /// `<level>` stands for that of the intervals.
     fn describe(&mut self, method: impl Into<String>) {
-        self.methods.push(method.into());
+        self.methods.push(method.into().replace("<level>", &format!("{}%", self.level.percent())));
     }
 
     fn warn(&mut self, warning: &str) {

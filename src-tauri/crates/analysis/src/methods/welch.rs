@@ -17,11 +17,11 @@ pub struct Welch;
 impl Method for Welch {
     fn compute(&self, analysed: &mut Analysed, work: &Work) {
         analysed.add(&[Measure::Estimate, Measure::Se, Measure::CiLow, Measure::CiHigh, Measure::PValue]);
-        analysed.describe("Differences in means, their 95% intervals and p-values are by Welch's t test.");
+        analysed.describe("Differences in means, their <level> intervals and p-values are by Welch's t test.");
         analysed.warn_of_repeats();
         for (place, control) in work.pairs() {
             let samples = sample(&analysed.rows[place]).zip(sample(&analysed.rows[control]));
-            let difference = samples.and_then(|(group, control)| sage_statistics::welch(group, control));
+            let difference = samples.and_then(|(group, control)| sage_statistics::welch(group, control, work.level));
             analysed.set_difference(place, Measure::Estimate, difference, 1.0);
         }
     }

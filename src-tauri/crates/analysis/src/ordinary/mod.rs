@@ -31,7 +31,7 @@ fn is_group(column: &ResultColumn) -> bool {
 }
 
 fn measure_of(column: &ResultColumn) -> Option<Measure> {
-    column.name.parse().ok().filter(|_| column.purpose == ColumnPurpose::Measure)
+    Measure::named(&column.name).map(|own| own.0).filter(|_| column.purpose == ColumnPurpose::Measure)
 }
 
 fn group_name(row: &Row, columns: &[&ResultColumn]) -> String {

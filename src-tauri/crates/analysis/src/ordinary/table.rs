@@ -99,7 +99,8 @@ impl Layout<'_> {
         if measure == Measure::Median && is_unreached {
             return GridCell { rank: Some(f64::MAX), ..GridCell::new("Not reached", None) };
         }
-        let (text, share) = (result.precision.write(row, measure), || result.precision.write(row, Measure::Percent));
+        let (text, share) =
+            (result.precision.write_column(row, &column.name), || result.precision.write(row, Measure::Percent));
         let text = match Measure::Percent.of(row) {
             Some(_) if measure == Measure::Percent => text + "%",
             Some(_) if self.is_numerator(column) => format!("{text} ({}%)", share()),

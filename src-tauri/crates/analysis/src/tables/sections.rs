@@ -92,7 +92,11 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
 /// How many subjects of each arm a listing is of.
 pub fn of_count(whole: Computed, totals: Option<&Row>) -> Grid {
     let (mut sheet, all) = (Sheet::new("", whole, false), entries(whole, whole.rows()));
-    sheet.line(0, "Subjects, n (%)", &all, subjects);
+    for cell in &mut sheet.line(0, "Subjects, n (%)", &all, subjects).cells {
+        if let Some(sage_api::Opens::Subjects(row)) = &mut cell.opens {
+            row.insert(crate::PART.to_owned(), serde_json::Value::Null);
+        }
+    }
     if whole.binding.plan.records.is_some() {
         let name = &whole.binding.plan.records_name;
         sheet.line(0, &sage_plan::english::capitalised(name), &all, |_, row| cell(count(row, name).to_string()));

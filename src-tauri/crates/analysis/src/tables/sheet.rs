@@ -193,7 +193,7 @@ pub fn overall_note(precision: &Precision, totals: &Row) -> Option<String> {
     let said = totals.iter().filter(|(_, value)| !value.is_null()).filter_map(|(name, _)| {
         let (measure, label) = (Measure::named(name)?.0, Measure::column(name, None)?.label);
         (measure != Measure::Subjects || Measure::N.of(totals) != measure.of(totals)).then_some(())?;
-        let value = precision.write(totals, measure);
+        let value = precision.write_column(totals, name);
         Some(if measure.scale() == Scale::Percent { format!("{value}%") } else { format!("{label} {value}") })
     });
     Some(said.collect::<Vec<_>>().join(", ")).filter(|said| !said.is_empty()).map(|said| format!("Overall: {said}."))

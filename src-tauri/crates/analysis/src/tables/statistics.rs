@@ -1,5 +1,6 @@
 //! The table of one answer's statistics.
 
+use sage_api::numbers::p_phrase;
 use sage_api::{Grid, GridCell, Measure, Row};
 use sage_plan::algebra::Output;
 
@@ -50,8 +51,13 @@ pub fn of_statistics(result: Computed, method: &dyn Method, totals: Option<&Row>
     if let Some(Cells { note, write }) = method.cells(result).filter(|_| !down.is_empty()) {
         sheet = sheet.comparing(&[result]);
         sheet.note(format!("{}.", with_unit(&note, result)));
-        for (key, rows) in strata {
-            sheet.compared_line(0, &label(&key), &entries(result, rows), &write);
+        let subgroup = result.binding.plan.statistics.as_ref().and_then(|own| own.subgroup.as_ref());
+        let factor: Vec<_> = down.iter().copied().filter(|group| Some(&group.name) != subgroup).collect();
+        for lines in strata.chunk_by(|a, b| key(a.1[0], &factor) == key(b.1[0], &factor)) {
+            for (key, rows) in lines {
+                sheet.compared_line(0, &label(key), &entries(result, rows.iter().copied()), &write);
+            }
+            interaction(result, &lines[0].1).iter().for_each(|text| sheet.heading(1, text));
         }
     } else {
         for (key, rows) in strata {
@@ -64,8 +70,8 @@ pub fn of_statistics(result: Computed, method: &dyn Method, totals: Option<&Row>
             lines.comparisons();
         }
     }
-    if let Some(crossed) = method.crossed() {
-        let others: Vec<_> = down.into_iter().filter(|group| group.name != crossed).collect();
+    if method.is_of_all_groups() {
+        let others: Vec<_> = down.into_iter().filter(|group| Some(&*group.name) != method.crossed()).collect();
         for (key, rows) in rows_by(result.rows(), &others) {
             let text = overall_test(result, rows[0], Measure::PValue);
             text.iter().for_each(|text| sheet.heading(0, format!("{} {text}", label(&key)).trim()));
@@ -75,10 +81,19 @@ pub fn of_statistics(result: Computed, method: &dyn Method, totals: Option<&Row>
     sheet.finish(&[result])
 }
 
+/// "Interaction with treatment: Low dose p = 0.310; High dose p = 0.052".
+fn interaction(result: Computed, rows: &[&Row]) -> Option<String> {
+    let across = result.across_and_down().0;
+    let said =
+        |row: &&Row| Some(format!("{} {}", label(&key(row, &across)), p_phrase(Measure::InteractionPValue.of(row)?)));
+    let said: Vec<_> = rows.iter().filter_map(said).collect();
+    (!said.is_empty()).then(|| format!("Interaction with treatment: {}", said.join("; ")))
+}
+
 /// A test of every column stands in the label, so that it is not read as any one arm's.
 fn overall_test(result: Computed, row: &Row, p_value: Measure) -> Option<String> {
     let [p, statistic, df] = [p_value, Measure::ChiSquare, Measure::Df].map(|own| result.write(row, own));
-    Measure::Df.of(row).map(|_| format!("p, all groups: {p} (chi-square {statistic}, {df} df)"))
+    Measure::ChiSquare.of(row).map(|_| format!("p, all groups: {p} (chi-square {statistic}, {df} df)"))
 }
 
 pub(super) fn summary_lines(sheet: &mut Sheet, depth: u8, entries: &Entries) {
@@ -120,8 +135,12 @@ impl Lines<'_> {
             return self.cells("Subjects, n (%)", subjects);
         }
         summary_lines(self.sheet, self.depth, &self.entries);
-        if self.has(Measure::Sum) {
-            self.measure("Sum", Measure::Sum);
+        let result = self.result;
+        let columns = self.entries[0].1.keys().filter_map(|name| Measure::column(name, None).zip(Measure::named(name)));
+        for (column, _) in
+            columns.filter(|(_, own)| matches!(own.0, Measure::Sum | Measure::GeometricMean | Measure::Percentile))
+        {
+            self.text(&column.label, |row| result.analysed.precision.write_column(row, &column.name));
         }
         if self.depth == 0 {
             self.sheet.grid.columns[0].heading = self.result.binding.unit.clone().unwrap_or_default();
@@ -151,7 +170,7 @@ impl Lines<'_> {
         if self.has(Measure::Se) {
             self.compared("SE of the difference", |row| result.write(row, Measure::Se));
         }
-        if self.has(Measure::PValue) {
+        if self.has(Measure::PValue) && result.control().is_some() {
             self.compared(&format!("p vs {control}"), |row| result.write(row, Measure::PValue));
         }
         let overall = overall_test(result, self.entries[0].1, Measure::OverallPValue);

@@ -131,10 +131,10 @@ impl<'a> Editor<'a> {
         parts.extend(self.groupings());
         parts.extend(self.reading.arm_basis.map(|basis| self.named_basis(basis)));
         let defaults = binding.assumptions.iter().filter_map(|assumption| assumption.alternative.as_ref());
-        parts.extend(defaults.map(|other| Part {
+        parts.extend(Vec::from_iter(defaults).chunk_by(|a, b| a.instead_of == b.instead_of).map(|others| Part {
             kind: ChipKind::Default,
-            text: other.instead_of.clone(),
-            edits: vec![(other.text.clone(), other.reading.clone())],
+            text: others[0].instead_of.clone(),
+            edits: others.iter().map(|other| (other.text.clone(), other.reading.clone())).collect(),
         }));
         parts.extend(binding.choices.iter().filter_map(|choice| self.settled(choice)));
         parts.extend(self.additions().into_iter().filter(|part| !part.edits.is_empty()));
@@ -200,7 +200,9 @@ impl<'a> Editor<'a> {
                     reading.groups.retain(|_| !matches!(other, Measure::List(_)));
                 }
                 // What a curve counts is its events, and every subject has a record.
-                if let (Measure::Survival { .. }, Some(records)) = (&reading.measure, &mut reading.records) {
+                if let (Measure::Survival { .. }, false, Some(records)) =
+                    (&reading.measure, self.reading.derives_a_time(self.catalog), &mut reading.records)
+                {
                     records.filters.push(Logic::Is(Detail::Quality(Quality::Event)));
                 }
                 reading.measure = other;
@@ -274,6 +276,7 @@ impl<'a> Editor<'a> {
                 return others.filter(|other| other != filter).chain([filter.clone().negated()]).collect();
             }
             _ if filter.leaves().into_iter().any(Detail::is_timing) => return Vec::new(),
+            Logic::Is(Detail::Quality(way)) if Quality::IMPUTATIONS.contains(way) => return Vec::new(),
             _ => return vec![filter.clone().negated()],
         };
         details.into_iter().map(Logic::Is).filter(|other| other != filter).collect()

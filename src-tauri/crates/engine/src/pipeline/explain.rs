@@ -52,6 +52,11 @@ pub fn response(answer: Answer) -> Response {
             .assumptions
             .iter()
             .map(|assumption| assumption.text.clone())
+            .fold(Vec::new(), |mut said, text| {
+                said.extend((!said.contains(&text)).then_some(text));
+                said
+            })
+            .into_iter()
             .chain(worked.caveats.remarks.iter().cloned())
             .chain(provenance.defaults)
             .collect(),

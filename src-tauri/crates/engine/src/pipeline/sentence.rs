@@ -35,6 +35,10 @@ impl Facts<'_> {
         measure.of(row?).and(Some(self.precision.write(row?, measure)))
     }
 
+    fn percentile(&self, row: &Row, statistic: Statistic) -> Option<String> {
+        Some(self.precision.write_column(row, &Figure::Percentile.at(statistic.percent()?)))
+    }
+
     /// " (6.3%)". There is no percent of no one.
     fn percent(&self, row: Option<&Row>) -> String {
         self.written(row, Percent).map(|percent| format!(" ({percent}%)")).unwrap_or_default()
@@ -83,7 +87,9 @@ impl Facts<'_> {
             _ => self.count(),
         };
         // Differences of means say more than the means, and the table has both.
-        let is_difference = self.rows.iter().any(|row| row.contains_key(Figure::Se.name()));
+        let is_difference = self.rows.iter().any(|row| {
+            [Figure::Se, Figure::Correlation, Figure::HazardRatio].iter().any(|own| row.contains_key(own.name()))
+        });
         match self.leading_groups() {
             Some(_) if is_difference && self.rows.len() <= MOST_GROUPS_SAID => format!("{main}."),
             Some(groups) if self.rows.len() <= MOST_GROUPS_SAID && limits.is_empty() => format!("{main}.{groups}"),
@@ -105,6 +111,8 @@ impl Facts<'_> {
                     Some(Statistic::Min) => Min,
                     Some(Statistic::Max) => Max,
                     Some(Statistic::Sum) => Sum,
+                    Some(Statistic::GeometricMean) => Figure::GeometricMean,
+                    Some(own @ Statistic::Percentile(_)) => return self.percentile(row, *own),
                     Some(Statistic::Sd | Statistic::Quartiles) => return None,
                 }),
                 Measure::Survival { at: None, .. } => {
@@ -135,7 +143,7 @@ impl Facts<'_> {
         let lead = match &self.reading.measure {
             _ if said.len() < self.rows.len() => "Leading: ".to_owned(),
             Measure::Summary { statistics, .. } if statistics.len() != 1 => {
-                format!("{}: ", capitalised(statistics.first().unwrap_or(&Statistic::Mean).title()))
+                format!("{}: ", capitalised(&statistics.first().unwrap_or(&Statistic::Mean).title()))
             }
             _ => String::new(),
         };
@@ -225,6 +233,10 @@ impl Facts<'_> {
 
     fn summary(&self, statistics: &[Statistic]) -> String {
         let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
+        let is_correlated = self.reading.method().is_some_and(sage_plan::Method::correlates);
+        if is_correlated || self.reading.method() == Some(sage_plan::Method::Mmrm) {
+            return what + &self.of(N).filter(|_| is_correlated).map(|n| format!(" (n = {n})")).unwrap_or_default();
+        }
         let Some(n) = self.of(N) else {
             return if self.rows.is_empty() { format!("{what}: there are no values") } else { what };
         };
@@ -243,6 +255,8 @@ impl Facts<'_> {
                 Statistic::Min => figure(Min)?,
                 Statistic::Max => figure(Max)?,
                 Statistic::Sum => figure(Sum)?,
+                Statistic::GeometricMean => figure(Figure::GeometricMean)?,
+                Statistic::Percentile(_) => self.percentile(self.whole?, statistic)?,
             };
             Some(format!("{} **{value}{}**", statistic.title(), self.unit()))
         });
@@ -255,6 +269,12 @@ impl Facts<'_> {
 
     fn survival(&self, at: Option<(f64, sage_plan::TimeUnit)>) -> String {
         let what = format!("{}, {}", capitalised(&plain(&self.words.measured(self.reading))), self.among());
+        let is_follow_up = self.reading.method() == Some(sage_plan::Method::FollowUp);
+        let (what, how) = if is_follow_up {
+            (format!("Follow-up for {}, {}", plain(&self.words.measured(self.reading)), self.among()), "reverse ")
+        } else {
+            (what, "")
+        };
         let Some((events, subjects)) = self.of(Events).zip(self.of(Subjects)) else { return what };
         let estimate = match at {
             Some((time, unit)) => self.written(self.whole, Percent).map_or_else(
@@ -266,6 +286,10 @@ impl Facts<'_> {
                 |median| format!("median **{median}{}**", self.unit()),
             ),
         };
-        format!("{what}: Kaplan-Meier {estimate} ({} in {})", counted(events, "events"), counted(subjects, "subjects"))
+        format!(
+            "{what}: {how}Kaplan-Meier {estimate} ({} in {})",
+            counted(events, "events"),
+            counted(subjects, "subjects")
+        )
     }
 }

@@ -27,6 +27,7 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<Vec<PathBuf>, Problem> {
         let mut outputs = study.standard_outputs();
+        outputs.retain(|output| output.section != sage_plan::standard::EFFICACY);
         let applying = outputs.iter().filter(|output| output.lacking.is_none()).count();
         if applying == 0 {
             return Err(Problem::new(ErrorCode::NotInStudy, "This study supports none of the standard outputs."));

@@ -137,9 +137,12 @@ fn a_question_about_grade_is_offered_again_by_severity() {
 #[test]
 fn the_count_that_was_asked_for_comes_first() {
     let send = trial();
-    let first = |question: &str| send(Request::Ask(question.into())).columns[1].name.clone();
-    assert_eq!(first("How many adverse events were there, by arm?"), "events");
-    assert_eq!(first("How many subjects had adverse events, by arm?"), "subjects");
+    let first = |question: &str| match &send(Request::Ask(question.into())).exhibits[0] {
+        sage_api::Exhibit::Table(grid) => grid.lines[0].cells[0].text.clone(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(first("How many adverse events were there, by arm?"), "Events");
+    assert_eq!(first("How many subjects had adverse events, by arm?"), "Subjects, n (%)");
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub fn opened(study: &str) -> Option<Chat> {
 
 /// A study that is imported once, for every test that asks about it.
 pub struct Shared {
-    tables: &'static [Table<'static>],
+    pub tables: &'static [Table<'static>],
     study: OnceLock<Arc<Study>>,
 }
 

@@ -47,9 +47,8 @@ impl Plan {
     pub(crate) fn reach<'a>(&self, others: impl IntoIterator<Item = &'a Value>) -> Footprint {
         let mut seen = self.footprint();
         seen.columns.insert(self.subject_id.clone());
-        if let Some(Statistics { inference: Inference::Ancova(covariates), .. }) = &self.statistics {
-            covariates.iter().for_each(|covariate| seen.value(&covariate.value));
-        }
+        let terms = self.statistics.iter().flat_map(|own| own.covariates().iter().chain(&own.strata));
+        terms.for_each(|covariate| seen.value(&covariate.value));
         others.into_iter().for_each(|value| seen.value(value));
         seen
     }
@@ -101,6 +100,7 @@ impl Footprint {
             | Value::Latest(inner)
             | Value::AsMoment(inner)
             | Value::AsNumber(inner)
+            | Value::AsText(inner)
             | Value::Magnitude(inner)
             | Value::Rounded(inner)
             | Value::Scaled(_, inner)

@@ -1,17 +1,19 @@
 //! A question with every default applied: real columns and no gaps.
 
 mod footprint;
+mod statistics;
 
 use std::collections::BTreeMap;
 
 pub use footprint::Footprint;
 use sage_catalog::Repair;
 use serde::{Deserialize, Serialize};
+pub use statistics::{Covariate, Inference, Statistics};
 
-use crate::{Having, Op, Pick, Tally};
+use crate::{Having, Op, Pick, Statistic, Tally};
 
-/// Each format only adds to the one before: 2 has [`Plan::statistics`], and 3 repairs, treatment periods and
-/// [`Condition::InGroup`].
+/// Each format only adds to the one before: 2 has [`Plan::statistics`], and 3 repairs, treatment periods,
+/// models and [`Condition::InGroup`].
 pub const PLAN_VERSION: u32 = 3;
 
 /// The subject's column that holds one of [`Plan::treatments`].
@@ -45,45 +47,6 @@ pub struct Plan {
     pub treatments: Vec<String>,
 }
 
-/// What is worked out from a plan's result. Each group other than the compared one is a stratum, analysed apart.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Statistics {
-    pub inference: Inference,
-    /// The name of the group whose values are compared.
-    pub compared: Option<String>,
-    /// Its value that the others are compared with.
-    pub control: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Inference {
-    /// Of each row's own percent or mean.
-    Interval,
-    RiskDifference,
-    /// Over the named group's categories, or else over the subjects who were and were not counted.
-    ChiSquare {
-        categories: Option<String>,
-    },
-    Welch,
-    Ancova(Vec<Covariate>),
-    /// Per 100 years of `exposure`, in days. With `until`, a subject's first such day ends their time at risk, and
-    /// subjects are counted instead of records.
-    Incidence {
-        exposure: Value,
-        until: Option<Value>,
-    },
-    /// With the numbers at risk at these times.
-    KaplanMeier(Vec<f64>),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Covariate {
-    pub label: String,
-    pub value: Value,
-    pub is_category: bool,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Output {
@@ -96,6 +59,9 @@ pub enum Output {
     Summary {
         value: Value,
         sum: bool,
+        /// Percentiles and the geometric mean, which are given only when asked for.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        others: Vec<Statistic>,
     },
     Subjects(Vec<Named>),
     Records(Vec<Named>),
@@ -103,6 +69,9 @@ pub enum Output {
         time: Value,
         event: Condition,
         at: Option<f64>,
+        /// Whether the curve is of follow-up, which a censored time ends and an event cuts short.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_reversed: bool,
     },
 }
 
@@ -238,6 +207,7 @@ pub enum Value {
     /// A date and time. Missing where there is no time.
     AsMoment(Box<Value>),
     AsNumber(Box<Value>),
+    AsText(Box<Value>),
     Magnitude(Box<Value>),
     /// Without the noise of binary arithmetic, so that 2.3 less 1.8 meets a threshold of 0.5.
     Rounded(Box<Value>),
@@ -270,6 +240,12 @@ impl Value {
     /// This, or the other where this is missing.
     pub fn or(self, other: Self) -> Self {
         Self::Cases(vec![(Condition::present(self.clone()), self), (Condition::ALWAYS, other)])
+    }
+
+    /// Of a value that depends on which case of a group a row is in, the one for the case that is given.
+    fn in_case(&self, key_of: impl Fn(&str) -> Option<Option<String>>) -> &Self {
+        let is_given = |(when, _): &&(Condition, Self)| matches!(when, Condition::OneOf(Self::Case(group), label) if key_of(group).flatten().as_ref() == label.first());
+        if let Self::Cases(cases) = self { cases.iter().find(is_given).map_or(self, |(_, own)| own) } else { self }
     }
 
     pub fn plus(self, number: f64) -> Self {
@@ -324,8 +300,10 @@ impl Plan {
         for group in &self.groups {
             let condition = match (&group.key, key_of(&group.name)) {
                 (Key::Value(_), None) => continue,
-                (Key::Value(value), Some(None)) => Condition::Missing(value.clone()),
-                (Key::Value(value), Some(Some(text))) => Condition::OneOf(value.clone(), vec![text]),
+                (Key::Value(value), Some(key)) => {
+                    let value = value.in_case(&key_of).clone();
+                    key.map_or(Condition::Missing(value.clone()), |text| Condition::OneOf(value, vec![text]))
+                }
                 (Key::Cases(cases), key) => {
                     let case =
                         cases.iter().filter(|(label, _)| key.as_ref().is_none_or(|key| Some(label) == key.as_ref()));

@@ -118,6 +118,13 @@ impl Binder<'_> {
         caveats
     }
 
+    /// A caveat that holds if any of the plan's subjects meet a condition.
+    pub(super) fn count_subjects(&mut self, plan: &Plan, condition: Condition, text: &str, effect: Effect) {
+        let mut probe = Plan { conditions: vec![condition], ..self.count_of(plan, None, false) };
+        self.add_repairs(&mut probe, []);
+        self.told.caveats.push(Caveat { text: text.to_owned(), effect, probe: Some(probe), rest: None });
+    }
+
     /// A count among the plan's subjects.
     fn count_of(&self, plan: &Plan, records: Option<Records>, is_of_everyone: bool) -> Plan {
         // Compared groups may leave some of the cohort out.
@@ -258,7 +265,7 @@ impl Binder<'_> {
     }
 
     fn imputed(&mut self, source: Source, set: &RecordSet) -> Probed {
-        let may_impute = source.dataset.topic() == Topic::Efficacy || set.is(Quality::WithImputed);
+        let may_impute = source.dataset.topic() == Topic::Efficacy || set.imputation().is_some();
         if !may_impute || source.dataset.role(Role::Derivation).is_none() || set.is(Quality::Observed) {
             return Ok(None);
         }

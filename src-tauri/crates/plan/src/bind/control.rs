@@ -68,7 +68,7 @@ impl Binder<'_> {
         Ok(arms.iter().filter(is_meant).cloned().collect())
     }
 
-    fn labels(&self, group: &Group) -> Vec<String> {
+    pub(super) fn labels(&self, group: &Group) -> Vec<String> {
         match &group.key {
             Key::Cases(cases) => cases.iter().map(|(label, _)| label.clone()).collect(),
             Key::Value(_) if group.purpose == Purpose::Arm => arms(self.catalog),

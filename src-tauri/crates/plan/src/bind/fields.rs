@@ -39,6 +39,11 @@ impl<'a> Binder<'a> {
     {
         let plain = |column: &'s Column| Located { value: source.value(column), column: Some(column) };
         Ok(match field {
+            Field::Role(Role::Change | Role::PercentChange)
+                if let Some(change) = self.change_with_baseline_carried(source, field)? =>
+            {
+                Located::computed(change)
+            }
             Field::Column(name) => match source.dataset.column(name) {
                 Some(column) if !column.is_empty() => plain(column),
                 Some(column) => {

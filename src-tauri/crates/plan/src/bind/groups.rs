@@ -9,7 +9,7 @@ use super::records::{same_as_outer, values_where};
 use super::{Binder, Bound, Source, arms, canonical};
 use crate::algebra::{Condition, Group, Key, Plan, Purpose, Value};
 use crate::english::Words;
-use crate::{Detail, Exit, Field, Grouping, Measure, Pick, Quality, Status, Target};
+use crate::{Exit, Field, Grouping, Measure, Pick, Quality, Status, Target};
 
 /// Names that the SQL and the result's measures already use.
 const TAKEN_NAMES: &str = "subject subjects events records sites terms denominator percent n mean sd median min max q1 q3 sum \
@@ -93,6 +93,8 @@ impl<'a> Binder<'a> {
                     self.group(source, field, false)?
                 }
                 Grouping::Worst(field) => self.worst(plan, field)?,
+                Grouping::Subgroups(fields) => self.subgroups(plan, fields)?,
+                Grouping::Missed(results) => self.missed(results)?,
                 Grouping::Cohorts(cohorts) => {
                     let each = cohorts.iter().map(|cohort| Ok((words.cohort_label(cohort), self.criterion(cohort)?)));
                     let group = cases("group", "Group", each.collect::<Bound<_>>()?, true);
@@ -170,8 +172,7 @@ impl<'a> Binder<'a> {
     /// A list of terms has no row for uncoded records, a table by visit none for unscheduled ones, and a sponsor's
     /// special category none for the records outside it.
     fn grouped_records(&mut self, source: Source, field: &Field) -> Bound<Option<Condition>> {
-        let names_visits =
-            source.records.is_some_and(|set| set.details().any(|detail| matches!(detail, Detail::Visits(_))));
+        let names_visits = source.records.is_some_and(|set| !set.visits().is_empty());
         Ok(match field {
             Field::Role(Role::Term) => Some(self.quality(source, Quality::Coded)?),
             Field::Role(Role::Class) => {
@@ -234,7 +235,7 @@ impl<'a> Binder<'a> {
 
     /// Different parameters are never averaged together, nor results that differ in anything that qualifies them.
     pub(super) fn keep_unlike_values_apart(&mut self, plan: &mut Plan) -> Bound<()> {
-        let Ok(source) = self.focus_source() else { return Ok(()) };
+        let Some(source) = self.focus_source().ok().filter(|_| plan.records.is_some()) else { return Ok(()) };
         let is_summary = matches!(self.reading.measure, Measure::Summary { .. } | Measure::Survival { .. });
         let name =
             if source.dataset.role(Role::ParameterName).is_some() { Role::ParameterName } else { Role::ParameterCode };

@@ -1,6 +1,7 @@
 //! Binds a reading to a study, applying each clinical default and recording that it did.
 
 mod baseline;
+mod carried;
 mod caveats;
 mod checks;
 mod choices;
@@ -8,11 +9,13 @@ mod contradiction;
 mod control;
 mod disposition;
 mod dosing;
+mod endpoints;
 mod expressions;
 mod fields;
 mod findings;
 mod groups;
 mod incidence;
+mod models;
 mod occurrences;
 mod order;
 mod output;
@@ -26,6 +29,7 @@ mod relations;
 mod repairs;
 mod standing;
 mod statistics;
+mod subgroups;
 mod timing;
 mod units;
 
@@ -39,6 +43,7 @@ pub(crate) use disposition::exit_reasons;
 pub use disposition::exits;
 pub use dosing::{can_add_up_doses, single_doses};
 pub use findings::sibling_labs;
+pub use models::stratification_factors;
 use periods::Periods;
 pub use population::{arms, populations};
 use sage_catalog::values::{listed, mentions};
@@ -105,6 +110,8 @@ pub enum Unbound {
 type Bound<T> = Result<T, Unbound>;
 
 pub fn bind(reading: &Reading, catalog: &Catalog) -> Bound<Binding> {
+    let repeated = models::as_repeated_measures(reading, catalog);
+    let reading = repeated.as_ref().unwrap_or(reading);
     let subjects = catalog.subject_table().ok_or_else(|| lacks("subject-level dataset (ADSL or DM)"))?;
     let population = reading.population.unwrap_or_else(|| population::default_for(reading, catalog));
     // ADSL often leaves out the screen failures that DM holds.
@@ -135,8 +142,11 @@ fn bind_to(reading: &Reading, catalog: &Catalog, subjects: &Dataset, population:
     let (in_population, population_basis) = binder.population(population)?;
     let mut cohort = binder.criteria(&reading.cohort)?;
     cohort.extend(binder.note_periods(population));
-    let conditions = binder.criteria(&reading.conditions)?;
-    let focus = reading.records.as_ref().map(|records| binder.focus(records)).transpose()?;
+    // What a derived time is the time to selects no one.
+    let is_derived = reading.derives_a_time(catalog);
+    let conditions =
+        binder.criteria(if is_derived && reading.records.is_none() { &[] } else { &reading.conditions })?;
+    let focus = reading.records.as_ref().filter(|_| !is_derived).map(|records| binder.focus(records)).transpose()?;
     let is_events =
         |dataset: &Dataset| dataset.topic() == Topic::Events || dataset.structure() == Structure::TimeToEvent;
     let mut plan = Plan {
@@ -146,7 +156,7 @@ fn bind_to(reading: &Reading, catalog: &Catalog, subjects: &Dataset, population:
         population: in_population,
         cohort,
         conditions,
-        records_name: if binder.focus_source().is_ok_and(|source| is_events(source.dataset)) {
+        records_name: if is_derived || binder.focus_source().is_ok_and(|source| is_events(source.dataset)) {
             "events"
         } else {
             "records"
@@ -167,6 +177,7 @@ fn bind_to(reading: &Reading, catalog: &Catalog, subjects: &Dataset, population:
     let unit = binder.output(&mut plan)?;
     plan.statistics = binder.statistics(&mut plan)?;
     let other_controls = binder.other_controls(&plan);
+    binder.note_assessed();
     binder.note_defaults(population, &population_basis);
     let (subject_columns, record_columns) =
         binder.quietly(|binder| (binder.subject_columns(), binder.record_columns().unwrap_or_default()));
@@ -311,6 +322,12 @@ impl<'a> Binder<'a> {
         if self.told.assumptions.iter().all(|assumption| assumption.text != text) {
             self.told.assumptions.push(Assumption { text, alternative });
         }
+    }
+
+    /// One more way to read what a default settled.
+    fn offer(&mut self, text: String, alternative: Alternative) {
+        let assumption = Assumption { text, alternative: Some(alternative) };
+        self.told.assumptions.extend((!self.told.assumptions.contains(&assumption)).then_some(assumption));
     }
 
     fn tell(&mut self, text: impl Into<String>, effect: Effect) {

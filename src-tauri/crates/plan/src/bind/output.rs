@@ -84,7 +84,9 @@ impl<'a> Binder<'a> {
                 if let [only] = of.as_slice() {
                     unit = self.unit(self.target_source(only)?, only.field());
                 }
-                Output::Summary { value: self.summarised(plan, of)?, sum: statistics.contains(&Statistic::Sum) }
+                let others = statistics.iter().copied().filter(|own| *own >= Statistic::GeometricMean);
+                let others = Vec::from_iter(std::collections::BTreeSet::from_iter(others));
+                Output::Summary { value: self.summarised(plan, of)?, sum: statistics.contains(&Statistic::Sum), others }
             }
             Measure::List(unit) if !self.reading.shown.is_empty() => {
                 let columns = self.shown_columns();
@@ -93,17 +95,15 @@ impl<'a> Binder<'a> {
             Measure::List(Unit::Subjects) => Output::Subjects(self.subject_columns()),
             Measure::List(Unit::Records) => Output::Records(self.record_columns()?),
             Measure::Survival { unit: wanted, at } => {
-                let source = self.focus_source()?;
-                let stored = Field::Role(Role::Value);
-                let time = wanted.map_or(stored.clone(), |wanted| Field::In(stored.into(), wanted));
-                let at = at
-                    .map(|(time_point, its_unit)| {
-                        Ok(time_point * its_unit.days() / self.time_unit(source, &time)?.days())
-                    })
-                    .transpose()?;
-                unit = self.unit(source, &time);
-                self.assume("Time to event is the Kaplan-Meier estimate, with CNSR = 0 as the event.");
-                Output::Survival { time: self.number(source, &time)?, event: self.quality(source, Quality::Event)?, at }
+                let (time, event);
+                (time, event, unit) = self.time_to_event(plan, *wanted)?;
+                let at = at.map(|at| self.on_the_curve(at)).transpose()?;
+                Output::Survival {
+                    time,
+                    event,
+                    at,
+                    is_reversed: self.reading.method() == Some(crate::Method::FollowUp),
+                }
             }
         };
         self.keep_unlike_values_apart(plan)?;

@@ -45,6 +45,9 @@ impl<'a> Binder<'a> {
     pub(super) fn records_for(&mut self, set: &RecordSet, taken: Option<&Field>) -> Bound<Records> {
         let source = self.source(set)?;
         self.reach(source);
+        if let Some(records) = self.carried(source, set, taken)? {
+            return Ok(records);
+        }
         let is_of_results = matches!(source.dataset.structure(), Structure::Findings | Structure::TimeToEvent);
         // These come first, since they can change what a result's value is.
         let standing = if is_of_results { Some(self.standing(source, set, taken)?) } else { None };
@@ -90,7 +93,7 @@ impl<'a> Binder<'a> {
     fn detail(&mut self, source: Source, detail: &Detail) -> Bound<Condition> {
         match detail {
             Detail::Test(test) => self.test(source, test),
-            Detail::Terms(terms) => self.terms(source, terms),
+            Detail::Terms(terms) => self.named_terms(source, terms),
             Detail::Parameters(codes) => self.named_parameters(source, codes),
             Detail::Visits(visits) => self.named_visits(source, visits),
             Detail::Quality(quality) => self.quality(source, *quality),
@@ -104,12 +107,12 @@ impl<'a> Binder<'a> {
                 self.tell(format!("No term of {} was ever recorded in this study.", group.title()), Effect::Absence);
                 Ok(Condition::Any(Vec::new()))
             }
-            Detail::Group(group) => self.terms(source, &group.terms),
+            Detail::Group(group) => self.named_terms(source, &group.terms),
         }
     }
 
     /// A term is matched as coded. A medication, or a term that was never coded, is matched as reported too.
-    fn terms(&mut self, source: Source, terms: &[String]) -> Bound<Condition> {
+    fn named_terms(&mut self, source: Source, terms: &[String]) -> Bound<Condition> {
         let coded = self.column(source.dataset, Role::Term)?;
         let spelled = |column: &Column, term: &str| {
             let exact = column.texts().find(|text| *text == term);
@@ -180,6 +183,9 @@ impl<'a> Binder<'a> {
             Quality::Event | Quality::Censored => {
                 let op = if quality == Quality::Event { Op::Equal } else { Op::Greater };
                 Ok(Condition::Compare(self.role_number(source, Role::Censored)?, op, Value::Number(0.0)))
+            }
+            Quality::LastCarried | Quality::BaselineCarried | Quality::NonResponder => {
+                Ok(self.imputed_only_by(source, quality))
             }
             Quality::AnyTime | Quality::AnyPosition | Quality::WithImputed | Quality::Episode => Ok(Condition::ALWAYS),
         }

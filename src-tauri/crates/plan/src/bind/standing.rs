@@ -8,7 +8,7 @@ use sage_catalog::{Column, Dataset, Parameter, Role, Structure, Topic, Visit};
 
 use super::caveats::{Effect, Probe};
 use super::records::{against_outer, helper, same_as_outer, tests, values_where};
-use super::{Alternative, Binder, Bound, Source};
+use super::{Binder, Bound, Source};
 use crate::algebra::{Condition, Records, Value};
 use crate::{Check, Detail, Field, Measure, Op, Quality, RecordSet, Unit};
 
@@ -44,12 +44,12 @@ impl Results<'_> {
     fn takes_imputed(self) -> bool {
         let dataset = self.source.dataset;
         dataset.topic() == Topic::Efficacy && dataset.structure() == Structure::Findings
-            || self.set.is(Quality::WithImputed)
+            || self.set.imputation().is_some()
     }
 }
 
 /// A visit that only repeats rows of other visits, as an end-of-treatment visit often does.
-fn is_copy(visit: &Visit) -> bool {
+pub(super) fn is_copy(visit: &Visit) -> bool {
     visit.copied_rows * 10 >= visit.rows * 9 && visit.derived_rows < visit.rows
 }
 
@@ -243,7 +243,7 @@ impl<'a> Binder<'a> {
             filter.push(preferring(&if set.is(Quality::Baseline) { self.rivals(results)? } else { rivals }, average));
         }
         if results.takes_imputed() {
-            self.note_imputation(results);
+            self.note_imputation(source, set, parameter);
             return Ok(filter);
         }
         match how {
@@ -272,19 +272,6 @@ impl<'a> Binder<'a> {
             filter.push(copy.negated());
         }
         Ok(filter)
-    }
-
-    fn note_imputation(&mut self, Results { source, set, parameter }: Results) {
-        let imputes = source
-            .dataset
-            .role(Role::Derivation)
-            .is_some_and(|how| parameter.values_of(how).iter().any(|how| !is_average(how)));
-        if imputes && !set.is(Quality::Observed) && !set.is(Quality::WithImputed) && !set.is(Quality::Baseline) {
-            let alternative = self.with_focus(set, Quality::Observed);
-            let alternative = alternative
-                .map(|reading| Alternative::new("Imputed records included", "Observed records only", reading));
-            self.assume_or("Imputed records, such as those carried forward, are included.", alternative);
-        }
     }
 
     /// An efficacy result counts if the flag that covers its visit is set. For any other, the flag only breaks a tie.
@@ -328,10 +315,7 @@ impl<'a> Binder<'a> {
             return Ok(Some(preferring(&rivals, Condition::any(covering))));
         }
         let is_threshold = |detail: &Detail| matches!(detail, Detail::Test(test) if matches!(test.check, Check::Compare(..) | Check::Between(..)) && !detail.is_timing());
-        if !self.is_by_visit(set)
-            && parameter.repeats
-            && set.details().any(is_threshold)
-            && !set.is(Quality::WithImputed)
+        if !self.is_by_visit(set) && parameter.repeats && set.details().any(is_threshold) && set.imputation().is_none()
         {
             let options =
                 ["Every observed result, unscheduled ones too", "Only the analysis records"].map(str::to_owned).into();

@@ -3,6 +3,7 @@
 mod question;
 mod records;
 
+pub use question::censoring;
 pub(crate) use records::limit_name;
 pub use records::records_noun;
 pub use sage_catalog::values::listed;

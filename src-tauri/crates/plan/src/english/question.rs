@@ -4,11 +4,12 @@ use sage_catalog::Role;
 
 use super::{Words, capitalised, listed};
 use crate::{
-    Among, Analysis, ArmBasis, Field, Grouping, Measure, Rank, Reading, Standard, Statistic, Tally, Target, Unit,
+    Among, Analysis, ArmBasis, Exit, Field, Grouping, Measure, Method, Rank, Reading, Standard, Statistic, Tally,
+    Target, Unit,
 };
 
 impl Statistic {
-    pub fn title(self) -> &'static str {
+    pub fn title(self) -> String {
         match self {
             Self::Mean => "mean",
             Self::Sd => "SD",
@@ -17,8 +18,22 @@ impl Statistic {
             Self::Min => "minimum",
             Self::Max => "maximum",
             Self::Sum => "sum",
+            Self::GeometricMean => "geometric mean",
+            Self::Percentile(hundredths) => {
+                let ending = [(100, "st"), (200, "nd"), (300, "rd")]
+                    .into_iter()
+                    .find(|own| hundredths % 1000 == own.0 && hundredths / 1000 != 1);
+                return format!("{}{} percentile", f64::from(hundredths) / 100.0, ending.map_or("th", |own| own.1));
+            }
         }
+        .to_owned()
     }
+}
+
+/// "At the end of the study".
+pub fn censoring((exit, days): (Exit, f64)) -> String {
+    let end = if exit == Exit::Study { "the end of the study" } else { "the last dose" };
+    if days > 0.0 { format!("{days} days after {end}") } else { format!("at {end}") }
 }
 
 impl Tally {
@@ -91,34 +106,51 @@ impl Words<'_> {
 
     /// "with ANCOVA against Placebo adjusting for age".
     pub fn analysis(self, reading: &Reading, analysis: &Analysis) -> String {
-        let covariates: Vec<_> = analysis.covariates.iter().map(|target| self.target(reading, target)).collect();
-        let adjusting = (!covariates.is_empty()).then(|| format!("adjusting for {}", listed(&covariates, "and")));
-        let times: Vec<_> = analysis.times.iter().map(|(time, unit)| format!("{time} {}", unit.name())).collect();
-        let at_risk = (!times.is_empty()).then(|| format!("and numbers at risk at {}", listed(&times, "and")));
-        let against = analysis.control.as_ref().map(|control| format!("against {control}"));
-        [format!("with {}", analysis.method.title())]
-            .into_iter()
-            .chain(against)
-            .chain(adjusting)
-            .chain(at_risk)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let clause =
+            |lead: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{lead} {}", listed(&items, "and")));
+        let targets = |targets: &[Target]| targets.iter().map(|target| self.target(reading, target)).collect();
+        let interval = analysis.level.map(|level| format!("{level}% confidence interval"));
+        let name = interval
+            .clone()
+            .filter(|_| analysis.method == Method::Interval)
+            .unwrap_or(analysis.method.title().to_owned());
+        let besides =
+            analysis.variants.iter().map(|own| own.title().to_owned()).chain(interval.filter(|own| *own != name));
+        let clauses = [
+            Some(format!("with {name}")),
+            analysis.control.as_ref().map(|control| format!("against {control}")),
+            clause(if analysis.method.correlates() { "with" } else { "adjusting for" }, targets(&analysis.covariates)),
+            clause("stratified by", targets(&analysis.strata)),
+            clause("with", besides.chain(analysis.showing.iter().map(|own| own.title())).collect()),
+            clause(
+                "and numbers at risk at",
+                analysis.times.iter().map(|(time, unit)| format!("{time} {}", unit.name())).collect(),
+            ),
+            analysis.censoring.map(|rule| format!("censored {}", censoring(rule))),
+        ];
+        clauses.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     /// What the counted subjects did: "had RASH and also discontinued the study".
     pub fn predicate(self, reading: &Reading) -> String {
         let focus = reading.records.iter().map(|records| self.having(records, true));
-        let parts: Vec<_> = reading.conditions.iter().map(|condition| self.criterion(condition)).chain(focus).collect();
+        let missed = reading.groups.iter().filter_map(|group| match group {
+            Grouping::Missed(results) => Some(format!("were missing {} at some visit", self.phrase(results, false))),
+            _ => None,
+        });
+        let parts: Vec<_> =
+            reading.conditions.iter().map(|condition| self.criterion(condition)).chain(focus).chain(missed).collect();
         parts.join(" and also ")
     }
 
     fn request(self, reading: &Reading) -> String {
         let records = reading.records.as_ref().map(|records| self.records(records)).unwrap_or_default();
-        let in_whom = if reading.conditions.is_empty() {
-            String::new()
-        } else {
-            format!(" in subjects who {}", self.criteria(&reading.conditions))
-        };
+        let in_whom =
+            if reading.conditions.is_empty() || reading.derives_a_time(self.catalog) && reading.records.is_none() {
+                String::new()
+            } else {
+                format!(" in subjects who {}", self.criteria(&reading.conditions))
+            };
         let predicate = match self.predicate(reading) {
             none if none.is_empty() => "are there".to_owned(),
             predicate => predicate,
@@ -161,6 +193,10 @@ impl Words<'_> {
     /// What a summary is of: "change from baseline of ALT at Week 24".
     pub fn measured(self, reading: &Reading) -> String {
         let records = reading.records.as_ref().map(|records| self.phrase(records, records.parameters().is_empty()));
+        if reading.derives_a_time(self.catalog) {
+            let until = || format!("time until subjects {}", self.criteria(&reading.conditions));
+            return records.map_or_else(until, |records| format!("time to first {records}"));
+        }
         let fields = match &reading.measure {
             Measure::Summary { of, .. } if *of != [Target::Record(Field::Role(Role::Value))] => {
                 Some(listed(&of.iter().map(|target| self.target(reading, target)).collect::<Vec<_>>(), "and"))
@@ -187,6 +223,13 @@ impl Words<'_> {
                 .map(|cohort| format!("subjects who {}", self.criterion(cohort)))
                 .collect::<Vec<_>>()
                 .join(" versus "),
+            Grouping::Subgroups(fields) => {
+                format!(
+                    "in subgroups by {}",
+                    listed(&fields.iter().map(|own| self.subject_field(own)).collect::<Vec<_>>(), "and")
+                )
+            }
+            Grouping::Missed(_) => "by visit".to_owned(),
             Grouping::SubjectClasses(_) | Grouping::RecordClasses(_) => "by item".to_owned(),
             Grouping::Kinds(kinds) => {
                 let dataset = reading.records.as_ref().and_then(|records| self.catalog.dataset(&records.dataset));

@@ -33,7 +33,8 @@ impl<'a> Fitter<'a> {
         reading.measures.iter_mut().try_for_each(|own| self.reading(own))?;
         reading.cohort.iter_mut().chain(&mut reading.conditions).try_for_each(|own| self.criterion(own))?;
         let focus = reading.records.as_mut().map_or(Ok(self.subjects), |records| self.set(records))?;
-        let mut targets: Vec<_> = reading.analysis.iter_mut().flat_map(|own| &mut own.covariates).collect();
+        let mut targets: Vec<_> =
+            reading.analysis.iter_mut().flat_map(|own| own.covariates.iter_mut().chain(&mut own.strata)).collect();
         match &mut reading.measure {
             Measure::Share(part) => part.iter_mut().try_for_each(|own| self.filter(focus, own))?,
             Measure::Distinct(of) => targets.push(of),
@@ -49,6 +50,8 @@ impl<'a> Fitter<'a> {
             match group {
                 Grouping::By(field) => self.field(self.subjects, field)?,
                 Grouping::Across(target) => targets.push(target),
+                Grouping::Subgroups(fields) => fields.iter_mut().try_for_each(|own| self.field(self.subjects, own))?,
+                Grouping::Missed(results) => drop(self.set(results)?),
                 Grouping::Worst(field) => self.field(focus, field)?,
                 Grouping::Cohorts(cohorts) => cohorts.iter_mut().try_for_each(|own| self.criterion(own))?,
                 Grouping::Kinds(kinds) => kinds.iter_mut().try_for_each(|own| self.filter(focus, own))?,

@@ -118,6 +118,8 @@ fn reading(clauses: &[Term]) -> Read<Reading> {
             ("who", criteria) => whole.conditions.extend(each(criteria, criterion)?),
             ("by", fields) => whole.groups.extend(each(fields, field)?.into_iter().map(Grouping::By)),
             ("across", targets) => whole.groups.extend(each(targets, target)?.into_iter().map(Grouping::Across)),
+            ("subgroups", fields) => whole.groups.push(Grouping::Subgroups(each(fields, field)?)),
+            ("missed", [results]) => whole.groups.push(Grouping::Missed(set(results)?)),
             ("worst", [own]) => whole.groups.push(Grouping::Worst(field(own)?)),
             ("versus", cohorts) => whole.groups.push(Grouping::Cohorts(each(cohorts, criterion)?)),
             ("kinds", kinds) => whole.groups.push(Grouping::Kinds(each(kinds, filter)?)),
@@ -157,7 +159,7 @@ fn measure(name: &str, arguments: &[Term], target: &dyn Fn(&Term) -> Read<Target
         ("share", part) => Measure::Share(each(part, filter)?),
         ("distinct", [of]) => Measure::Distinct(target(of)?),
         ("summary", [of @ .., last]) if let ("showing", shown) = last.parts() => {
-            Measure::Summary { of: each(of, target)?, statistics: each(shown, Term::word)? }
+            Measure::Summary { of: each(of, target)?, statistics: each(shown, statistic)? }
         }
         ("summary", of) => Measure::Summary { of: each(of, target)?, statistics: Vec::new() },
         ("survival", options) => {
@@ -174,12 +176,22 @@ fn measure(name: &str, arguments: &[Term], target: &dyn Fn(&Term) -> Read<Target
     }))
 }
 
+fn statistic(term: &Term) -> Read<Statistic> {
+    let ("percentile", [percent]) = term.parts() else { return term.word() };
+    Statistic::percentile(percent.number()?).map_or_else(|| percent.is_not("a percentile"), Ok)
+}
+
 fn analysis(method: &Term, options: &[Term], target: &dyn Fn(&Term) -> Read<Target>) -> Read<Analysis> {
     let mut analysis = Analysis { method: method.word()?, ..Analysis::default() };
     for option in options {
         match option.parts() {
             ("against", [control]) => analysis.control = Some(control.text()?),
-            ("adjusting", covariates) => analysis.covariates.extend(each(covariates, target)?),
+            ("adjusting" | "with", covariates) => analysis.covariates.extend(each(covariates, target)?),
+            ("stratified", strata) => analysis.strata.extend(each(strata, target)?),
+            ("level", [percent]) => analysis.level = Some(percent.number()?),
+            ("using", variants) => analysis.variants.extend(each(variants, Term::word::<Variant>)?),
+            ("showing", shown) => analysis.showing.extend(each(shown, statistic)?),
+            ("censored", [exit, days]) => analysis.censoring = Some((exit.word()?, days.number()?)),
             ("at_risk", [time, unit]) => analysis.times.push((time.number()?, unit.word()?)),
             _ => return option.is_not("an option of an analysis"),
         }

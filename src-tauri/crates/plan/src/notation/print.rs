@@ -35,6 +35,10 @@ fn time((length, unit): &(f64, TimeUnit)) -> [String; 2] {
     [length.to_string(), word(unit)]
 }
 
+fn statistic(own: &Statistic) -> String {
+    own.percent().map_or_else(|| word(own), |percent| call("percentile", [percent.to_string()]))
+}
+
 fn clauses(reading: &Reading) -> Vec<String> {
     let target = |target: &Target| match (target, reading.records.is_some()) {
         (Target::Subject(own @ Field::Subject(_)), _) | (Target::Subject(own), true) => call("subject", [field(own)]),
@@ -48,7 +52,7 @@ fn clauses(reading: &Reading) -> Vec<String> {
         Measure::Share(part) => call("share", part.iter().map(filter)),
         Measure::Distinct(of) => call("distinct", [target(of)]),
         Measure::Summary { of, statistics } => {
-            call("summary", of.iter().map(target).chain(unless_empty("showing", statistics.iter().map(word))))
+            call("summary", of.iter().map(target).chain(unless_empty("showing", statistics.iter().map(statistic))))
         }
         Measure::Survival { unit, at } => {
             call("survival", unit.iter().map(word).chain(at.map(|at| call("at", time(&at)))))
@@ -62,6 +66,8 @@ fn clauses(reading: &Reading) -> Vec<String> {
     all.extend(reading.groups.iter().map(|group| match group {
         Grouping::By(own) => call("by", [field(own)]),
         Grouping::Across(own) => call("across", [target(own)]),
+        Grouping::Subgroups(fields) => call("subgroups", fields.iter().map(field)),
+        Grouping::Missed(results) => call("missed", [set(results)]),
         Grouping::Worst(own) => call("worst", [field(own)]),
         Grouping::Cohorts(cohorts) => call("versus", cohorts.iter().map(criterion)),
         Grouping::Kinds(kinds) => call("kinds", kinds.iter().map(filter)),
@@ -87,7 +93,12 @@ fn clauses(reading: &Reading) -> Vec<String> {
     all.extend(reading.analysis.iter().map(|own| {
         let parts = [
             unless_empty("against", own.control.iter().map(text)),
-            unless_empty("adjusting", own.covariates.iter().map(target)),
+            unless_empty(if own.method.correlates() { "with" } else { "adjusting" }, own.covariates.iter().map(target)),
+            unless_empty("stratified", own.strata.iter().map(target)),
+            unless_empty("level", own.level.map(|level| level.to_string())),
+            unless_empty("using", own.variants.iter().map(word)),
+            unless_empty("showing", own.showing.iter().map(statistic)),
+            own.censoring.map(|(exit, days)| call("censored", [word(exit), days.to_string()])),
         ];
         let times = own.times.iter().map(|at| call("at_risk", time(at)));
         call("analysis", [word(own.method)].into_iter().chain(parts.into_iter().flatten()).chain(times))

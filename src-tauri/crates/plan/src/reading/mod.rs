@@ -99,6 +99,22 @@ pub enum Statistic {
     Min,
     Max,
     Sum,
+    GeometricMean,
+    /// In hundredths of a percent.
+    Percentile(u16),
+}
+
+impl Statistic {
+    /// Above 0 and under 100.
+    pub fn percentile(percent: f64) -> Option<Self> {
+        let hundredths = (percent * 100.0).round();
+        (hundredths > 0.0 && hundredths < 10_000.0).then_some(Self::Percentile(hundredths as u16))
+    }
+
+    /// The percent of a percentile.
+    pub fn percent(self) -> Option<f64> {
+        if let Self::Percentile(hundredths) = self { Some(f64::from(hundredths) / 100.0) } else { None }
+    }
 }
 
 /// A field of the subject, or of the reading's records.
@@ -193,6 +209,10 @@ pub enum Grouping {
     SubjectClasses(Vec<(String, Criterion)>),
     /// Named classes of record, which may overlap.
     RecordClasses(Vec<(String, Filter)>),
+    /// The values of each of these fields, one field at a time.
+    Subgroups(Vec<Field>),
+    /// At each scheduled visit, the subjects who have none of these results.
+    Missed(RecordSet),
 }
 
 /// Keeps the groups whose result passes a comparison. With [`Measure::Distinct`], it says which values are counted.

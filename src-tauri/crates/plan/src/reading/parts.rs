@@ -49,6 +49,14 @@ impl Reading {
     pub fn record_sets(&self) -> Vec<&RecordSet> {
         let mut sets = Sets::default();
         self.records.iter().for_each(|records| sets.set(records));
+        for group in &self.groups {
+            if let Grouping::Missed(records) = group {
+                sets.set(records);
+            }
+        }
+        // The other side of a correlation is as much its subject as the first.
+        let partners = self.analysis.iter().filter(|own| own.method.correlates()).flat_map(|own| &own.covariates);
+        partners.for_each(|target| sets.field(target.field()));
         for fact in self.facts() {
             match fact {
                 Fact::Has(records) => sets.set(records),
@@ -85,6 +93,7 @@ impl Reading {
         for group in &self.groups {
             match group {
                 Grouping::By(field) => fields.push(field),
+                Grouping::Subgroups(each) => fields.extend(each),
                 Grouping::Across(target) => targets.push(target),
                 _ => {}
             }

@@ -22,6 +22,24 @@ impl RecordSet {
         self.filters.contains(&Logic::Is(Detail::Quality(quality)))
     }
 
+    /// The way of imputing that it names.
+    pub fn imputation(&self) -> Option<Quality> {
+        Quality::IMPUTATIONS.into_iter().find(|way| self.is(*way))
+    }
+
+    /// The same records with only the filters that pass.
+    pub fn keeping(&self, keep: impl Fn(&Detail) -> bool) -> Self {
+        let kept = self.filters.iter().filter(|filter| filter.leaves().into_iter().all(&keep));
+        Self { dataset: self.dataset.clone(), filters: kept.cloned().collect() }
+    }
+
+    pub fn with(mut self, details: impl IntoIterator<Item = Detail>) -> Self {
+        for filter in details.into_iter().map(Logic::Is) {
+            self.filters.extend((!self.filters.contains(&filter)).then_some(filter));
+        }
+        self
+    }
+
     /// The details of the filters that are not negated.
     pub fn wanted(&self) -> impl Iterator<Item = &Detail> {
         self.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_))).flat_map(Logic::leaves)
@@ -142,6 +160,19 @@ impl Detail {
         }
     }
 
+    /// Whether it says what a result was, and not which result is meant.
+    pub fn judges_a_result(&self) -> bool {
+        use Role::{Change, Grade, PercentChange, TextValue, Value};
+        match self {
+            Self::Test(test) => match test.field.stored() {
+                Field::Role(role) => [Value, TextValue, Change, PercentChange, Grade].contains(role),
+                Field::Column(name) => name.starts_with("CRIT") || name.contains("CAT") && !name.starts_with("PAR"),
+                field => matches!(field, Field::Times(_) | Field::Reported(_) | Field::ChangeFrom { .. }),
+            },
+            other => matches!(other, Self::Range { .. }),
+        }
+    }
+
     /// Whether it depends on the filters that stand before it.
     pub fn is_positional(&self) -> bool {
         matches!(self, Self::Place(_) | Self::Run { .. })
@@ -180,7 +211,12 @@ pub enum Quality {
     AnyTime,
     AnyPosition,
     Observed,
+    /// However the sponsor imputed them.
     WithImputed,
+    LastCarried,
+    BaselineCarried,
+    /// A subject with no result did not respond.
+    NonResponder,
     /// A time-to-event record that ended in the event.
     Event,
     Censored,
@@ -195,4 +231,9 @@ pub enum Side {
     Low,
     Normal,
     Abnormal,
+}
+
+impl Quality {
+    pub const IMPUTATIONS: [Self; 4] =
+        [Self::LastCarried, Self::BaselineCarried, Self::NonResponder, Self::WithImputed];
 }

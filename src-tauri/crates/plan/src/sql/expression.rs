@@ -138,6 +138,9 @@ impl Scope<'_> {
             Value::Least(values) => format!("least({})", self.values(values)),
             Value::Greatest(values) => format!("greatest({})", self.values(values)),
             Value::AsNumber(inner) => format!("TRY_CAST({} AS DOUBLE)", self.value(inner)),
+            Value::AsText(inner) => {
+                format!("regexp_replace(CAST({} AS VARCHAR), '^(-?[0-9]+)[.]0$', '\\1')", self.value(inner))
+            }
             Value::Rounded(inner) => format!("round({}, 10)", self.value(inner)),
             Value::Magnitude(inner) => format!("abs({})", self.value(inner)),
             Value::Difference(left, right) if let Value::Number(number @ ..0.0) = **right => {

@@ -4,13 +4,16 @@ mod expression;
 mod ranking;
 mod recount;
 mod rows;
+mod values;
 
 use expression::{quoted, repeated_tests, text};
 use ranking::{direction, group_order, kept_groups};
 pub use recount::recount;
 use rows::Rows;
 use sage_catalog::repair;
+pub use values::{IS_EVENT, VALUE, covariate_column, stratum_column, values};
 
+use crate::Statistic;
 use crate::algebra::{Condition, Group, Inference, Key, Named, Output, Plan, RankBy, Value};
 
 /// The query that answers a plan.
@@ -23,10 +26,13 @@ pub fn query(plan: &Plan) -> String {
         Output::Records(columns) => return listing(plan, hits, columns, ""),
         Output::Count { distinct } => count(plan, hits, distinct.as_ref()),
         Output::Share(part) => share(plan, hits.with(scope.condition(part), "is_part")),
-        Output::Summary { value, sum } => summary(plan, hits.with(scope.value(value), "value"), *sum),
-        Output::Survival { time, event, at } => {
-            survival(plan, hits.with(scope.value(time), "duration").with(scope.condition(event), "is_event"), *at)
-        }
+        Output::Summary { value, sum, others } => summary(plan, hits.with(scope.value(value), "value"), *sum, others),
+        Output::Survival { time, event, at, is_reversed } => survival(
+            plan,
+            hits.with(scope.value(time), "duration").with(scope.condition(event), "is_event"),
+            *at,
+            *is_reversed,
+        ),
     };
     let mut sql = format!("{}\nSELECT * FROM result", with(plan, &steps));
     let kept = kept_groups(plan);
@@ -38,33 +44,6 @@ pub fn query(plan: &Plan) -> String {
         sql += &format!("\nORDER BY {}", order.join(", "));
     }
     sql
-}
-
-pub const VALUE: &str = "value";
-pub const IS_EVENT: &str = "is_event";
-
-pub fn covariate_column(place: usize) -> String {
-    format!("covariate_{}", place + 1)
-}
-
-/// The subjects' own values, for statistics that cannot be worked out from the result: the group columns, `subject`,
-/// `value`, and then `is_event` or each covariate.
-pub fn values(plan: &Plan) -> Option<String> {
-    let mut hits = Rows::hits(plan, &[]);
-    let scope = hits.scope;
-    match (&plan.statistics.as_ref()?.inference, &plan.output) {
-        (Inference::KaplanMeier(_), Output::Survival { time, event, .. }) => {
-            hits = hits.with(scope.value(time), "value").with(scope.condition(event), "is_event");
-        }
-        (Inference::Ancova(covariates), Output::Summary { value, .. }) => {
-            hits = hits.with(scope.value(value), "value");
-            for (place, covariate) in covariates.iter().enumerate() {
-                hits = hits.with(scope.value(&covariate.value), &covariate_column(place));
-            }
-        }
-        _ => return None,
-    }
-    Some(format!("{}\nSELECT * FROM hits WHERE value IS NOT NULL\nORDER BY ALL", with(plan, &[("hits", hits.sql())])))
 }
 
 /// What each subject puts into a result, a row at a time: `subject`, the group columns, and any value.
@@ -212,16 +191,28 @@ fn share(plan: &Plan, hits: Rows) -> Vec<Step> {
 
 /// SAS's definition 5 averages the two values that a quartile falls between, which are the discrete quantiles
 /// counted from each end.
-fn summary(plan: &Plan, hits: Rows, sum: bool) -> Vec<Step> {
+fn summary(plan: &Plan, hits: Rows, sum: bool, others: &[Statistic]) -> Vec<Step> {
     let quartile = |share: f64| format!("(quantile_disc(value, {share}) - quantile_disc(-value, {})) / 2", 1.0 - share);
+    let other = |statistic: &Statistic| {
+        match statistic.percent() {
+        // Counting in whole numbers keeps a share such as 0.1 from missing its value by a rounding.
+        Some(percent) => {
+            let (place, name) = (format!("count(value) * {} / 10000", (percent * 100.0).round()), format!("percentile_{percent}"));
+            let nth = |place: String| format!("list_extract(list(value ORDER BY value), CAST({place} AS INTEGER))");
+            format!(",\n    ({} + {}) / 2 AS {}", nth(format!("ceil({place})")), nth(format!("floor({place}) + 1")), quoted(&name))
+        }
+        None => ",\n    CASE WHEN min(value) > 0 THEN exp(avg(ln(CASE WHEN value > 0 THEN value END))) END AS geometric_mean".to_owned(),
+    }
+    };
+    let asked: String =
+        sum.then(|| ", sum(value) AS sum".to_owned()).into_iter().chain(others.iter().map(other)).collect();
     let result = format!(
         "SELECT {}count(value) AS n, avg(value) AS mean, stddev_samp(value) AS sd, median(value) AS median,\n    \
-         {} AS q1,\n    {} AS q3,\n    min(value) AS min, max(value) AS max{}, count(DISTINCT subject) AS subjects\n  \
+         {} AS q1,\n    {} AS q3,\n    min(value) AS min, max(value) AS max{asked}, count(DISTINCT subject) AS subjects\n  \
          FROM hits WHERE value IS NOT NULL{}",
         leading(&plan.groups, ""),
         quartile(0.25),
         quartile(0.75),
-        if sum { ", sum(value) AS sum" } else { "" },
         group_by(&plan.groups)
     );
     vec![("hits", hits.sql()), ("result", result)]
@@ -229,15 +220,16 @@ fn summary(plan: &Plan, hits: Rows, sum: bool) -> Vec<Step> {
 
 /// The median is SAS's: midway between the times at which the curve reaches one half and falls below it. The margins
 /// absorb the rounding of a product that is exactly one half.
-fn survival(plan: &Plan, hits: Rows, at: Option<f64>) -> Vec<Step> {
+fn survival(plan: &Plan, hits: Rows, at: Option<f64>, is_reversed: bool) -> Vec<Step> {
     let (keys, window) = (leading(&plan.groups, ""), partition(&plan.groups));
     let times = format!(
         "SELECT {keys}duration, count(*) AS leaving, count(*) FILTER (WHERE is_event) AS events\n  \
          FROM hits WHERE duration IS NOT NULL GROUP BY ALL"
     );
     let risk = format!("SELECT *, sum(leaving) OVER ({window} ORDER BY duration DESC) AS at_risk FROM times");
+    let falling = if is_reversed { "(leaving - events)" } else { "events" };
     let curve =
-        format!("SELECT *, product(1 - events / at_risk) OVER ({window} ORDER BY duration) AS surviving FROM risk");
+        format!("SELECT *, product(1 - {falling} / at_risk) OVER ({window} ORDER BY duration) AS surviving FROM risk");
     let event_free = at.map_or_else(String::new, |at| {
         format!(
             ",\n    CASE WHEN max(duration) >= {at} OR min(surviving) = 0\n      \

@@ -3,7 +3,7 @@
 use sage_catalog::{Catalog, Role, Structure, Topic};
 
 use super::events::{intensity, withdrawal};
-use super::{contents, narrowed, of_record, quality};
+use super::{contents, endpoints, narrowed, of_record, quality};
 use crate::{
     Analysis, Detail, Field, Filter, Grouping, Having, Logic, Measure, Method, Op, Quality, Reading, RecordSet,
     Standard, Tally, Unbound, arms, bind,
@@ -85,6 +85,7 @@ pub fn offered(catalog: &Catalog) -> Vec<Offered> {
         let id = format!("kaplan-meier/{}/{}", dataset.name, parameter.code);
         add("Time to event", &id, &format!("Kaplan-Meier curves: {}", parameter.name), Ok(reading));
     }
+    list.extend(endpoints::analyses(catalog));
     list
 }
 

@@ -1,6 +1,7 @@
 //! The standard safety outputs, each as the ordinary readings that fill it.
 
 mod catalogue;
+mod endpoints;
 mod events;
 pub(crate) mod known_tests;
 mod labs;
@@ -9,6 +10,7 @@ mod profile;
 mod subjects;
 
 pub use catalogue::{Offered, offered};
+pub use endpoints::EFFICACY;
 pub use known_tests::is_key_test;
 pub use labs::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
 pub(crate) use profile::subject_of;
@@ -139,8 +141,8 @@ impl Standard {
             && (self != Self::Profile || subject_of(reading).is_some())
             && reading.analysis.as_ref().is_none_or(|analysis| {
                 (self.compares() || self == Self::Measures)
-                    && analysis.method == crate::Method::Compare
-                    && analysis.covariates.is_empty()
+                    && *analysis
+                        == Analysis { control: analysis.control.clone(), level: analysis.level, ..Analysis::default() }
             })
     }
 

@@ -108,7 +108,8 @@ fn release(reading: &mut Reading, field: &Field) {
         Grouping::Cohorts(cohorts) => !cohorts.iter().all(is_about),
         Grouping::By(own) | Grouping::Worst(own) => own != field,
         Grouping::Across(target) => target.field() != field,
-        Grouping::Kinds(_) | Grouping::SubjectClasses(_) | Grouping::RecordClasses(_) => true,
+        Grouping::Subgroups(fields) => !fields.contains(field),
+        Grouping::Kinds(_) | Grouping::Missed(_) | Grouping::SubjectClasses(_) | Grouping::RecordClasses(_) => true,
     });
     let released = match field {
         Field::Role(Role::Serious) => Some(Kind::Gravity),

@@ -30,7 +30,7 @@ pub(super) fn kind(filter: &Filter) -> Option<Kind> {
         Detail::Terms(_) | Detail::Group(_) | Detail::Parameters(_) => Kind::Name,
         Detail::Quality(Quality::Serious) => Kind::Gravity,
         Detail::Quality(Quality::Related | Quality::Unrelated) => Kind::Causality,
-        Detail::Quality(Quality::WithImputed) => Kind::Quality(Quality::Observed),
+        Detail::Quality(way) if Quality::IMPUTATIONS.contains(way) => Kind::Quality(Quality::Observed),
         Detail::Quality(Quality::AnyPosition) => Kind::Position,
         Detail::Quality(quality) => Kind::Quality(*quality),
         Detail::Range { .. } => Kind::Result,

@@ -132,7 +132,7 @@ rules! { here;
         idle(Idle::Rejected(None)).costing(word == W::Not)
     };
     "including mild" [[Including] (Trait traits)] => match traits.one() {
-        Some(one) if one.is(sage_plan::Quality::WithImputed) => Trait(traits.clone()),
+        Some(one) if one.imputes() => Trait(traits.clone()),
         Some(one) if one.is(sage_plan::Quality::Baseline) => Trait(T::quality(sage_plan::Quality::AnyTime)),
         _ => idle(Idle::Including(Some(traits.clone()))),
     };
@@ -228,7 +228,7 @@ rules! { here;
     "do not use LOCF values" [[Not No] {Considering Took} (Records records)] => {
         need(
             records.one()?.is_implied()
-                && records.one()?.traits == [crate::grammar::words::of_quality(here, sage_plan::Quality::WithImputed)],
+                && matches!(&records.one()?.traits[..], [only] if only.every(T::imputes)),
         )?;
         Trait(crate::grammar::words::of_quality(here, sage_plan::Quality::Observed)).costing(-2)
     };

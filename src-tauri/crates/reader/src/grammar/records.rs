@@ -150,7 +150,7 @@ rules! { here;
             T::Filter(homes, _) => {
                 !homes.is_empty()
                     && !one.plays(&[Role::Indication])
-                    && ![sage_plan::Quality::WithImputed, sage_plan::Quality::Observed].iter().any(|own| one.is(*own))
+                    && !sage_plan::Quality::IMPUTATIONS.iter().chain(&[sage_plan::Quality::Observed]).any(|own| one.is(*own))
             }
             T::Change(change) => change.amount.as_ref().is_some_and(|own| matches!(own.unit, Some(U::Measure(_)))),
             _ => false,

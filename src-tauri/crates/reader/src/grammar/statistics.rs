@@ -1,30 +1,108 @@
 //! Tests, intervals and models: what they compare, and what they adjust for.
 
 use sage_catalog::Role;
-use sage_plan::{Having, Method, Op as O, Tally};
+use sage_plan::{Exit, Having, Method, Op as O, Statistic, Tally};
 
 use crate::chart::{need, rules};
-use crate::phrase::{Covariate, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who};
+use crate::phrase::{Amount as A, Covariate, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who, Trait as T};
 use crate::sense::{Unit as U, Word as W};
 
 fn control(who: &Who) -> Option<Phrase> {
     who.whole().arms().map(|_| Slot(S::Control(who.whole())))
 }
 
+fn by_subject(here: &crate::chart::Here, field: &sage_plan::Field) -> crate::phrase::Split {
+    crate::phrase::Split::Field(crate::phrase::Attribute::new(
+        crate::sense::Place::subject(field.clone()),
+        here.words.clone(),
+    ))
+}
+
 fn is_method(slot: &S) -> bool {
-    matches!(slot, S::Method(_))
+    matches!(slot, S::Method(_) | S::Variant(..) | S::Level(_))
+}
+
+fn level(amount: &A) -> Option<Phrase> {
+    need(amount.is_exact() && amount.unit.as_ref().is_none_or(|unit| *unit == U::Percent))?;
+    need(amount.number >= if amount.unit.is_some() { 50.0 } else { 80.0 } && amount.number < 100.0)?;
+    Some(Slot(if amount.number == 95.0 { S::Method(Method::Interval) } else { S::Level(amount.number) }))
+}
+
+fn percentile(number: f64) -> Option<Statistic> {
+    match number {
+        25.0 | 75.0 => Some(Statistic::Quartiles),
+        50.0 => Some(Statistic::Median),
+        _ => Statistic::percentile(number),
+    }
+}
+
+/// A result that was imputed is still missing.
+fn missing(here: &crate::chart::Here, records: &crate::phrase::Records) -> Option<crate::chart::Made> {
+    need(records.one().is_some_and(|kind| kind.is_tests() && !kind.is_tested() && kind.count.is_none()))?;
+    let observed =
+        records.changed(|kind| kind.add(&super::words::of_quality(here, sage_plan::Quality::Observed), false));
+    Some(
+        Condition(crate::phrase::Tree::One(Said::Has(observed)).negated().standing(crate::phrase::Form::Modifier))
+            .costing(-1),
+    )
+}
+
+fn is_censoring(traits: &crate::phrase::Traits) -> bool {
+    traits.one().is_some_and(|one| one.is(sage_plan::Quality::Censored))
 }
 
 rules! { here;
-    "95% CI" [(Amount level) (Slot slot)] => {
-        need(
-            *slot == S::Method(Method::Interval)
-                && level.is_exact()
-                && level.unit.as_ref().is_none_or(|unit| *unit == U::Percent),
-        )?;
-        Slot(if level.number == 95.0 { slot.clone() } else { level.unit.as_ref().map(|_| S::Beyond)? })
+    "95% CI" [(Amount amount) {Incidental} (Slot slot)] => level(amount).filter(|_| *slot == S::Method(Method::Interval))?;
+    "90% Wald" [(Amount amount) (Slot slot)] => {
+        let S::Variant(variant, None) = slot else { return None };
+        level(amount).map(|_| Slot(S::Variant(*variant, Some(amount.number))))?
+    };
+    "90% confidence" [(Amount amount) [Confidence]] => level(amount)?;
+    "confidence level of 90%" [[Confidence] {Of At To Be} (Amount amount)] => level(amount)?;
+    "CI at 90%" [(Slot slot) [At] (Amount amount)] => level(amount).filter(|_| *slot == S::Method(Method::Interval))?;
+    "90th percentile" [(Number number) [Percentile]] => Statistics(vec![percentile(*number)?]);
+    "10th and 90th percentiles" [(Number number) [And Comma] {And} (Statistics rest)] => {
+        need(rest[0].percent().is_some() || matches!(rest[0], Statistic::Quartiles | Statistic::Median))?;
+        Statistics([vec![percentile(*number)?], rest.clone()].concat())
     };
     "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
+    "MMRM to" [(Slot slot) [To]] => matches!(slot, S::Method(own) if own.is_model()).then(|| Slot(slot.clone()).costing(1))?;
+    "Spearman between" [(Slot slot) [Between]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
+    "imputing missing values with LOCF" [[Imputing] {Subjects With Missing Records By Took As For Considering} (Trait way)] => {
+        way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
+    };
+    "missing values imputed by LOCF" [[Missing] {Records Be Imputing With By Took As Considering} (Trait way)] => {
+        way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
+    };
+    "LOCF for missing values" [(Trait way) [For Of Imputing] [Missing] [Records Visits]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?;
+    "censored at study end for those without one" [(Slot slot) {For Whether} [Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event]] => {
+        matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
+    };
+    "those without one are censored at study end" [[Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event] {Be} (Slot slot)] => {
+        matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
+    };
+    "missing ALT" [[Missing] {Of For} (Records records)] => missing(here, records)?;
+    "ALT is missing" [(Records records) {Be} [Missing]] => missing(here, records)?;
+    "stratified by arm" [[Stratified] (Grouping splits)] => Grouping(splits.clone());
+    "stratified by sex" [[Stratified] {By On For Stop Of Be} (Covariates own)] => {
+        (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())))?
+    };
+    "sex as strata" [(Covariates own) [AsStrata]] => Slot(S::Strata(own.clone()));
+    "randomisation strata" [[RandomisationStrata]] => Covariates(vec![Covariate::Randomisation]);
+    "sex subgroups" [(Covariates own) [Subgroups]] => {
+        let split = |one: &Covariate| if let Covariate::Subject(field) = one { Some(by_subject(here, field)) } else { None };
+        Grouping(own.iter().map(split).collect::<Option<_>>()?).costing(1)
+    };
+    "censored at the end of study" [(Trait traits) {Be A Subjects Those Them Other All That With No Not Had Have It One Event Any Their At On} [StudyEnd]] => {
+        is_censoring(traits).then_some(Slot(S::Censored(Exit::Study, 0.0)))?
+    };
+    "censored at last dose" [(Trait traits) {Be A Subjects Those Them Other All That With No Not Had Have It One Event Any Their At On} (Field field)] => {
+        (is_censoring(traits) && field.plays(&[Role::LastDose])).then_some(Slot(S::Censored(Exit::Treatment, 0.0)))?
+    };
+    "censored 30 days after last dose" [(Trait traits) {Be A Subjects Those Them Other All At} (Amount days) [After] {Their} (Field field)] => {
+        need(is_censoring(traits) && field.plays(&[Role::LastDose]) && days.is_exact())?;
+        Slot(S::Censored(Exit::Treatment, days.days()?))
+    };
     "risk difference over 5" [(Slot slot) {Of Be} (Amount amount)] => {
         let tally = match slot {
             S::Method(Method::RiskDifference) => Tally::RiskDifference,
@@ -70,6 +148,7 @@ rules! { here;
     "age and sex" [(Covariates first) [And Comma Dash] {And} (Covariates rest)] => {
         (first.len() == 1).then(|| Covariates([first.clone(), rest.clone()].concat()))?
     };
+    "after adjusting for age" [[After] (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
     "adjusting for age" [[Adjusting] {Stop Of} (Covariates own)] => Slot(S::Adjusted(own.clone()));
     "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {

@@ -24,7 +24,7 @@ fn denied(here: &Here, traits: &Traits) -> Traits {
     let is_resolved =
         |value: &String| ["recovered", "resolved"].iter().any(|word| value.to_lowercase().starts_with(word));
     match traits.one() {
-        Some(one) if one.is(Quality::WithImputed) => of_quality(here, Quality::Observed),
+        Some(one) if one.imputes() => of_quality(here, Quality::Observed),
         Some(one @ T::Filter(_, Logic::Is(Detail::Test(own))))
             if one.plays(&[Role::Outcome])
                 && matches!(&own.check, Check::OneOf(values) if values.iter().all(is_resolved)) =>
@@ -155,7 +155,7 @@ rules! { here;
     };
     "non-serious" [[Non] (Trait traits)] => traits.one().map(|_| Trait(denied(here, traits)))?;
     "neither serious nor severe" [[No] (Trait traits)] => {
-        let is_option = traits.every(|one| one.is(Quality::WithImputed));
+        let is_option = traits.every(|one| one.imputes());
         need(
             is_option
                 || traits.junction() == Some(Junction::Or)

@@ -20,7 +20,8 @@ pub fn of_quality(here: &Here, own: Quality) -> Traits {
             Quality::Emergent => is_event_or_has(Role::Emergent) || dataset.structure() == Structure::Findings,
             Quality::Coded | Quality::Ongoing => dataset.structure() == Structure::Occurrence,
             Quality::Event | Quality::Censored => dataset.structure() == Structure::TimeToEvent,
-            Quality::AnyPosition | Quality::Observed | Quality::WithImputed => is_findings(dataset),
+            Quality::AnyPosition | Quality::Observed => is_findings(dataset),
+            _ if Quality::IMPUTATIONS.contains(&own) => is_findings(dataset),
             _ => false,
         }
     };
@@ -80,6 +81,7 @@ pub fn phrase_of(here: &Here, sense: &Sense) -> Option<Made> {
         }
         Sense::Visit(key) => Moments(vec![Moment { key, time: None }]),
         Sense::Method(method) => Slot(S::Method(method)),
+        Sense::Variant(variant) => Slot(S::Variant(variant, None)),
         Sense::Standard(standard) => Slot(S::Standard(standard)),
         Sense::Covered(standard) => Slot(S::Idle(Idle::Covered(standard))),
         Sense::Absent(lack) => Slot(S::Absent(lack)),
@@ -109,6 +111,7 @@ const CUES: &[W] = &[
     W::Only, W::Or, W::Versus, W::Not, W::No, W::Both, W::Other, W::Restore, W::Including, W::Treatment, W::Each,
     W::EventRate, W::Forest, W::Curves, W::AtRisk, W::EventFree, W::Common, W::Commoner, W::Incidental, W::Plot,
     W::WhenDid, W::HowDid, W::Lasting, W::Onset,
+    W::Stratified, W::Subgroups, W::Assessed,
 ];
 
 /// Words that tie nothing together where they open or close a question: "kind enough to", "come from".

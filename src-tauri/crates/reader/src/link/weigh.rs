@@ -11,9 +11,9 @@ use crate::text::is_minor;
 use crate::weights;
 
 /// How the words begin that speak of a time to an event.
-const TIMED: [&str; 14] = [
-    "composit", "endpoint", "time", "median", "km", "kaplan", "surviv", "censor", "long", "soon", "quick", "curv",
-    "tt", "free",
+const TIMED: [&str; 19] = [
+    "hazard", "cox", "hr", "logrank", "rank", "composit", "endpoint", "time", "median", "km", "kaplan", "surviv",
+    "censor", "long", "soon", "quick", "curv", "tt", "free",
 ];
 
 impl Question<'_> {
@@ -59,7 +59,9 @@ impl Question<'_> {
             };
             let is_said =
                 |place: usize| is_minor(&self.tokens[place].key) || inside().any(|own| own.span.contains(&place));
-            inside().any(|own| is_of_events(&own)) && flag.clone().all(is_said)
+            inside().any(|own| is_of_events(&own))
+                && inside().any(|own| matches!(own.meaning.sense, Sense::Topic(Topic::Events) | Sense::Quality(_)))
+                && flag.clone().all(is_said)
         };
         let has_events = self.catalog.preferred(Topic::Events).is_some();
         let is_summary = |place: &usize| has_events && is_flag(&links[*place]) && restates_records(&links[*place].span);

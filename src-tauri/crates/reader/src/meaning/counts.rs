@@ -208,9 +208,8 @@ impl<'a> Resolver<'a> {
         );
         let has_last = self.previous.is_some_and(|last| last.records.is_some());
         need(!is_records || focus.is_some() || has_last)?;
-        self.out.is_guess |= is_records
-            && is_counting
-            && focus.as_ref().is_some_and(|set| set.records().is(sage_plan::Quality::WithImputed));
+        self.out.is_guess |=
+            is_records && is_counting && focus.as_ref().is_some_and(|set| set.records().imputation().is_some());
         let unit = if is_records { Unit::Records } else { Unit::Subjects };
         let is_share = is_records
             && self.slots.asks(&[Asker::Percent])

@@ -38,7 +38,10 @@ impl Resolver<'_> {
         reading.conditions.retain(|own| Some(own) != focus.as_ref());
         reading.conditions.dedup();
         self.draft.released.append(&mut self.slots.released);
-        let is_asked = method.is_some() || standard.is_some() || self.slots.has(&[Word::Curves, Word::AtRisk]);
+        let is_asked = method.is_some()
+            || standard.is_some()
+            || self.slots.has(&[Word::Curves, Word::AtRisk, Word::Assessed])
+            || self.slots.censoring.is_some();
         need(!self.draft.is_empty() || is_asked || !sides.is_empty())?;
         let own = &self.draft.reading;
         let names_subjects = !own.groups.is_empty() || own.facts().next().is_some() || own.population.is_some();
@@ -93,6 +96,9 @@ impl Resolver<'_> {
         match standard {
             Some(standard) => reading = self.output(standard, reading, method, sides)?,
             None => self.analyse(&mut reading, method, sides, mode != Mode::New)?,
+        }
+        if self.slots.take(&[Word::Assessed]) && !matches!(reading.measure, sage_plan::Measure::Summary { .. }) {
+            reading = reading.of_those_assessed()?;
         }
         self.spent(&reading)?;
         need(!oddities::is_odd(&reading, mode != Mode::New, self.catalog))?;
@@ -151,6 +157,9 @@ impl Resolver<'_> {
                 && slots.against.is_none()
                 && slots.control.is_none()
                 && slots.covariates.is_none()
+                && slots.strata.is_none()
+                && slots.censoring.is_none()
+                && slots.variants.is_empty()
                 && slots.counting.is_none()
                 && slots.unit.is_none()
                 && !slots.is_per_subject,

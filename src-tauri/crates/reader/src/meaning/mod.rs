@@ -1,12 +1,15 @@
 //! Resolves one cover of loose phrases into a strict reading. A cover with a phrase left over comes to nothing.
 
 mod clauses;
+mod correlations;
 mod counts;
 mod criteria;
 mod discourse;
 mod finish;
 mod groups;
 mod loose;
+mod missing;
+mod models;
 mod oddities;
 mod outputs;
 mod results;
@@ -15,6 +18,7 @@ mod several;
 mod slots;
 mod statistics;
 mod summaries;
+mod survival;
 mod terms;
 
 use std::ops::Range;
@@ -77,6 +81,13 @@ struct Resolver<'a> {
     named_exit: Option<Exit>,
     named_bases: Vec<Basis>,
     at_risk: Vec<(f64, TimeUnit)>,
+    /// Of a curve, besides its median.
+    quantiles: Vec<sage_plan::Statistic>,
+    /// The other side of a correlation.
+    partner: Option<sage_plan::Target>,
+    /// Whether "stratified by" was taken for a breakdown.
+    splits_by_strata: bool,
+    says_versus: bool,
     /// Whether the records in hand are being summarised.
     is_summary: bool,
     /// Whether the records in hand are what another's time is measured against.
@@ -157,6 +168,13 @@ impl<'a> Resolver<'a> {
             named_exit: said().find_map(|own| if let Said::Ending(own) = own { own.exit.filter(|_| own.way == crate::phrase::Way::Discontinued) } else { None }),
             named_bases: said().filter_map(|own| if let Said::Arms(_, basis) = own { *basis } else { None }).collect(),
             at_risk: Vec::new(),
+            quantiles: Vec::new(),
+            partner: None,
+            splits_by_strata: pieces.iter().any(|piece| {
+                let is_by_arm = |split: &crate::phrase::Split| matches!(split, crate::phrase::Split::Field(field) if field.is_arm());
+                matches!(piece.phrase, Phrase::Grouping(splits) if !splits.iter().all(is_by_arm)) && piece.words.contains(&Word::Stratified)
+            }),
+            says_versus: words.contains(&Word::Versus) || words.contains(&Word::Between),
             is_summary: false,
             is_timed: false,
             is_comparing: slots.has(&[Word::Compare, Word::Commoner]),
@@ -235,7 +253,7 @@ impl<'a> Resolver<'a> {
             (self.out.reading, self.out.is_whole, self.out.has_matter) = (profile, true, true);
             return Some(());
         }
-        let (method, standard) = (self.method(), self.standard());
+        let (method, standard) = (self.method()?, self.standard());
         let was_compared = self.previous.is_some_and(|last| {
             last.analysis.is_some()
                 || last.standard.is_some()
@@ -284,22 +302,12 @@ impl<'a> Resolver<'a> {
                 kind.traits.retain(|own| !own.every(|one| matches!(one, Trait::Shift | Trait::Change(_))))
             });
         }
-        let is_mean =
-            method.is_some_and(|own| !own.suits(&sage_plan::Measure::default()) && own != sage_plan::Method::LogRank);
+        let is_mean = self.previous.is_none() && self.needs_a_value();
         match () {
+            () if method.is_some_and(sage_plan::Method::correlates) => self.correlation()?,
             () if standard.is_none() && self.is_survival() => self.survival()?,
-            () if standard.is_none()
-                && (self.is_summary()
-                    || is_mean
-                        && self.previous.is_none()
-                        && self.slots.methods.iter().all(|own| {
-                            !own.suits(&sage_plan::Measure::default())
-                                || *own == sage_plan::Method::Interval
-                                || *own == sage_plan::Method::Compare
-                        })) =>
-            {
-                self.summary()?
-            }
+            () if standard.is_none() && self.is_missing() => self.missing()?,
+            () if standard.is_none() && (self.is_summary() || is_mean) => self.summary()?,
             () => {
                 self.says_measured |= standard.is_some();
                 self.count()?

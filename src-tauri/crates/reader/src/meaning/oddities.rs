@@ -95,7 +95,10 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
     let counted = reading.conditions.iter().cloned().chain(focus);
     let all: Vec<_> = counted.chain(reading.cohort.iter().filter(|_| !is_follow_up).cloned()).collect();
     let compares_unlike = reading.groups.iter().any(|group| match group {
-        Grouping::Cohorts(cohorts) => any_pair(cohorts, |a, b| describes_subjects(a) && !describes_subjects(b)),
+        Grouping::Cohorts(cohorts) => any_pair(cohorts, |a, b| {
+            describes_subjects(a) && !describes_subjects(b)
+                || named_by(a).is_some() && matches!(b, Logic::Is(Fact::Status(sage_plan::Status::In(_))))
+        }),
         _ => false,
     });
     let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);

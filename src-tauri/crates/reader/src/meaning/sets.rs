@@ -131,7 +131,7 @@ impl<'a> Resolver<'a> {
         let is_timed = self.slots.has(&[Word::Survival, Word::Curves, Word::AtRisk]);
         let said = kind.traits.iter().flat_map(Tree::leaves).find_map(|one| match one {
             Trait::Filter(homes, _)
-                if ![Quality::Observed, Quality::WithImputed, Quality::AnyPosition].iter().any(|own| one.is(*own)) =>
+                if !one.imputes() && !one.is(Quality::Observed) && !one.is(Quality::AnyPosition) =>
             {
                 Some(homes).filter(|homes| !homes.is_empty())
             }

@@ -79,7 +79,11 @@ pub struct Slots {
     pub counting: Option<sage_plan::Unit>,
     pub unit: Option<Unit>,
     pub methods: Vec<Method>,
+    pub variants: Vec<sage_plan::Variant>,
+    pub level: Option<f64>,
     pub covariates: Option<Vec<Covariate>>,
+    pub strata: Option<Vec<Covariate>>,
+    pub censoring: Option<(sage_plan::Exit, f64)>,
     pub standard: Option<Standard>,
     pub released: Vec<Field>,
     pub claims: Vec<f64>,
@@ -113,6 +117,7 @@ impl Slots {
             !slots.needs_comparison
                 || !slots.methods.is_empty()
                 || slots.covariates.is_some()
+                || !slots.variants.is_empty()
                 || slots.has(&[Word::Compare, Word::Commoner]),
         )?;
         need(slots.claims.is_empty() || slots.ranking.is_none())?;
@@ -333,6 +338,16 @@ impl Slots {
             Slot::Counting(unit) => fill(&mut self.counting, unit)?,
             Slot::InUnit(unit) => fill(&mut self.unit, unit)?,
             Slot::Method(method) => self.methods.push(*method),
+            Slot::Variant(variant, level) => {
+                self.variants.push(*variant);
+                level.iter().try_for_each(|level| fill(&mut self.level, level))?;
+            }
+            Slot::Level(level) => {
+                fill(&mut self.level, level)?;
+                self.methods.push(Method::Interval);
+            }
+            Slot::Strata(strata) => self.strata.get_or_insert_default().extend(strata.iter().cloned()),
+            Slot::Censored(exit, days) => fill(&mut self.censoring, &(*exit, *days))?,
             Slot::Adjusted(covariates) => self.covariates.get_or_insert_default().extend(covariates.iter().cloned()),
             Slot::Standard(standard) => fill(&mut self.standard, standard)?,
             Slot::Release(field) => self.released.extend(field.clone()),

@@ -2,23 +2,17 @@
 
 use sage_catalog::{Role, Structure, Topic};
 use sage_plan::{
-    Analysis, Check, Criterion, Detail, Fact, Field, Grouping, Having, Logic, Measure, Method, Op, Pick, Quality,
-    Reading, RecordSet, Tally, Target, Unit, control_arm,
+    Analysis, Check, Criterion, Detail, Fact, Field, Grouping, Having, Logic, Measure, Method, Op, Quality, Reading,
+    RecordSet, Tally, Unit, control_arm,
 };
 
 use super::Resolver;
 use super::slots::Asked;
 use crate::chart::need;
-use crate::logic::{across, fact, is_of_arms, named_by, quality};
-use crate::phrase::{Asker, Covariate, Junction, Name, Said, Split, Tree};
+use crate::logic::{across, fact, is_of_arms, named_by};
+use crate::phrase::{Asker, Junction, Said, Split, Tree};
 use crate::sense::Word;
 
-/// Where a question names several, the first of these is the one that it needs.
-#[rustfmt::skip]
-const PRECEDENCE: [Method; 8] = [
-    Method::Ancova, Method::ExposureAdjusted, Method::ChiSquare, Method::Welch, Method::LogRank, Method::RiskDifference,
-    Method::Compare, Method::Interval,
-];
 pub const COMMON: Having = Having::new(Tally::Percent, Op::AtLeast, 5.0);
 pub const COMMON_MEANS: &str = "Common was taken as 5% or more of the subjects in any arm.";
 
@@ -94,26 +88,8 @@ impl Sides {
 }
 
 impl Resolver<'_> {
-    /// The method that the question asks for, by its name or by what goes with it.
-    pub(super) fn method(&mut self) -> Option<Method> {
-        let slots = &self.slots;
-        let implied = [
-            (slots.covariates.is_some(), Method::Ancova),
-            (slots.has(&[Word::EventRate]), Method::ExposureAdjusted),
-            (slots.has(&[Word::Forest]) || self.asks_which_are_commoner(), Method::RiskDifference),
-            (slots.having.is_some_and(|own| own.tally == Tally::RiskDifference), Method::RiskDifference),
-            (slots.having.is_some_and(|own| own.tally == Tally::PValue), Method::Compare),
-        ];
-        let method = PRECEDENCE.into_iter().find(|own| slots.methods.contains(own) || implied.contains(&(true, *own)));
-        let sets_against =
-            slots.against.is_some() || slots.clauses.iter().any(|own| own.said.junction() == Some(Junction::Versus));
-        method.map(
-            |own| if own == Method::Interval && (self.is_comparing || sets_against) { Method::Compare } else { own },
-        )
-    }
-
     /// "Which events were more common on A than B" is answered by every common term's difference.
-    fn asks_which_are_commoner(&self) -> bool {
+    pub(super) fn asks_which_are_commoner(&self) -> bool {
         let is_general =
             |records: &crate::phrase::Records| records.every(|kind| kind.name.is_none() && kind.home.is_some());
         let names_arms = self.slots.against.is_some()
@@ -151,7 +127,8 @@ impl Resolver<'_> {
             }
             sides.others.extend(named);
         }
-        let is_each = self.slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.is_arm()));
+        let is_each = self.says_each && self.slots.splits.is_empty()
+            || self.slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.is_arm()));
         if let Some(pool) = self.slots.pooled.take() {
             (sides.is_pooled, sides.others) = (true, [sides.others, vec![pool]].concat());
         } else if self.slots.take(&[Word::Pooled]) {
@@ -213,45 +190,6 @@ impl Resolver<'_> {
         Some(())
     }
 
-    /// Those that are named replace the last answer's, unless they are named as well as them.
-    fn covariates(&mut self, reading: &Reading, method: Method, earlier: Analysis) -> Option<Vec<Target>> {
-        let own = Target::Record(Field::Role(Role::Baseline));
-        let Some(named) = self.slots.covariates.take() else {
-            return Some(if method == Method::Ancova { earlier.covariates } else { Vec::new() });
-        };
-        let is_added = self.slots.take(&[Word::Including]) || self.slots.has(&[Word::Also]);
-        let mut kept = match earlier.covariates {
-            _ if !is_added || earlier.method != Method::Ancova => Vec::new(),
-            none if none.is_empty() && reading.records.is_some() => vec![own.clone()],
-            covariates => covariates,
-        };
-        for covariate in named {
-            let test = |records: &crate::phrase::Records| match records.one()?.name.clone()? {
-                Name::Tests { dataset, codes, .. }
-                    if reading.records.as_ref().is_none_or(|own| own.parameters() != codes) =>
-                {
-                    let records = RecordSet {
-                        dataset,
-                        filters: vec![Logic::Is(Detail::Parameters(codes)), quality(Quality::Baseline)],
-                    };
-                    Some(Target::Subject(Field::PerSubject {
-                        pick: Pick::Highest,
-                        field: Field::Role(Role::Value).into(),
-                        records,
-                    }))
-                }
-                _ => None,
-            };
-            let target = match covariate {
-                Covariate::Treatment => continue,
-                Covariate::Subject(field) => Target::Subject(field),
-                Covariate::Baseline(records) => records.as_ref().and_then(test).unwrap_or(own.clone()),
-            };
-            kept.extend((!kept.contains(&target)).then_some(target));
-        }
-        Some(kept)
-    }
-
     pub(super) fn analyse(
         &mut self,
         reading: &mut Reading,
@@ -259,10 +197,12 @@ impl Resolver<'_> {
         sides: Sides,
         is_follow_up: bool,
     ) -> Option<()> {
-        let has_curves = self.slots.take(&[Word::Curves, Word::AtRisk]);
-        let is_forest = self.slots.take(&[Word::Forest])
+        let draws_curves = self.slots.take(&[Word::Curves, Word::AtRisk]);
+        let draws_forest = self.slots.take(&[Word::Forest]);
+        let is_forest = draws_forest && asked == Some(Method::RiskDifference) && !self.slots.has(&[Word::Subgroups])
             || self.says_commoner && reading.groups.contains(&across(Role::Term))
             || self.says_commoner && asked == Some(Method::RiskDifference) && self.slots.methods.is_empty();
+        let has_curves = draws_curves || self.slots.censoring.is_some() || !self.quantiles.is_empty();
         if asked.is_none() && !has_curves && (sides.is_empty() || sides.is_pooled && reading.analysis.is_none()) {
             sides.is_pooled.then(|| sides.apply(reading, false, self.catalog));
             return Some(());
@@ -275,6 +215,7 @@ impl Resolver<'_> {
             is_follow_up && is_general(method) && !is_general(earlier.method) && earlier.method.suits(&reading.measure);
         let method = match method {
             _ if is_kept => earlier.method,
+            _ if let Some(own) = self.refined(method, &earlier, reading, draws_forest) => own,
             Method::RiskDifference | Method::Interval if reading.standard.is_some() => Method::Compare,
             method => method,
         };
@@ -284,6 +225,19 @@ impl Resolver<'_> {
                 || method == Method::ExposureAdjusted && self.counts_events
                 || is_kept && reading.measure == Measure::Count(Unit::Records);
             reading.measure = Measure::Count(if counts_events { Unit::Records } else { Unit::Subjects });
+        }
+        // One regresses an outcome on treatment, which says nothing of when it happened.
+        let is_of_an_endpoint =
+            matches!(reading.measure, Measure::Survival { .. }) && !reading.derives_a_time(self.catalog);
+        if method.is_model()
+            && (is_of_an_endpoint || self.types(&["regress"]))
+            && !self.question.text.contains("on-")
+            && !self.types(&["whil", "dur"])
+        {
+            reading
+                .records
+                .iter_mut()
+                .for_each(|own| own.filters.retain(|filter| *filter != crate::logic::quality(Quality::OnTreatment)));
         }
         self.give_terms(reading, is_forest)?;
         // A rate needs the events themselves, where a count needs only who had one.
@@ -295,14 +249,26 @@ impl Resolver<'_> {
             });
         }
         let needs_arms = method.compares() || !sides.is_empty();
-        let control = needs_arms.then(|| sides.apply(reading, method == Method::Ancova, self.catalog)).flatten();
-        let is_usually_by_arm = (has_curves || method == Method::ExposureAdjusted)
+        let control = needs_arms
+            .then(|| {
+                sides.apply(
+                    reading,
+                    method.is_model() || method == Method::OddsRatio && self.slots.covariates.is_some(),
+                    self.catalog,
+                )
+            })
+            .flatten();
+        let is_usually_by_arm = (draws_curves || method == Method::ExposureAdjusted)
             && !self.slots.has(&[Word::Overall])
             && !reading.subject_fields().contains(&&Field::Arm);
         // A test by sex compares the sexes, but a risk difference by sex is against the control in each.
-        let are_subgroups = method == Method::RiskDifference && !self.says_test;
+        let are_subgroups = method.sizes_an_effect() && !(self.says_test && method == Method::RiskDifference)
+            || method == Method::Trend;
         let compares = |group: &Grouping| {
-            is_of_arms(group) || group.splits_subjects() && !(are_subgroups && matches!(group, Grouping::By(_)))
+            let is_set_against =
+                matches!(group, Grouping::Cohorts(_)) && (method == Method::RiskDifference || self.says_versus);
+            is_of_arms(group)
+                || group.splits_subjects() && (!are_subgroups || is_set_against && !self.slots.has(&[Word::Subgroups]))
         };
         if (method.compares() || is_usually_by_arm) && !reading.groups.iter().any(compares) {
             reading.groups.push(Grouping::By(Field::Arm));
@@ -310,9 +276,9 @@ impl Resolver<'_> {
         if method.compares() {
             reading.cross_with_arms();
         }
-        let control = control.or(earlier.control.clone());
-        let covariates = self.covariates(reading, method, earlier)?;
-        reading.analysis = Some(Analysis { method, control, covariates, times: std::mem::take(&mut self.at_risk) });
+        self.take_subgroups(reading, method, draws_forest && !is_forest)?;
+        let analysis = self.options(reading, method, earlier)?;
+        reading.analysis = Some(Analysis { control: control.or(analysis.control.clone()), ..analysis });
         reading.standard = reading.standard.filter(|standard| standard.accepts(reading));
         self.slots.take(&[Word::Incidental, Word::Plot]);
         Some(())

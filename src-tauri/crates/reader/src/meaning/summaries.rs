@@ -1,7 +1,7 @@
-//! Questions about values: means and medians, times to an event, and who had the highest.
+//! Questions about values: means and medians, and who had the highest.
 
 use sage_catalog::{Role, Structure};
-use sage_plan::{Detail, Field, Logic, Measure, Pick, Quality, Rank, Statistic, Tally, Target, Top, Unit as Counted};
+use sage_plan::{Field, Measure, Pick, Rank, Statistic, Tally, Target, Top, Unit as Counted};
 
 use super::Resolver;
 use super::sets::Set;
@@ -16,11 +16,11 @@ use crate::sense::{Place, Unit, Word};
 const MOST_LEVELS: u64 = 7;
 
 impl<'a> Resolver<'a> {
-    fn named_kinds(&self) -> impl Iterator<Item = &Kind> {
+    pub(super) fn named_kinds(&self) -> impl Iterator<Item = &Kind> {
         self.slots.clauses.iter().filter_map(Clause::named).flat_map(|records| records.leaves())
     }
 
-    fn structure_of(&self, kind: &Kind) -> Option<Structure> {
+    pub(super) fn structure_of(&self, kind: &Kind) -> Option<Structure> {
         let dataset = match &kind.name {
             Some(Name::Tests { dataset, .. }) => self.catalog.dataset(dataset),
             Some(Name::Term(_)) => None,
@@ -33,13 +33,14 @@ impl<'a> Resolver<'a> {
         let is_scale =
             field.plays(&[Role::Grade]) || field.column(self.catalog).is_some_and(|own| own.distinct <= MOST_LEVELS);
         let is_wanted = !self.slots.statistics.is_empty()
+            || self.needs_a_value()
             || !field.plays(&[Role::Grade])
                 && (self.slots.has(&[Word::Summary, Word::Total]) || self.slots.ranking.is_some());
         field.is_numeric(self.catalog) && (is_wanted || !is_scale)
     }
 
     /// Whether it names a test whose results are numbers, and asks nothing of them.
-    fn is_measurement(&self, kind: &Kind) -> bool {
+    pub(super) fn is_measurement(&self, kind: &Kind) -> bool {
         let is_text = |(dataset, code): (&String, &String)| {
             let dataset = self.catalog.dataset(dataset)?;
             let results = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
@@ -60,84 +61,10 @@ impl<'a> Resolver<'a> {
             && self.question.tokens[0].key != "how"
     }
 
-    pub(super) fn is_survival(&self) -> bool {
-        let slots = &self.slots;
-        let is_cued = slots.has(&[Word::Survival, Word::Curves, Word::AtRisk, Word::EventFree])
-            || slots.methods.contains(&sage_plan::Method::LogRank);
-        let endpoint = self.named_kinds().find(|kind| self.structure_of(kind) == Some(Structure::TimeToEvent));
-        let is_point = |kind: &Kind| kind.says(|one| matches!(one, Trait::Time(crate::phrase::When::At(_), _)));
-        let is_tallied = |kind: &Kind| {
-            kind.says(|one| one.is(Quality::Censored))
-                && kind.noun.is_some()
-                && slots.asks(&[Asker::HowMany])
-                && self.says_both_tallies
-        };
-        let is_counted = |kind: &Kind| {
-            slots.is_counting()
-                || slots.asks(&[Asker::List, Asker::Which, Asker::Exists])
-                || kind.noun.is_some() && !kind.is_implied() && slots.asked == Asked::Records && slots.is_counting()
-                || kind.says(|one| {
-                    !matches!(one, Trait::Unit(_)) && (one.is_result() || one.is(Quality::Censored) || one.is_timing())
-                })
-        };
-        is_cued
-            || endpoint.is_some_and(|kind| {
-                !slots.statistics.is_empty() || is_point(kind) || is_tallied(kind) || !is_counted(kind)
-            })
-    }
-
-    pub(super) fn survival(&mut self) -> Option<()> {
-        // Its numbers of events and of censored times come with a Kaplan-Meier answer.
-        let is_tally = |clause: &Clause| {
-            clause.records().is_some_and(|own| {
-                own.every(|kind| kind.name.is_none() && kind.home.is_some() && kind.traits.is_empty())
-            })
-        };
-        self.slots.clauses.retain(|clause| !is_tally(clause));
-        self.slots.fields.retain(|field| !field.plays(&[Role::Duration, Role::StartDay]));
-        let is_endpoint = |kind: &Kind| kind.is_tests() && self.structure_of(kind) == Some(Structure::TimeToEvent);
-        if self.named_kinds().all(|kind| !kind.is_tests())
-            && let Some(place) =
-                self.slots.clauses.iter().position(|own| own.records().is_some_and(|own| own.every(is_endpoint)))
-        {
-            self.slots.clauses[place].standing = super::slots::Standing::Named;
-        }
-        let timed = self.catalog.datasets.iter().find(|own| own.structure() == Structure::TimeToEvent);
-        let last = self.last_dataset().filter(|last| last.structure() == Structure::TimeToEvent);
-        let named = self.take_clauses(true, true)?;
-        let Some(set) =
-            named.or(last.or(timed).map(Set::of)).filter(|set| set.dataset.structure() == Structure::TimeToEvent)
-        else {
-            let names: Vec<_> = timed.iter().flat_map(|own| &own.parameters).map(|own| &own.name).collect();
-            let own = if names.is_empty() { "none".to_owned() } else { sage_plan::english::listed(&names, "and") };
-            return self
-                .lacks(format!("Kaplan-Meier needs an endpoint from a time-to-event dataset. This study has {own}."));
-        };
-        let mut focus = Some(set);
-        self.take_splits(&mut focus)?;
-        self.take_loose_groups(&mut focus)?;
-        let mut set = focus?;
-        need(set.pick.is_none_or(|pick| pick == Pick::First) && set.tests.is_empty())?;
-        set.scope.retain(|filter| *filter != Logic::Is(Detail::Quality(Quality::Censored)));
-        if self.slots.statistics.iter().any(|own| !matches!(own, Statistic::Median | Statistic::Quartiles)) {
-            self.out.is_shaky = true;
-            self.out
-                .notes
-                .push("A plain mean of censored times would mislead, so the Kaplan-Meier median is given.".to_owned());
-        }
-        let is_at_risk = self.slots.has(&[Word::AtRisk]);
-        let at = set.times.first().copied().filter(|_| !is_at_risk);
-        need(is_at_risk || set.times.len() <= 1)?;
-        self.at_risk = if is_at_risk { set.times.clone() } else { Vec::new() };
-        let is_cued =
-            self.slots.take(&[Word::Survival, Word::EventFree]) || self.slots.has(&[Word::Curves, Word::AtRisk]);
-        self.draft.says_measure = !std::mem::take(&mut self.slots.statistics).is_empty() || is_cued || at.is_some();
-        self.draft.focus_is_implied = set.is_implied && last.is_some();
-        let unit = self.slots.unit.take().and_then(|unit| if let Unit::Time(unit) = unit { Some(unit) } else { None });
-        self.draft.reading.measure = Measure::Survival { unit, at };
-        self.draft.reading.records = Some(set.with([]));
-        self.slots.counting = None;
-        Some(())
+    /// Whether it names a method that is only of values.
+    pub(super) fn needs_a_value(&self) -> bool {
+        let summary = Measure::Summary { of: Vec::new(), statistics: Vec::new() };
+        self.slots.methods.iter().any(|own| own.suits(&summary) && !own.suits(&Measure::default()))
     }
 
     pub(super) fn is_summary(&self) -> bool {
@@ -181,7 +108,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Fields that stand alone beside a summary are what it is compared across.
-    fn take_loose_groups(&mut self, focus: &mut Option<Set<'a>>) -> Option<()> {
+    pub(super) fn take_loose_groups(&mut self, focus: &mut Option<Set<'a>>) -> Option<()> {
         for field in std::mem::take(&mut self.slots.fields) {
             let is_asked = self.slots.asked == Asked::Values(field.clone().into());
             need(is_asked || field.is_arm() || self.is_comparing)?;

@@ -135,6 +135,10 @@ impl Trait {
         matches!(self, Self::Filter(_, Logic::Is(Detail::Quality(own))) if *own == quality)
     }
 
+    pub fn imputes(&self) -> bool {
+        Quality::IMPUTATIONS.into_iter().any(|way| self.is(way))
+    }
+
     /// The one field that it tests.
     pub fn field(&self) -> Option<&Field> {
         let Self::Filter(_, filter) = self else { return None };

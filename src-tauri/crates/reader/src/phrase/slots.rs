@@ -130,6 +130,8 @@ pub enum Covariate {
     /// The baseline of the modelled value, or of the test that is named.
     Baseline(Option<Records>),
     Treatment,
+    /// Those by which the randomisation was stratified.
+    Randomisation,
 }
 
 /// Words that add nothing where the question has what they go with, and have no place anywhere else.
@@ -167,7 +169,13 @@ pub enum Slot {
     Counting(sage_plan::Unit),
     InUnit(Unit),
     Method(Method),
+    /// With the level that is said of it.
+    Variant(sage_plan::Variant, Option<f64>),
+    /// Of the intervals, in percent.
+    Level(f64),
     Adjusted(Vec<Covariate>),
+    Strata(Vec<Covariate>),
+    Censored(sage_plan::Exit, f64),
     Standard(Standard),
     /// Lifts whatever was said of a field.
     Release(Option<Field>),

@@ -57,7 +57,10 @@ fn qualifies(arc: &Arc) -> bool {
 fn names(arc: &Arc) -> bool {
     use Sense::{Absent, Field, Reason, Statistic, Topic};
     let is_named = qualifies(arc)
-        || matches!(arc.meaning.sense, Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Statistic(_) | Reason(_));
+        || matches!(
+            arc.meaning.sense,
+            Topic(_) | Field(_) | Absent(_) | Sense::Method(_) | Sense::Variant(_) | Statistic(_) | Reason(_)
+        );
     narrows(arc)
         || is_matter(arc)
         || is_named

@@ -1,4 +1,4 @@
-//! Differences from a control about a line at zero, with the counts and the estimate beside each.
+//! Differences from a control or ratios to it, with the counts and the estimate beside each.
 
 use std::ops::Range;
 
@@ -8,25 +8,32 @@ use super::{Names, Room, cell, grid, opening, paged, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, STRONG, around, folded, series_tone, widest};
 
 const COUNTS: &str = "Arm vs control";
-const ESTIMATE: &str = "Difference (95% CI)";
+const ESTIMATE: &str = "Estimate (CI)";
+const INTERACTION: &str = "Interaction p";
 const MARK_HEIGHT: f32 = 9.0;
 const PADDING: f32 = 2.0;
 const GAP: f32 = 10.0;
 
-pub fn draw(names: Names, caption: &str, lines: &[ForestLine], room: Room) -> Vec<Canvas> {
+pub fn draw(names: Names, caption: &str, lines: &[ForestLine], is_of_ratios: bool, room: Room) -> Vec<Canvas> {
     let marks = || lines.iter().flat_map(|line| &line.marks);
     let column = |heading, text: fn(&ForestMark) -> &str| {
         widest(LABEL, marks().map(text)).max(STRONG.width(heading)).min(room.width * 0.25)
     };
-    let estimates_end = room.width - PADDING;
+    let has_interactions = marks().any(|mark| mark.interaction.is_some());
+    let estimates_end = room.width - PADDING - if has_interactions { STRONG.width(INTERACTION) + GAP } else { 0.0 };
     let counts_end = estimates_end - column(ESTIMATE, |mark| &mark.text) - GAP;
     let right = counts_end - column(COUNTS, |mark| &mark.counts) - GAP - 4.0;
     let label_room = (widest(LABEL, lines.iter().map(|line| line.label.as_str())) + 0.5).min(right * 0.38);
     let left = PADDING + label_room + GAP;
     let ends = marks().flat_map(|mark| [mark.interval.low, mark.estimate, mark.interval.high]);
-    let (low, high) = ends.fold((0.0, 0.0), |(low, high), end| (end.min(low), end.max(high)));
+    let no_effect = f64::from(is_of_ratios);
+    let (low, high) = ends.fold((no_effect, no_effect), |(low, high), end| (end.min(low), end.max(high)));
     let slack = (high - low) * 0.03;
-    let axis = Axis::tight([low - slack, high + slack], false, (left, right));
+    let axis = if is_of_ratios {
+        Axis::logarithmic([low, high], (left, right))
+    } else {
+        Axis::tight([low - slack, high + slack], false, (left, right))
+    };
     let labels: Vec<_> = lines.iter().map(|line| folded(&line.label, label_room, 4)).collect();
     let height = |place: usize| {
         (MARK_HEIGHT * lines[place].marks.len() as f32).max(LINE_HEIGHT * labels[place].len() as f32) + 2.0 * PADDING
@@ -39,10 +46,13 @@ pub fn draw(names: Names, caption: &str, lines: &[ForestLine], room: Room) -> Ve
         canvas.tick_labels(&axis, canvas.y + 4.0, "");
         canvas.strong((counts_end, canvas.y + 4.0), COUNTS, Anchor::End, Tone::Ink);
         canvas.strong((estimates_end, canvas.y + 4.0), ESTIMATE, Anchor::End, Tone::Ink);
+        if has_interactions {
+            canvas.strong((room.width - PADDING, canvas.y + 4.0), INTERACTION, Anchor::End, Tone::Ink);
+        }
         canvas.y += LINE_HEIGHT + 2.0;
         let (top, bottom) = (canvas.y, canvas.y + height_of(rows.clone()));
         canvas.rules_down(&axis, (top, bottom));
-        canvas.line(&[(axis.at(0.0), top), (axis.at(0.0), bottom)], 0.8, Tone::Soft);
+        canvas.line(&[(axis.at(no_effect), top), (axis.at(no_effect), bottom)], 0.8, Tone::Soft);
         for place in rows.clone() {
             let (ForestLine { label, marks }, middle) = (&lines[place], canvas.y + height(place) / 2.0);
             if (place - rows.start) % 2 == 1 {
@@ -54,6 +64,7 @@ pub fn draw(names: Names, caption: &str, lines: &[ForestLine], room: Room) -> Ve
                 interval(&mut canvas, mark, &axis, y);
                 canvas.text((counts_end, y), &mark.counts, Anchor::End, Tone::Ink);
                 canvas.text((estimates_end, y), &mark.text, Anchor::End, Tone::Ink);
+                mark.interaction.iter().for_each(|p| canvas.text((room.width - PADDING, y), p, Anchor::End, Tone::Ink));
                 let tip = format!("{label} · {}\n{}\n{}", names.of(mark.series), mark.counts, mark.text);
                 canvas.spot((left - PADDING, room.width), around(y, MARK_HEIGHT / 2.0), tip, mark.opens.clone());
             }
@@ -79,9 +90,12 @@ fn interval(canvas: &mut Canvas, mark: &ForestMark, axis: &Axis, y: f32) {
 }
 
 pub fn tabulate(names: Names, caption: &str, lines: &[ForestLine]) -> Grid {
+    let has_interactions = lines.iter().flat_map(|line| &line.marks).any(|mark| mark.interaction.is_some());
     let cells = |mark: &ForestMark| {
-        vec![cell(names.of(mark.series)), opening(&mark.counts, mark.opens.clone()), cell(&mark.text)]
+        let own = [cell(names.of(mark.series)), opening(&mark.counts, mark.opens.clone()), cell(&mark.text)];
+        own.into_iter().chain(has_interactions.then(|| cell(mark.interaction.clone().unwrap_or_default()))).collect()
     };
     let sections = lines.iter().flat_map(|line| section(&line.label, line.marks.iter().map(cells)));
-    grid(&["Comparison", &format!(">{COUNTS}"), &format!(">{caption}")], sections)
+    let headings = ["Comparison", &format!(">{COUNTS}"), &format!(">{caption}"), &format!(">{INTERACTION}")];
+    grid(&headings[..3 + usize::from(has_interactions)], sections)
 }

@@ -4,6 +4,7 @@ mod chart;
 mod counts;
 mod forest;
 mod liver;
+mod scatter;
 mod survival;
 mod timeline;
 mod trend;
@@ -39,7 +40,8 @@ pub fn draw(figure: &Figure, width: f32) -> Drawing {
 pub fn pages(figure: &Figure, room: Room) -> Vec<Drawing> {
     let (names, width) = (Names(&figure.series), room.width);
     let canvases = match &figure.plot {
-        Plot::Forest { axis, lines } => forest::draw(names, axis, lines, room),
+        Plot::Forest { axis, lines, is_of_ratios } => forest::draw(names, axis, lines, *is_of_ratios, room),
+        Plot::Scatter { across, up, points } => vec![scatter::draw(names, [across, up], points, width)],
         Plot::Survival { axis, times, curves } => vec![survival::draw(names, axis, times, curves, width)],
         Plot::Trend { axis, visits, points } => vec![trend::draw(names, axis, visits, points, width)],
         Plot::Liver { enzyme_limit, bilirubin_limit, points } => {
@@ -61,7 +63,8 @@ pub fn pages(figure: &Figure, room: Room) -> Vec<Drawing> {
 pub fn tabulate(figure: &Figure) -> Grid {
     let names = Names(&figure.series);
     let grid = match &figure.plot {
-        Plot::Forest { axis, lines } => forest::tabulate(names, axis, lines),
+        Plot::Forest { axis, lines, .. } => forest::tabulate(names, axis, lines),
+        Plot::Scatter { across, up, points } => scatter::tabulate(names, [across, up], points),
         Plot::Survival { axis, times, curves } => survival::tabulate(names, axis, times, curves),
         Plot::Trend { axis, visits, points } => trend::tabulate(names, axis, visits, points),
         Plot::Liver { enzyme_limit, bilirubin_limit, points } => {

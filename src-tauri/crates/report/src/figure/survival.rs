@@ -107,5 +107,5 @@ pub fn tabulate(names: Names, caption: &str, times: &[f64], curves: &[Curve]) ->
         });
         section(names.of(curve.series), cells)
     };
-    grid(&[caption, ">At risk", ">Event-free, % (95% CI)"], curves.iter().flat_map(lines))
+    grid(&[caption, ">At risk", ">Event-free, % (CI)"], curves.iter().flat_map(lines))
 }

@@ -87,7 +87,7 @@ fn a_choice_is_credited_and_can_be_saved_for_the_study() {
 
 #[test]
 fn a_standard_output_asks_too_and_a_pack_says_what_was_not_settled() {
-    let mut chat = STUDY.chat();
+    let mut chat = Chat::importing(STUDY.tables);
     assert!(chat.send(Request::Output("events-serious".to_owned())).clarification.is_some());
     let table = chat.send(Request::Choose(vec![1]));
     assert!(gist(&table, "subjects").contains("RASH Placebo 1"), "{table:?}");
