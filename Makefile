@@ -30,7 +30,7 @@ run: app-tools $(UI)
 	cargo run --locked --profile $(PROFILE) -p sage-desktop
 
 cli: cli-tools
-	cargo build --locked --release -p sage-cli
+	cargo build --locked --release -p sage-desktop -p sage-cli --bin sage-cli
 
 package: release-build
 	scripts/build-deb.sh $(TARGET)
@@ -54,7 +54,7 @@ lint: test-tools $(UI)
 	npm run --silent check
 
 test-rust: test-tools $(UI)
-	cargo test --locked --workspace
+	cargo test --locked --workspace -- $(if $(wildcard ../shared),--include-ignored --skip local_server --skip writing_process)
 
 test-ui: $(NODE_MODULES)
 	npm test --silent

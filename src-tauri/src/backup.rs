@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use sage_api::{Backup, ImportProgress};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Window};
-use tauri_plugin_dialog::DialogExt;
 
 use crate::desk::{Reply, apart, work};
 use crate::records::ask_where;
@@ -22,15 +21,6 @@ pub async fn backup(
         let Some(out) = ask_where(&window, "Back up", "sage-backup", "zip") else { return Ok(None) };
         let mut report = |update| drop(progress.send(update));
         desk.cancellable(task, |cancel| engine.backup(&out, true, &mut report, &cancel)).map(Some)
-    })
-    .await
-}
-
-#[tauri::command]
-pub async fn pick_backup(app: AppHandle, window: Window) -> Reply<Option<PathBuf>> {
-    apart(app, move |_| {
-        let dialog = window.dialog().file().set_parent(&window).set_title("Restore a backup");
-        Ok(dialog.blocking_pick_file().and_then(|path| path.into_path().ok()))
     })
     .await
 }

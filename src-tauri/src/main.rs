@@ -24,7 +24,6 @@ fn main() -> tauri::Result<()> {
         .manage(desk::Desk::opening_last_study())
         .invoke_handler(tauri::generate_handler![
             backup::backup,
-            backup::pick_backup,
             backup::restore,
             browser::frequencies,
             browser::rows,
@@ -49,7 +48,9 @@ fn main() -> tauri::Result<()> {
             metadata::column_roles,
             metadata::load_meddra,
             metadata::meddra,
-            metadata::pick_meddra,
+            metadata::pick_path,
+            metadata::query_list,
+            metadata::set_query_list,
             metadata::remove_column_note,
             metadata::remove_meddra,
             metadata::save_column_note,
@@ -62,6 +63,7 @@ fn main() -> tauri::Result<()> {
             records::trail,
             records::verify_trail,
             review::draw_figure,
+            review::narratives,
             review::review_pack,
             review::standard_outputs,
             settings::phrases,

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use sage_api::{ColumnNote, MeddraRelease, RoleChoice, StudySummary};
+use sage_api::{ColumnNote, MeddraRelease, QueryList, RoleChoice, StudySummary};
 use tauri::{AppHandle, Window};
 use tauri_plugin_dialog::DialogExt;
 
-use crate::desk::{Reply, work};
+use crate::desk::{Reply, apart, work};
 
 #[tauri::command]
 pub async fn meddra(app: AppHandle) -> Reply<Option<MeddraRelease>> {
@@ -13,10 +13,11 @@ pub async fn meddra(app: AppHandle) -> Reply<Option<MeddraRelease>> {
 
 /// `None` if the reviewer closes the dialog.
 #[tauri::command]
-pub async fn pick_meddra(app: AppHandle, window: Window) -> Reply<Option<PathBuf>> {
-    work(app, move |_, _| {
-        let dialog = window.dialog().file().set_parent(&window).set_title("Choose a MedDRA release");
-        Ok(dialog.blocking_pick_folder().and_then(|folder| folder.into_path().ok()))
+pub async fn pick_path(app: AppHandle, window: Window, title: String, is_folder: bool) -> Reply<Option<PathBuf>> {
+    apart(app, move |_| {
+        let dialog = window.dialog().file().set_parent(&window).set_title(title);
+        let picked = if is_folder { dialog.blocking_pick_folder() } else { dialog.blocking_pick_file() };
+        Ok(picked.and_then(|path| path.into_path().ok()))
     })
     .await
 }
@@ -29,6 +30,21 @@ pub async fn load_meddra(app: AppHandle, folder: PathBuf) -> Reply<MeddraRelease
 #[tauri::command]
 pub async fn remove_meddra(app: AppHandle) -> Reply<()> {
     work(app, |engine, _| engine.remove_meddra().map(drop)).await
+}
+
+#[tauri::command]
+pub async fn query_list(app: AppHandle) -> Reply<Option<QueryList>> {
+    work(app, |engine, _| engine.query_list()).await
+}
+
+/// With no `file`, removes the list. The study in view is opened again with what is then loaded.
+#[tauri::command]
+pub async fn set_query_list(app: AppHandle, file: Option<PathBuf>) -> Reply<StudySummary> {
+    work(app, move |engine, desk| {
+        file.map_or_else(|| engine.remove_query_list(), |file| engine.load_query_list(&file).map(drop))?;
+        Ok(desk.show(engine.open_cut(&desk.study()?.info().id)?))
+    })
+    .await
 }
 
 #[tauri::command]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sage_api::{DrawnFigure, Figure, ImportProgress, StandardOutput};
+use sage_api::{DrawnFigure, Figure, ImportProgress, NarrativesOf, StandardOutput};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Window};
 use tauri_plugin_dialog::DialogExt;
@@ -38,6 +38,25 @@ pub async fn review_pack(
         desk.cancellable(task, |cancel| {
             engine.review_pack(&study, &folder, &sage_engine::PACK_FORMATS, &mut report, &cancel)
         })
+    })
+    .await
+}
+
+/// The files written: none if the reviewer closes the dialog.
+#[tauri::command]
+pub async fn narratives(
+    app: AppHandle,
+    window: Window,
+    of: NarrativesOf,
+    task: u32,
+    progress: Channel<ImportProgress>,
+) -> Reply<Vec<PathBuf>> {
+    work(app, move |engine, desk| {
+        let Some(out) = crate::records::ask_where(&window, "Save the narratives", "narratives", "docx") else {
+            return Ok(Vec::new());
+        };
+        let (study, mut report) = (desk.study()?, |update| drop(progress.send(update)));
+        desk.cancellable(task, |cancel| engine.narratives(&study, &of, (&out, out.exists()), &mut report, &cancel))
     })
     .await
 }

@@ -468,10 +468,11 @@ def visits(study: Study) -> Lines:
     based = creatinine[creatinine.ABLFL.eq("Y") & creatinine.AVAL.notna()].USUBJID
     for (_, visit), group in scheduled(creatinine).groupby(["AVISITN", "AVISIT"]):
         yield study.tally("35", ["Creatinine", visit], ids(group) & set(based))
+    every = pd.concat(map(scheduled, study.labs))
     for lab in map(scheduled, study.labs):
         for (order, visit), group in lab[lab.PARAMCD.eq("ALT")].groupby(["AVISITN", "AVISIT"]):
             yield study.share("F5", [visit], ids(group), column="result")
-            yield study.share("F5", [visit], ids(lab[lab.AVISITN >= order]), column="remaining")
+            yield study.share("F5", [visit], ids(every[every.AVISITN >= order]), column="remaining")
 
 
 def blood_pressure(study: Study) -> Lines:

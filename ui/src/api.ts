@@ -47,6 +47,10 @@ category: number, value: number,
  */
 spread: [number, number, number, number] | null, 
 /**
+ * Values past a box's whiskers, or the end of a bar's open part.
+ */
+beyond?: Array<number>, 
+/**
  * Its numbers, written out.
  */
 text: string, opens: Opens | null, };
@@ -256,7 +260,11 @@ counts: string,
 /**
  * The estimate and interval, written out.
  */
-text: string, opens: Opens | null, };
+text: string, opens: Opens | null, 
+/**
+ * The p-value of a factor's interaction with treatment, on the first of its lines.
+ */
+interaction?: string, };
 
 /**
  * How often a variable holds one value.
@@ -386,7 +394,11 @@ export type LiverPoint = { series: number, subject: string,
 /**
  * The higher of ALT and AST.
  */
-enzyme: number, bilirubin: number, };
+enzyme: number, bilirubin: number, 
+/**
+ * Whether bilirubin rose soon after the enzyme.
+ */
+is_circled: boolean, };
 
 export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
 
@@ -499,7 +511,15 @@ rows: Array<{ [key in string]: JsonValue }> | null,
  */
 is_beside?: boolean, };
 
-export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, } | { "kind": "timeline", lanes: Array<Lane>, } | { "kind": "chart" } & Chart | { "kind": "histogram", bins: Array<Bin>, };
+export type Plot = { "kind": "forest", axis: string, lines: Array<ForestLine>, is_of_ratios: boolean, } | { "kind": "scatter", across: string, up: string, points: Array<ScatterPoint>, } | { "kind": "survival", axis: string, times: Array<number>, curves: Array<Curve>, 
+/**
+ * Whether they rise from zero, as the percent who have had the event.
+ */
+is_cumulative: boolean, } | { "kind": "trend", axis: string, visits: Array<string>, points: Array<TrendPoint>, } | { "kind": "liver", enzyme_limit: number, bilirubin_limit: number, points: Array<LiverPoint>, 
+/**
+ * Whether the enzyme is alkaline phosphatase.
+ */
+is_cholestatic: boolean, } | { "kind": "timeline", lanes: Array<Lane>, } | { "kind": "chart" } & Chart | { "kind": "histogram", bins: Array<Bin>, };
 
 /**
  * Why a request or a command failed. Programs act on the code; the message says what to do next.
@@ -669,6 +689,8 @@ page: number, };
  * Words that a reviewer has taught SAGE for one study.
  */
 export type SavedPhrase = { phrase: string, meaning: Meaning, };
+
+export type ScatterPoint = { series: number, subject: string, across: number, up: number, };
 
 export type SecondReader = "agreed" | "unchecked";
 

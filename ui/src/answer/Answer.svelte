@@ -12,6 +12,7 @@
   import type { Behind, OnBehind } from '../lib/exhibit';
   import { counted } from '../lib/format';
   import { MARKS } from '../lib/names';
+  import { pack } from '../lib/pack.svelte';
   import ExportMenu from '../records/ExportMenu.svelte';
   import Review from '../records/Review.svelte';
   import Caveats from './Caveats.svelte';
@@ -42,6 +43,10 @@
   const toggle = (next: Panel) => (panel = panel === next ? undefined : next);
   const edit = ({ id, text }: ChipAction) =>
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
+
+  const more = [
+    { text: 'Narratives of these subjects, in Word', apart: true, run: () => pack.narratives({ answer: response.response_id }) },
+  ];
 
   async function follow(ask: string) {
     panel = undefined;
@@ -81,7 +86,7 @@
       </button>
     {/if}
     {#if only?.lines.length}<TableTools grid={only} {response} onopen={open} />{/if}
-    <ExportMenu label="Export" save={(format) => exportAnswers({ response: response.response_id }, format)} />
+    <ExportMenu label="Export" {more} save={(format) => exportAnswers({ response: response.response_id }, format)} />
     <button class="button quiet" aria-expanded={panel === 'review'} onclick={() => toggle('review')}>
       <ClipboardCheck />
       {#if mark}<span class="tag" data-tone={MARKS[mark.status].tone}>{MARKS[mark.status].name}</span>{:else}Review{/if}

@@ -29,7 +29,7 @@ export const withdrawCut = (cut: string, isWithdrawn: boolean, reason: string) =
   invoke<null>('withdraw_cut', { cut, isWithdrawn, reason });
 export const backup = (onProgress: OnProgress) =>
   start<api.Backup | null, api.ImportProgress>('backup', {}, onProgress);
-export const pickBackup = () => invoke<string | null>('pick_backup');
+export const pickPath = (title: string, isFolder = false) => invoke<string | null>('pick_path', { title, isFolder });
 export const restore = (file: string) => invoke<api.Backup>('restore', { file });
 export const openStudy = (name: string | null, cut?: string) => invoke<api.StudySummary>('open_study', { name, cut });
 export const pickPaths = (folder: boolean) => invoke<string[]>('pick_paths', { folder });
@@ -72,6 +72,8 @@ export const drawFigure = (figure: api.Figure, width: number) =>
   invoke<api.DrawnFigure>('draw_figure', { figure, width });
 export const reviewPack = (onProgress: OnProgress) =>
   start<string[], api.ImportProgress>('review_pack', {}, onProgress);
+export const narratives = (of: api.NarrativesOf, onProgress: OnProgress) =>
+  start<string[], api.ImportProgress>('narratives', { of }, onProgress);
 
 export const keyStatus = () => invoke<api.KeyStatus>('key_status');
 export const saveKey = (key: string) => invoke<api.KeyStatus>('save_key', { key });
@@ -96,9 +98,10 @@ export const removeColumnNote = (dataset: string, column: string) =>
   invoke<api.StudySummary>('remove_column_note', { dataset, column });
 
 export const meddra = () => invoke<api.MeddraRelease | null>('meddra');
-export const pickMeddra = () => invoke<string | null>('pick_meddra');
 export const loadMeddra = (folder: string) => invoke<api.MeddraRelease>('load_meddra', { folder });
 export const removeMeddra = () => invoke<null>('remove_meddra');
+export const queryList = () => invoke<api.QueryList | null>('query_list');
+export const setQueryList = (file: string | null) => invoke<api.StudySummary>('set_query_list', { file });
 
 export const settings = () => invoke<api.Settings>('settings');
 export const saveSettings = (settings: api.Settings) => invoke<null>('save_settings', { settings });

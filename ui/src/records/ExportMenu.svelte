@@ -1,11 +1,11 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import type { ExportFormat } from '../api';
-  import Menu from '../kit/Menu.svelte';
+  import Menu, { type MenuItem } from '../kit/Menu.svelte';
   import { app } from '../lib/app.svelte';
 
-  type Props = { label: string; quiet?: boolean; save: (format: ExportFormat) => Promise<string[]> };
-  let { label, quiet = true, save }: Props = $props();
+  type Props = { label: string; quiet?: boolean; save: (format: ExportFormat) => Promise<string[]>; more?: MenuItem[] };
+  let { label, quiet = true, save, more = [] }: Props = $props();
 
   const FORMATS: Record<ExportFormat, string> = {
     docx: 'Word',
@@ -30,6 +30,6 @@
   }));
 </script>
 
-<Menu class={['button', { quiet }]} aria-label={label} disabled={busy} {items}>
+<Menu class={['button', { quiet }]} aria-label={label} disabled={busy} items={[...items, ...more]}>
   <Download />{busy ? 'Exporting' : label}
 </Menu>

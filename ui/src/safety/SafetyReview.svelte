@@ -18,14 +18,21 @@
   const supported = $derived(outputs.value?.filter(({ lacking }) => !lacking).length ?? 0);
 
   let typed = $state('');
+  let event = $state('');
 
   function run({ id, title }: StandardOutput) {
     app.view = 'ask';
     void chat.send({ output: id }, title);
   }
 
-  function onsubmit(event: SubmitEvent) {
-    event.preventDefault();
+  function workUp(submit: SubmitEvent) {
+    submit.preventDefault();
+    app.view = 'ask';
+    void chat.send({ ask: `Work up ${event.trim()}` });
+  }
+
+  function onsubmit(submit: SubmitEvent) {
+    submit.preventDefault();
     app.showProfile(typed.trim());
   }
 </script>
@@ -38,6 +45,9 @@
         {#if outputs.value}This study supports {supported} of the {outputs.value.length} standard outputs.{/if}
       </p>
     </div>
+    <button class="button" disabled={pack.busy} title="Deaths, serious events, withdrawals for an event, and Hy’s law cases" onclick={() => pack.narratives('needed')}>
+      <Download />Write the narratives
+    </button>
     <button class="button primary" disabled={pack.busy || supported === 0} onclick={pack.export}>
       <Download />Export the review pack
     </button>
@@ -67,6 +77,13 @@
           </ul>
         </section>
       {/each}
+      <section class="card">
+        <h2>An event of interest</h2>
+        <form class="row" onsubmit={workUp}>
+          <input class="field grow" aria-label="Event of interest" placeholder="A term, class, query or saved group" bind:value={event} />
+          <button class="button" disabled={!event.trim()}>Work up</button>
+        </form>
+      </section>
       <section class="card">
         <h2>Patient profile</h2>
         <form class="row" {onsubmit}>

@@ -26,7 +26,7 @@
       <HardDriveDownload />Back up…
     </button>
   {/if}
-  <button class="button" disabled={job.busy} onclick={() => job.run(async () => (chosen = await backend.pickBackup()))}>
+  <button class="button" disabled={job.busy} onclick={() => job.run(async () => (chosen = await backend.pickPath('Restore a backup')))}>
     <ArchiveRestore />Restore a backup…
   </button>
 </div>

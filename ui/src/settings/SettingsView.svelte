@@ -8,6 +8,7 @@
   import ConfidenceForm from './ConfidenceForm.svelte';
   import Meddra from './Meddra.svelte';
   import Phrases from './Phrases.svelte';
+  import Queries from './Queries.svelte';
   import Section from './Section.svelte';
 
   let { study, settings }: { study: string; settings: Settings } = $props();
@@ -44,6 +45,9 @@
     about="Your licensed release lets you ask by lowest-level term, HLT, HLGT or SMQ, in every study. It stays on this computer."
   >
     <Meddra />
+  </Section>
+  <Section title="FDA medical queries" about="FDA’s OCMQ list gives the tables by query, and lets you name a query in any question. It stays on this computer.">
+    <Queries />
   </Section>
   <Section
     title="Confidence"

@@ -11,7 +11,7 @@ use crate::methods::sample;
 use crate::rows::{key, label, places_by, rows_by};
 
 const MOST_FOREST_LINES: usize = 60;
-const MOST_PANELS: usize = 12;
+pub const MOST_PANELS: usize = 12;
 const MOST_TIMES: f64 = 11.0;
 /// A visit with under this share of the fullest visit's values would only add noise to a line.
 const LEAST_VISIT_SHARE: f64 = 0.1;
@@ -153,7 +153,7 @@ pub fn curves(result: Computed, catalog: &Catalog) -> Vec<Figure> {
                 titled("Kaplan-Meier".to_owned(), &stratum)
             },
             series: series.0,
-            plot: Plot::Survival { axis, times, curves },
+            plot: Plot::Survival { axis, times, curves, is_cumulative: result.title == sage_plan::standard::ONSET },
             notes: vec![format!(
                 "Ticks are censored subjects, and bands are pointwise {}% intervals.",
                 result.analysed.level.percent()

@@ -64,7 +64,12 @@ impl<'a> Computed<'a> {
     pub(crate) fn across_and_down(&self) -> (Vec<&'a Group>, Vec<&'a Group>) {
         let plan = &self.binding.plan;
         let compared = plan.statistics.as_ref().and_then(|statistics| statistics.compared.as_ref());
-        plan.groups.iter().partition(|group| compared.map_or(group.splits_denominator, |name| group.name == *name))
+        // Subgroups lead the groups, as a factor and its level, and make lines in a standard output.
+        let is_by_subgroup =
+            !self.title.is_empty() && matches!(self.reading.groups.first(), Some(sage_plan::Grouping::Subgroups(_)));
+        let is_column =
+            |group: &Group| group.splits_denominator && !(is_by_subgroup && plan.groups[..2].contains(group));
+        plan.groups.iter().partition(|group| compared.map_or(is_column(group), |name| group.name == *name))
     }
 
     /// Whether the effect is given in several subgroups.

@@ -127,15 +127,28 @@ pub fn of_standard(
 ) -> Option<String> {
     let what = match standard {
         Standard::Profile => return profile::sentence(sections),
-        Standard::Liver => return liver::sentence(whole, sections, subjects),
-        Standard::EventTable => return Some(format!("{counted} {}", largest_difference(*sections.last()?)?)),
-        Standard::EventOverview | Standard::Deaths | Standard::SeriousEvents | Standard::Measures => return None,
+        Standard::Liver | Standard::Cholestasis => return liver::sentence(standard, whole, sections, subjects),
+        Standard::WorkUp => return Some(format!("{counted} {}", findings(*sections.first()?)?)),
+        Standard::Populations => "screening and populations".to_owned(),
+        Standard::Availability => format!("results at each visit in {}", tests(whole, words)),
+        Standard::Boxes => format!("medians and quartiles at each visit in {}", tests(whole, words)),
+        Standard::EventTable | Standard::CommonEvents | Standard::ExcessEvents => {
+            return Some(format!("{counted} {}", largest_difference(*sections.last()?)?));
+        }
+        Standard::EventOverview
+        | Standard::Withdrawals
+        | Standard::Queries
+        | Standard::Uncaptured
+        | Standard::EventSubgroups
+        | Standard::Deaths
+        | Standard::SeriousEvents
+        | Standard::Measures => return None,
         Standard::Demographics => "demographics and baseline characteristics".to_owned(),
         Standard::Disposition => "populations and disposition".to_owned(),
         Standard::Exposure => "exposure to treatment".to_owned(),
-        Standard::LabShifts => format!("shifts from baseline in {}", tests(whole, sections, words)),
-        Standard::LabOutliers => format!("post-baseline outliers in {}", tests(whole, sections, words)),
-        Standard::ChangeByVisit => format!("change from baseline at each visit in {}", tests(whole, sections, words)),
+        Standard::LabShifts => format!("shifts from baseline in {}", tests(whole, words)),
+        Standard::LabOutliers => format!("post-baseline outliers in {}", tests(whole, words)),
+        Standard::ChangeByVisit => format!("change from baseline at each visit in {}", tests(whole, words)),
     };
     let cohort = &whole.reading.cohort;
     let who = if cohort.is_empty() { String::new() } else { format!(" who {}", words.criteria(cohort)) };
@@ -143,12 +156,9 @@ pub fn of_standard(
     Some(format!("{}, for the **{subjects} subjects** in the {population}{}.", capitalised(&plain(&what)), plain(&who)))
 }
 
-fn tests(whole: Computed, sections: &[Computed], words: Words) -> String {
-    let names: Vec<_> = sections.chunk_by(|a, b| a.heading == b.heading).map(|test| test[0].heading).collect();
-    match &whole.reading.records {
-        Some(records) if records.parameters().is_empty() || records.parameters().len() != names.len() => {
-            words.records(&sage_plan::RecordSet { dataset: records.dataset.clone(), filters: Vec::new() })
-        }
-        _ => listed(&names, "and"),
-    }
+fn tests(whole: Computed, words: Words) -> String {
+    let named = |records: &sage_plan::RecordSet| {
+        words.records(&records.keeping(|own| matches!(own, sage_plan::Detail::Parameters(_))))
+    };
+    whole.reading.records.as_ref().map(named).unwrap_or_default()
 }

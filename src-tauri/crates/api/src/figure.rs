@@ -27,11 +27,25 @@ pub enum Plot {
     /// One value of each subject against another.
     Scatter { across: String, up: String, points: Vec<ScatterPoint> },
     /// Kaplan-Meier curves, over a table of the numbers at risk at `times`.
-    Survival { axis: String, times: Vec<f64>, curves: Vec<Curve> },
+    Survival {
+        axis: String,
+        times: Vec<f64>,
+        curves: Vec<Curve>,
+        /// Whether they rise from zero, as the percent who have had the event.
+        #[serde(default)]
+        is_cumulative: bool,
+    },
     /// Means at each visit, over a table of their n.
     Trend { axis: String, visits: Vec<String>, points: Vec<TrendPoint> },
     /// Each subject's peaks as multiples of the upper limit of normal, on log scales, cut into four by the limits.
-    Liver { enzyme_limit: f64, bilirubin_limit: f64, points: Vec<LiverPoint> },
+    Liver {
+        enzyme_limit: f64,
+        bilirubin_limit: f64,
+        points: Vec<LiverPoint>,
+        /// Whether the enzyme is alkaline phosphatase.
+        #[serde(default)]
+        is_cholestatic: bool,
+    },
     /// One subject's records by study day.
     Timeline { lanes: Vec<Lane> },
     /// One column of a table, by its groups.
@@ -72,6 +86,10 @@ pub struct ChartMark {
     pub value: f64,
     /// Of a box: the lowest value, the two quartiles and the highest.
     pub spread: Option<[f64; 4]>,
+    /// Values past a box's whiskers, or the end of a bar's open part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<f64>>", optional)]
+    pub beyond: Vec<f64>,
     /// Its numbers, written out.
     pub text: String,
     pub opens: Option<Opens>,
@@ -157,6 +175,9 @@ pub struct LiverPoint {
     /// The higher of ALT and AST.
     pub enzyme: f64,
     pub bilirubin: f64,
+    /// Whether bilirubin rose soon after the enzyme.
+    #[serde(default)]
+    pub is_circled: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

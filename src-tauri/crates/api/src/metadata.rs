@@ -14,6 +14,17 @@ pub struct MeddraRelease {
     pub queries: u64,
 }
 
+/// The list of FDA's medical queries that the user loaded.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct QueryList {
+    pub file: String,
+    pub sha256: String,
+    /// UTC, as RFC 3339.
+    pub loaded_at: String,
+    pub queries: u64,
+    pub terms: u64,
+}
+
 /// What a reviewer said about one column of a study.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct ColumnNote {

@@ -38,6 +38,17 @@ pub enum Selection {
     Conversation(String),
 }
 
+/// Whose narratives to write.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum NarrativesOf {
+    /// Deaths, serious events, withdrawals for an event, and potential Hy's law cases.
+    Needed,
+    /// The subjects behind the answer with this id.
+    Answer(String),
+    Subjects(Vec<String>),
+}
+
 /// One import of a study.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]

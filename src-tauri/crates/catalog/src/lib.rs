@@ -23,6 +23,19 @@ pub use values::is_uncoded;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
     pub datasets: Vec<Dataset>,
+    /// Those of the reviewer's list, if one is loaded. They are no part of a data cut.
+    #[serde(skip)]
+    pub queries: Option<Vec<MedicalQuery>>,
+}
+
+/// One of FDA's medical queries, with those of its preferred terms that the study recorded.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct MedicalQuery {
+    pub name: String,
+    pub organ_system: Option<String>,
+    pub narrow: Vec<String>,
+    /// The narrow terms too.
+    pub broad: Vec<String>,
 }
 
 impl Catalog {

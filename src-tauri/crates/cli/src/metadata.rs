@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use sage_api::{ColumnNote, MeddraRelease};
+use sage_api::{ColumnNote, MeddraRelease, QueryList};
 use sage_engine::Engine;
 
 use crate::print::printable;
@@ -18,6 +18,9 @@ pub enum Action {
     /// Load, show or remove your licensed MedDRA release, which every study shares
     #[command(subcommand)]
     Meddra(Meddra),
+    /// Load, show or remove FDA's list of medical queries, which every study shares
+    #[command(subcommand)]
+    Ocmq(Ocmq),
     /// Describe a study's columns, or set their roles
     Columns {
         #[command(flatten)]
@@ -34,6 +37,16 @@ pub enum Meddra {
     /// Show which release is loaded
     Show,
     /// Remove SAGE's copy of the release
+    Remove,
+}
+
+#[derive(Subcommand)]
+pub enum Ocmq {
+    /// Load an Excel or CSV file, in place of any earlier one
+    Load { file: PathBuf },
+    /// Show which list is loaded
+    Show,
+    /// Remove SAGE's copy of the list
     Remove,
 }
 
@@ -63,6 +76,11 @@ pub fn run(engine: &Engine, action: Action) -> Outcome {
         Action::Meddra(Meddra::Show) => vec![engine.meddra()?.map_or(NO_RELEASE.to_owned(), release)],
         Action::Meddra(Meddra::Remove) if engine.remove_meddra()? => Vec::new(),
         Action::Meddra(Meddra::Remove) => return Err(NO_RELEASE.into()),
+        Action::Ocmq(Ocmq::Load { file }) => vec![list(engine.load_query_list(&file)?)],
+        Action::Ocmq(Ocmq::Show) => {
+            vec![engine.query_list()?.map_or("No list of medical queries is loaded.".to_owned(), list)]
+        }
+        Action::Ocmq(Ocmq::Remove) => engine.remove_query_list().map(|()| Vec::new())?,
         Action::Columns { study, action } => {
             let study = engine.open_study(study.study.as_deref())?;
             match action {
@@ -94,6 +112,10 @@ fn release(MeddraRelease { version, loaded_at, preferred_terms, lower_level_term
          {queries} SMQs.",
         version.as_deref().unwrap_or("(version not stated)")
     )
+}
+
+fn list(QueryList { file, loaded_at, queries, terms, .. }: QueryList) -> String {
+    format!("{file}, loaded {loaded_at}: {queries} queries with {terms} terms.")
 }
 
 fn note(ColumnNote { dataset, column, label, role }: ColumnNote) -> String {

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use sage_api::{ImportProgress, StandardOutput};
+use sage_api::{ImportProgress, NarrativesOf, StandardOutput};
 use sage_engine::{Cancel, Engine};
 use serde_json::json;
 
@@ -32,6 +32,27 @@ pub enum Action {
         #[arg(long, value_parser = crate::records::format_named)]
         format: Option<sage_api::ExportFormat>,
     },
+    /// Write the narratives of deaths, serious events, withdrawals for an event and Hy's law cases as a Word document
+    Narratives {
+        #[command(flatten)]
+        study: StudyName,
+        /// These subjects instead
+        subjects: Vec<String>,
+        /// The subjects behind this answer instead
+        #[arg(long, value_name = "RESPONSE_ID", conflicts_with = "subjects")]
+        of: Option<String>,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// Replace a file that the audit trail records
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+fn progress(ImportProgress { doing, done }: ImportProgress) {
+    if std::io::stderr().is_terminal() {
+        eprintln!("{:3.0}%  {}", 100.0 * done, printable(&doing));
+    }
 }
 
 pub fn run(engine: &Engine, action: Action) -> Outcome {
@@ -40,13 +61,14 @@ pub fn run(engine: &Engine, action: Action) -> Outcome {
             let outputs = engine.open_study(study.study.as_deref())?.standard_outputs();
             if json { say_json(json!(outputs)) } else { say(listed(&outputs)) }
         }
+        Action::Narratives { study, subjects, of, out, force } => {
+            let named = if subjects.is_empty() { NarrativesOf::Needed } else { NarrativesOf::Subjects(subjects) };
+            let (study, of) = (engine.open_study(study.study.as_deref())?, of.map_or(named, NarrativesOf::Answer));
+            let written = engine.narratives(&study, &of, (&out, force), &mut progress, &Cancel::default())?;
+            say(written.iter().map(|path| format!("Wrote {}", path.display())))
+        }
         Action::Pack { study, out, format } => {
             let study = engine.open_study(study.study.as_deref())?;
-            let mut progress = |ImportProgress { doing, done }| {
-                if std::io::stderr().is_terminal() {
-                    eprintln!("{:3.0}%  {}", 100.0 * done, printable(&doing));
-                }
-            };
             let formats = format.map_or(sage_engine::PACK_FORMATS.into(), |only| vec![only]);
             let written = engine.review_pack(&study, &out, &formats, &mut progress, &Cancel::default())?;
             say(written.iter().map(|path| format!("Wrote {}", path.display())))

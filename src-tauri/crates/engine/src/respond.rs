@@ -144,6 +144,9 @@ impl Engine {
         match request {
             Request::Reset(true) => Ok(replies::saying(ResponseType::Conversation, "This is a new conversation.")),
             Request::Reset(false) => Ok(replies::saying(ResponseType::Conversation, "The conversation goes on.")),
+            Request::Ask(typed) if let Some(id) = sage_plan::standard::cited(typed) => {
+                answer_output(conversation, id, run)
+            }
             Request::Ask(typed) => {
                 let question = run.step(Step::Sanitize, || sanitize::question(&study, typed))?;
                 let previous = conversation.state.last.as_ref().map(|last| last.reading.clone());
@@ -168,12 +171,7 @@ impl Engine {
                 let response = answer_as_given(conversation, Asked::default(), reading, run)?;
                 Ok(Response { query: text, ..response })
             }
-            Request::Output(id) => {
-                let (query, reading) = standard::picked(&study, id)?;
-                let response =
-                    reading.and_then(|reading| answer_as_given(conversation, Asked::default(), reading, run));
-                Ok(Response { query, ..response.unwrap_or_else(replies::refusal) })
-            }
+            Request::Output(id) => answer_output(conversation, id, run),
             Request::Profile(id) => {
                 let (query, reading) = standard::profile(&study, id)?;
                 // Like a drill-down, it leaves the conversation where it was.
@@ -324,6 +322,12 @@ impl Engine {
         state.answered(Answered { asked, reading, loose_terms });
         Ok(response)
     }
+}
+
+fn answer_output(conversation: &mut Conversation, id: &str, run: Run) -> Result<Response, Problem> {
+    let (query, reading) = standard::picked(run.study, id)?;
+    let response = reading.and_then(|reading| answer_as_given(conversation, Asked::default(), reading, run));
+    Ok(Response { query, ..response.unwrap_or_else(replies::refusal) })
 }
 
 impl Study {

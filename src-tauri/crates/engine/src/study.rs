@@ -34,8 +34,14 @@ pub struct Study {
 }
 
 impl Study {
-    pub(crate) fn open(cut: Cut, seal: Seal, standing: CutStanding) -> Result<Self, Problem> {
-        let survey = cut.survey().map_err(cuts::storage)?;
+    pub(crate) fn open(
+        cut: Cut,
+        seal: Seal,
+        standing: CutStanding,
+        queries: Option<sage_study::queries::List>,
+    ) -> Result<Self, Problem> {
+        let mut survey = cut.survey().map_err(cuts::storage)?;
+        survey.catalog.queries = queries.map(|list| list.in_study(&survey.catalog));
         let database = Database::open(&cut.path).map_err(cuts::storage)?;
         Ok(Self {
             warnings: [cut.info.warnings.clone(), survey.warnings].concat(),

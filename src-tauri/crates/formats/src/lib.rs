@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use encoding_rs::Encoding;
 pub use error::FormatError;
-pub use sheet::{names_subjects, specification};
+pub use sheet::{names_subjects, queries, specification};
 pub use table::{Field, FieldType, Schema, Sink, Stop};
 
 use crate::table::Output;

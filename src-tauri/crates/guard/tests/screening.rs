@@ -141,10 +141,9 @@ fn any_mix_of_characters_is_screened_and_cleaning_it_again_changes_nothing() {
 
 /// Here every word counts as known that some ordinary question has in lower case, or that its SQL has.
 #[test]
+#[ignore = "needs ../shared"]
 fn the_shared_cases_are_blocked_only_where_they_expect_it() {
-    let Ok(files) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/cases")) else {
-        return eprintln!("skipped: no shared cases beside the checkout");
-    };
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/cases")).unwrap();
     let mut turns = Vec::new();
     for path in files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "jsonl"))
     {

@@ -212,6 +212,17 @@ pub enum Standard {
     Profile,
     /// Several measures that one question asks for.
     Measures,
+    Populations,
+    CommonEvents,
+    ExcessEvents,
+    Withdrawals,
+    Queries,
+    Uncaptured,
+    EventSubgroups,
+    WorkUp,
+    Availability,
+    Boxes,
+    Cholestasis,
 }
 
 impl Standard {
@@ -230,6 +241,17 @@ impl Standard {
             Self::Liver => "liver plot",
             Self::Profile => "patient profile",
             Self::Measures => "table of several measures",
+            Self::Populations => "screening and enrollment table",
+            Self::CommonEvents => "ranked term table",
+            Self::ExcessEvents => "excess term table",
+            Self::Withdrawals => "withdrawal listing",
+            Self::Queries => "medical query table",
+            Self::Uncaptured => "uncaptured term table",
+            Self::EventSubgroups => "demographic subgroup table",
+            Self::WorkUp => "work-up",
+            Self::Availability => "result availability plot",
+            Self::Boxes => "box plot series",
+            Self::Cholestasis => "cholestatic plot",
         }
     }
 }

@@ -14,6 +14,7 @@ mod figure;
 mod font;
 mod html;
 mod json;
+mod narratives;
 mod pack;
 mod palette;
 mod pdf;
@@ -48,6 +49,11 @@ pub fn answers(
         _ => pack::printed(export),
     };
     render(format, document, || json::write(json::ANSWERS, export), whole, out)
+}
+
+/// Writes subjects' profiles as a Word document of their narratives.
+pub fn narratives(export: &AnswersExport, out: impl Write + Seek + Send) -> Result<(), ReportError> {
+    docx::write(&narratives::document(export), out)
 }
 
 pub fn trail(

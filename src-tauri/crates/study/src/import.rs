@@ -62,7 +62,7 @@ pub(crate) fn build(
     datasets.iter_mut().for_each(describe::apply_standard);
     warnings.extend(descriptions.unused(&datasets));
 
-    let mut catalog = learn::catalog(&db, Catalog { datasets }, progress)?;
+    let mut catalog = learn::catalog(&db, Catalog { datasets, queries: None }, progress)?;
     catalog.datasets.iter_mut().for_each(|dataset| descriptions.name_parameters(dataset));
     options.follows.iter().try_for_each(|earlier| kinship::check(earlier, &catalog))?;
     warnings.extend(checks::run(&db, &catalog, progress)?);

@@ -14,6 +14,7 @@ mod learn;
 mod library;
 mod load;
 pub mod meddra;
+pub mod queries;
 mod relate;
 mod sql;
 mod survey;

@@ -60,6 +60,11 @@ impl Library {
         Shelf(self.folder.with_file_name("meddra.sqlite"))
     }
 
+    /// The list of medical queries that these studies share.
+    pub fn queries(&self) -> crate::queries::Shelf {
+        crate::queries::Shelf(self.folder.with_file_name("queries.json"))
+    }
+
     /// Imports files, folders and zip archives as a new cut of a study. Nothing is kept unless all of it succeeds.
     ///
     /// `progress` is told what is being done and the share finished, several times a second. `Break` cancels.

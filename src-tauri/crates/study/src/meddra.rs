@@ -59,6 +59,9 @@ pub struct Entry {
     pub terms: Vec<String>,
     /// Whether it is a query with a rule over its terms' categories, which `terms` does not apply.
     pub is_algorithmic: bool,
+    /// Whether it is one of FDA's queries, whose `terms` are only those that the study recorded.
+    #[serde(skip)]
+    pub is_ocmq: bool,
 }
 
 /// A word of a name or a question, and the bytes that it came from.
@@ -155,7 +158,8 @@ impl Index {
 }
 
 fn entries(dictionary: &Dictionary) -> Vec<Entry> {
-    let entry = |level, name: &str, terms| Entry { level, name: name.to_owned(), terms, is_algorithmic: false };
+    let entry =
+        |level, name: &str, terms| Entry { level, name: name.to_owned(), terms, is_algorithmic: false, is_ocmq: false };
     let preferred = dictionary.hierarchy.keys().map(|term| entry(Level::Preferred, term, vec![term.clone()]));
     let lower = dictionary.lower_level_terms.iter().filter(|(name, term)| name != term);
     let mut entries: Vec<_> =

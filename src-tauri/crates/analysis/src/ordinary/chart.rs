@@ -123,6 +123,7 @@ pub(super) fn panels(result: &Rows, study_arms: &[String]) -> Vec<Figure> {
             category: place(&categories, &design.categories)?,
             value: design.value.of(row)?,
             spread: (design.form == ChartForm::Boxes).then_some(spread),
+            beyond: Vec::new(),
             text: described(result, row, &design),
             opens: result.opens(row, counted.unwrap_or(Subjects), &result.groups),
         })

@@ -95,9 +95,10 @@ fn dose_of(row: &Row) -> Option<String> {
 pub fn sentence(sections: &[Computed]) -> Option<String> {
     let profile = Profile::new(sections)?;
     let events = profile.section("Adverse events").map(|_| format!(" {}", narrative::event_count(&profile)));
-    let death = if profile.died() { " The subject died." } else { "" };
+    let death =
+        narrative::what_happened(&profile).map(|what| format!(" The subject{}", plain(&what))).unwrap_or_default();
     Some(format!(
-        "Subject **{}**{}{}{death}",
+        "Subject **{}**{}{death}{}",
         plain(&profile.id),
         plain(&narrative::who(&profile)),
         events.unwrap_or_default()

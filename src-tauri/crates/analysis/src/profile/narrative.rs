@@ -1,7 +1,9 @@
-//! A subject's records in sentences. It states what was brief, and infers nothing.
+//! A subject's records in sentences. It states what was recorded, and infers nothing.
 
 use sage_api::Row;
+use sage_plan::Standard;
 use sage_plan::english::listed;
+use sage_plan::standard::{BILIRUBIN_LIMIT, Screen, is_test};
 
 use super::{Profile, dose_of, is_high, is_low, is_yes, name_of, test_name};
 use crate::rows::{number, text};
@@ -11,13 +13,114 @@ fn lower(row: &Row, name: &str) -> Option<String> {
     text(row, name).map(|text| text.to_lowercase())
 }
 
+/// "4 November 2020", or as much of that as is known.
+fn date(row: &Row, name: &str) -> Option<String> {
+    const MONTHS: [&str; 12] = [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    let written = text(row, name)?;
+    let parts: Vec<_> = written.split(['-', 'T', ' ']).take(3).map_while(|part| part.parse::<usize>().ok()).collect();
+    let month = |number: usize| MONTHS.get(number.wrapping_sub(1));
+    Some(match parts[..] {
+        [year, number, day] if let Some(month) = month(number) => format!("{day} {month} {year}"),
+        [year, number] if let Some(month) = month(number) => format!("{month} {year}"),
+        _ => written,
+    })
+}
+
+fn causality(row: &Row) -> Option<String> {
+    let judged = lower(row, "causality")?;
+    Some(match (sage_catalog::values::yes_or_no(&judged), judged.as_str()) {
+        (Some(true), _) => "judged related".to_owned(),
+        (Some(false), _) | (_, "none") => "judged not related".to_owned(),
+        _ if judged.contains("related") => format!("judged {judged}"),
+        _ => format!("relation to treatment judged {judged}"),
+    })
+}
+
+fn says(row: &Row, name: &str, stems: &[&str]) -> bool {
+    lower(row, name).is_some_and(|own| stems.iter().any(|stem| own.contains(stem)))
+}
+
+/// What a narrative is written for, gravest first, and on which day.
+pub(super) fn what_happened(profile: &Profile) -> Option<String> {
+    let (who, on_day) = (profile.who, |day: Option<f64>| day.map(|day| format!(" on day {day}")).unwrap_or_default());
+    let events = |holds: &dyn Fn(&Row) -> bool| {
+        let told = profile
+            .events
+            .iter()
+            .filter(|row| holds(row))
+            .map(|row| format!("{}{}", name_of(row).to_lowercase(), on_day(number(row, "day"))));
+        let mut told: Vec<_> = told.collect();
+        told.dedup();
+        (!told.is_empty()).then(|| listed(&told, "and"))
+    };
+    let is_fatal = |row: &Row| says(row, "outcome", &["fatal"]);
+    let death = profile.died().then(|| {
+        let cause = lower(who, "cause").map(|cause| format!(" of {cause}")).unwrap_or_default();
+        let when = on_day(profile.day("days_to_death")) + &bracketed([date(who, "date_of_death")]);
+        let fatal = events(&is_fatal).map(|own| format!(", with a fatal outcome recorded for {own}"));
+        format!("died{cause}{when}{}", fatal.unwrap_or_default())
+    });
+    let fatal = events(&is_fatal)
+        .filter(|_| death.is_none())
+        .map(|own| format!("had a fatal outcome recorded for {own}, but is not recorded as dead"));
+    let serious = events(&|row| is_yes(row, "serious") && !is_fatal(row)).map(|own| format!("had serious {own}"));
+    let withdrawn = events(&|row| says(row, "action", &["withdraw", "discontinu"]))
+        .map(|own| format!("had treatment withdrawn for {own}"));
+    let left = [
+        ("treatment_reason", "stopped treatment", profile.day("days_to_last_dose")),
+        ("study_reason", "left the study", number(who, "exit_day")),
+    ];
+    let left = left.into_iter().find(|(reason, ..)| withdrawn.is_none() && says(who, reason, &["adverse", "toxicit"]));
+    let left = left.map(|(_, what, day)| format!("{what}{} for an adverse event", on_day(day)));
+    let said: Vec<_> = [death, fatal, serious, withdrawn, left, liver_injury(profile)].into_iter().flatten().collect();
+    (!said.is_empty()).then(|| format!(" {}.", said.join("; ")))
+}
+
+fn liver_injury(profile: &Profile) -> Option<String> {
+    let days = |tests: &'static [&str], limit: f64| {
+        let is_test = |row: &Row| {
+            tests.iter().any(|title| is_test(title, &text(row, "test_code").unwrap_or_default(), &test_name(row)))
+        };
+        let reaches = move |row: &Row| {
+            number(row, "result")
+                .zip(number(row, "upper_limit"))
+                .is_some_and(|(own, upper)| own / upper >= limit - 1e-9)
+        };
+        profile
+            .labs
+            .iter()
+            .filter(move |row| is_test(row) && reaches(row))
+            .filter_map(|row| number(row, "day"))
+            .filter(|day| *day > 1.0)
+    };
+    let limit = Screen::of(Standard::Liver).limit;
+    let enzyme = days(&["ALT", "AST"], limit).reduce(f64::min)?;
+    let bilirubin = days(&["Total bilirubin"], BILIRUBIN_LIMIT).filter(|day| *day >= enzyme).reduce(f64::min)?;
+    Some(format!(
+        "had ALT or AST at least {limit} × ULN on day {enzyme}, and bilirubin at least {BILIRUBIN_LIMIT} × ULN on day {bilirubin}"
+    ))
+}
+
 fn bracketed(details: impl IntoIterator<Item = Option<String>>) -> String {
     let details: Vec<_> = details.into_iter().flatten().collect();
     if details.is_empty() { String::new() } else { format!(" ({})", details.join("; ")) }
 }
 
 fn when(row: &Row) -> String {
-    match (number(row, "day"), number(row, "end_day"), text(row, "start_date")) {
+    match (number(row, "day"), number(row, "end_day"), date(row, "start_date")) {
         (Some(first), Some(last), _) if first == last => format!("on day {first}"),
         (Some(first), Some(last), _) => format!("from day {first} to day {last}"),
         (Some(first), None, _) => format!("from day {first}"),
@@ -62,8 +165,8 @@ pub(super) fn event_count(profile: &Profile) -> String {
 }
 
 fn dosing(profile: &Profile) -> String {
-    let Some(first) = text(profile.who, "first_dose") else { return "No first dose is recorded.".to_owned() };
-    let last = match text(profile.who, "last_dose") {
+    let Some(first) = date(profile.who, "first_dose") else { return "No first dose is recorded.".to_owned() };
+    let last = match date(profile.who, "last_dose") {
         Some(last) => format!(
             "the last on {last}{}",
             bracketed([profile.day("days_to_last_dose").map(|day| format!("day {day}"))])
@@ -91,9 +194,14 @@ fn event(row: &Row) -> String {
         lower(row, "severity"),
         named("grade", "grade"),
         is_yes(row, "serious").then(|| "serious".to_owned()),
-        named("causality:", "causality"),
-        named("action:", "action"),
-        named("outcome:", "outcome"),
+        causality(row),
+        lower(row, "action").filter(|action| !action.starts_with("not applic")),
+        lower(row, "outcome").map(|own| {
+            own.split_once('/').map_or(own.clone(), |(first, rest)| {
+                // "Recovered/resolved with sequelae" says one thing twice.
+                first.to_owned() + rest.find(" with").map_or("", |place| &rest[place..])
+            })
+        }),
     ];
     format!("{} {}{}.", name_of(row), when(row), bracketed(details))
 }
@@ -177,7 +285,7 @@ fn ending(profile: &Profile) -> String {
         Some(format!("End of {what}: {status}{}.", bracketed(details)))
     };
     let death = profile.died().then(|| {
-        let date = text(row, "date_of_death").map(|date| format!(" on {date}")).unwrap_or_default();
+        let date = date(row, "date_of_death").map(|date| format!(" on {date}")).unwrap_or_default();
         let details = [
             profile.day("days_to_death").map(|day| format!("day {day}")),
             lower(row, "cause").map(|cause| format!("cause: {cause}")),
@@ -200,6 +308,7 @@ pub(super) fn paragraphs(profile: &Profile) -> Vec<String> {
     told.dedup();
     let events = [event_count(profile)].into_iter().chain(told);
     let paragraphs = [
+        what_happened(profile).map(|what| format!("Subject {}{what}", profile.id)),
         Some(format!("Subject {}{} {}{}", profile.id, who(profile), dosing(profile), history.unwrap_or_default())),
         has("Adverse events").then(|| events.collect::<Vec<_>>().join(" ")),
         has("Medications").then(|| medications(profile)),

@@ -1,7 +1,7 @@
 //! Tables that set several results one under another.
 
 use sage_api::numbers::{MISSING, fixed};
-use sage_api::{Grid, GridCell, Measure, Row};
+use sage_api::{Grid, GridCell, GridLine, Measure, Row};
 use sage_plan::algebra::{Output, Purpose};
 use sage_plan::{Standard, Unit};
 
@@ -34,10 +34,6 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
     sheet.note(PERCENT_OF_N);
     for results in sections.chunk_by(|a, b| a.heading == b.heading) {
         let (section, mut lines) = (results[0], lines(results));
-        if section.binding.population != whole.binding.population {
-            sheet.grid.notes.insert(0, screening(&lines));
-            continue;
-        }
         if matches!(section.binding.plan.output, Output::Summary { .. }) {
             sheet.heading(0, &with_unit(section.heading, section));
             for (key, line) in &lines {
@@ -71,32 +67,33 @@ pub fn of_sections(standard: Standard, whole: Computed, sections: &[Computed]) -
             !label(key).to_lowercase().ends_with("not recorded")
                 || line.iter().any(|(_, row)| Measure::Subjects.count(row) > 0)
         });
-        if standard == Standard::Liver {
-            section.heading.clone_into(&mut sheet.grid.title);
-        } else {
-            sheet.heading(0, section.heading);
-        }
+        sheet.heading(0, section.heading);
         if lines.is_empty() {
             sheet.line(1, "None", &Vec::new(), subjects);
         }
         for (key, line) in &lines {
-            let is_bookkeeping = label(key).starts_with("Measured");
-            let write = if is_bookkeeping { Sheet::line } else { Sheet::compared_line };
-            write(&mut sheet, u8::from(standard != Standard::Liver), &label(key), line, subjects);
+            sheet.compared_line(1, &label(key), line, subjects);
         }
     }
     notes(standard, sections).iter().for_each(|note| sheet.note(*note));
     sheet.finish(sections)
 }
 
-/// How many subjects of each arm a listing is of.
-pub fn of_count(whole: Computed, totals: Option<&Row>) -> Grid {
-    let (mut sheet, all) = (Sheet::new("", whole, false), entries(whole, whole.rows()));
-    for cell in &mut sheet.line(0, "Subjects, n (%)", &all, subjects).cells {
+/// The line of a standard output's own count, which is of no section.
+pub(super) fn headline<'a>(sheet: &'a mut Sheet, text: &str, whole: Computed) -> &'a mut GridLine {
+    let line = sheet.line(0, text, &entries(whole, whole.rows()), subjects);
+    for cell in &mut line.cells {
         if let Some(sage_api::Opens::Subjects(row)) = &mut cell.opens {
             row.insert(crate::PART.to_owned(), serde_json::Value::Null);
         }
     }
+    line
+}
+
+/// How many subjects of each arm a listing is of.
+pub fn of_count(whole: Computed, totals: Option<&Row>) -> Grid {
+    let (mut sheet, all) = (Sheet::new("", whole, false), entries(whole, whole.rows()));
+    headline(&mut sheet, "Subjects, n (%)", whole);
     if whole.binding.plan.records.is_some() {
         let name = &whole.binding.plan.records_name;
         sheet.line(0, &sage_plan::english::capitalised(name), &all, |_, row| cell(count(row, name).to_string()));
@@ -121,12 +118,38 @@ fn asked_figure(result: Computed, row: &Row) -> GridCell {
 }
 
 /// A subject table with no screen failures was usually made without them, and says nothing of who was screened.
-fn screening(lines: &[(Key, Entries)]) -> String {
-    let counts: Vec<_> = lines.iter().map(|(_, line)| Measure::Subjects.count(line[0].1)).collect();
-    match counts.as_slice() {
-        [screened, failed] if *failed > 0 => format!("Of {screened} subjects screened, {failed} were screen failures."),
-        _ => "The subject table holds no screen failures, so the number screened is not known.".to_owned(),
+pub fn of_screening(section: Computed) -> Grid {
+    let (mut sheet, lines) = (Sheet::new("", Computed { title: "", ..section }, false), lines(&[section]));
+    let is_known = lines.get(1).is_some_and(|(_, failures)| Measure::Subjects.count(failures[0].1) > 0);
+    section.title.clone_into(&mut sheet.grid.title);
+    sheet.grid.columns[1].aside = None;
+    for (key, line) in lines.iter().skip(if is_known { 0 } else { 2 }) {
+        let write = |result: Computed, row: &Row| match subjects(result, row) {
+            own if is_known => own,
+            own => GridCell { text: Measure::Subjects.count(row).to_string(), ..own },
+        };
+        sheet.line(0, &label(key), line, write);
     }
+    sheet.note(if is_known {
+        "Counts are of subjects, with their percent of those screened."
+    } else {
+        "The subject table holds no screen failures, so the number screened is not known."
+    });
+    sheet.grid
+}
+
+/// At each visit, who had a result of one test and who was still being seen.
+pub fn of_availability(whole: Computed, with_result: Computed, remaining: Computed) -> Grid {
+    let mut sheet = Sheet::new("Visit", whole, false).split(&["With a result".to_owned(), "Still seen".to_owned()]);
+    with_result.title.clone_into(&mut sheet.grid.title);
+    for ((visit, own), (_, seen)) in lines(&[with_result]).iter().zip(&lines(&[remaining])) {
+        sheet.split_line(0, &label(visit), &[(own, &subjects), (seen, &subjects)], &Vec::new());
+    }
+    sheet.note(PERCENT_OF_N);
+    sheet.note(
+        "A subject is still seen at a visit if they have a result of any test at it, or at a later scheduled one.",
+    );
+    sheet.grid
 }
 
 fn summary(sheet: &mut Sheet, line: &Entries) {
@@ -141,10 +164,7 @@ fn summary(sheet: &mut Sheet, line: &Entries) {
 fn notes(standard: Standard, sections: &[Computed]) -> &'static [&'static str] {
     match standard {
         Standard::EventOverview => &["A subject is counted once on a line, however many such events they had."],
-        Standard::LabOutliers => &[
-            "A subject is counted under every limit that any post-baseline result passed, whatever their baseline.",
-            "The limits are SAGE's own. They are not toxicity grades, and may not be the protocol's.",
-        ],
+        Standard::Exposure => &["A month is 30.4375 days."],
         Standard::LabShifts if sections.iter().any(|section| section.reading.records.is_some()) => &[
             "High and low compare each result with the limits on its own record. A shift that no subject had has no line.",
         ],
@@ -157,8 +177,16 @@ fn notes(standard: Standard, sections: &[Computed]) -> &'static [&'static str] {
 }
 
 /// One test's change at each visit, under its baseline, for each position in which it was measured.
-pub fn of_change(whole: Computed, change: Computed, baseline: Option<Computed>) -> Grid {
-    let mut sheet = Sheet::new("Visit", whole, false).comparing(&[change]);
+pub fn of_change(whole: Computed, test: &[Computed]) -> Grid {
+    let (change, baseline, values) = (test[0], test.get(1).copied(), test.get(2).copied());
+    let sheet = Sheet::new("Visit", whole, false);
+    let sheet = if values.is_some() { sheet.split(&["Value".to_owned(), "Change".to_owned()]) } else { sheet };
+    let mut sheet = sheet.comparing(&[change]);
+    let write = |sheet: &mut Sheet, depth, text: &str, value: Entries, own: Entries| match values {
+        Some(_) => drop(sheet.split_line(depth, text, &[(&value, &mean_sd_and_n), (&own, &mean_sd_and_n)], &own)),
+        None if own.is_empty() => drop(sheet.line(depth, text, &value, mean_sd_and_n)),
+        None => drop(sheet.compared_line(depth, text, &own, mean_sd_and_n)),
+    };
     sheet.grid.title = with_unit(change.heading, change);
     sheet.note("Cells are mean (SD) [n]: of the value at baseline, and of the change from it at each later visit.");
     let (visit, positions): (Vec<_>, Vec<_>) =
@@ -170,11 +198,14 @@ pub fn of_change(whole: Computed, change: Computed, baseline: Option<Computed>) 
         }
         if let Some(baseline) = baseline {
             let at_position = baseline.rows().iter().filter(|row| crate::rows::key(row, &positions) == position);
-            sheet.line(depth, "Baseline value", &entries(baseline, at_position), mean_sd_and_n);
+            write(&mut sheet, depth, "Baseline value", entries(baseline, at_position), Vec::new());
         }
         for at_visit in rows.chunk_by(|a, b| crate::rows::key(a, &visit) == crate::rows::key(b, &visit)) {
             let name = label(&crate::rows::key(at_visit[0], &visit));
-            sheet.compared_line(depth, name.trim(), &entries(change, at_visit.iter().copied()), mean_sd_and_n);
+            let all = [&positions[..], &visit].concat();
+            let is_here = |row: &&Row| crate::rows::key(row, &all) == crate::rows::key(at_visit[0], &all);
+            let value = values.map(|own| entries(own, own.rows().iter().filter(is_here))).unwrap_or_default();
+            write(&mut sheet, depth, name.trim(), value, entries(change, at_visit.iter().copied()));
         }
     }
     sheet.finish(&[change])

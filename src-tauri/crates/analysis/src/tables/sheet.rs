@@ -29,6 +29,8 @@ pub struct Sheet {
 /// A line's row in each column, with the result that it is from.
 pub type Entries<'a> = Vec<(Computed<'a>, &'a Row)>;
 
+pub type Part<'a> = (&'a Entries<'a>, &'a dyn Fn(Computed, &Row) -> GridCell);
+
 pub fn entries<'a>(result: Computed<'a>, rows: impl IntoIterator<Item = &'a Row>) -> Entries<'a> {
     rows.into_iter().map(|row| (result, row)).collect()
 }
@@ -80,6 +82,16 @@ impl Sheet {
         Self { grid: Grid { columns, ..Grid::default() }, arms, compared: Vec::new(), has_overall_test: false }
     }
 
+    /// Gives each arm several columns, which [`Self::split_line`] fills.
+    pub fn split(mut self, headings: &[String]) -> Self {
+        let under = |arm: GridColumn| {
+            headings.iter().map(move |own| GridColumn { over: Some(arm.clone().into()), ..column(own, None) })
+        };
+        let arms = self.grid.columns.split_off(1);
+        self.grid.columns.extend(arms.into_iter().flat_map(under));
+        self
+    }
+
     /// Adds the columns for the comparisons that these results make.
     pub fn comparing(mut self, results: &[Computed]) -> Self {
         let made = results.iter().flat_map(|result| {
@@ -121,15 +133,7 @@ impl Sheet {
         entries: &Entries,
         write: impl Fn(Computed, &Row) -> GridCell,
     ) -> &mut GridLine {
-        let of_arm = |arm: &Key| {
-            entries
-                .iter()
-                .find(|entry| column_of(entry) == *arm)
-                .map_or_else(|| cell(MISSING), |(result, row)| write(*result, row))
-        };
-        let mut cells: Vec<_> = [cell(text)].into_iter().chain(self.arms.iter().map(of_arm)).collect();
-        cells.resize(self.grid.columns.len(), cell(""));
-        self.grid.lines.push_mut(GridLine { depth, cells, ..GridLine::default() })
+        self.split_line(depth, text, &[(entries, &write)], &Vec::new())
     }
 
     /// The same, with each arm's comparison with the control.
@@ -140,6 +144,17 @@ impl Sheet {
         entries: &Entries,
         write: impl Fn(Computed, &Row) -> GridCell,
     ) -> &mut GridLine {
+        self.split_line(depth, text, &[(entries, &write)], entries)
+    }
+
+    /// A line with each of `parts` under each arm, and then the comparisons that `entries` make.
+    pub fn split_line(&mut self, depth: u8, text: &str, parts: &[Part], entries: &Entries) -> &mut GridLine {
+        let of_arm = |arm: &Key, (entries, write): &Part| {
+            let entry = entries.iter().find(|entry| column_of(entry) == *arm);
+            entry.map_or_else(|| cell(MISSING), |(result, row)| write(*result, row))
+        };
+        let own = self.arms.iter().flat_map(|arm| parts.iter().map(|part| of_arm(arm, part)));
+        let cells: Vec<_> = [cell(text)].into_iter().chain(own).collect();
         let mut comparisons = Vec::new();
         // Differences between zeros would only bury those that matter.
         let has_anyone = entries.iter().any(|(_, row)| Measure::Subjects.count(row) > 0);
@@ -164,10 +179,7 @@ impl Sheet {
                 entries.first().map(|(result, row)| result.write(row, Measure::OverallPValue)).unwrap_or_default(),
             ));
         }
-        let first = 1 + self.arms.len();
-        let line = self.line(depth, text, entries, write);
-        line.cells.splice(first.., comparisons);
-        line
+        self.grid.lines.push_mut(GridLine { depth, cells: [cells, comparisons].concat(), ..GridLine::default() })
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -202,12 +214,29 @@ pub fn overall_note(precision: &Precision, totals: &Row) -> Option<String> {
 /// "12 (14.0)", or "12/86 (14.0)" where the lines do not share their denominators.
 pub fn subjects(result: Computed, row: &Row) -> GridCell {
     let is_fraction = result.across_and_down().1.iter().any(|group| group.splits_denominator);
-    let of = if is_fraction { format!("/{}", Measure::Denominator.count(row)) } else { String::new() };
+    if is_fraction { fraction(result, row) } else { with_percent(result, row, "") }
+}
+
+pub fn fraction(result: Computed, row: &Row) -> GridCell {
+    with_percent(result, row, &format!("/{}", Measure::Denominator.count(row)))
+}
+
+fn with_percent(result: Computed, row: &Row, of: &str) -> GridCell {
     let text = match Measure::Subjects.count(row) {
         0 => format!("0{of}"),
         hits => format!("{hits}{of} ({})", result.write(row, Measure::Percent)),
     };
     GridCell::new(text, result.opens(row))
+}
+
+/// The most by which any arm's risk is above the control's.
+pub fn excess<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<f64> {
+    rows.into_iter().filter_map(|row| Measure::RiskDifference.of(row)).reduce(f64::max)
+}
+
+/// Puts the largest excess first, and otherwise keeps the order.
+pub fn by_excess<T>(items: &mut [T], excess: impl Fn(&T) -> Option<f64>) {
+    items.sort_by(|a, b| excess(b).unwrap_or(f64::MIN).total_cmp(&excess(a).unwrap_or(f64::MIN)));
 }
 
 pub fn mean_and_sd(result: Computed, row: &Row) -> String {

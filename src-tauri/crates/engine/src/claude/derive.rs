@@ -190,8 +190,9 @@ impl Engine {
 
     fn planned(&self, reading: Reading, reply: &Reply, run: &mut Run) -> Result<Planned, Unbound> {
         let study = run.study;
-        let reading =
-            notation::fitted(reading, study.catalog(), &|group, dataset| self.fill_group(group, dataset, &run.taught))?;
+        let reading = notation::fitted(reading, study.catalog(), &|group, dataset| {
+            self.fill_group(group, study.catalog(), dataset, &run.taught)
+        })?;
         let reading = crate::choices::as_taught(study, reading, &run.taught);
         let binding = run.step(Step::Resolve, || sage_plan::bind(&reading, study.catalog()))?;
         let sql = sage_sql::validate(&sage_plan::sql::query(&binding.plan), study.catalog());

@@ -111,7 +111,9 @@ impl Engine {
         cut.info.study.clone_from(study);
         cut.info.warnings.extend(held.cut.late_hash());
         let standing = self.store.standing(id)?.map(|(_, standing)| standing).unwrap_or_default();
-        Ok(Arc::new(Study::open(self.with_column_notes(cut)?, seal, standing)?))
+        // A list that cannot be read counts as none here, and Settings says what is wrong with it.
+        let queries = self.library.queries().open().unwrap_or_default();
+        Ok(Arc::new(Study::open(self.with_column_notes(cut)?, seal, standing, queries)?))
     }
 
     /// The cut in view, or another that is kept open beside it.

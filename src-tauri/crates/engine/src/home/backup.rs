@@ -10,7 +10,7 @@ use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{MEDDRA, children};
+use super::{MEDDRA, QUERIES, children};
 use crate::records::{Draft, Drafts};
 use crate::{Cancel, Engine};
 
@@ -48,7 +48,7 @@ impl Engine {
         let cuts = self.library.files().map_err(|cause| failed(&cause))?;
         let mut kept: Vec<_> =
             cuts.into_iter().flat_map(|cut| [cut.path.with_file_name("name.txt"), cut.path]).collect();
-        kept.push(self.home.folder.join(MEDDRA));
+        kept.extend([MEDDRA, QUERIES].map(|name| self.home.folder.join(name)));
         kept.retain(|path| path.is_file());
         kept.sort();
         kept.dedup();

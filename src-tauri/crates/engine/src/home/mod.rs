@@ -12,9 +12,10 @@ use sage_api::{ErrorCode, Problem};
 const IN_USE: &str = ".in-use";
 const STUDIES: &str = "studies";
 const MEDDRA: &str = "meddra.sqlite";
+const QUERIES: &str = "queries.json";
 /// How the names begin of what SAGE keeps in a home, which may hold other things too.
-const OWN: [&str; 8] =
-    [sage_store::FILE_NAME, sage_store::WITNESS_NAME, STUDIES, MEDDRA, "logs", IN_USE, SCRATCH, SET_ASIDE];
+const OWN: [&str; 9] =
+    [sage_store::FILE_NAME, sage_store::WITNESS_NAME, STUDIES, MEDDRA, QUERIES, "logs", IN_USE, SCRATCH, SET_ASIDE];
 const SCRATCH: &str = ".backup-";
 const SET_ASIDE: &str = "before-restore-";
 

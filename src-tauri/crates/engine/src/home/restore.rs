@@ -10,12 +10,12 @@ use serde_json::json;
 use zip::ZipArchive;
 
 use super::backup::{FORMAT_VERSION, MANIFEST, Manifest};
-use super::{Home, MEDDRA, SET_ASIDE, STUDIES};
+use super::{Home, MEDDRA, QUERIES, SET_ASIDE, STUDIES};
 use crate::Engine;
 
 const LONGEST_MANIFEST: u64 = 16 << 20;
 /// The store comes last, so that a home with it has all the rest.
-const RESTORED: [&str; 4] = [STUDIES, MEDDRA, WITNESS_NAME, FILE_NAME];
+const RESTORED: [&str; 5] = [STUDIES, MEDDRA, QUERIES, WITNESS_NAME, FILE_NAME];
 
 /// Unless `is_confirmed`, it refuses a home that holds anything, and a backup of a home that failed its check.
 /// What the home held is set aside inside it, and never deleted.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use sage_api::{Entity, ErrorCode, Problem, Response, Step};
 use sage_catalog::{Column, Dataset, Role, Topic};
-use sage_plan::{Detail, GroupSource, Logic, Reading};
+use sage_plan::{Detail, GroupSource, Logic, Reading, Standard};
 use sage_reader::{Memory, Mode, Outcome, Taught, Understood};
 use sage_study::meddra::{Index, Level, key};
 use serde::de::DeserializeOwned;
@@ -22,7 +22,7 @@ use crate::{Engine, Study};
 const SYSTEM_ENDINGS: [&str; 3] = ["disorder", "disease", "problem"];
 /// A group's terms change from one version to the next.
 const OTHER_VERSION_UNDERSTANDING: u8 = 85;
-const ONE_SCOPE: &str = "Ask for one search of an SMQ at a time, with \"narrow\" or \"broad\" beside its name.";
+const ONE_SCOPE: &str = "Ask for one search of a query at a time, with \"narrow\" or \"broad\" beside its name.";
 
 /// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -60,10 +60,13 @@ impl Engine {
     ) -> Result<Option<Resolved>, Problem> {
         let (study, cancel) = (run.study, run.cancel());
         let index = self.library.meddra().open().map_err(problem)?;
-        let find = || index.as_ref().map_or(Ok(Vec::new()), |index| mentions::find(&asked.question, index));
+        let queries = super::queries::entries(study.catalog());
+        let find = || mentions::find(&asked.question, index.as_ref(), &queries);
         let mentions = run.step(Step::Extract, find).map_err(problem)?;
         refuse_unknown_query(study, asked, memory, &mentions, index.as_ref())?;
-        let Some(index) = index.filter(|_| !mentions.is_empty()) else { return Ok(None) };
+        if mentions.is_empty() {
+            return Ok(None);
+        }
 
         let plain = run.step(Step::Extract, || extract::read(study, asked, memory));
         let mut adopted = adopt(study, mentions, &plain);
@@ -98,10 +101,12 @@ impl Engine {
         Ok(Some(match resolved {
             Resolved::Sure(mut understood, moot) => {
                 credit_groups(&mut understood.reading, &adopted);
-                let mismatches: Vec<_> =
-                    other_version(study, &index).into_iter().chain(strangers(&coded, &index)?).collect();
+                let index = index.as_ref().filter(|_| adopted.iter().any(|one| !one.mention.entry.is_ocmq));
+                let other_version = index.and_then(|index| other_version(study, index));
+                let strangers = index.map(|index| strangers(&coded, index)).transpose()?.flatten();
+                let mismatches: Vec<_> = other_version.iter().cloned().chain(strangers).collect();
                 let is_group = |one: &Adopted| !matches!(one.mention.entry.level, Level::Preferred | Level::LowerLevel);
-                if other_version(study, &index).is_some() && adopted.iter().any(is_group) {
+                if other_version.is_some() && adopted.iter().any(is_group) {
                     understood.understanding = understood.understanding.min(OTHER_VERSION_UNDERSTANDING);
                 }
                 understood.reading = named(&understood.reading, &adopted)?;
@@ -110,8 +115,7 @@ impl Engine {
                 understood.remembered.retain(|(words, _)| !is_adopted(words));
                 understood.matches.retain(|found| !is_adopted(&found.words));
                 let reading = json!(understood.reading);
-                let uses: Vec<_> =
-                    adopted.iter().map(|one| one.as_use(&version(&index), &reading, &mismatches)).collect();
+                let uses: Vec<_> = adopted.iter().map(|one| one.as_use(index, &reading, &mismatches)).collect();
                 forget_restated(state, &understood);
                 state.dictionary.retain(|old| uses.iter().all(|new| new.lists != old.lists));
                 state.dictionary.extend(uses);
@@ -150,6 +154,8 @@ fn credit_groups(reading: &mut Reading, adopted: &[Adopted]) {
         group.source = match entry.level {
             Level::HighLevel => GroupSource::Hlt,
             Level::HighLevelGroup => GroupSource::Hlgt,
+            Level::Narrow if entry.is_ocmq => GroupSource::OcmqNarrow,
+            Level::Broad if entry.is_ocmq => GroupSource::OcmqBroad,
             Level::Narrow => GroupSource::SmqNarrow,
             Level::Broad => GroupSource::SmqBroad,
             Level::Preferred | Level::LowerLevel => group.source,
@@ -173,17 +179,26 @@ fn refuse_unknown_query(
     mentions: &[Mention],
     index: Option<&Index>,
 ) -> Result<(), Problem> {
-    let says_smq = |text: &str| holds(&key(text), "smq");
-    if !says_smq(&asked.question)
-        || mentions.iter().any(|mention| matches!(mention.entry.level, Level::Narrow | Level::Broad))
-        || memory.taught.iter().any(|(phrase, _)| says_smq(phrase))
-        || study.reader().knows("SMQ")
-    {
+    let says = |name: &str| {
+        let has = |text: &str| holds(&key(text), name);
+        has(&asked.question) && !memory.taught.iter().any(|(phrase, _)| has(phrase))
+    };
+    let names_one = |is_ocmq: bool| {
+        mentions
+            .iter()
+            .any(|own| matches!(own.entry.level, Level::Narrow | Level::Broad) && own.entry.is_ocmq == is_ocmq)
+    };
+    let is_table = || matches!(extract::read(study, asked, memory), Outcome::Read(own) if own.reading.standard == Some(Standard::Queries));
+    let message = if says("smq") && !names_one(false) && !study.reader().knows("SMQ") {
+        index.map(version).map_or(
+            "An SMQ needs your MedDRA release. Load it in Settings, or with sage-cli meddra load.".to_owned(),
+            |version| format!("The question names no SMQ of {version}. Give the SMQ's whole name."),
+        )
+    } else if (says("ocmq") || says("fmq")) && !names_one(true) && !is_table() {
+        let unnamed = "The question names no query of the list that is loaded. Give the query's whole name.";
+        study.catalog().queries.as_ref().map_or(sage_plan::standard::NO_LIST, |_| unnamed).to_owned()
+    } else {
         return Ok(());
-    }
-    let message = match index.map(version) {
-        Some(version) => format!("The question names no SMQ of {version}. Give the SMQ's whole name."),
-        None => "An SMQ needs your MedDRA release. Load it in Settings, or with sage-cli meddra load.".to_owned(),
     };
     Err(Problem::new(ErrorCode::NotInStudy, message))
 }
@@ -322,18 +337,21 @@ impl Adopted {
     /// What the answer calls it where the study recorded none of its terms.
     fn title(&self) -> String {
         let entry = &self.mention.entry;
+        let kind = if entry.is_ocmq { "OCMQ" } else { "SMQ" };
         match entry.level {
             Level::Preferred | Level::LowerLevel => entry.terms.concat(),
             Level::HighLevel => format!("{} (HLT)", entry.name),
             Level::HighLevelGroup => format!("{} (HLGT)", entry.name),
-            Level::Narrow => format!("{} (SMQ, narrow)", entry.name),
-            Level::Broad => format!("{} (SMQ, broad)", entry.name),
+            Level::Narrow => format!("{} ({kind}, narrow)", entry.name),
+            Level::Broad => format!("{} ({kind}, broad)", entry.name),
         }
     }
 
-    fn as_use(&self, version: &str, reading: &Value, mismatches: &[String]) -> DictionaryUse {
+    fn as_use(&self, index: Option<&Index>, reading: &Value, mismatches: &[String]) -> DictionaryUse {
         let (Mention { phrase, entry, is_scope_assumed, .. }, title) = (&self.mention, self.title());
+        let version = index.filter(|_| !entry.is_ocmq).map_or("FDA's list of medical queries".to_owned(), version);
         let meaning = match entry.level {
+            _ if entry.is_ocmq => format!("{title}, with {} of its preferred terms in this study", self.recorded.len()),
             Level::Preferred => format!("the preferred term {title}"),
             Level::LowerLevel => format!("a lowest-level term of the preferred term {title}"),
             _ => format!(
@@ -354,7 +372,7 @@ impl Adopted {
             lists: lists(reading).into_iter().filter(|list| list.iter().any(is_own)).collect(),
             statement: format!("\"{phrase}\" was read by {version} as {meaning}."),
             warnings: scope.into_iter().chain(mismatches.iter().filter(|_| !is_one_found).cloned()).collect(),
-            entity: Entity { text: phrase.clone(), resolved: title, method: version.to_owned(), score: 100 },
+            entity: Entity { text: phrase.clone(), resolved: title, method: version, score: 100 },
         }
     }
 }

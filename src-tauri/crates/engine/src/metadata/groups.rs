@@ -11,6 +11,7 @@ impl Engine {
     pub(crate) fn fill_group(
         &self,
         group: &mut TermGroup,
+        catalog: &sage_catalog::Catalog,
         dataset: &Dataset,
         taught: &[SavedPhrase],
     ) -> Result<(), Unbound> {
@@ -20,6 +21,19 @@ impl Engine {
             GroupSource::Hlgt => Level::HighLevelGroup,
             GroupSource::SmqNarrow => Level::Narrow,
             GroupSource::SmqBroad => Level::Broad,
+            GroupSource::OcmqNarrow | GroupSource::OcmqBroad => {
+                let query = catalog
+                    .queries
+                    .iter()
+                    .flatten()
+                    .find(|own| key(&own.name) == key(&group.name))
+                    .ok_or_else(unknown)?;
+                let terms = if group.source == GroupSource::OcmqNarrow { &query.narrow } else { &query.broad };
+                let recorded = dataset.role(Role::Term).into_iter().flat_map(Column::texts).map(str::to_owned);
+                (group.terms, group.name) =
+                    (recorded.filter(|term| terms.contains(term)).collect(), query.name.clone());
+                return Ok(());
+            }
             GroupSource::Saved => {
                 let saved = taught.iter().rfind(|saved| key(&saved.phrase) == key(&group.name));
                 let Some(Meaning::Terms(terms)) = saved.map(|saved| &saved.meaning) else { return Err(unknown()) };

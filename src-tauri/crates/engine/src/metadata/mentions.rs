@@ -7,7 +7,12 @@ use sage_study::meddra::{Entry, Index, IndexError, Level, Word, words};
 const LONGEST_NAME: usize = 20;
 
 /// What may stand beside a name to give its level, as [`words`] writes it. Longer ones come first.
-const CUES: [(&str, &[Level]); 12] = [
+const CUES: [(&str, &[Level]); 17] = [
+    ("ond custom medical query", QUERY),
+    ("fda medical query", QUERY),
+    ("medical query", QUERY),
+    ("ocmq", QUERY),
+    ("fmq", QUERY),
     ("standardised meddra query", QUERY),
     ("standardized meddra query", QUERY),
     ("high level group term", &[Level::HighLevelGroup]),
@@ -21,6 +26,8 @@ const CUES: [(&str, &[Level]); 12] = [
     ("narrow", &[Level::Narrow]),
     ("broad", &[Level::Broad]),
 ];
+/// So many of the first cues name one of FDA's queries, and the rest something of MedDRA's.
+const OCMQ_CUES: usize = 5;
 const QUERY: &[Level] = &[Level::Narrow, Level::Broad];
 /// Every preferred term is also a lowest-level term.
 const LOWER: &[Level] = &[Level::Preferred, Level::LowerLevel];
@@ -43,16 +50,27 @@ pub struct Mention {
 struct Cue {
     span: Range<usize>,
     levels: &'static [Level],
+    is_ocmq: bool,
+}
+
+impl Cue {
+    fn fits(&self, entry: &Entry) -> bool {
+        self.levels.contains(&entry.level) && (self.is_scope() || self.is_ocmq == entry.is_ocmq)
+    }
+
+    fn is_scope(&self) -> bool {
+        matches!(self.levels, [Level::Narrow | Level::Broad])
+    }
 }
 
 fn cues(words: &[&str]) -> Vec<Cue> {
     let cue_at = |start: usize| {
-        let (length, levels) = CUES.iter().find_map(|(cue, levels)| {
+        let (length, levels, place) = CUES.iter().zip(0..).find_map(|((cue, levels), place)| {
             let cue: Vec<_> = cue.split(' ').collect();
-            words[start..].starts_with(&cue).then_some((cue.len(), *levels))
+            words[start..].starts_with(&cue).then_some((cue.len(), *levels, place))
         })?;
         let padding = words[start + length..].iter().take_while(|word| AFTER_CUE.contains(word)).count();
-        Some(Cue { span: start..start + length + padding, levels })
+        Some(Cue { span: start..start + length + padding, levels, is_ocmq: place < OCMQ_CUES })
     };
     (0..words.len()).filter_map(cue_at).collect()
 }
@@ -68,23 +86,25 @@ fn with_cues(
         let touches = |cue: &&Cue| {
             let leads = cue.span.end + 1 == span.start && BEFORE_NAME.contains(&words[cue.span.end]);
             (cue.span.start == span.end || cue.span.end == span.start || leads)
-                && entries.iter().any(|entry| cue.levels.contains(&entry.level))
+                && entries.iter().any(|entry| cue.fits(entry))
         };
         let Some(cue) = cues.iter().find(touches) else { return (span, entries) };
-        entries.retain(|entry| cue.levels.contains(&entry.level));
+        entries.retain(|entry| cue.fits(entry));
         span = span.start.min(cue.span.start)..span.end.max(cue.span.end);
     }
 }
 
 /// The names in a question. Where two overlap, the longer is kept.
-pub fn find(question: &str, index: &Index) -> Result<Vec<Mention>, IndexError> {
+pub fn find(question: &str, index: Option<&Index>, queries: &[(String, Entry)]) -> Result<Vec<Mention>, IndexError> {
     let placed: Vec<Word> = words(question);
     let words: Vec<_> = placed.iter().map(|(word, _)| word.as_str()).collect();
     let cues = cues(&words);
     let mut names = Vec::new();
     for start in 0..words.len() {
         for end in start + 1..=words.len().min(start + LONGEST_NAME) {
-            let entries = index.named(&words[start..end].join(" "))?;
+            let name = words[start..end].join(" ");
+            let mut entries = index.map_or(Ok(Vec::new()), |index| index.named(&name))?;
+            entries.extend(queries.iter().filter(|(key, _)| *key == name).map(|(_, entry)| entry.clone()));
             if !entries.is_empty() {
                 let (span, entries) = with_cues(start..end, entries, &cues, &words);
                 names.push((span != (start..end), span, entries));
@@ -99,17 +119,14 @@ pub fn find(question: &str, index: &Index) -> Result<Vec<Mention>, IndexError> {
             kept.push(name);
         }
     }
-    let is_free_scope = |cue: &&Cue| {
-        matches!(cue.levels, [Level::Narrow | Level::Broad])
-            && !kept.iter().any(|(_, span, _)| overlap(span, &cue.span))
-    };
+    let is_free_scope = |cue: &&Cue| cue.is_scope() && !kept.iter().any(|(_, span, _)| overlap(span, &cue.span));
     let free: Vec<_> = cues.iter().filter(is_free_scope).collect();
     let typed = |span: &Range<usize>| question[placed[span.start].1.start..placed[span.end - 1].1.end].to_owned();
     let mention = |(is_cued, span, entries): &(bool, Range<usize>, Vec<Entry>)| {
         let is_open = matches!(&entries[..], [narrow, _, ..] if narrow.level == Level::Narrow);
         let scope = free.first().filter(|_| is_open && free.len() == 1);
         // Some queries have no narrow terms at all.
-        let fits = |entry: &&Entry| scope.map_or(!entry.terms.is_empty(), |cue| cue.levels.contains(&entry.level));
+        let fits = |entry: &&Entry| scope.map_or(entry.is_ocmq || !entry.terms.is_empty(), |cue| cue.fits(entry));
         Mention {
             phrase: typed(span),
             distant_scope: scope.map(|cue| typed(&cue.span)),

@@ -4,6 +4,7 @@ mod columns;
 mod dictionary;
 mod groups;
 mod mentions;
+mod queries;
 mod release;
 mod roles;
 

@@ -3,6 +3,7 @@
 mod compare;
 mod corrected;
 mod export;
+mod narratives;
 mod pack;
 mod replay;
 mod rerun;

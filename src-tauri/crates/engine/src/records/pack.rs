@@ -85,8 +85,8 @@ impl Engine {
     }
 }
 
-fn unless_stopped(cancel: &Cancel) -> Result<(), Problem> {
-    let stopped = "The review pack was stopped, and no file was written.";
+pub(super) fn unless_stopped(cancel: &Cancel) -> Result<(), Problem> {
+    let stopped = "That was stopped, and no file was written.";
     if cancel.is_cancelled() { Err(Problem::new(ErrorCode::Cancelled, stopped)) } else { Ok(()) }
 }
 

@@ -22,7 +22,7 @@ fn each_is_read_as_its_plain_question_or_is_not_trusted() {
     let mut misses = Vec::new();
     for section in text.split("\n@").skip(1) {
         let (study, lines) = section.split_once('\n').unwrap();
-        let mut chat = opened(study).unwrap();
+        let mut chat = opened(study);
         let mut ask = |turns: &str| {
             chat.reset();
             chat.ask(turns)

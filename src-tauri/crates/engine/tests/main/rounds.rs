@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::checkout;
 
 const MEASURES: &str = "subjects events records n sites terms denominator percent mean sd median min max q1 q3 sum censored \
-    risk_difference estimate se ci_low ci_high p_value";
+    risk_difference risk_ratio odds_ratio hazard_ratio correlation geometric_mean estimate se ci_low ci_high p_value";
 const TOLERANCE: f64 = 0.051;
 const P_TOLERANCE: f64 = 0.0006;
 
@@ -105,6 +105,13 @@ rounds!(oncology diabetes asthma vaccine heart psoriasis epilepsy hepatitis arth
 fn kidney_in_hard_wording() {
     let (turns, misses) = play("rounds", "kidney", "kidney-hard");
     assert!(misses.len() * 100 <= turns * 20, "{} of {turns} turns missed: {misses:?}", misses.len());
+}
+
+/// Models, with answers from R: `migraine.R` beside the cases.
+#[test]
+fn migraine() {
+    let (turns, misses) = play("rounds", "migraine", "migraine");
+    assert!(misses.len() * 100 <= turns * 15, "{} of {turns} turns missed: {misses:?}", misses.len());
 }
 
 #[test]

@@ -30,15 +30,11 @@ pub fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
 }
 
-/// An invented study of `tests/rounds`, or a public one if `../shared` is there.
-pub fn opened(study: &str) -> Option<Chat> {
+/// An invented study of `tests/rounds`, or a public one of `../shared`.
+pub fn opened(study: &str) -> Chat {
     let invented = Some(checkout().join("tests/rounds").join(study)).filter(|folder| folder.exists());
     let folder = invented.unwrap_or_else(|| checkout().join("../shared/studies").join(study));
-    if !folder.exists() {
-        println!("skipped: {} is not there", folder.display());
-        return None;
-    }
-    Some(Chat::opening(|engine| engine.import(&Import::of(study, &[folder]), &mut |_| {}, &Cancel::default()).unwrap()))
+    Chat::opening(|engine| engine.import(&Import::of(study, &[folder]), &mut |_| {}, &Cancel::default()).unwrap())
 }
 
 /// A study that is imported once, for every test that asks about it.

@@ -8,6 +8,7 @@ mod date;
 mod excel;
 mod layout;
 mod number;
+pub mod queries;
 pub mod specification;
 mod survey;
 mod typing;

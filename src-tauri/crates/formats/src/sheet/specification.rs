@@ -39,7 +39,7 @@ enum Content {
     Conditions,
 }
 
-fn headings(row: &Row) -> Vec<String> {
+pub(super) fn headings(row: &Row) -> Vec<String> {
     row.cells.iter().map(|cell| cell.text.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect()).collect()
 }
 

@@ -110,12 +110,12 @@ impl Binder<'_> {
     /// A subject's weight, height or BMI where the subject table has none: their baseline among the vital signs.
     pub(super) fn size_at_baseline(&self, role: Role) -> Option<Field> {
         let (test, unit) = match role {
-            Role::Weight => (&known_tests::WEIGHT, "kg"),
-            Role::Height => (&known_tests::HEIGHT, "cm"),
-            _ => (&known_tests::BMI, ""),
+            Role::Weight => ("Weight", "kg"),
+            Role::Height => ("Height", "cm"),
+            _ => ("Body mass index", ""),
         };
-        let (dataset, parameter) =
-            known_tests::find(self.catalog, Topic::Vitals, test).filter(|_| self.subjects.role(role).is_none())?;
+        let (dataset, parameter) = known_tests::find(self.catalog, Topic::Vitals, known_tests::titled(test))
+            .filter(|_| self.subjects.role(role).is_none())?;
         // Height is often measured once, at screening, and not flagged as a baseline.
         let when = if role == Role::Height && !parameter.repeats { Quality::AnyTime } else { Quality::Baseline };
         let filters = [Detail::Parameters(vec![parameter.code.clone()]), Detail::Quality(when)].map(Logic::Is).into();

@@ -4,7 +4,6 @@ mod question;
 mod records;
 
 pub use question::censoring;
-pub(crate) use records::limit_name;
 pub use records::records_noun;
 pub use sage_catalog::values::listed;
 use sage_catalog::{Catalog, Dataset, Role};

@@ -270,6 +270,8 @@ impl TermGroup {
             GroupSource::Hlgt => "HLGT",
             GroupSource::SmqNarrow => "SMQ, narrow",
             GroupSource::SmqBroad => "SMQ, broad",
+            GroupSource::OcmqNarrow => "OCMQ, narrow",
+            GroupSource::OcmqBroad => "OCMQ, broad",
         };
         format!("{} ({level})", self.name)
     }

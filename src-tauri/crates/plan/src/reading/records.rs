@@ -149,6 +149,8 @@ pub enum GroupSource {
     Hlgt,
     SmqNarrow,
     SmqBroad,
+    OcmqNarrow,
+    OcmqBroad,
 }
 
 impl Detail {

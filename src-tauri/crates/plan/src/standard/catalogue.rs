@@ -3,13 +3,45 @@
 use sage_catalog::{Catalog, Role, Structure, Topic};
 
 use super::events::{intensity, withdrawal};
-use super::{contents, endpoints, narrowed, of_record, quality};
+use super::{COMMON, contents, endpoints, narrowed, of_record, quality, subjects};
 use crate::{
-    Analysis, Detail, Field, Filter, Grouping, Having, Logic, Measure, Method, Op, Quality, Reading, RecordSet,
-    Standard, Tally, Unbound, arms, bind,
+    Analysis, Detail, Exit, Fact, Field, Filter, Grouping, Logic, Measure, Method, Population, Quality, Reading,
+    RecordSet, Standard, Status, Unbound, arms, bind, exits,
 };
 
-const COMMON: Having = Having::new(Tally::Percent, Op::AtLeast, 5.0);
+/// What each output is in FDA's Standard Safety Tables and Figures.
+const IN_THE_GUIDE: [(&str, &str); 30] = [
+    ("demographics", "Table 2"),
+    ("populations", "Tables 3 and 4"),
+    ("disposition", "Table 5"),
+    ("exposure", "Table 6"),
+    ("time-to-discontinuation", "Figure 1"),
+    ("event-overview", "Table 7"),
+    ("deaths", "Tables 8 and 9"),
+    ("events-serious", "Table 10"),
+    ("queries-serious", "Tables 11 and 29"),
+    ("events-withdrawal", "Table 12"),
+    ("queries-withdrawal", "Tables 13 and 30"),
+    ("events-classes", "Figure 2"),
+    ("events-all", "Table 14"),
+    ("events-common", "Table 15"),
+    ("events-exposure-adjusted", "Table 16"),
+    ("queries-all", "Tables 17 and 31, Figure 3"),
+    ("work-up-serious", "Tables 18 and 19, Figure 4"),
+    ("queries-uncaptured", "Table 32"),
+    ("withdrawal-listing", "Table 39"),
+    ("events-excess", "Table 40"),
+    ("subgroups-serious", "Table 50"),
+    ("subgroups-all", "Table 51"),
+    ("lab-availability", "Figure 5"),
+    ("lab-change", "Figure 6, Table 35"),
+    ("lab-outliers", "Table 20"),
+    ("liver", "Figure 7, Table 21"),
+    ("liver-cholestatic", "Figure 8, Table 22"),
+    ("vital-change", "Figure 9"),
+    ("vital-boxes", "Figure 10"),
+    ("vital-outliers", "Tables 36, 37 and 38"),
+];
 
 pub struct Offered {
     /// Programs keep these, so none may change.
@@ -30,8 +62,46 @@ impl Offered {
     }
 }
 
+fn in_the_guide(id: &str) -> Option<&'static str> {
+    IN_THE_GUIDE.iter().find(|(own, _)| *own == id).map(|(_, numbers)| *numbers)
+}
+
+/// The id of the output that a question asks for by its number alone: "FDA Table 7".
+pub fn cited(question: &str) -> Option<&'static str> {
+    let words = |text: &str| -> Vec<String> {
+        text.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let mut asked = words(question);
+    asked.retain(|word| !["show", "give", "me", "the", "s", "please", "standard", "guide"].contains(&word.as_str()));
+    let [fda, kind, number] = <[String; 3]>::try_from(asked).ok()?;
+    let has_it = |numbers: &str| {
+        let numbers = words(numbers);
+        let is_kind = |word: &&String| word.starts_with("table") || word.starts_with("figure");
+        let place = numbers.iter().position(|own| *own == number)?;
+        numbers[..place].iter().rfind(is_kind).filter(|own| own.trim_end_matches('s') == kind).map(drop)
+    };
+    IN_THE_GUIDE.iter().find(|(_, numbers)| fda == "fda" && has_it(numbers).is_some()).map(|(id, _)| *id)
+}
+
+fn time_to_discontinuation(catalog: &Catalog) -> Reading {
+    let exit = if exits(catalog).contains(&Exit::Treatment) { Exit::Treatment } else { Exit::Study };
+    let method = if arms(catalog).len() > 1 { Method::LogRank } else { Method::Interval };
+    Reading {
+        measure: Measure::Survival { unit: None, at: None },
+        population: Some(Population::Safety),
+        conditions: vec![Logic::Is(Fact::Status(Status::Discontinued(exit)))],
+        groups: by_arm(catalog),
+        analysis: Some(Analysis::of(method)),
+        ..Reading::default()
+    }
+}
+
 pub fn offered(catalog: &Catalog) -> Vec<Offered> {
-    let whole = |standard: Standard| standard.over(Reading::default(), catalog);
+    let among = |population, standard: Standard| standard.over(Reading { population, ..Reading::default() }, catalog);
+    let (whole, treated) = (|standard| among(None, standard), |standard| among(Some(Population::Safety), standard));
     let about = |topic, noun: &str, standard: Standard| {
         let dataset =
             catalog.preferred(topic).ok_or_else(|| Unbound::NotInStudy(format!("This study has no {noun}.")))?;
@@ -40,32 +110,40 @@ pub fn offered(catalog: &Catalog) -> Vec<Offered> {
     };
     let mut list = Vec::new();
     let mut add = |section, id: &str, title: &str, reading| {
-        list.push(Offered { id: id.to_owned(), section, title: title.to_owned(), reading });
+        let title = in_the_guide(id).map_or(title.to_owned(), |numbers| format!("{title} (FDA {numbers})"));
+        list.push(Offered { id: id.to_owned(), section, title, reading });
     };
-    add("Subjects", "demographics", "Demographics and baseline characteristics", whole(Standard::Demographics));
-    add("Subjects", "disposition", "Populations and disposition", whole(Standard::Disposition));
-    add("Subjects", "exposure", "Exposure", whole(Standard::Exposure));
-    for (id, title, reading) in event_outputs(catalog) {
-        add("Adverse events", id, &title, reading);
-    }
-    add("Deaths and serious events", "deaths", "Deaths, listed", whole(Standard::Deaths));
+    let is_dosed = crate::populations(catalog).contains(&Population::Safety);
+    let treated = |standard| if is_dosed { treated(standard) } else { whole(standard) };
+    add("Subjects", "demographics", "Demographics and baseline characteristics", treated(Standard::Demographics));
     add(
-        "Deaths and serious events",
-        "serious-listing",
-        "Serious adverse events, listed",
-        whole(Standard::SeriousEvents),
+        "Subjects",
+        "populations",
+        "Screening and populations",
+        among(Some(subjects::randomized(catalog)), Standard::Populations),
     );
-    add("Labs", "lab-shifts", "Lab shifts from baseline", whole(Standard::LabShifts));
-    add("Labs", "lab-outliers", "Lab outliers", whole(Standard::LabOutliers));
+    add("Subjects", "disposition", "Discontinuation of treatment or trial", treated(Standard::Disposition));
+    add("Subjects", "exposure", "Exposure", whole(Standard::Exposure));
+    add("Subjects", "time-to-discontinuation", "Time to discontinuation", Ok(time_to_discontinuation(catalog)));
+    for (section, id, title, reading) in event_outputs(catalog) {
+        add(section, id, &title, reading);
+    }
+    add("Labs", "lab-availability", "Lab results available at each visit", whole(Standard::Availability));
     add("Labs", "lab-change", "Lab change from baseline, by visit and over time", whole(Standard::ChangeByVisit));
+    add("Labs", "lab-outliers", "Lab outliers", whole(Standard::LabOutliers));
+    add("Labs", "lab-shifts", "Lab shifts from baseline", whole(Standard::LabShifts));
     add("Labs", "liver", "Liver plot and potential Hy's law cases", whole(Standard::Liver));
+    add("Labs", "liver-cholestatic", "Cholestatic liver screen", whole(Standard::Cholestasis));
     for (topic, id, name, noun) in
         [(Topic::Vitals, "vital", "Vital sign", "vital signs"), (Topic::Ecg, "ecg", "ECG", "ECG results")]
     {
         let section = "Vital signs and ECG";
-        add(section, &format!("{id}-outliers"), &format!("{name} outliers"), about(topic, noun, Standard::LabOutliers));
         let title = format!("{name} change from baseline, by visit and over time");
         add(section, &format!("{id}-change"), &title, about(topic, noun, Standard::ChangeByVisit));
+        if topic == Topic::Vitals {
+            add(section, "vital-boxes", "Vital signs over time, as box plots", about(topic, noun, Standard::Boxes));
+        }
+        add(section, &format!("{id}-outliers"), &format!("{name} outliers"), about(topic, noun, Standard::LabOutliers));
     }
     let timed = catalog.datasets.iter().filter(|dataset| dataset.structure() == Structure::TimeToEvent);
     let timed: Vec<_> =
@@ -94,7 +172,7 @@ fn by_arm(catalog: &Catalog) -> Vec<Grouping> {
 }
 
 /// Of treatment-emergent events where the study flags them, as each title then says.
-fn event_outputs(catalog: &Catalog) -> Vec<(&'static str, String, Result<Reading, Unbound>)> {
+fn event_outputs(catalog: &Catalog) -> Vec<(&'static str, &'static str, String, Result<Reading, Unbound>)> {
     let dataset = catalog.preferred(Topic::Events);
     let is_flagged = dataset.is_some_and(|dataset| dataset.role(Role::Emergent).is_some());
     let noun = if is_flagged { "treatment-emergent adverse events" } else { "adverse events" };
@@ -104,41 +182,87 @@ fn event_outputs(catalog: &Catalog) -> Vec<(&'static str, String, Result<Reading
         let filters = is_flagged.then(|| quality(Quality::Emergent)).into_iter().chain(filter);
         Ok(Reading { records: Some(narrowed(&all, filters)), ..Reading::default() })
     };
-    let table = |scope: Result<Reading, Unbound>| Standard::EventTable.over(scope?, catalog);
-    let common_terms = |method| {
-        let groups = [vec![Grouping::Across(of_record(Role::Term))], by_arm(catalog)].concat();
-        let analysis = Some(Analysis { method, ..Analysis::default() });
-        of(None).map(|scope| Reading { groups, having: Some(COMMON), analysis, ..scope })
+    let output = |standard: Standard, filter| standard.over(of(filter)?, catalog);
+    let compared = |role, having, method| {
+        if method == Method::RiskDifference && arms(catalog).len() < 2 {
+            return Err(Unbound::NotInStudy("This study has no second arm to compare with.".to_owned()));
+        }
+        let groups = [vec![Grouping::Across(of_record(role))], by_arm(catalog)].concat();
+        Ok(Reading { groups, having, analysis: Some(Analysis::of(method)), ..of(None)? })
     };
     let scale = dataset.map_or(Role::Severity, intensity);
-    let worst = of(None).map(|scope| Reading { groups: vec![Grouping::Worst(Field::Role(scale))], ..scope });
-    let forest = if arms(catalog).len() > 1 {
-        common_terms(Method::RiskDifference)
-    } else {
-        Err(Unbound::NotInStudy("This study has no second arm to compare with.".to_owned()))
-    };
-    let common = of(None).map(|scope| Reading { having: Some(COMMON), ..scope });
+    let worst = of(None).and_then(|scope| {
+        Standard::EventTable.over(Reading { groups: vec![Grouping::Worst(Field::Role(scale))], ..scope }, catalog)
+    });
+    let (serious, withdrawn) = (|| Some(quality(Quality::Serious)), || dataset.map(withdrawal));
+    let (general, grave, queries) = ("Adverse events", "Deaths, serious events and withdrawals", "Medical queries");
+    let leading = format!("{} leading to discontinuation", crate::english::capitalised(noun));
     vec![
+        (general, "event-overview", format!("Overview of {noun}"), output(Standard::EventOverview, None)),
         (
-            "event-overview",
-            format!("Overview of {noun}"),
-            of(None).and_then(|scope| Standard::EventOverview.over(scope, catalog)),
+            general,
+            "events-classes",
+            format!("Forest plot of {noun}, by organ class"),
+            compared(Role::Class, None, Method::RiskDifference),
         ),
-        ("events-common", format!("Common {noun} (5% or more in any arm)"), table(common)),
-        ("events-forest", format!("Forest plot of common {noun}"), forest),
+        (general, "events-all", format!("All {noun}, by organ class and term"), output(Standard::EventTable, None)),
         (
+            general,
+            "events-common",
+            format!("Common {noun}, 5% or more in any arm"),
+            output(Standard::CommonEvents, None),
+        ),
+        (
+            general,
+            "events-excess",
+            format!("Common {noun}, 2 points or more above control"),
+            output(Standard::ExcessEvents, None),
+        ),
+        (
+            general,
+            "events-forest",
+            format!("Forest plot of common {noun}"),
+            compared(Role::Term, Some(COMMON), Method::RiskDifference),
+        ),
+        (
+            general,
             "events-exposure-adjusted",
             format!("Exposure-adjusted incidence of common {noun}"),
-            common_terms(Method::ExposureAdjusted),
+            compared(Role::Term, Some(COMMON), Method::ExposureAdjusted),
         ),
-        ("events-serious", format!("Serious {noun}"), table(of(Some(quality(Quality::Serious))))),
-        ("events-related", format!("Related {noun}"), table(of(Some(quality(Quality::Related))))),
         (
-            "events-withdrawal",
-            format!("{} leading to discontinuation", crate::english::capitalised(noun)),
-            table(of(dataset.map(withdrawal))),
+            general,
+            "events-related",
+            format!("Related {noun}"),
+            output(Standard::EventTable, Some(quality(Quality::Related))),
         ),
-        ("events-all", format!("All {noun}, by organ class and term"), table(of(None))),
-        ("events-worst", format!("All {noun}, by worst {}", scale.title()), table(worst)),
+        (general, "events-worst", format!("All {noun}, by worst {}", scale.title()), worst),
+        (general, "subgroups-all", format!("All {noun}, by subgroup"), output(Standard::EventSubgroups, None)),
+        (grave, "deaths", "Deaths, counted and listed".to_owned(), Standard::Deaths.over(Reading::default(), catalog)),
+        (grave, "events-serious", format!("Serious {noun}"), output(Standard::EventTable, serious())),
+        (
+            grave,
+            "subgroups-serious",
+            format!("Serious {noun}, by subgroup"),
+            output(Standard::EventSubgroups, serious()),
+        ),
+        (grave, "work-up-serious", format!("Work-up of serious {noun}"), output(Standard::WorkUp, serious())),
+        (
+            grave,
+            "serious-listing",
+            "Serious adverse events, listed".to_owned(),
+            Standard::SeriousEvents.over(Reading::default(), catalog),
+        ),
+        (grave, "events-withdrawal", leading.clone(), output(Standard::EventTable, withdrawn())),
+        (grave, "withdrawal-listing", format!("{leading}, listed"), output(Standard::Withdrawals, None)),
+        (queries, "queries-all", format!("All {noun}, by medical query"), output(Standard::Queries, None)),
+        (queries, "queries-serious", format!("Serious {noun}, by medical query"), output(Standard::Queries, serious())),
+        (queries, "queries-withdrawal", format!("{leading}, by medical query"), output(Standard::Queries, withdrawn())),
+        (
+            queries,
+            "queries-uncaptured",
+            "Terms that no narrow query captures".to_owned(),
+            output(Standard::Uncaptured, None),
+        ),
     ]
 }

@@ -17,12 +17,21 @@ const ACTIONS: [(&str, &[&str]); 3] = [
     ("Leading to dose reduction", &["reduc"]),
 ];
 
-fn one_of(role: Role, values: Vec<String>) -> Filter {
+pub(super) fn one_of(role: Role, values: Vec<String>) -> Filter {
     Logic::Is(Detail::Test(Test { field: Field::Role(role), check: Check::OneOf(values) }))
 }
 
 fn is_set(role: Role) -> Filter {
     Logic::Is(Detail::Test(Test { field: Field::Role(role), check: Check::Yes }))
+}
+
+/// Of a date that is not before the first dose.
+fn study_day(date: Role) -> Field {
+    Field::Arithmetic(
+        Field::Days { from: Role::FirstDose, to: date }.into(),
+        crate::Operator::Plus,
+        Field::Number(1.0).into(),
+    )
 }
 
 fn criterion_name(flag: Role) -> String {
@@ -70,7 +79,7 @@ pub(super) fn event_columns<'a>() -> Vec<(&'a str, &'a str, Target)> {
 }
 
 /// Those who left because of an adverse event, by the disposition records.
-fn left_for_an_event(catalog: &Catalog) -> Vec<(String, Criterion)> {
+pub(super) fn left_for_an_event(catalog: &Catalog) -> Vec<(String, Criterion)> {
     let class = |exit: crate::Exit| {
         let recorded = crate::bind::exit_reasons(catalog, exit).into_iter();
         let reasons: Vec<_> = recorded
@@ -84,9 +93,32 @@ fn left_for_an_event(catalog: &Catalog) -> Vec<(String, Criterion)> {
 }
 
 impl<'a> Builder<'a> {
-    fn events(&self) -> Option<(&'a RecordSet, &'a Dataset)> {
+    pub(super) fn events(&self) -> Option<(&'a RecordSet, &'a Dataset)> {
         let records = self.asked.records.as_ref()?;
         Some((records, self.catalog.dataset(&records.dataset)?))
+    }
+
+    /// The subjects with those of the asked events that pass these filters, each arm against the control.
+    pub(super) fn of_events(
+        &self,
+        filters: impl IntoIterator<Item = Filter>,
+        groups: impl IntoIterator<Item = Grouping>,
+    ) -> Reading {
+        let records = self.asked.records.as_ref().map(|records| narrowed(records, filters));
+        Reading { records, analysis: self.comparison(), ..self.grouped(groups) }
+    }
+
+    pub(super) fn serious_criteria(&mut self, heading: &str, title: &str) {
+        let Some((_, dataset)) = self.events() else { return };
+        let criteria = SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
+        let criteria: Vec<_> = criteria.map(|role| (criterion_name(role), is_set(role))).collect();
+        if !criteria.is_empty() {
+            self.add_under(
+                heading,
+                title,
+                self.of_events([quality(Quality::Serious)], [Grouping::RecordClasses(criteria)]),
+            );
+        }
     }
 
     pub(super) fn event_overview(&mut self) {
@@ -108,10 +140,15 @@ impl<'a> Builder<'a> {
         }
         let actions = if dataset.role(Role::Action).is_some() { &ACTIONS[..] } else { &ACTIONS[..1] };
         kinds.extend(actions.iter().map(|(label, stems)| (*label, vec![action(dataset, stems)])));
+        if actions.len() > 1 {
+            let changed = ACTIONS[1..].iter().map(|(_, stems)| action(dataset, stems)).collect();
+            kinds.push(("Leading to interruption or reduction", vec![Logic::Any(changed)]));
+        }
         let kinds = kinds.into_iter().map(|(label, filters)| (label.to_owned(), has(records, filters)));
         let reading = self.classes(kinds.collect());
         self.add("Subjects with an event", Reading { analysis: self.comparison(), ..reading });
 
+        self.serious_criteria("Serious, by criterion", "Serious, by criterion");
         let criteria = SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
         let criteria = criteria.map(|role| (criterion_name(role), has(records, [is_set(role)])));
         let criteria: Vec<_> = criteria.collect();
@@ -121,6 +158,10 @@ impl<'a> Builder<'a> {
                 "Seriousness criteria, flagged serious or not",
                 Reading { analysis: self.comparison(), ..reading },
             );
+        }
+        if dataset.role(Role::Action).is_some() {
+            let changed = Logic::Any(ACTIONS[1..].iter().map(|(_, stems)| action(dataset, stems)).collect());
+            self.add("Action taken", self.of_events([changed], [Grouping::Across(of_record(Role::Action))]));
         }
         let scale = intensity(dataset);
         let worst = Reading {
@@ -138,16 +179,16 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn event_table(&mut self) -> Result<(), Unbound> {
-        let worst: Vec<_> = self.asked.groups.iter().filter(|group| matches!(group, Grouping::Worst(_))).collect();
+    pub(super) fn event_table(&mut self, asked: &Reading) -> Result<(), Unbound> {
+        let worst: Vec<_> = asked.groups.iter().filter(|group| matches!(group, Grouping::Worst(_))).collect();
         let level = |roles: &[Role]| Reading {
-            records: self.asked.records.clone(),
-            analysis: self.comparison().filter(|_| worst.is_empty() || self.asked.analysis.is_some()),
+            records: asked.records.clone(),
+            analysis: self.comparison().filter(|_| worst.is_empty() || asked.analysis.is_some()),
             ..self.grouped(
                 roles.iter().map(|role| Grouping::Across(of_record(*role))).chain(worst.iter().copied().cloned()),
             )
         };
-        let terms = |roles| Reading { having: self.asked.having, ..level(roles) };
+        let terms = |roles| Reading { having: asked.having, ..level(roles) };
         let (any, classes) = (level(&[]), level(&[Role::Class]));
         let (nested, flat) = (terms(&[Role::Class, Role::Term]), terms(&[Role::Term]));
         let has_classes = bind(&classes, self.catalog);
@@ -161,6 +202,32 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    pub(super) fn common_events(&mut self, needs_control: bool) -> Result<(), Unbound> {
+        if needs_control && self.comparison().is_none() {
+            return Err(Unbound::NotInStudy("This study has no control arm to compare with.".to_owned()));
+        }
+        let terms = self.of_events([], [Grouping::Across(of_record(Role::Term))]);
+        let section =
+            self.section("Preferred terms", Reading { having: self.asked.having.or(Some(super::COMMON)), ..terms })?;
+        self.contents.sections.push(section);
+        Ok(())
+    }
+
+    pub(super) fn withdrawals(&mut self) {
+        let Some((records, dataset)) = self.events() else { return };
+        let shown = [
+            ("", "Age", of_subject(Role::Age)),
+            ("", "Sex", of_subject(Role::Sex)),
+            ("", "Day of onset", of_record(Role::StartDay)),
+            ("last_dose_day", "Day of last dose", Target::Subject(study_day(Role::LastDose))),
+            ("", "Preferred term", of_record(Role::Term)),
+            ("", "Verbatim term", of_record(Role::ReportedTerm)),
+            ("", "Serious", of_record(Role::Serious)),
+            ("", "Severity", of_record(intensity(dataset))),
+        ];
+        self.add("Events leading to discontinuation", self.listing(Some(records.clone()), &shown));
+    }
+
     pub(super) fn deaths(&mut self) {
         let days_to_death = |from| Target::Subject(Field::Days { from, to: Role::DeathDate });
         let shown = [
@@ -168,15 +235,31 @@ impl<'a> Builder<'a> {
             ("", "Sex", of_subject(Role::Sex)),
             ("days_treated", "Days treated", of_subject(Role::TreatmentDays)),
             ("", "Date of death", of_subject(Role::DeathDate)),
+            ("day_of_death", "Study day of death", Target::Subject(study_day(Role::DeathDate))),
             ("days_after_first_dose", "Days after first dose", days_to_death(Role::FirstDose)),
             ("days_after_last_dose", "Days after last dose", days_to_death(Role::LastDose)),
             ("", "Cause of death", of_subject(Role::DeathCause)),
         ];
         self.add("Deaths", Reading { conditions: self.asked.conditions.clone(), ..self.listing(None, &shown) });
-        if let Some(events) = self.catalog.preferred(Topic::Events) {
-            let fatal = RecordSet { dataset: events.name.clone(), filters: vec![quality(Quality::Fatal)] };
-            self.add_auxiliary("Fatal adverse events", "Fatal adverse events", self.event_listing(fatal));
+        let died =
+            Reading { conditions: self.asked.conditions.clone(), analysis: self.comparison(), ..self.base.clone() };
+        self.add_auxiliary("All deaths", "All deaths", died.clone());
+        if self.has_subject_column(Role::DeathCause) {
+            let groups = self.grouped([Grouping::Across(of_subject(Role::DeathCause))]).groups;
+            self.add_auxiliary("Causes", "All deaths", Reading { groups, ..died });
         }
+        let Some(events) = self.catalog.preferred(Topic::Events) else { return };
+        let fatal = RecordSet { dataset: events.name.clone(), filters: vec![quality(Quality::Fatal)] };
+        let emergent = narrowed(&fatal, events.role(Role::Emergent).map(|_| quality(Quality::Emergent)));
+        let heading = if emergent == fatal { "Fatal adverse event" } else { "Fatal treatment-emergent adverse event" };
+        for (title, terms) in [(heading, None), ("Fatal terms", Some(Grouping::Across(of_record(Role::Term))))] {
+            let reading =
+                Reading { records: Some(emergent.clone()), analysis: self.comparison(), ..self.grouped(terms) };
+            self.add_auxiliary(title, heading, reading);
+        }
+        let mut shown = event_columns();
+        shown.insert(3, ("verbatim", "Verbatim term", of_record(Role::ReportedTerm)));
+        self.add_auxiliary("Fatal adverse events", "Fatal adverse events", self.listing(Some(fatal), &shown));
     }
 
     pub(super) fn serious_events(&mut self) {

@@ -1,143 +1,114 @@
-//! The tests that a safety review always looks at, known by CDISC's codes and names, and their outlier limits.
+//! The tests that a safety review looks at, and their limits, from `data/tests.toml`.
 
+use std::sync::LazyLock;
+
+use sage_catalog::units::{Conversion, conversion};
 use sage_catalog::{Catalog, Dataset, Parameter, Role, Topic};
+use serde::Deserialize;
 
 use crate::Op;
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct KnownTest {
-    /// Codes and whole names, in lower case and without units.
-    names: &'static [&'static str],
-    pub limits: &'static [Limits],
+    pub title: String,
+    /// Empty for one that is in no table.
+    pub panel: String,
+    names: Vec<String>,
+    pub unit: String,
+    pub credible: Option<[f64; 2]>,
+    is_key: bool,
+    pub is_own: bool,
+    pub limits: Vec<Limits>,
 }
 
-/// Three rising degrees of abnormality.
+/// Rising degrees of one abnormality.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Limits {
+    pub name: String,
     pub op: Op,
-    pub scale: Scale,
-    pub levels: [f64; 3],
+    pub levels: Vec<f64>,
+    #[serde(default)]
+    pub of: Scale,
+    pub only: Option<Only>,
+    #[serde(default)]
+    pub includes_first: bool,
+    /// Whether those who never reached the first level have a line.
+    #[serde(default)]
+    pub counts_those_under: bool,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Scale {
-    Times(Role),
-    /// The value itself, in one of these spellings of a unit.
-    In(&'static [&'static str]),
+    #[default]
+    Value,
+    UpperLimit,
+    LowerLimit,
+    Baseline,
+    Fall,
+    Rise,
+    PercentFall,
 }
 
-const fn above(scale: Scale, levels: [f64; 3]) -> Limits {
-    Limits { op: Op::Greater, scale, levels }
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Only {
+    Male,
+    Female,
+    Fasting,
+    Random,
 }
 
-const fn below(scale: Scale, levels: [f64; 3]) -> Limits {
-    Limits { op: Op::Less, scale, levels }
+pub static TESTS: LazyLock<Vec<KnownTest>> = LazyLock::new(|| {
+    #[derive(Deserialize)]
+    struct File {
+        test: Vec<KnownTest>,
+    }
+    toml::from_str::<File>(include_str!("../../data/tests.toml")).expect("the list of tests is well formed").test
+});
+
+pub fn titled(title: &str) -> &'static KnownTest {
+    TESTS.iter().find(|test| test.title == title).expect("the list of tests has each that the code names")
 }
 
-const fn test(names: &'static [&'static str], limits: &'static [Limits]) -> KnownTest {
-    KnownTest { names, limits }
+/// For a test with no limits of its own in its unit.
+pub fn by_its_range() -> [Limits; 2] {
+    let limits = |name: &str, op, levels: [f64; 3], of| Limits {
+        name: name.to_owned(),
+        op,
+        levels: levels.into(),
+        of,
+        only: None,
+        includes_first: false,
+        counts_those_under: false,
+    };
+    [
+        limits("low", Op::Less, [1.0, 0.75, 0.5], Scale::LowerLimit),
+        limits("high", Op::Greater, [1.0, 2.0, 3.0], Scale::UpperLimit),
+    ]
 }
-
-const ULN: Scale = Scale::Times(Role::UpperLimit);
-const BASELINE: Scale = Scale::Times(Role::Baseline);
-const SALT: Scale = Scale::In(&["mmol/l", "meq/l"]);
-const CELLS: Scale = Scale::In(&["10^9/l", "gi/l", "10*9/l", "10e9/l", "10^3/ul", "10^3/mm3", "k/ul"]);
-const PRESSURE: Scale = Scale::In(&["mmhg"]);
-const BEATS: Scale = Scale::In(&["beats/min", "bpm"]);
-const MMOL: Scale = Scale::In(&["mmol/l"]);
-const MG_DL: Scale = Scale::In(&["mg/dl"]);
-
-pub const ALT: KnownTest =
-    test(&["alt", "sgpt", "alanine aminotransferase", "alanine transaminase"], &[above(ULN, [3.0, 5.0, 10.0])]);
-pub const AST: KnownTest =
-    test(&["ast", "sgot", "aspartate aminotransferase", "aspartate transaminase"], &[above(ULN, [3.0, 5.0, 10.0])]);
-pub const ALP: KnownTest = test(&["alp", "alkph", "alkp", "alkaline phosphatase"], &[above(ULN, [1.5, 2.0, 3.0])]);
-pub const BILIRUBIN: KnownTest =
-    test(&["bili", "tbili", "bilirubin", "total bilirubin", "bilirubin, total"], &[above(ULN, [1.5, 2.0, 3.0])]);
-const CREATININE: KnownTest =
-    test(&["creat", "creatinine"], &[Limits { op: Op::AtLeast, scale: BASELINE, levels: [1.5, 2.0, 3.0] }]);
-const HAEMOGLOBIN: KnownTest =
-    test(&["hgb", "hemoglobin", "haemoglobin"], &[below(Scale::Times(Role::LowerLimit), [0.9, 0.8, 0.7])]);
-const PLATELETS: KnownTest = test(&["plat", "platelets", "platelet count"], &[below(CELLS, [125.0, 100.0, 50.0])]);
-const LEUKOCYTES: KnownTest = test(
-    &["wbc", "leukocytes", "white blood cells", "white blood cell count"],
-    &[below(CELLS, [3.5, 3.0, 1.0]), above(CELLS, [11.0, 13.0, 15.0])],
-);
-const SYSTOLIC: KnownTest = test(
-    &["sysbp", "systolic blood pressure"],
-    &[below(PRESSURE, [100.0, 90.0, 80.0]), above(PRESSURE, [140.0, 160.0, 180.0])],
-);
-const DIASTOLIC: KnownTest = test(
-    &["diabp", "diastolic blood pressure"],
-    &[below(PRESSURE, [60.0, 50.0, 40.0]), above(PRESSURE, [90.0, 100.0, 110.0])],
-);
-const PULSE: KnownTest = test(
-    &["pulse", "hr", "pulse rate", "heart rate"],
-    &[below(BEATS, [60.0, 50.0, 40.0]), above(BEATS, [100.0, 110.0, 120.0])],
-);
-const QTCF: KnownTest = test(&["qtcf", "qtcfag"], &[above(Scale::In(&["msec", "ms"]), [450.0, 480.0, 500.0])]);
-pub const WEIGHT: KnownTest = test(&["weight"], &[]);
-pub const HEIGHT: KnownTest = test(&["height"], &[]);
-pub const BMI: KnownTest = test(&["bmi", "body mass index"], &[]);
-
-/// Those that are followed visit by visit unless others are named.
-pub const KEY_TESTS: &[KnownTest] = &[
-    ALT,
-    AST,
-    ALP,
-    BILIRUBIN,
-    CREATININE,
-    HAEMOGLOBIN,
-    PLATELETS,
-    LEUKOCYTES,
-    SYSTOLIC,
-    DIASTOLIC,
-    PULSE,
-    WEIGHT,
-    QTCF,
-];
-
-pub const OTHER_TESTS: &[KnownTest] = &[
-    test(&["neut", "neutrophils"], &[below(CELLS, [2.0, 1.0, 0.5])]),
-    test(&["lym", "lymph", "lymphocytes"], &[below(CELLS, [1.0, 0.75, 0.5])]),
-    test(&["eos", "eosinophils"], &[above(CELLS, [0.65, 1.5, 5.0])]),
-    test(&["sodium"], &[below(SALT, [132.0, 130.0, 125.0]), above(SALT, [150.0, 155.0, 160.0])]),
-    test(&["k", "potassium"], &[below(SALT, [3.6, 3.4, 3.0]), above(SALT, [5.5, 6.0, 6.5])]),
-    test(
-        &["ca", "calcium"],
-        &[
-            below(MMOL, [2.1, 2.0, 1.88]),
-            above(MMOL, [2.62, 2.75, 3.0]),
-            below(MG_DL, [8.4, 8.0, 7.5]),
-            above(MG_DL, [10.5, 11.0, 12.0]),
-        ],
-    ),
-    test(
-        &["gluc", "glucose"],
-        &[
-            below(MMOL, [3.9, 3.0, 2.2]),
-            above(MMOL, [11.1, 13.9, 27.8]),
-            below(MG_DL, [70.0, 54.0, 40.0]),
-            above(MG_DL, [200.0, 250.0, 500.0]),
-        ],
-    ),
-    test(&["ck", "cpk", "creatine kinase"], &[above(ULN, [3.0, 5.0, 10.0])]),
-    test(&["ggt", "gamma glutamyl transferase"], &[above(ULN, [2.0, 5.0, 10.0])]),
-    test(&["amylase"], &[above(ULN, [1.1, 1.5, 3.0])]),
-    test(&["lipase", "lipaset"], &[above(ULN, [1.1, 1.5, 3.0])]),
-];
-
-/// For a named test with no limits of its own.
-pub const ANY_TEST: KnownTest =
-    test(&[], &[below(Scale::Times(Role::LowerLimit), [1.0, 0.75, 0.5]), above(ULN, [1.0, 2.0, 3.0])]);
 
 impl KnownTest {
     pub fn is(&self, code: &str, name: &str) -> bool {
         let name = name.to_lowercase();
         let bare = name.split('(').next().unwrap_or_default().trim();
-        !name.contains("urin") && (self.names.contains(&code.to_lowercase().as_str()) || self.names.contains(&bare))
+        !name.contains("urin") && self.names.iter().any(|own| own.eq_ignore_ascii_case(code) || own == bare)
+    }
+
+    /// From the guide's unit to a parameter's.
+    pub fn conversion(&self, parameter: &Parameter) -> Option<Conversion> {
+        conversion(&self.unit, parameter.unit.as_deref()?, "", &self.title)
     }
 }
 
+pub fn is_test(title: &str, code: &str, name: &str) -> bool {
+    titled(title).is(code, name)
+}
+
 pub fn is_key_test(code: &str, name: &str) -> bool {
-    KEY_TESTS.iter().any(|test| test.is(code, name))
+    TESTS.iter().any(|test| test.is_key && test.is(code, name))
 }
 
 /// A test's parameter in a dataset: by its code before its name, which a derived parameter may share.

@@ -1,24 +1,22 @@
-//! Shifts, outliers and change in labs and vital signs, and the screen for liver injury.
+//! Shifts, change and availability of labs and vital signs.
 
-use sage_catalog::{Catalog, Dataset, Parameter, Role, Topic};
+use sage_catalog::values::{is_scheduled, mentions};
+use sage_catalog::{Dataset, Parameter, Role, Topic};
 
-use super::known_tests::{self, ANY_TEST, KEY_TESTS, KnownTest, OTHER_TESTS, Scale, find, find_in};
+use super::known_tests::{KnownTest, TESTS, find_in, titled};
 use super::{Builder, compare, has, narrowed, of_record, quality};
-use crate::english::{capitalised, limit_name};
 use crate::{
-    Check, Criterion, Detail, Field, Filter, Grouping, Logic, Op, Pick, Quality, Reading, RecordSet, Target, Test,
-    Unbound, sibling_labs,
+    Check, Detail, Field, Filter, Grouping, Logic, Op, Quality, Reading, RecordSet, Test, Unbound, sibling_labs,
 };
 
-/// The multiples of the upper limit of normal that make a potential Hy's law case.
-pub const ENZYME_LIMIT: f64 = 3.0;
-pub const BILIRUBIN_LIMIT: f64 = 2.0;
+/// The tests whose gaps FDA's guide looks for.
+const WATCHED: [&str; 6] = ["ALT", "AST", "Alkaline phosphatase", "Total bilirubin", "Creatinine", "eGFR"];
 /// Up to so many named tests each get a full table of baseline against worst result.
 const MOST_FULL_SHIFTS: usize = 4;
 
-type Measured<'a> = (&'a Dataset, &'a Parameter);
+pub(super) type Measured<'a> = (&'a Dataset, &'a Parameter);
 
-fn times(limit: Role, op: Op, multiple: f64) -> Filter {
+pub(super) fn times(limit: Role, op: Op, multiple: f64) -> Filter {
     Logic::Is(Detail::Test(compare(Field::Times(limit), op, multiple)))
 }
 
@@ -31,7 +29,7 @@ fn low() -> Filter {
 }
 
 /// Has a value and an upper limit to hold it against.
-fn judged() -> Filter {
+pub(super) fn judged() -> Filter {
     Logic::Any(vec![high(), times(Role::UpperLimit, Op::AtMost, 1.0)])
 }
 
@@ -40,7 +38,7 @@ fn not_low() -> Filter {
     Logic::All(vec![low()]).negated()
 }
 
-fn has_value() -> Filter {
+pub(super) fn has_value() -> Filter {
     Logic::Is(Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Missing })).negated()
 }
 
@@ -52,7 +50,7 @@ fn urine_of((dataset, parameter): Measured) -> Option<Filter> {
     Some(Logic::All(vec![Logic::Is(Detail::Test(Test { field: Field::Column(column.name.clone()), check }))]))
 }
 
-fn results_of(measured @ (dataset, parameter): Measured) -> RecordSet {
+pub(super) fn results_of(measured @ (dataset, parameter): Measured) -> RecordSet {
     let code = Logic::Is(Detail::Parameters(vec![parameter.code.clone()]));
     RecordSet {
         dataset: dataset.name.clone(),
@@ -60,42 +58,25 @@ fn results_of(measured @ (dataset, parameter): Measured) -> RecordSet {
     }
 }
 
-fn has_role((dataset, parameter): Measured, role: Role) -> bool {
+pub(super) fn has_role((dataset, parameter): Measured, role: Role) -> bool {
     dataset.role(role).is_some_and(|column| parameter.has(column))
 }
 
-fn liver_test<'a>(catalog: &'a Catalog, test: &KnownTest) -> Option<Measured<'a>> {
-    find(catalog, Topic::Labs, test).filter(|measured| has_role(*measured, Role::UpperLimit))
-}
-
-/// Post-baseline ALT or AST at its limit or above; and the same of bilirubin, at any time.
-pub(super) fn hys_law(catalog: &Catalog) -> Result<[Criterion; 2], Unbound> {
-    let reaches = |tests: &[&KnownTest], name: &str, limit| {
-        let each = tests.iter().filter_map(|test| liver_test(catalog, test)).map(|measured| {
-            has(&results_of(measured), [times(Role::UpperLimit, Op::AtLeast, limit), quality(Quality::PostBaseline)])
-        });
-        let each: Vec<_> = each.collect();
-        if each.is_empty() {
-            return Err(Unbound::NotInStudy(format!(
-                "This study has no {name} results with an upper limit of normal."
-            )));
-        }
-        Ok(Logic::any(each))
-    };
-    Ok([
-        reaches(&[&known_tests::ALT, &known_tests::AST], "ALT or AST", ENZYME_LIMIT)?,
-        reaches(&[&known_tests::BILIRUBIN], "total bilirubin", BILIRUBIN_LIMIT)?,
-    ])
-}
-
-/// Whether conditions are still those of [`hys_law`], which an edit could have changed.
-pub(super) fn is_hys_law(conditions: &[Criterion]) -> bool {
-    let reaches = |criterion: &Criterion, limit| {
-        let wanted = [times(Role::UpperLimit, Op::AtLeast, limit), quality(Quality::PostBaseline)];
-        let is_it = |fact: &crate::Fact| matches!(fact, crate::Fact::Has(records) if records.filters.ends_with(&wanted) && records.filters.iter().filter(|filter| !matches!(filter, Logic::Not(_))).count() == 3);
-        !matches!(criterion, Logic::Not(_)) && criterion.leaves().into_iter().all(is_it)
-    };
-    matches!(conditions, [enzyme, bilirubin] if reaches(enzyme, ENZYME_LIMIT) && reaches(bilirubin, BILIRUBIN_LIMIT))
+/// Leaves out a result that no living person has, and any change from it.
+fn credible(measured @ (dataset, parameter): Measured) -> Option<Filter> {
+    let test = TESTS.iter().find(|test| test.is(&parameter.code, &parameter.name))?;
+    let (range, how) = (test.credible?, test.conversion(parameter)?);
+    let [low, high] = range.map(|limit| how.factor * limit + how.offset);
+    let roles = [Role::Value, Role::Baseline].into_iter().filter(|role| has_role(measured, *role));
+    let beyond = roles.flat_map(|role| {
+        let (least, most) = dataset.role(role).and_then(|column| column.range).unwrap_or((f64::MIN, f64::MAX));
+        let limits = [(least < low).then_some((Op::Less, low)), (most > high).then_some((Op::Greater, high))];
+        limits
+            .into_iter()
+            .flatten()
+            .map(move |(op, limit)| Logic::Is(Detail::Test(compare(Field::Role(role), op, limit))))
+    });
+    Some(beyond.collect::<Vec<_>>()).filter(|beyond| !beyond.is_empty()).map(|beyond| Logic::Any(beyond).negated())
 }
 
 impl<'a> Builder<'a> {
@@ -112,20 +93,20 @@ impl<'a> Builder<'a> {
     }
 
     /// The tests that the question names, or else those of the known ones that the study has.
-    fn tests(&self, known: impl Iterator<Item = &'static KnownTest>) -> Vec<Measured<'a>> {
+    pub(super) fn tests(&self, known: impl Iterator<Item = &'static KnownTest>) -> Vec<Measured<'a>> {
         let named = self.named_tests();
         let found = |test| self.family().into_iter().find_map(|dataset| Some((dataset, find_in(dataset, test)?)));
         if named.is_empty() { known.filter_map(found).collect() } else { named }
     }
 
     /// One test's results, under whatever else the question said of them.
-    fn results(&self, measured: Measured) -> RecordSet {
+    pub(super) fn results(&self, measured: Measured) -> RecordSet {
         let said = self.asked.records.iter().flat_map(|records| &records.filters);
         let is_about_tests = |filter: &Filter| filter.leaves().iter().any(|leaf| matches!(leaf, Detail::Parameters(_)));
         narrowed(&results_of(measured), said.filter(|filter| !is_about_tests(filter)).cloned())
     }
 
-    fn lacks_for_tests(&self, what: &str) -> Unbound {
+    pub(super) fn lacks_for_tests(&self, what: &str) -> Unbound {
         let dataset = self.asked.records.as_ref().map_or("", |records| &records.dataset);
         Unbound::NotInStudy(format!("This study has no {what} in {dataset}."))
     }
@@ -194,134 +175,91 @@ impl<'a> Builder<'a> {
         self.add(&measured.1.name, self.grouped([Grouping::SubjectClasses(classes)]));
     }
 
-    pub(super) fn outliers(&mut self) -> Result<(), Unbound> {
-        let known = || KEY_TESTS.iter().chain(OTHER_TESTS).filter(|test| !test.limits.is_empty());
-        let tests = self.tests(known());
+    /// The named tests, or else each of a safety review's that the study has.
+    fn followed(&self) -> Result<Vec<Measured<'a>>, Unbound> {
+        let tests = self.tests(TESTS.iter().filter(|test| !test.panel.is_empty()));
         if tests.is_empty() {
-            return Err(self.lacks_for_tests("test that SAGE has outlier limits for"));
+            Err(self.lacks_for_tests("usual safety test. Name a parameter that is"))
+        } else {
+            Ok(tests)
         }
-        for measured @ (_, parameter) in tests {
-            let own = known().find(|test| test.is(&parameter.code, &parameter.name));
-            let classes = [own, Some(&ANY_TEST)].into_iter().flatten().map(|test| outlier_classes(test, measured));
-            let Some(mut classes) = classes.into_iter().find(|classes| !classes.is_empty()) else {
-                let lack = "It has no reference range, and SAGE has no limits in its unit.";
-                self.leave_out(&parameter.name, Unbound::NotInStudy(lack.to_owned()));
-                continue;
-            };
-            classes.insert(0, ("Measured after baseline".to_owned(), has_value()));
-            let reading = Reading {
-                records: Some(self.results(measured)),
-                analysis: self.comparison(),
-                ..self.grouped([Grouping::RecordClasses(classes)])
-            };
-            self.add(&parameter.name, reading);
+    }
+
+    fn by_visit(&self, records: RecordSet, of: Role) -> Reading {
+        Reading {
+            records: Some(records),
+            groups: self.grouped([Grouping::Across(of_record(Role::Visit))]).groups,
+            ..self.summary(of_record(of))
         }
-        Ok(())
     }
 
     pub(super) fn change_by_visit(&mut self) -> Result<(), Unbound> {
-        let tests = self.tests(KEY_TESTS.iter());
-        if tests.is_empty() {
-            return Err(self.lacks_for_tests("usual safety test. Name a parameter that is"));
-        }
-        for measured @ (dataset, parameter) in tests {
-            let results = self.results(measured);
-            let change = Reading {
-                records: Some(narrowed(
-                    &results,
-                    (dataset.topic() == Topic::Efficacy).then(|| quality(Quality::Baseline).negated()),
-                )),
-                groups: self.grouped([Grouping::Across(of_record(Role::Visit))]).groups,
-                analysis: self.comparison(),
-                ..self.summary(of_record(Role::Change))
-            };
-            if self.add(&parameter.name, change).is_some() {
-                let mut at_baseline = narrowed(&results, [quality(Quality::Baseline)]);
-                at_baseline
-                    .filters
-                    .retain(|filter| ![Quality::PostBaseline, Quality::OnTreatment].map(quality).contains(filter));
-                let baseline = Reading { records: Some(at_baseline), ..self.summary(of_record(Role::Value)) };
-                self.add_auxiliary(&format!("{}, at baseline", parameter.name), &parameter.name, baseline);
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn liver(&mut self) -> Result<(), Unbound> {
-        let [enzyme, bilirubin] = hys_law(self.catalog)?;
-        let tests = [
-            (&known_tests::ALT, ["peak_alt", "Peak ALT", "baseline_alt", "Baseline ALT"]),
-            (&known_tests::AST, ["peak_ast", "Peak AST", "baseline_ast", "Baseline AST"]),
-            (&known_tests::BILIRUBIN, ["peak_bilirubin", "Peak bilirubin", "baseline_bilirubin", "Baseline bilirubin"]),
-            (&known_tests::ALP, ["peak_alp", "Peak ALP", "baseline_alp", "Baseline ALP"]),
-        ];
-        let (mut of_cases, mut of_everyone, mut is_measured) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
-        for (place, (test, [peak, peak_label, baseline, baseline_label])) in tests.into_iter().enumerate() {
-            let Some(measured) = liver_test(self.catalog, test) else {
-                self.leave_out(
-                    peak_label,
-                    Unbound::NotInStudy("This study has no such results with a range.".to_owned()),
-                );
+        let is_whole = self.named_tests().is_empty();
+        for measured @ (dataset, parameter) in self.followed()? {
+            let results = narrowed(&self.results(measured), credible(measured).filter(|_| is_whole));
+            let later =
+                narrowed(&results, (dataset.topic() == Topic::Efficacy).then(|| quality(Quality::Baseline).negated()));
+            let change = Reading { analysis: self.comparison(), ..self.by_visit(later.clone(), Role::Change) };
+            if self.add(&parameter.name, change).is_none() {
                 continue;
-            };
-            let highest = |when| {
-                let records = narrowed(&results_of(measured), [quality(when)]);
-                Target::Subject(Field::PerSubject {
-                    pick: Pick::Highest,
-                    field: Field::Times(Role::UpperLimit).into(),
-                    records,
-                })
-            };
-            let peak = (peak, peak_label, highest(Quality::PostBaseline));
-            of_cases.extend([(baseline, baseline_label, highest(Quality::Baseline)), peak.clone()]);
-            if place < 3 {
-                of_everyone.push(peak);
-                is_measured[place / 2].push(has(&results_of(measured), [judged(), quality(Quality::PostBaseline)]));
+            }
+            let mut at_baseline = narrowed(&results, [quality(Quality::Baseline)]);
+            at_baseline
+                .filters
+                .retain(|filter| ![Quality::PostBaseline, Quality::OnTreatment].map(quality).contains(filter));
+            let baseline = Reading { records: Some(at_baseline), ..self.summary(of_record(Role::Value)) };
+            self.add_auxiliary(&format!("{}, at baseline", parameter.name), &parameter.name, baseline);
+            if TESTS.iter().any(|test| test.panel == "Kidney function" && test.is(&parameter.code, &parameter.name)) {
+                let has_changed =
+                    Logic::Is(Detail::Test(Test { field: Field::Role(Role::Change), check: Check::Missing })).negated();
+                let values = self.by_visit(narrowed(&later, [has_changed]), Role::Value);
+                self.add_auxiliary(&format!("{}, at each visit", parameter.name), &parameter.name, values);
             }
         }
-        let is_measured = is_measured.map(Logic::any).to_vec();
-        let cases = Reading { conditions: vec![enzyme.clone(), bilirubin.clone()], ..self.listing(None, &of_cases) };
-        self.add("Potential Hy's law cases", cases);
-        let quadrant = |is_enzyme_high: bool, is_bilirubin_high: bool| {
-            let side =
-                |criterion: &Criterion, holds| if holds { criterion.clone() } else { criterion.clone().negated() };
-            Logic::All(
-                [is_measured.clone(), vec![side(&enzyme, is_enzyme_high), side(&bilirubin, is_bilirubin_high)]]
-                    .concat(),
-            )
-        };
-        let quadrants = [
-            ("Potential Hy's law: both raised", quadrant(true, true)),
-            ("Temple's corollary: ALT or AST raised alone", quadrant(true, false)),
-            ("Cholestasis: bilirubin raised alone", quadrant(false, true)),
-            ("Neither raised", quadrant(false, false)),
-            ("Not both measured after baseline", Logic::All(is_measured.clone()).negated()),
-        ];
-        let quadrants = quadrants.map(|(label, criterion)| (label.to_owned(), criterion));
-        self.add_auxiliary("Quadrants", "Quadrants", self.grouped([Grouping::SubjectClasses(quadrants.into())]));
-        self.add_auxiliary("Peaks", "Peaks", Reading { conditions: is_measured, ..self.listing(None, &of_everyone) });
         Ok(())
     }
-}
 
-/// The limits of a test that can be applied to this study's results, each under a label that states it.
-fn outlier_classes(test: &KnownTest, measured: Measured) -> Vec<(String, Filter)> {
-    let unit = measured.1.unit.clone().unwrap_or_default();
-    let mut classes = Vec::new();
-    for limits in test.limits {
-        let (field, scale) = match limits.scale {
-            Scale::Times(role) if role == Role::Baseline || has_role(measured, role) => {
-                (Field::Times(role), format!("× {}", limit_name(role)))
-            }
-            Scale::In(units) if units.contains(&unit.to_lowercase().as_str()) => {
-                (Field::Role(Role::Value), if unit.starts_with("10") { format!("× {unit}") } else { unit.clone() })
-            }
-            _ => continue,
-        };
-        classes.extend(limits.levels.map(|level| {
-            let label = capitalised(&format!("{} {level} {scale}", limits.op.title()));
-            (label, Logic::Is(Detail::Test(compare(field.clone(), limits.op, level))))
-        }));
+    pub(super) fn boxes(&mut self) -> Result<(), Unbound> {
+        for measured in self.followed()? {
+            self.add(&measured.1.name, self.by_visit(self.results(measured), Role::Value));
+        }
+        Ok(())
     }
-    classes
+
+    /// For each test, who had a result at each visit, and then who was still being seen.
+    pub(super) fn availability(&mut self) -> Result<(), Unbound> {
+        let tests = self.tests(WATCHED.into_iter().map(titled));
+        let lack = self.lacks_for_tests("liver or kidney results by visit");
+        for measured @ (dataset, parameter) in tests {
+            let Some(column) = dataset.role(Role::Visit) else { continue };
+            let is_planned = |visit: &&sage_catalog::Visit| {
+                is_scheduled(&visit.name)
+                    && !mentions(&visit.name, &["baseline", "screen"])
+                    && 2 * (visit.derived_rows + visit.copied_rows) < visit.rows
+            };
+            let visits: Vec<_> = dataset.visits.iter().filter(is_planned).map(|visit| visit.name.clone()).collect();
+            let classes = |wanted: fn(&[String]) -> &[String]| {
+                let class = |place: usize| {
+                    let check = Check::OneOf(wanted(&visits[place..]).to_vec());
+                    (
+                        visits[place].trim().to_owned(),
+                        Logic::Is(Detail::Test(Test { field: Field::Column(column.name.clone()), check })),
+                    )
+                };
+                [Grouping::RecordClasses((0..visits.len()).map(class).collect())]
+            };
+            let results = narrowed(&self.results(measured), [has_value()]);
+            let with_result = Reading { records: Some(results), ..self.grouped(classes(|later| &later[..1])) };
+            if !visits.is_empty() && self.add(&parameter.name, with_result).is_some() {
+                let any = RecordSet {
+                    dataset: dataset.name.clone(),
+                    filters: vec![quality(Quality::PostBaseline), has_value()],
+                };
+                let remaining = Reading { records: Some(any), ..self.grouped(classes(|later| later)) };
+                self.add_auxiliary(&format!("{}, still being seen", parameter.name), &parameter.name, remaining);
+            }
+        }
+        self.first_lack.get_or_insert(lack);
+        Ok(())
+    }
 }

@@ -5,21 +5,31 @@ mod endpoints;
 mod events;
 pub(crate) mod known_tests;
 mod labs;
+mod liver;
 mod measures;
+mod outliers;
 mod profile;
+mod queries;
+mod signal;
 mod subjects;
 
-pub use catalogue::{Offered, offered};
+pub use catalogue::{Offered, cited, offered};
 pub use endpoints::EFFICACY;
-pub use known_tests::is_key_test;
-pub use labs::{BILIRUBIN_LIMIT, ENZYME_LIMIT};
+pub use known_tests::{is_key_test, is_test};
+pub use liver::{BILIRUBIN_LIMIT, CLOSE_DAYS, Screen};
+pub use outliers::{NEWLY, OWN_LIMITS};
+pub use profile::needing_narratives;
 pub(crate) use profile::subject_of;
+pub use queries::NO_LIST;
 use sage_catalog::{Catalog, Role, Topic};
+pub use signal::{DOSE_TREND, ONSET, SUBGROUPS};
 
 use crate::{
     Analysis, Binding, Check, Choice, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality,
     Reading, RecordSet, Standard, Status, Target, Test, Unbound, Unit, bind,
 };
+
+const COMMON: crate::Having = crate::Having::new(crate::Tally::Percent, Op::AtLeast, 5.0);
 
 /// One plan of a standard output.
 #[derive(Debug, Clone, PartialEq)]
@@ -75,13 +85,22 @@ pub fn contents(
         Standard::Disposition => builder.disposition(),
         Standard::Exposure => builder.exposure(),
         Standard::EventOverview => builder.event_overview(),
-        Standard::EventTable => builder.event_table()?,
+        Standard::EventTable => builder.event_table(reading)?,
         Standard::Deaths => builder.deaths(),
         Standard::SeriousEvents => builder.serious_events(),
         Standard::LabShifts => builder.shifts()?,
         Standard::LabOutliers => builder.outliers()?,
         Standard::ChangeByVisit => builder.change_by_visit()?,
-        Standard::Liver => builder.liver()?,
+        Standard::Liver | Standard::Cholestasis => builder.liver(Screen::of(standard))?,
+        Standard::Populations => builder.populations(true),
+        Standard::CommonEvents | Standard::ExcessEvents => builder.common_events(standard == Standard::ExcessEvents)?,
+        Standard::Withdrawals => builder.withdrawals(),
+        Standard::Queries => builder.queries()?,
+        Standard::Uncaptured => builder.uncaptured()?,
+        Standard::EventSubgroups => builder.event_subgroups(),
+        Standard::WorkUp => builder.work_up()?,
+        Standard::Availability => builder.availability()?,
+        Standard::Boxes => builder.boxes()?,
         Standard::Profile => builder.profile(),
         Standard::Measures => builder.measures()?,
     }
@@ -99,8 +118,21 @@ fn is_by(group: &Grouping, roles: &[Role]) -> bool {
 impl Standard {
     /// Whether it sets each arm against the control.
     pub fn compares(self) -> bool {
-        [Self::EventOverview, Self::EventTable, Self::Disposition, Self::LabOutliers, Self::ChangeByVisit]
-            .contains(&self)
+        self.topic() == Some(Topic::Events) && !matches!(self, Self::SeriousEvents | Self::Withdrawals)
+            || matches!(self, Self::Disposition | Self::Deaths | Self::LabOutliers | Self::ChangeByVisit)
+    }
+
+    /// What its records are of, if it has any. Any findings stand for labs.
+    fn topic(self) -> Option<Topic> {
+        use Standard::*;
+        match self {
+            EventOverview | EventTable | SeriousEvents | CommonEvents | ExcessEvents | Withdrawals | Queries
+            | Uncaptured | EventSubgroups | WorkUp => Some(Topic::Events),
+            LabShifts | LabOutliers | ChangeByVisit | Availability | Boxes => Some(Topic::Labs),
+            Demographics | Disposition | Exposure | Deaths | Liver | Profile | Measures | Populations | Cholestasis => {
+                None
+            }
+        }
     }
 
     /// Whether it can show all that a reading asks. If not, some words of the question would be dropped.
@@ -111,24 +143,22 @@ impl Standard {
             _ => false,
         });
         let has_own_records = match (self, &reading.records) {
-            (Self::EventOverview | Self::EventTable, records) => records.is_some(),
             (Self::SeriousEvents, records) => records.as_ref().is_some_and(|records| records.is(Quality::Serious)),
-            (Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit, Some(records)) => {
-                records.details().all(|detail| match detail {
-                    Detail::Parameters(_) | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment) => true,
-                    Detail::Quality(Quality::Observed | Quality::AnyTime) => self == Self::ChangeByVisit,
-                    Detail::Test(Test { field: Field::Role(Role::TimePoint | Role::Position), .. }) => {
-                        self == Self::ChangeByVisit
-                    }
-                    _ => false,
-                })
-            }
-            (Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit, None) => false,
-            (_, records) => records.is_none(),
+            (_, Some(records)) if self.topic() == Some(Topic::Labs) => records.details().all(|detail| match detail {
+                Detail::Parameters(_) | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment) => true,
+                Detail::Quality(Quality::Observed | Quality::AnyTime) => {
+                    matches!(self, Self::ChangeByVisit | Self::Boxes)
+                }
+                Detail::Test(Test { field: Field::Role(Role::TimePoint | Role::Position), .. }) => {
+                    matches!(self, Self::ChangeByVisit | Self::Boxes)
+                }
+                _ => false,
+            }),
+            (_, records) => records.is_some() == self.topic().is_some(),
         };
         let has_own_conditions = match self {
             Self::Deaths => reading.conditions == [Logic::Is(Fact::Status(Status::Died))],
-            Self::Liver => labs::is_hys_law(&reading.conditions),
+            Self::Liver | Self::Cholestasis => Screen::of(self).is_in(&reading.conditions),
             _ => reading.conditions.is_empty(),
         };
         has_own_groups
@@ -136,7 +166,10 @@ impl Standard {
             && reading.measure == Measure::default()
             && has_own_conditions
             && reading.top.is_none()
-            && reading.having.is_none_or(|having| self == Self::EventTable && !having.tally.is_statistic())
+            && reading.having.is_none_or(|having| {
+                matches!(self, Self::EventTable | Self::CommonEvents | Self::ExcessEvents)
+                    && !having.tally.is_statistic()
+            })
             && (self == Self::Measures) != reading.measures.is_empty()
             && (self != Self::Profile || subject_of(reading).is_some())
             && reading.analysis.as_ref().is_none_or(|analysis| {
@@ -149,11 +182,8 @@ impl Standard {
     /// The reading of this output over the subjects and records that `scope` names. It is by arm unless `scope` has
     /// other columns, or is already a standard output.
     pub fn over(self, mut scope: Reading, catalog: &Catalog) -> Result<Reading, Unbound> {
-        let topic = match self {
-            Self::EventOverview | Self::EventTable | Self::SeriousEvents => Some((Topic::Events, "adverse events")),
-            Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit => Some((Topic::Labs, "lab results")),
-            _ => None,
-        };
+        let topic =
+            self.topic().map(|topic| (topic, if topic == Topic::Events { "adverse events" } else { "lab results" }));
         let is_own = |records: &RecordSet| {
             let structure = catalog.dataset(&records.dataset).map(|dataset| (dataset.topic(), dataset.structure()));
             match (topic, structure) {
@@ -177,7 +207,8 @@ impl Standard {
             .iter()
             .flat_map(RecordSet::details)
             .any(|detail| detail.is_timing() || *detail == Detail::Quality(Quality::Emergent));
-        let is_flagged = matches!(self, Self::EventOverview | Self::EventTable)
+        let is_flagged = self.topic() == Some(Topic::Events)
+            && self != Self::SeriousEvents
             && !is_timed
             && dataset.is_some_and(|dataset| dataset.role(Role::Emergent).is_some());
         let mut require = |wanted| {
@@ -190,9 +221,15 @@ impl Standard {
         match self {
             Self::SeriousEvents => require(Quality::Serious),
             Self::ChangeByVisit if is_of_efficacy => require(Quality::AnyTime),
-            Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit => require(Quality::PostBaseline),
+            Self::Boxes => require(Quality::AnyTime),
+            Self::LabShifts | Self::LabOutliers | Self::ChangeByVisit | Self::Availability => {
+                require(Quality::PostBaseline)
+            }
+            Self::Withdrawals => {
+                scope.records = scope.records.map(|records| narrowed(&records, dataset.map(events::withdrawal)));
+            }
             Self::Deaths => scope.conditions.push(Logic::Is(Fact::Status(Status::Died))),
-            Self::Liver => scope.conditions.extend(labs::hys_law(catalog)?),
+            Self::Liver | Self::Cholestasis => scope.conditions.extend(Screen::of(self).cases(catalog)?),
             _ => {}
         }
         scope.cohort.retain(|criterion| !scope.conditions.contains(criterion));
@@ -251,6 +288,10 @@ impl Builder<'_> {
                 None
             }
         }
+    }
+
+    fn add_under(&mut self, heading: &str, title: &str, reading: Reading) {
+        self.add(title, reading).into_iter().for_each(|section| heading.clone_into(&mut section.heading));
     }
 
     fn add_auxiliary(&mut self, title: &str, heading: &str, reading: Reading) {
@@ -313,10 +354,10 @@ impl Builder<'_> {
     }
 
     /// A listing of subjects, or of these records, with the columns that the study has.
-    fn listing(&self, records: Option<RecordSet>, shown: &[(&str, &str, Target)]) -> Reading {
+    fn listing<T: AsRef<str>>(&self, records: Option<RecordSet>, shown: &[(T, T, Target)]) -> Reading {
         let shown = shown.iter().map(|(name, label, target)| crate::Shown {
-            name: (*name).to_owned(),
-            label: (*label).to_owned(),
+            name: name.as_ref().to_owned(),
+            label: label.as_ref().to_owned(),
             target: target.clone(),
         });
         let compared = self.base.groups.iter().filter_map(|group| match group {

@@ -2,9 +2,12 @@
 
 use sage_catalog::{Role, Topic};
 
-use super::events::event_columns;
-use super::{Builder, of_record, of_subject};
-use crate::{Check, Detail, Exit, Fact, Field, Logic, Reading, RecordSet, Target, Test, exits};
+use super::events::{event_columns, left_for_an_event, withdrawal};
+use super::{Builder, has, of_record, of_subject, quality};
+use crate::{
+    Check, Detail, Exit, Fact, Field, Logic, Measure, Quality, Reading, RecordSet, Standard, Status, Target, Test,
+    Unit, exits,
+};
 
 pub(crate) fn subject_of(reading: &Reading) -> Option<&String> {
     match reading.cohort.as_slice() {
@@ -102,4 +105,17 @@ impl Builder<'_> {
         }
         Some(RecordSet { dataset: dataset.name.clone(), filters })
     }
+}
+
+/// A listing of the subjects for each reason to write a narrative that the study can tell, gravest first.
+pub fn needing_narratives(catalog: &sage_catalog::Catalog) -> Vec<Reading> {
+    let events = catalog.preferred(Topic::Events);
+    let had =
+        |filter| events.map(|own| vec![has(&RecordSet { dataset: own.name.clone(), filters: Vec::new() }, [filter])]);
+    let mut reasons = vec![Some(vec![Logic::Is(Fact::Status(Status::Died))]), had(quality(Quality::Fatal))];
+    reasons.extend([had(quality(Quality::Serious)), events.map(withdrawal).and_then(had)]);
+    reasons.extend(left_for_an_event(catalog).into_iter().map(|(_, left)| Some(vec![left])));
+    reasons.push(super::Screen::of(Standard::Liver).cases(catalog).ok());
+    let listing = |conditions| Reading { measure: Measure::List(Unit::Subjects), conditions, ..Reading::default() };
+    reasons.into_iter().flatten().map(listing).filter(|reading| crate::bind(reading, catalog).is_ok()).collect()
 }

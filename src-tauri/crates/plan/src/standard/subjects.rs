@@ -11,10 +11,22 @@ use crate::{
 
 const CATEGORIES: [Role; 6] = [Role::AgeGroup, Role::Sex, Role::Race, Role::Ethnicity, Role::Region, Role::Country];
 const WHOLE_DOSE: [&str; 7] = ["total", "cumulative", "dose", "administered", "received", "taken", "actual"];
-const EXPOSURE_WEEKS: [u32; 6] = [1, 4, 12, 24, 52, 104];
+const EXPOSURE_MONTHS: [u8; 4] = [1, 3, 6, 12];
+
+fn status(status: Status) -> crate::Criterion {
+    Logic::Is(Fact::Status(status))
+}
+
+pub(super) fn randomized(catalog: &sage_catalog::Catalog) -> Population {
+    if populations(catalog).contains(&Population::Randomized) {
+        Population::Randomized
+    } else {
+        Population::IntentToTreat
+    }
+}
 
 impl Builder<'_> {
-    fn has_subject_column(&self, role: Role) -> bool {
+    pub(super) fn has_subject_column(&self, role: Role) -> bool {
         self.catalog.subject_table().is_some_and(|table| table.role(role).is_some())
     }
 
@@ -31,26 +43,43 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn disposition(&mut self) {
-        let status = |status| Logic::Is(Fact::Status(status));
-        if self.asked.population.is_none() && self.base.subject_fields() == [&Field::Arm] {
-            let screening = vec![
-                ("Screened".to_owned(), status(Status::In(Population::Screened))),
-                ("Screen failures".to_owned(), status(Status::ScreenFailure)),
-            ];
-            let everyone = Reading { population: Some(Population::Screened), ..Reading::default() };
-            let screening = Reading { groups: vec![Grouping::SubjectClasses(screening)], ..everyone };
-            let mut caveats = bind(&screening, self.catalog).into_iter().flat_map(|binding| binding.caveats);
-            match caveats.find(|caveat| caveat.effect == crate::Effect::Doubt && caveat.probe.is_none()) {
-                Some(doubt) => self.leave_out("Screening", crate::Unbound::NotInStudy(doubt.text)),
-                None => drop(self.add("Screening", screening)),
-            }
+    fn screening(&mut self) {
+        let defined = populations(self.catalog);
+        let later = [(Population::Enrolled, "Enrolled"), (randomized(self.catalog), "Randomized")];
+        let later =
+            later.into_iter().filter(|(own, _)| defined.contains(own)).map(|(own, label)| (label, Status::In(own)));
+        let classes = [("Screened", Status::In(Population::Screened)), ("Screen failures", Status::ScreenFailure)]
+            .into_iter()
+            .chain(later);
+        let groups =
+            vec![Grouping::SubjectClasses(classes.map(|(label, own)| (label.to_owned(), status(own))).collect())];
+        let screening = Reading {
+            population: Some(Population::Screened),
+            cohort: self.base.cohort.clone(),
+            groups,
+            ..Reading::default()
+        };
+        let mut caveats = bind(&screening, self.catalog).into_iter().flat_map(|binding| binding.caveats);
+        match caveats.find(|caveat| caveat.effect == crate::Effect::Doubt && caveat.probe.is_none()) {
+            Some(doubt) => self.leave_out("Screening", crate::Unbound::NotInStudy(doubt.text)),
+            None => drop(self.add("Screening", screening)),
+        }
+    }
+
+    pub(super) fn populations(&mut self, with_screening: bool) {
+        if with_screening {
+            self.screening();
         }
         let defined = populations(self.catalog).into_iter().filter(|population| *population != Population::Screened);
         let defined = defined.map(|population| (population.title().to_owned(), status(Status::In(population))));
         let reading = self.classes(defined.collect());
         self.add_with_total("Populations", reading);
+    }
 
+    pub(super) fn disposition(&mut self) {
+        if self.asked.population != Some(Population::Safety) {
+            self.populations(self.asked.population.is_none() && self.base.subject_fields() == [&Field::Arm]);
+        }
         let recorded = Some(exits(self.catalog)).filter(|recorded| !recorded.is_empty());
         for exit in recorded.unwrap_or_else(|| vec![crate::Exit::Study]).into_iter().rev() {
             let name = exit.title();
@@ -79,12 +108,15 @@ impl Builder<'_> {
         }
         if self.section("", duration.clone()).is_ok() {
             self.add_with_total("Treatment duration", duration);
-            let longest = self.catalog.subject_table().and_then(|table| table.role(Role::TreatmentDays)?.range);
-            let most_days = longest.map_or(400.0, |(_, most)| most);
-            let bands = EXPOSURE_WEEKS.into_iter().filter(|weeks| f64::from(7 * weeks) <= most_days).map(|weeks| {
-                let label = format!("At least {weeks} week{}", if weeks == 1 { "" } else { "s" });
-                (label, Logic::Is(Fact::Test(compare(days.clone(), Op::AtLeast, f64::from(7 * weeks)))))
+            let months = EXPOSURE_MONTHS.map(|months| {
+                (
+                    format!("At least {months} month{}", if months == 1 { "" } else { "s" }),
+                    f64::from(months) * crate::TimeUnit::Months.days(),
+                )
             });
+            let bands = [("At least 1 day".to_owned(), 1.0)].into_iter().chain(months);
+            let bands =
+                bands.map(|(label, least)| (label, Logic::Is(Fact::Test(compare(days.clone(), Op::AtLeast, least)))));
             let unknown = Logic::Is(Fact::Test(Test { field: days.clone(), check: Check::Missing }));
             let reading = self.classes(bands.chain([("Duration not recorded".to_owned(), unknown)]).collect());
             self.add_with_total("Subjects treated for", reading);

@@ -84,10 +84,13 @@ rules! { here;
     "missing ALT" [[Missing] {Of For} (Records records)] => missing(here, records)?;
     "ALT is missing" [(Records records) {Be} [Missing]] => missing(here, records)?;
     "stratified by arm" [[Stratified] (Grouping splits)] => Grouping(splits.clone());
-    "stratified by sex" [[Stratified] {By On For Stop Of Be} (Covariates own)] => {
+    "stratified by sex" [[Stratified] {By On For Stop Of Be Both} (Covariates own)] => {
         (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())))?
     };
     "sex as strata" [(Covariates own) [AsStrata]] => Slot(S::Strata(own.clone()));
+    "sex-stratified" [(Covariates own) {Dash} [Stratified]] => (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())).costing(2))?;
+    "across the two randomisation strata" [[By Each Among In Within For Above] {A Both} (Number _) [RandomisationStrata]] => Slot(S::Strata(vec![Covariate::Randomisation]));
+    "LOCF for anyone missing" [(Trait way) [For Of In] [Subjects Those] {That With Be} [Missing]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?;
     "randomisation strata" [[RandomisationStrata]] => Covariates(vec![Covariate::Randomisation]);
     "sex subgroups" [(Covariates own) [Subgroups]] => {
         let split = |one: &Covariate| if let Covariate::Subject(field) = one { Some(by_subject(here, field)) } else { None };
@@ -149,7 +152,9 @@ rules! { here;
         (first.len() == 1).then(|| Covariates([first.clone(), rest.clone()].concat()))?
     };
     "after adjusting for age" [[After] (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
-    "adjusting for age" [[Adjusting] {Stop Of} (Covariates own)] => Slot(S::Adjusted(own.clone()));
+    "adjusting for age" [[Adjusting] {Stop Of Both} (Covariates own)] => Slot(S::Adjusted(own.clone()));
+    "age is adjusted for" [(Covariates own) [Be] [Adjusting]] => Slot(S::Adjusted(own.clone())).costing(-2);
+    "when age is adjusted for" [[While Whether After] (Covariates own) [Be] [Adjusting]] => Slot(S::Adjusted(own.clone())).costing(-2);
     "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;

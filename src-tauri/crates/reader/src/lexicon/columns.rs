@@ -377,6 +377,13 @@ impl Lexicon {
     fn add_label(&mut self, label: &str, meaning: Meaning) {
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());
+        // "Stratum 1: prior therapy" is known by what follows its heading.
+        if let Some((_, rest)) = label.split_once(": ") {
+            self.add_exact(
+                without_brackets(rest),
+                Meaning { cost: meaning.cost + weights::SYNONYM, ..meaning.clone() },
+            );
+        }
         // A column's name has no hyphen, where "PD-L1" is written with one.
         if let Some(digit) = label
             .find(|letter: char| letter.is_ascii_digit())

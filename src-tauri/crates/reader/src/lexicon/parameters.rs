@@ -123,6 +123,12 @@ impl Lexicon {
             self.add_exact(counted, exact.clone());
         }
         self.add_exact(without_brackets(&parameter.name), exact.clone());
+        let lower = without_brackets(&parameter.name).to_lowercase();
+        for (own, other) in [("responder", "response"), ("response", "responder")] {
+            if lower.contains(own) && lower != own {
+                self.add_name(&lower.replace(own, other), Meaning { cost: weights::SYNONYM, ..exact.clone() });
+            }
+        }
         let code = key(&parameter.code);
         let is_word = LANGUAGE.book.has(&code) || LANGUAGE.is_english(&code);
         let tokens = tokenize(&parameter.code);

@@ -115,6 +115,8 @@ impl Resolver<'_> {
             _ if earlier.method.sizes_an_effect() && earlier.method.suits(&reading.measure) => earlier.method,
             Measure::Survival { .. } => Method::HazardRatio,
             Measure::Summary { .. } => Method::Ancova,
+            // No model here gives an adjusted difference in risk, and a ratio must not stand in for it.
+            _ if slots.covariates.is_some() && self.types(&["risk"]) => return None,
             _ if slots.covariates.is_some() => Method::OddsRatio,
             _ => Method::RiskDifference,
         })

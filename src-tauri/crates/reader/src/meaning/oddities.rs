@@ -21,6 +21,18 @@ fn are_of_one_field(a: &Filter, b: &Filter) -> bool {
     a.field == b.field && matches!(a.check, Check::OneOf(_) | Check::Compare(Op::Equal, _))
 }
 
+/// Every result is of some parameter, and a visit already says when it was taken.
+fn is_senseless(records: &RecordSet) -> bool {
+    let tests = || {
+        records.filters.iter().filter_map(|own| if let Logic::Is(Detail::Test(test)) = own { Some(test) } else { None })
+    };
+    let names_no_parameter = |test: &Test| {
+        test.check == Check::Missing && matches!(test.field, Field::Role(Role::ParameterName | Role::ParameterCode))
+    };
+    let is_window = |test: &Test| test.field == Field::Role(Role::StartDay) && matches!(test.check, Check::Between(..));
+    tests().any(names_no_parameter) || records.visits().len() == 1 && tests().any(is_window)
+}
+
 fn is_impossible(records: &RecordSet) -> bool {
     records.is(Quality::Baseline) && (records.is(Quality::PostBaseline) || records.filters.iter().any(|own| matches!(own, Logic::Is(Detail::Visits(visits)) if visits.iter().all(|visit| visit.to_lowercase().starts_with("week")))))
         || any_pair(&records.filters, |a, b| are_rival_values(a, b) || are_of_one_field(a, b) || *a == b.clone().negated())
@@ -103,7 +115,7 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
     });
     let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);
     let is_roundabout = any_pair(&all, excludes_in_vain) || has_a_stray_noun(reading, catalog);
-    reading.record_sets().into_iter().any(is_impossible)
+    reading.record_sets().into_iter().any(|records| is_impossible(records) || is_senseless(records))
         || is_no_one
         || compares_unlike
         || !is_follow_up && is_roundabout

@@ -86,7 +86,8 @@ impl<'a> Resolver<'a> {
         if let Some(named) = first.home.as_ref().and_then(|home| catalog.dataset(home)) {
             return elsewhere.filter(|_| named.topic() == Topic::Events).or(Some(named));
         }
-        let is_event = kinds.iter().any(|kind| self.is_event(kind));
+        let is_event =
+            kinds.iter().any(|kind| self.is_event(kind)) || self.slots.standard == Some(sage_plan::Standard::WorkUp);
         let is_had = first.hint == Some(Topic::Events) || self.is_past && first.hint.is_none();
         let is_earlier = first.says(|one| one.is(Quality::BeforeTreatment) || one.is(Quality::Baseline));
         let last = self.last_dataset().filter(|last| {

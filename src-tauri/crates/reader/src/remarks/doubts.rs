@@ -12,6 +12,14 @@ const INSTRUCTING: &[Word] = &[
     Word::Only, Word::Except, Word::Excluded, Word::Considering, Word::Counting, Word::Instead, Word::Including, Word::Separately, Word::Pooled,
 ];
 
+/// Whether an arc says how a model is to be fitted, which no remark does in passing.
+fn specifies(arc: &Arc) -> bool {
+    use Word::{Adjusting, AsStrata, RandomisationStrata, Stratified};
+    arc.is(&[Adjusting, Stratified, AsStrata, RandomisationStrata])
+        || matches!(arc.meaning.sense, Sense::Variant(_))
+        || matches!(arc.meaning.sense, Sense::Quality(way) if sage_plan::Quality::IMPUTATIONS.contains(&way))
+}
+
 impl Finder<'_> {
     /// The steps in a stretch that name what the rest of the question does not.
     pub(super) fn news(&self, steps: &Range<usize>) -> Vec<usize> {
@@ -106,6 +114,7 @@ impl Finder<'_> {
             && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1)
             && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
         runs_into
+            || inside.iter().any(|arc| specifies(arc))
             || says(&[Word::Beyond])
             || is_cut
             || names_output
@@ -128,6 +137,7 @@ impl Finder<'_> {
         let adds = has_new(qualifies)
             || !new.is_empty() && (is_request || !self.follows(steps.start, &[Word::Stop]) && mark != Mark::Reason);
         names_output
+            || inside.iter().any(|arc| specifies(arc))
             || has_new(narrows)
             || new.iter().any(|step| self.splits(*step))
             || says(&[Word::Pooled, Word::Separately, Word::Users])

@@ -5,6 +5,7 @@ use sage_api::{Anchor, Tone};
 use super::{Canvas, Extent, LABEL, widest};
 use sage_api::numbers::tidy;
 
+#[derive(Clone)]
 pub struct Axis {
     pub ticks: Vec<f64>,
     low: f64,
@@ -60,6 +61,17 @@ impl Axis {
 
     pub fn placed(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+
+    /// Puts each value where this axis has what it lacks of `whole`.
+    pub fn mirrored(&self, whole: f64) -> Self {
+        Self {
+            ticks: Vec::new(),
+            low: whole - self.high,
+            high: whole - self.low,
+            extent: (self.extent.1, self.extent.0),
+            ..*self
+        }
     }
 
     pub fn holds(&self, value: f64) -> bool {

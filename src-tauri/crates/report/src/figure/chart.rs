@@ -50,7 +50,8 @@ fn lanes(canvas: &mut Canvas, names: Names, chart: &Chart, series: &[(usize, &st
     let left = (widest(LABEL, chart.categories.iter().map(String::as_str)) + 9.0).clamp(20.0, canvas.width * 0.36);
     let beside =
         if chart.form == ChartForm::Boxes { 16.0 } else { widest(LABEL, marks(chart).map(|mark| &*mark.text)) + 10.0 };
-    let extent = marks(chart).flat_map(|mark| mark.spread.unwrap_or([0.0, 0.0, 0.0, mark.value]));
+    let extent = marks(chart)
+        .flat_map(|mark| mark.spread.unwrap_or([0.0, 0.0, 0.0, mark.value]).into_iter().chain(mark.beyond.clone()));
     let axis =
         Axis::over(extent, chart.axis == ChartAxis::Count, (left, canvas.width - beside.min(canvas.width * 0.3)));
     let lane = if series.is_empty() { 15.0 } else { 11.0 };
@@ -72,9 +73,14 @@ fn lanes(canvas: &mut Canvas, names: Names, chart: &Chart, series: &[(usize, &st
             canvas.fill((q1, q3), (upper, lower), tone, 0.33);
             canvas.line(&[(q1, upper), (q3, upper), (q3, lower), (q1, lower), (q1, upper)], 0.6, tone);
             canvas.line(&[(value, upper), (value, lower)], 2.0, tone);
+            mark.beyond.iter().for_each(|far| canvas.marker((axis.at(*far), middle), mark.series, 1.6, 1.0));
         } else {
             canvas.fill((axis.at(0.0), value), (upper, lower), tone, 1.0);
-            canvas.text((value.max(axis.at(0.0)) + 4.0, middle), &mark.text, Anchor::Start, Tone::Ink);
+            let end = mark.beyond.first().map_or(value, |end| axis.at(*end));
+            if end > value {
+                canvas.line(&[(value, upper), (end, upper), (end, lower), (value, lower)], 0.6, tone);
+            }
+            canvas.text((end.max(axis.at(0.0)) + 4.0, middle), &mark.text, Anchor::Start, Tone::Ink);
         }
         canvas.spot(
             (left, canvas.width - 1.0),

@@ -8,7 +8,6 @@ use super::{Names, cell, grid, opening, section};
 use crate::canvas::{Axis, Canvas, Extent, Key, LABEL, LINE_HEIGHT, Point, STRONG, around, bounds};
 use sage_api::numbers::{fixed, tidy};
 
-const ENZYME: &str = "Peak ALT or AST (× ULN)";
 const BILIRUBIN: &str = "Peak total bilirubin (× ULN)";
 const PLOT_HEIGHT: f32 = 265.0;
 const RADIUS: f32 = 2.3;
@@ -18,6 +17,7 @@ const MOST_NAMED_IN_TIP: usize = 6;
 pub struct Limits {
     pub enzyme: f64,
     pub bilirubin: f64,
+    pub is_cholestatic: bool,
 }
 
 /// From the most worrying.
@@ -31,18 +31,25 @@ enum Quadrant {
 
 impl Quadrant {
     const ALL: [Self; 4] = [Self::Both, Self::Enzyme, Self::Bilirubin, Self::Neither];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Both => "Potential Hy's law",
-            Self::Enzyme => "Temple's corollary",
-            Self::Bilirubin => "Cholestasis",
-            Self::Neither => "Below both limits",
-        }
-    }
 }
 
 impl Limits {
+    fn enzymes(self) -> &'static str {
+        if self.is_cholestatic { "Peak ALP (× ULN)" } else { "Peak ALT or AST (× ULN)" }
+    }
+
+    fn name(self, quadrant: Quadrant) -> &'static str {
+        match (quadrant, self.is_cholestatic) {
+            (Quadrant::Both, false) => "Potential Hy's law",
+            (Quadrant::Enzyme, false) => "Temple's corollary",
+            (Quadrant::Bilirubin, false) => "Cholestasis",
+            (Quadrant::Both, true) => "Both raised",
+            (Quadrant::Enzyme, true) => "ALP raised",
+            (Quadrant::Bilirubin, true) => "Bilirubin raised",
+            (Quadrant::Neither, _) => "Below both limits",
+        }
+    }
+
     /// A peak on a limit has reached it.
     fn quadrant(self, point: &LiverPoint) -> Quadrant {
         match (point.enzyme >= self.enzyme, point.bilirubin >= self.bilirubin) {
@@ -74,15 +81,23 @@ pub fn draw(names: Names, limits: Limits, points: &[LiverPoint], width: f32) -> 
     canvas.side_caption(BILIRUBIN, left - 5.0 - up.label_width(), (top, bottom));
     canvas.tick_labels(&across, bottom + 8.0, "");
     canvas.y = bottom + 15.0;
-    canvas.caption(ENZYME, (left, right));
+    canvas.caption(limits.enzymes(), (left, right));
 
-    let mut taken = name_quadrants(&mut canvas, (left, right), (top, bottom));
+    let mut taken = name_quadrants(&mut canvas, limits, (left, right), (top, bottom));
     let times = |limit: f64| format!("{} × ULN", tidy(limit));
     canvas.text((limit_x - 3.0, bottom - 7.0), &times(limits.enzyme), Anchor::End, Tone::Soft);
     canvas.text((left + 4.0, limit_y - 6.0), &times(limits.bilirubin), Anchor::Start, Tone::Soft);
 
     let at = |point: &LiverPoint| (across.at(point.enzyme), up.at(point.bilirubin));
     subjects(&mut canvas, names, limits, points, at);
+    for (x, y) in points.iter().filter(|point| point.is_circled).map(at) {
+        let ring = (0..=24u8).map(|step| (f32::from(step) * 15.0).to_radians().sin_cos());
+        canvas.line(
+            &ring.map(|(sine, cosine)| (x + 4.6 * sine, y + 4.6 * cosine)).collect::<Vec<_>>(),
+            0.9,
+            Tone::Alert,
+        );
+    }
     let raised = points.iter().filter(|point| limits.quadrant(point) != Quadrant::Neither).map(at);
     taken.extend(raised.map(|(x, y)| bounds(around(x, RADIUS + 1.0), around(y, RADIUS + 1.0))));
     let quadrant = bounds((limit_x + 1.0, right), (top, limit_y - 1.0));
@@ -90,7 +105,7 @@ pub fn draw(names: Names, limits: Limits, points: &[LiverPoint], width: f32) -> 
     for case in points.iter().filter(|point| limits.quadrant(point) == Quadrant::Both) {
         let labelled = [quadrant, plot].iter().find_map(|within| place_label(&case.subject, at(case), within, &taken));
         if let Some(label) = labelled {
-            name_case(&mut canvas, names, case, at(case), &label);
+            name_case(&mut canvas, names, limits, case, at(case), &label);
             taken.push(label);
         }
     }
@@ -98,14 +113,14 @@ pub fn draw(names: Names, limits: Limits, points: &[LiverPoint], width: f32) -> 
 }
 
 /// Gives where the names stand.
-fn name_quadrants(canvas: &mut Canvas, (left, right): Extent, (top, bottom): Extent) -> Vec<Bounds> {
+fn name_quadrants(canvas: &mut Canvas, limits: Limits, (left, right): Extent, (top, bottom): Extent) -> Vec<Bounds> {
     let corners = [(right, top), (right, bottom), (left, top), (left, bottom)];
     let name = |(quadrant, (x, y)): (Quadrant, Point)| {
-        let width = STRONG.width(quadrant.name());
+        let width = STRONG.width(limits.name(quadrant));
         let start = if x == left { x + 4.0 } else { x - 4.0 - width };
         let middle = if y == top { y + 8.0 } else { y - 7.0 };
         let tone = if quadrant == Quadrant::Both { Tone::Alert } else { Tone::Soft };
-        canvas.strong((start, middle), quadrant.name(), Anchor::Start, tone);
+        canvas.strong((start, middle), limits.name(quadrant), Anchor::Start, tone);
         bounds((start, start + width), around(middle, LINE_HEIGHT / 2.0))
     };
     Quadrant::ALL.into_iter().zip(corners).map(name).collect()
@@ -137,13 +152,13 @@ fn subjects(
             more => format!("\nAlso here: {} and {more} more", others.join(", ")),
         };
         let opens = Some(Opens::Profile(first.subject.clone()));
-        canvas.spot(around(x, RADIUS + 1.0), around(y, RADIUS + 1.0), tip(names, first) + &also, opens);
+        canvas.spot(around(x, RADIUS + 1.0), around(y, RADIUS + 1.0), tip(names, limits, first) + &also, opens);
     }
 }
 
-fn tip(names: Names, point: &LiverPoint) -> String {
+fn tip(names: Names, limits: Limits, point: &LiverPoint) -> String {
     let (enzyme, bilirubin) = (fixed(point.enzyme, 2), fixed(point.bilirubin, 2));
-    format!("{} · {}\n{ENZYME}: {enzyme}\n{BILIRUBIN}: {bilirubin}", point.subject, names.of(point.series))
+    format!("{} · {}\n{}: {enzyme}\n{BILIRUBIN}: {bilirubin}", point.subject, names.of(point.series), limits.enzymes())
 }
 
 /// The nearest free place beside a point. In a crowd there may be none.
@@ -164,7 +179,7 @@ fn place_label(text: &str, (x, y): Point, within: &Bounds, taken: &[Bounds]) -> 
     places.find(|label| is_inside(label) && !taken.iter().any(|other| overlaps(label, other)))
 }
 
-fn name_case(canvas: &mut Canvas, names: Names, case: &LiverPoint, (x, y): Point, label: &Bounds) {
+fn name_case(canvas: &mut Canvas, names: Names, limits: Limits, case: &LiverPoint, (x, y): Point, label: &Bounds) {
     let middle = label.y + label.height / 2.0;
     let (near, anchor) = if label.x > x { (label.x, Anchor::Start) } else { (label.x + label.width, Anchor::End) };
     if (middle - y).abs() > 1.0 {
@@ -172,7 +187,7 @@ fn name_case(canvas: &mut Canvas, names: Names, case: &LiverPoint, (x, y): Point
     }
     canvas.text((near, middle), &case.subject, anchor, Tone::Ink);
     let opens = Some(Opens::Profile(case.subject.clone()));
-    canvas.spot((label.x, label.x + label.width), (label.y, label.y + label.height), tip(names, case), opens);
+    canvas.spot((label.x, label.x + label.width), (label.y, label.y + label.height), tip(names, limits, case), opens);
 }
 
 pub fn tabulate(names: Names, limits: Limits, points: &[LiverPoint]) -> Grid {
@@ -182,7 +197,7 @@ pub fn tabulate(names: Names, limits: Limits, points: &[LiverPoint]) -> Grid {
     };
     let lines = Quadrant::ALL.into_iter().flat_map(|quadrant| {
         let own: Vec<_> = points.iter().filter(|point| limits.quadrant(point) == quadrant).map(cells).collect();
-        if own.is_empty() { Vec::new() } else { section(quadrant.name(), own) }
+        if own.is_empty() { Vec::new() } else { section(limits.name(quadrant), own) }
     });
-    grid(&["Subject", "Arm", &format!(">{ENZYME}"), &format!(">{BILIRUBIN}")], lines)
+    grid(&["Subject", "Arm", &format!(">{}", limits.enzymes()), &format!(">{BILIRUBIN}")], lines)
 }

@@ -42,12 +42,14 @@ pub fn pages(figure: &Figure, room: Room) -> Vec<Drawing> {
     let canvases = match &figure.plot {
         Plot::Forest { axis, lines, is_of_ratios } => forest::draw(names, axis, lines, *is_of_ratios, room),
         Plot::Scatter { across, up, points } => vec![scatter::draw(names, [across, up], points, width)],
-        Plot::Survival { axis, times, curves } => vec![survival::draw(names, axis, times, curves, width)],
+        Plot::Survival { axis, times, curves, is_cumulative } => {
+            vec![survival::draw(names, axis, times, curves, *is_cumulative, width)]
+        }
         Plot::Trend { axis, visits, points } => vec![trend::draw(names, axis, visits, points, width)],
-        Plot::Liver { enzyme_limit, bilirubin_limit, points } => {
+        Plot::Liver { enzyme_limit, bilirubin_limit, points, is_cholestatic } => {
             vec![liver::draw(
                 names,
-                liver::Limits { enzyme: *enzyme_limit, bilirubin: *bilirubin_limit },
+                liver::Limits { enzyme: *enzyme_limit, bilirubin: *bilirubin_limit, is_cholestatic: *is_cholestatic },
                 points,
                 width,
             )]
@@ -65,11 +67,13 @@ pub fn tabulate(figure: &Figure) -> Grid {
     let grid = match &figure.plot {
         Plot::Forest { axis, lines, .. } => forest::tabulate(names, axis, lines),
         Plot::Scatter { across, up, points } => scatter::tabulate(names, [across, up], points),
-        Plot::Survival { axis, times, curves } => survival::tabulate(names, axis, times, curves),
+        Plot::Survival { axis, times, curves, .. } => survival::tabulate(names, axis, times, curves),
         Plot::Trend { axis, visits, points } => trend::tabulate(names, axis, visits, points),
-        Plot::Liver { enzyme_limit, bilirubin_limit, points } => {
-            liver::tabulate(names, liver::Limits { enzyme: *enzyme_limit, bilirubin: *bilirubin_limit }, points)
-        }
+        Plot::Liver { enzyme_limit, bilirubin_limit, points, is_cholestatic } => liver::tabulate(
+            names,
+            liver::Limits { enzyme: *enzyme_limit, bilirubin: *bilirubin_limit, is_cholestatic: *is_cholestatic },
+            points,
+        ),
         Plot::Timeline { lanes } => timeline::tabulate(lanes),
         Plot::Chart(own) => chart::tabulate(names, own),
         Plot::Histogram { bins } => chart::tabulate_bins(bins),

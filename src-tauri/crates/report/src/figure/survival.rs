@@ -12,7 +12,7 @@ const PLOT_HEIGHT: f32 = 210.0;
 const MAGNIFIED_ABOVE: f64 = 70.0;
 const BAND_OPACITY: f32 = 0.11;
 
-pub fn draw(names: Names, caption: &str, times: &[f64], curves: &[Curve], width: f32) -> Canvas {
+pub fn draw(names: Names, caption: &str, times: &[f64], curves: &[Curve], is_cumulative: bool, width: f32) -> Canvas {
     let mut canvas = Canvas::new(width);
     let series = names.among(curves.iter().map(|curve| curve.series));
     canvas.legend(&series, Key::Line);
@@ -24,10 +24,16 @@ pub fn draw(names: Names, caption: &str, times: &[f64], curves: &[Curve], width:
     let steps = curves.iter().flat_map(|curve| &curve.steps);
     let lowest = steps.map(|step| step.interval.map_or(step.percent, |within| within.low)).fold(100.0, f64::min);
     let floor = if lowest > MAGNIFIED_ABOVE { ((lowest / 10.0).floor() * 10.0).min(90.0) } else { 0.0 };
-    let up = Axis::over([floor, 100.0], true, (bottom, top));
-    let from = if floor > 0.0 { format!(", axis from {floor}") } else { String::new() };
-    canvas.rules_across(&up, (left, right), "");
-    canvas.side_caption(&format!("{EVENT_FREE}{from}"), left - 5.0 - up.label_width(), (top, bottom));
+    // A cumulative curve is the same one upside down.
+    let marked = Axis::over(if is_cumulative { [0.0, 100.0 - floor] } else { [floor, 100.0] }, true, (bottom, top));
+    let up = if is_cumulative { marked.mirrored(100.0) } else { marked.clone() };
+    let side = match () {
+        () if is_cumulative => "Have had the event (%)".to_owned(),
+        () if floor > 0.0 => format!("{EVENT_FREE}, axis from {floor}"),
+        () => EVENT_FREE.to_owned(),
+    };
+    canvas.rules_across(&marked, (left, right), "");
+    canvas.side_caption(&side, left - 5.0 - marked.label_width(), (top, bottom));
     canvas.line(&[(left, top), (left, bottom), (right, bottom)], 0.6, Tone::Soft);
 
     for curve in curves {

@@ -13,11 +13,9 @@ fn lines(path: &Path) -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn shared_sql_is_blocked_or_answered_as_it_expects() {
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared");
-    if !shared.is_dir() {
-        return eprintln!("skipped: no shared folder beside the checkout");
-    }
     let home = tempfile::tempdir().unwrap();
     let library = Library::new(home.path());
     let mut faults = Vec::new();

@@ -30,7 +30,7 @@ pub fn catalog(db: &Connection, outline: Catalog, progress: &mut Progress) -> Re
         learn(job.db, &mut dataset, is_subject_table)?;
         Ok(dataset)
     })?;
-    let mut catalog = Catalog { datasets };
+    let mut catalog = Catalog { datasets, queries: None };
     let misdated = progress.each(db, 0.9..0.92, &catalog.datasets, describe, |job, dataset| {
         Ok(catalog.subject_table().map_or(Ok(0), |subjects| timing::misdated_rows(job.db, dataset, subjects))?)
     })?;

@@ -57,9 +57,10 @@ fn transport() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn sas7bdat() {
     for file in ["plain/ex", "rle/mixed_data_one", "rdc/bincompressed"] {
-        let Some(path) = shared(&format!("files/sas7bdat-{file}.sas7bdat")) else { return };
+        let path = shared(&format!("files/sas7bdat-{file}.sas7bdat"));
         damage("ex.sas7bdat", &fs::read(path).unwrap(), |_| false);
     }
 }

@@ -9,8 +9,9 @@ use tempfile::TempDir;
 use crate::support::{import_into, import_path, shared};
 
 #[test]
+#[ignore = "needs ../shared"]
 fn awkward_files_give_their_known_rows() {
-    let Some(root) = shared("files") else { return };
+    let root = shared("files");
     for line in fs::read_to_string(root.join("expected.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let folder = root.join(case["folder"].as_str().unwrap());
@@ -33,8 +34,9 @@ fn awkward_files_give_their_known_rows() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn an_sdtm_submission_has_its_qualifiers_and_metadata() {
-    let Some(folder) = shared("studies/pilot-sdtm") else { return };
+    let folder = shared("studies/pilot-sdtm");
     let study = import_path(&folder);
     let events = study.dataset("AE");
     let joined = study.rows(&format!("SELECT AETRTEM, count(*) FROM {} GROUP BY 1 ORDER BY 1", events.relation));
@@ -44,8 +46,9 @@ fn an_sdtm_submission_has_its_qualifiers_and_metadata() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn parquet_labels_come_from_arrow_metadata() {
-    let Some(file) = shared("studies/pharmaverse/dm.parquet") else { return };
+    let file = shared("studies/pharmaverse/dm.parquet");
     let study = import_path(&file);
     let subject = study.dataset("DM").column("USUBJID").unwrap();
     assert_eq!((subject.title(), subject.documentation), ("Unique Subject Identifier", Some(Documentation::FileLabel)));

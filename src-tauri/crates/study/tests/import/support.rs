@@ -169,10 +169,6 @@ pub fn gzip(text: &str) -> Vec<u8> {
 }
 
 /// Public data that is kept beside the checkout and not in it.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared").join(path);
-    if !path.exists() {
-        println!("skipped: {} is not there", path.display());
-    }
-    path.exists().then_some(path)
+pub fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared").join(path)
 }

@@ -27,8 +27,8 @@ pub fn evaluate(plan: &Plan, tables: &Tables) -> Vec<Row> {
             let part = own.iter().filter(|hit| hit.meets(part)).count();
             json!({ &plan.records_name: part, "denominator": whole, "percent": percent(part, whole) })
         }),
-        Output::Summary { value, sum } => each_group(plan, &with_value(value), |_, own| summary(own, value, *sum)),
-        Output::Survival { time, event, at } => each_group(plan, &with_value(time), |_, own| {
+        Output::Summary { value, sum, .. } => each_group(plan, &with_value(value), |_, own| summary(own, value, *sum)),
+        Output::Survival { time, event, at, .. } => each_group(plan, &with_value(time), |_, own| {
             kaplan_meier(&own.iter().map(|hit| (hit.number(time).unwrap(), hit.meets(event))).collect::<Vec<_>>(), *at)
         }),
     };

@@ -109,6 +109,7 @@ impl Scope<'_> {
             Value::Text(text) | Value::Date(text) => json!(text),
             Value::AsDate(inner) => json!(date(&self.value(inner))?.to_string()),
             Value::AsNumber(inner) => json!(self.number(inner).or_else(|| self.value(inner).as_str()?.parse().ok())),
+            Value::AsText(_) => unreachable!("no subgroup is drawn here"),
             Value::Earliest(_) | Value::Latest(_) | Value::AsMoment(_) => {
                 unreachable!("every date here is a whole day")
             }

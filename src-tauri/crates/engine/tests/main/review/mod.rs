@@ -1,6 +1,8 @@
 //! The safety review, on twelve invented subjects. Expected statistics are from scipy, statsmodels and lifelines.
 
+mod guide;
 mod questions;
+mod signals;
 mod standard_outputs;
 mod statistics;
 

@@ -67,22 +67,35 @@ fn answers_its_questions(chat: &mut Chat, study: &str) {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn pilot() {
-    let Some(mut chat) = opened("pilot") else { return };
+    let mut chat = opened("pilot");
     reproduces_the_published_figures(&mut chat);
     answers_its_questions(&mut chat, "pilot");
 }
 
+/// From the pilot's study report, table 14-3.13: row mean scores, stratified by site group.
 #[test]
+#[ignore = "needs ../shared"]
+fn the_pilots_cmh_tests() {
+    let mut chat = opened("pilot");
+    for (week, expected) in [(8, "0.2727"), (16, "0.4003"), (24, "0.6180")] {
+        let response = chat.ask(&format!("CMH test of CIBIC score at Week {week} by arm, stratified by site group"));
+        assert_eq!(format!("{:.4}", response.data.unwrap()[0]["p_value"].as_f64().unwrap()), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn the_other_public_studies() {
     for study in ["pilot-sdtm", "pharmaverse"] {
-        opened(study).iter_mut().for_each(|chat| answers_its_questions(chat, study));
+        answers_its_questions(&mut opened(study), study);
     }
 }
 
 #[test]
 fn the_invented_studies() {
     for study in ["oncology", "heart", "hepatitis", "psoriasis"] {
-        answers_its_questions(&mut opened(study).unwrap(), study);
+        answers_its_questions(&mut opened(study), study);
     }
 }

@@ -73,7 +73,10 @@ fn a_shift_table_puts_each_subject_on_one_line_and_a_limit_is_normal() {
         line(&STUDY.ask("Lab shifts"), "Alanine", "Not high at baseline, then high", 3),
         "1 (25.0) | 0 | 4 (100.0)"
     );
-    assert_eq!(line(&STUDY.ask("Lab outliers"), "Bilirubin", "Over 2 × ULN", 3), "0 | 0 | 1 (25.0)");
+    assert_eq!(
+        line(&STUDY.ask("Lab outliers"), "Total bilirubin", "Level 2 (>2 × ULN)", 6),
+        "0/1 | 0 | – | – | 1/2 (50.0) | 1"
+    );
     let change = STUDY.ask("Table of change from baseline by visit for ALT");
     assert_eq!(line(&change, "", "Baseline value", 1), "28.75 (8.54) [4]");
     assert_eq!(line(&change, "", "Week 4", 1), "1.25 (1.71) [4]");
@@ -86,7 +89,7 @@ fn a_hys_law_case_is_listed_beside_its_baseline_and_alkaline_phosphatase() {
         gist(&response, "USUBJID/baseline_alt/peak_alt/baseline_bilirubin/peak_bilirubin/peak_alp"),
         "S-11/0.95/3.75/0.6/2.25/1.1"
     );
-    assert_eq!(line(&response, "", "Cholestasis: bilirubin raised alone", 3), "1 (25.0) | 0 | 0");
+    assert_eq!(line(&response, "", "Cholestasis (left upper)", 3), "1/1 (100.0) | – | 0/2");
     let Exhibit::Figure(figure) = &response.exhibits[0] else { panic!("no figure") };
     let Plot::Liver { points, .. } = &figure.plot else { panic!("no liver plot") };
     assert_eq!(points.iter().map(|point| &*point.subject).collect::<Vec<_>>(), ["S-01", "S-10", "S-11"]);
@@ -102,9 +105,9 @@ fn a_profile_tells_one_subjects_records_and_no_others() {
     let narrative = paragraphs.join(" ");
     for fact in [
         "(male, aged 80, site 1)",
-        "the last on 2024-04-09 (day 100)",
+        "the last on 9 April 2024 (day 100)",
         "There are 2 adverse event records, 1 flagged serious.",
-        "HEPATIC FAILURE from day 98 to day 101 (severe; serious; causality: possible; outcome: fatal).",
+        "HEPATIC FAILURE from day 98 to day 101 (severe; serious; relation to treatment judged possible; fatal).",
         "high, at 150 on day 29 (limit 40; baseline 38)",
         "The subject died.",
     ] {
@@ -146,7 +149,10 @@ fn each_listed_output_answers_opens_its_counts_replays_and_can_be_asked_for_agai
     let mut chat = Chat::opening(|engine| engine.open_study(Some(DEMO_STUDY)).unwrap());
     let outputs = chat.conversation.study().standard_outputs();
     let (given, lacking): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|output| output.lacking.is_none());
-    assert_eq!(lacking.iter().map(|output| &*output.id).collect::<Vec<_>>(), ["ecg-outliers", "ecg-change"]);
+    assert!(
+        lacking.iter().all(|output| output.id.starts_with("ecg") || output.id.starts_with("queries")),
+        "{lacking:?}"
+    );
     assert_eq!(gist(&chat.send(Request::Output(lacking[0].id.clone())), ""), "not_in_study");
     let mut opened = 0;
     for output in given {

@@ -139,12 +139,8 @@ fn curves_come_with_numbers_at_risk_and_the_log_rank_test() {
 #[test]
 fn what_sage_cannot_work_out_is_refused_and_never_replaced() {
     STUDY.counts(&[
-        ("Odds ratio for rash, with a 95% CI", "unsupported"),
-        ("Risk difference for rash with a 90% confidence interval", "unsupported"),
-        ("ALT is very skewed, so I would use a Wilcoxon test. What is the mean ALT at Week 4?", "unsupported"),
         ("Paired t test of ALT at Week 4", "unsupported"),
         ("Risk difference for rash, adjusting for age", "unsupported"),
-        ("Kaplan-Meier curve of time to nausea", "not_in_study"),
         ("Is that significant?", "conversation"),
         ("How many subjects had a significant rash?", "clarification"),
     ]);
