@@ -129,6 +129,7 @@ pub fn of_standard(
         Standard::Profile => return profile::sentence(sections),
         Standard::Liver | Standard::Cholestasis => return liver::sentence(standard, whole, sections, subjects),
         Standard::WorkUp => return Some(format!("{counted} {}", findings(*sections.first()?)?)),
+        Standard::Uncaptured => "adverse events whose terms no narrow query captures".to_owned(),
         Standard::Populations => "screening and populations".to_owned(),
         Standard::Availability => format!("results at each visit in {}", tests(whole, words)),
         Standard::Boxes => format!("medians and quartiles at each visit in {}", tests(whole, words)),
@@ -138,13 +139,12 @@ pub fn of_standard(
         Standard::EventOverview
         | Standard::Withdrawals
         | Standard::Queries
-        | Standard::Uncaptured
         | Standard::EventSubgroups
         | Standard::Deaths
         | Standard::SeriousEvents
         | Standard::Measures => return None,
         Standard::Demographics => "demographics and baseline characteristics".to_owned(),
-        Standard::Disposition => "populations and disposition".to_owned(),
+        Standard::Disposition => "disposition".to_owned(),
         Standard::Exposure => "exposure to treatment".to_owned(),
         Standard::LabShifts => format!("shifts from baseline in {}", tests(whole, words)),
         Standard::LabOutliers => format!("post-baseline outliers in {}", tests(whole, words)),

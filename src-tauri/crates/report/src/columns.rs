@@ -91,8 +91,11 @@ fn measure<'a>(
         line = line.max(own);
         word = if own > word { word.max(indent + widest(style, cell.split_whitespace())) } else { word };
     }
-    let heading = widest(setting.style(true), column.heading.lines());
-    let heading_word = widest(setting.style(true), column.heading.split_whitespace()).max(heading / MOST_HEADING_LINES);
+    let ((over, own), bold) = (column.parts(), setting.style(true));
+    let spanned = table.columns.iter().filter(|other| other.parts().0 == over).count().max(1) as f32;
+    let heading = widest(bold, own.lines());
+    let heading_word = widest(bold, own.split_whitespace()).max(heading / MOST_HEADING_LINES);
+    let heading_word = heading_word.max(widest(bold, over.split_whitespace()) / spanned);
     let comfortable = match (column.is_numeric, is_first) {
         (true, _) => WIDEST_WORD,
         (false, true) => setting.comfortable.0,
@@ -140,7 +143,7 @@ pub fn each_part(table: &Table, best: Setting, mut set: impl FnMut(&[Measured], 
         return set(&measured, setting, None, &table.notes);
     }
     let numbers: Vec<_> = (1..=table.rows.len()).map(|number| number.to_string()).collect();
-    let row = Column { heading: "Row".to_owned(), is_numeric: true };
+    let row = Column { heading: "Row".to_owned(), is_numeric: true, shared_lines: 0 };
     let parts =
         in_parts(table, measure(table, &row, numbers.iter().map(String::as_str).collect(), false, setting), measured);
     for (columns, number) in parts.iter().zip(1..) {
@@ -166,6 +169,13 @@ fn in_parts<'a>(table: &Table, number: Measured<'a>, mut columns: Vec<Measured<'
         }
     }
     parts
+}
+
+/// Each run of columns under one shared heading, with that heading, which is empty for a column that has none.
+pub fn spans<'a>(columns: &[Measured<'a>]) -> Vec<(&'a str, std::ops::Range<usize>)> {
+    let runs = columns.chunk_by(|a, b| a.column.shared_lines > 0 && a.column.parts().0 == b.column.parts().0);
+    runs.scan(0, |start, run| Some((run[0].column.parts().0, std::mem::replace(start, *start + run.len())..*start)))
+        .collect()
 }
 
 /// Spare room goes first to the columns that need little of it to stop wrapping.

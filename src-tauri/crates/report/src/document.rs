@@ -69,8 +69,18 @@ pub struct Level {
 }
 
 pub struct Column {
+    /// So many of the heading's first lines stand once over neighbours that share them, where a format can span columns.
+    pub shared_lines: usize,
     pub heading: String,
     pub is_numeric: bool,
+}
+
+impl Column {
+    /// What it shares with its neighbours, and its own heading.
+    pub fn parts(&self) -> (&str, &str) {
+        let end = self.shared_lines.checked_sub(1).and_then(|last| self.heading.match_indices('\n').nth(last));
+        end.map_or(("", &self.heading), |(end, _)| (&self.heading[..end], &self.heading[end + 1..]))
+    }
 }
 
 impl Table {
@@ -79,6 +89,7 @@ impl Table {
         let column = |heading: &&str| Column {
             heading: heading.trim_start_matches('>').to_owned(),
             is_numeric: heading.starts_with('>'),
+            shared_lines: 0,
         };
         let columns = headings.iter().map(column).collect();
         Self { columns, rows: rows.into_iter().collect(), key_columns: vec![0], ..Self::default() }
@@ -114,7 +125,11 @@ impl From<&Grid> for Table {
             let lines = over.as_deref().map(heading).into_iter().chain([own.clone()]);
             lines.chain(aside.iter().map(|aside| aside.text.clone())).collect::<Vec<_>>().join("\n")
         }
-        let column = |column: &GridColumn| Column { heading: heading(column), is_numeric: column.is_numeric };
+        let column = |column: &GridColumn| Column {
+            heading: heading(column),
+            is_numeric: column.is_numeric,
+            shared_lines: column.over.as_deref().map_or(0, |over| heading(over).split('\n').count()),
+        };
         let names_subject = |place: &usize| {
             let cell = lines.first().and_then(|line| line.cells.get(*place));
             matches!(cell.and_then(|cell| cell.opens.as_ref()), Some(Opens::Subject(_) | Opens::Profile(_)))

@@ -51,7 +51,14 @@ impl Method for Cox<'_> {
 
     fn cells(&self, _: Computed) -> Option<Cells> {
         Some(Cells::new("Events/subjects", |result, row| {
-            sage_api::GridCell::new(figures::compared(row), result.opens(row))
+            let mut events = result.opens(row).filter(|_| Measure::Events.count(row) > 0);
+            if let Some(sage_api::Opens::Subjects(own)) = &mut events {
+                own.insert(crate::NUMBER.to_owned(), serde_json::json!(sage_api::DrillPart::Events));
+            }
+            sage_api::GridCell {
+                denominator_opens: result.opens(row),
+                ..sage_api::GridCell::new(figures::compared(row), events)
+            }
         }))
     }
 

@@ -87,7 +87,9 @@ pub fn of_events(whole: Computed, sections: &[Computed]) -> Grid {
     let place = |level: &Key| worst[0].order.iter().position(|own| Some(own) == level[0].as_ref());
     levels.sort_by_key(|level| (level[0].is_none(), place(level), level.clone()));
     if !levels.is_empty() && terms.control().is_none() {
-        sheet = sheet.split(&Vec::from_iter(levels.iter().map(|level| label(level))));
+        sheet = sheet.split(&Vec::from_iter(
+            levels.iter().map(|level| sage_plan::english::capitalised(&label(level).to_lowercase())),
+        ));
     }
     let mut lines = Lines { sheet: sheet.comparing(sections), levels };
     lines.sheet.note(PERCENT_OF_N);

@@ -120,10 +120,11 @@ fn asked_figure(result: Computed, row: &Row) -> GridCell {
 /// A subject table with no screen failures was usually made without them, and says nothing of who was screened.
 pub fn of_screening(section: Computed) -> Grid {
     let (mut sheet, lines) = (Sheet::new("", Computed { title: "", ..section }, false), lines(&[section]));
-    let is_known = lines.get(1).is_some_and(|(_, failures)| Measure::Subjects.count(failures[0].1) > 0);
+    let is_known =
+        lines.iter().any(|(key, line)| label(key) == "Screen failures" && Measure::Subjects.count(line[0].1) > 0);
     section.title.clone_into(&mut sheet.grid.title);
     sheet.grid.columns[1].aside = None;
-    for (key, line) in lines.iter().skip(if is_known { 0 } else { 2 }) {
+    for (key, line) in lines.iter().filter(|(key, _)| is_known || !label(key).starts_with("Screen")) {
         let write = |result: Computed, row: &Row| match subjects(result, row) {
             own if is_known => own,
             own => GridCell { text: Measure::Subjects.count(row).to_string(), ..own },

@@ -93,7 +93,10 @@ fn interaction(result: Computed, rows: &[&Row]) -> Option<String> {
 /// A test of every column stands in the label, so that it is not read as any one arm's.
 fn overall_test(result: Computed, row: &Row, p_value: Measure) -> Option<String> {
     let [p, statistic, df] = [p_value, Measure::ChiSquare, Measure::Df].map(|own| result.write(row, own));
-    Measure::ChiSquare.of(row).map(|_| format!("p, all groups: {p} (chi-square {statistic}, {df} df)"))
+    Measure::ChiSquare
+        .of(row)
+        .and(p_value.of(row))
+        .map(|_| format!("p, all groups: {p} (chi-square {statistic}, {df} df)"))
 }
 
 pub(super) fn summary_lines(sheet: &mut Sheet, depth: u8, entries: &Entries) {

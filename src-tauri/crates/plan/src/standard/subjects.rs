@@ -48,22 +48,22 @@ impl Builder<'_> {
         let later = [(Population::Enrolled, "Enrolled"), (randomized(self.catalog), "Randomized")];
         let later =
             later.into_iter().filter(|(own, _)| defined.contains(own)).map(|(own, label)| (label, Status::In(own)));
-        let classes = [("Screened", Status::In(Population::Screened)), ("Screen failures", Status::ScreenFailure)]
-            .into_iter()
-            .chain(later);
-        let groups =
-            vec![Grouping::SubjectClasses(classes.map(|(label, own)| (label.to_owned(), status(own))).collect())];
-        let screening = Reading {
+        let first = [("Screened", Status::In(Population::Screened)), ("Screen failures", Status::ScreenFailure)];
+        let counting = |classes: Vec<(&str, Status)>| Reading {
             population: Some(Population::Screened),
             cohort: self.base.cohort.clone(),
-            groups,
+            groups: vec![Grouping::SubjectClasses(
+                classes.into_iter().map(|(label, own)| (label.to_owned(), status(own))).collect(),
+            )],
             ..Reading::default()
         };
-        let mut caveats = bind(&screening, self.catalog).into_iter().flat_map(|binding| binding.caveats);
-        match caveats.find(|caveat| caveat.effect == crate::Effect::Doubt && caveat.probe.is_none()) {
-            Some(doubt) => self.leave_out("Screening", crate::Unbound::NotInStudy(doubt.text)),
-            None => drop(self.add("Screening", screening)),
+        let (whole, later) = (counting(first.into_iter().chain(later.clone()).collect()), counting(later.collect()));
+        let mut caveats = bind(&whole, self.catalog).into_iter().flat_map(|binding| binding.caveats);
+        let doubt = caveats.find(|caveat| caveat.effect == crate::Effect::Doubt && caveat.probe.is_none());
+        if doubt.is_none() || self.asked.standard == Some(crate::Standard::Populations) {
+            self.add("Screening", if doubt.is_none() { whole } else { later });
         }
+        doubt.into_iter().for_each(|doubt| self.leave_out("Screening", crate::Unbound::NotInStudy(doubt.text)));
     }
 
     pub(super) fn populations(&mut self, with_screening: bool) {

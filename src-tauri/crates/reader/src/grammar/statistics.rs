@@ -148,13 +148,12 @@ rules! { here;
         let kind = records.one().filter(is_baseline).filter(|kind| kind.is_tests() || kind.is_implied())?;
         Covariates(vec![Covariate::Baseline(kind.is_tests().then(|| records.clone()))]).costing(1)
     };
-    "age and sex" [(Covariates first) [And Comma Dash] {And} (Covariates rest)] => {
+    "age and sex" [(Covariates first) [And Comma Dash Times] {And} (Covariates rest)] => {
         (first.len() == 1).then(|| Covariates([first.clone(), rest.clone()].concat()))?
     };
     "after adjusting for age" [[After] (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
     "adjusting for age" [[Adjusting] {Stop Of Both} (Covariates own)] => Slot(S::Adjusted(own.clone()));
-    "age is adjusted for" [(Covariates own) [Be] [Adjusting]] => Slot(S::Adjusted(own.clone())).costing(-2);
-    "when age is adjusted for" [[While Whether After] (Covariates own) [Be] [Adjusting]] => Slot(S::Adjusted(own.clone())).costing(-2);
+    "when age is adjusted for" [[Whether While With] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
     "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;

@@ -92,6 +92,12 @@ impl Resolver<'_> {
             !self.splits_by_strata
                 || !method.map_or(goes_on && slots.askers.is_empty() && slots.clauses.is_empty(), Method::compares),
         )?;
+        // To break an effect down is to give it in subgroups.
+        if method.is_some_and(|own| own.sizes_an_effect() && own != Method::MantelHaenszel)
+            && !self.slots.splits.is_empty()
+        {
+            self.slots.take(&[Word::Distribution]);
+        }
         Some(method)
     }
 

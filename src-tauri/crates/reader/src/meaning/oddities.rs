@@ -21,7 +21,7 @@ fn are_of_one_field(a: &Filter, b: &Filter) -> bool {
     a.field == b.field && matches!(a.check, Check::OneOf(_) | Check::Compare(Op::Equal, _))
 }
 
-/// Every result is of some parameter, and a visit already says when it was taken.
+/// Every result is of some parameter, one limit on a side is enough, and a visit already says when it was taken.
 fn is_senseless(records: &RecordSet) -> bool {
     let tests = || {
         records.filters.iter().filter_map(|own| if let Logic::Is(Detail::Test(test)) = own { Some(test) } else { None })
@@ -30,7 +30,14 @@ fn is_senseless(records: &RecordSet) -> bool {
         test.check == Check::Missing && matches!(test.field, Field::Role(Role::ParameterName | Role::ParameterCode))
     };
     let is_window = |test: &Test| test.field == Field::Role(Role::StartDay) && matches!(test.check, Check::Between(..));
-    tests().any(names_no_parameter) || records.visits().len() == 1 && tests().any(is_window)
+    let repeats = |a: &&Test, b: &&Test| {
+        matches!(a.field, Field::Times(_))
+            && a.field == b.field
+            && matches!((&a.check, &b.check), (Check::Compare(own, _), Check::Compare(other, _)) if own == other)
+    };
+    any_pair(&tests().collect::<Vec<_>>(), repeats)
+        || tests().any(names_no_parameter)
+        || records.visits().len() == 1 && tests().any(is_window)
 }
 
 fn is_impossible(records: &RecordSet) -> bool {

@@ -9,6 +9,7 @@ const LONGEST_UNBROKEN: usize = 600;
 /// A table of no more rows stays on one page. A longer one does not end with fewer on its last.
 const SHORT_TABLE: usize = 12;
 const FEWEST_ROWS: usize = 3;
+const HEADING_ROW: &str = "<w:cantSplit/><w:tblHeader/>";
 const NAME_WIDTH: f32 = 110.0;
 
 fn opening(style: &str, widths: &[f32], has_heading: bool) -> String {
@@ -40,9 +41,19 @@ pub fn of_columns(table: &Table, columns: &[Measured], setting: Setting) -> Stri
     };
     let headings = columns.iter().zip(&widths).map(|(Measured { column, .. }, width)| {
         let style = if column.is_numeric { "TableNumberHeading" } else { "TableHeading" };
-        cell(*width, "<w:vAlign w:val=\"bottom\"/>", &paragraph(style, "", &styled_run(&size, &column.heading)))
+        cell(*width, "<w:vAlign w:val=\"bottom\"/>", &paragraph(style, "", &styled_run(&size, column.parts().1)))
     });
-    let mut xml = opening("ResultTable", &widths, true) + &row("<w:cantSplit/><w:tblHeader/>", headings);
+    let shared = columns::spans(columns).into_iter().map(|(over, run)| {
+        let span = format!("<w:gridSpan w:val=\"{}\"/><w:vAlign w:val=\"bottom\"/>", run.len());
+        cell(
+            widths[run].iter().sum(),
+            &span,
+            &paragraph("TableHeading", "<w:jc w:val=\"center\"/>", &styled_run(&size, over)),
+        )
+    });
+    let mut xml = opening("ResultTable", &widths, true);
+    xml.extend(columns.iter().any(|own| own.column.shared_lines > 0).then(|| row(HEADING_ROW, shared)));
+    xml += &row(HEADING_ROW, headings);
     for place in 0..table.rows.len() {
         let (level, left) = (table.level(place), table.rows.len() - place);
         let is_kept = level.is_heading || left <= FEWEST_ROWS || table.rows.len() <= SHORT_TABLE;

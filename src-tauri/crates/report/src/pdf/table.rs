@@ -121,7 +121,7 @@ fn part(
     let widths = columns::widths(columns, width);
     let lefts = widths.iter().scan(MARGIN, |left, width| Some(std::mem::replace(left, *left + width)));
     let placed: Vec<_> = columns.iter().zip(lefts.zip(widths.iter().copied())).collect();
-    let headings = headings(&placed, setting);
+    let headings = headings(columns, &placed, setting);
     let banner = |row: usize, suffix: &str| {
         let (style, indent) = (setting.style(true), INDENT * f32::from(table.level(row).depth));
         let cell =
@@ -193,13 +193,28 @@ fn balanced(text: &str, style: Style, room: f32) -> String {
 }
 
 /// Set on their last lines, so that each arm's N stands level with the others'.
-fn headings(placed: &[(&Measured, (f32, f32))], setting: Setting) -> Row {
+fn headings(columns: &[Measured], placed: &[(&Measured, (f32, f32))], setting: Setting) -> Row {
     let style = setting.style(true);
-    let cells = placed.iter().map(|(Measured { column, .. }, room)| {
-        let lines: Vec<_> = column.heading.lines().map(|line| balanced(line, style, room.1 - 2.0 * ACROSS)).collect();
-        Cell::new(&lines.join("\n"), style, *room, column.is_numeric)
-    });
-    let mut row = Row { cells: cells.collect(), style, is_shaded: false };
+    let cell = |text: &str, room: (f32, f32), is_numeric| {
+        let lines: Vec<_> = text.lines().map(|line| balanced(line, style, room.1 - 2.0 * ACROSS)).collect();
+        Cell::new(&lines.join("\n"), style, room, is_numeric)
+    };
+    let mut cells: Vec<_> =
+        placed.iter().map(|(own, room)| cell(own.column.parts().1, *room, own.column.is_numeric)).collect();
+    let spans = columns::spans(columns).into_iter().filter(|(over, _)| !over.is_empty());
+    let under = columns
+        .iter()
+        .zip(&cells)
+        .filter(|(own, _)| own.column.shared_lines > 0)
+        .map(|(_, cell)| cell.lines.len())
+        .max();
+    for (over, run) in spans {
+        let (left, width) = (placed[run.start].1.0, placed[run].iter().map(|(_, room)| room.1).sum::<f32>());
+        let mut shared = Cell { x: left + width / 2.0, anchor: Anchor::Middle, ..cell(over, (left, width), false) };
+        shared.lines.extend(vec![String::new(); under.unwrap_or(0)]);
+        cells.push(shared);
+    }
+    let mut row = Row { cells, style, is_shaded: false };
     let count = row.line_count();
     for cell in &mut row.cells {
         cell.lines.splice(0..0, vec![String::new(); count - cell.lines.len()]);

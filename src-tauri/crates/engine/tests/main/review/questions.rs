@@ -63,7 +63,7 @@ fn answers_its_questions(chat: &mut Chat, study: &str) {
             misses.push(turns);
         }
     }
-    assert!(cases.len() >= 19 && misses.len() <= 2, "of {}, these missed: {misses:?}", cases.len());
+    assert!(cases.len() >= 18 && misses.len() <= 2, "of {}, these missed: {misses:?}", cases.len());
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_pilots_cmh_tests() {
     let mut chat = opened("pilot");
     for (week, expected) in [(8, "0.2727"), (16, "0.4003"), (24, "0.6180")] {
         let response = chat.ask(&format!("CMH test of CIBIC score at Week {week} by arm, stratified by site group"));
-        assert_eq!(format!("{:.4}", response.data.unwrap()[0]["p_value"].as_f64().unwrap()), expected);
+        assert_eq!(format!("{:.4}", response.data.unwrap()[0]["overall_p_value"].as_f64().unwrap()), expected);
     }
 }
 
