@@ -8,6 +8,7 @@ mod chat;
 mod claude;
 mod desk;
 mod metadata;
+mod monitoring;
 mod records;
 mod review;
 mod settings;
@@ -54,7 +55,19 @@ fn main() -> tauri::Result<()> {
             metadata::remove_column_note,
             metadata::remove_meddra,
             metadata::save_column_note,
+            monitoring::changes,
+            monitoring::export_monitored,
+            monitoring::follow_up_demo,
+            monitoring::hand_over,
+            monitoring::mark_subject,
+            monitoring::preview_blinding,
+            monitoring::save_cohort,
+            monitoring::subject_changes,
+            monitoring::take_over,
+            monitoring::worklist,
             records::export,
+            records::is_rerun,
+            records::reopen_rerun,
             records::export_trail,
             records::mark,
             records::replay,

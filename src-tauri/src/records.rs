@@ -90,6 +90,16 @@ pub async fn rerun(app: AppHandle, conversation: String, task: u32) -> Reply<Rer
 }
 
 #[tauri::command]
+pub async fn is_rerun(app: AppHandle, conversation: String) -> Reply<bool> {
+    work(app, move |engine, _| engine.is_rerun(&conversation)).await
+}
+
+#[tauri::command]
+pub async fn reopen_rerun(app: AppHandle, conversation: String, task: u32) -> Reply<Rerun> {
+    work(app, move |engine, desk| desk.cancellable(task, |cancel| engine.reopen_rerun(&conversation, &cancel))).await
+}
+
+#[tauri::command]
 pub async fn trail(app: AppHandle, filter: TrailFilter) -> Reply<TrailPage> {
     work(app, move |engine, _| Ok(engine.store().trail(&filter)?)).await
 }

@@ -21,7 +21,7 @@ async function startImport(path: string, name: string) {
   await window.click('.switcher');
   await window.click('[role="menuitem"]', 'Open a study');
   await window.type('dialog input[placeholder]', path);
-  await window.type('dialog input:not([placeholder])', name);
+  await window.type('dialog input:not([placeholder], [type])', name);
 }
 
 async function imported(path: string, name: string) {

@@ -52,11 +52,11 @@ function datasetJson(name: string, label: string, table: string) {
   });
 }
 
-/** Writes the study into a new folder named `tiny`, and gives that folder's path. */
-export function writeStudy(parent: string): string {
-  const folder = join(parent, 'tiny');
+/** Writes the study into a new folder, with its events as `edited`, and gives that folder's path. */
+export function writeStudy(parent: string, name = 'tiny', edited = (events: string) => events): string {
+  const folder = join(parent, name);
   mkdirSync(folder);
   writeFileSync(join(folder, 'adsl.json'), datasetJson('ADSL', 'Subject-Level Analysis', SUBJECTS));
-  writeFileSync(join(folder, 'adae.json'), datasetJson('ADAE', 'Adverse Events Analysis', EVENTS));
+  writeFileSync(join(folder, 'adae.json'), datasetJson('ADAE', 'Adverse Events Analysis', edited(EVENTS)));
   return folder;
 }

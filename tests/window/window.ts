@@ -130,7 +130,7 @@ export class Window {
     return this.turn(() => this.type('[aria-label="Question"]', question, Key.ENTER));
   }
 
-  go(view: 'Ask' | 'Safety review' | 'Study' | 'Data' | 'Audit trail' | 'Settings') {
+  go(view: 'Ask' | 'Safety review' | 'Changes' | 'Study' | 'Data' | 'Audit trail' | 'Settings') {
     return this.click('[aria-label="Views"] button', view);
   }
 

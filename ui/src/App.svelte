@@ -11,6 +11,7 @@
   import { app } from './lib/app.svelte';
   import { watchDrops } from './lib/backend';
   import { isCovered, withModifier } from './lib/keys';
+  import MonitorView from './monitor/MonitorView.svelte';
   import DataCuts from './records/DataCuts.svelte';
   import TrailView from './records/TrailView.svelte';
   import Profile from './safety/Profile.svelte';
@@ -61,6 +62,8 @@
             <ChatView study={app.study} chat={app.chat} />
           {:else if app.view === 'review'}
             <SafetyReview study={app.study} chat={app.chat} />
+          {:else if app.view === 'changes'}
+            <MonitorView study={app.study} />
           {:else if app.view === 'study'}
             <StudyReport study={app.study} />
           {:else if app.view === 'data'}

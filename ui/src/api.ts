@@ -27,9 +27,13 @@ set_aside: string | null, };
  */
 export type Bin = { from: number, to: number, count: number, };
 
+export type Blinding = "as_before" | { "blinded": Array<string> } | "unblinded";
+
 export type Bounds = { x: number, y: number, width: number, height: number, };
 
 export type CellChange = { column: string, before: JsonValue, after: JsonValue, };
+
+export type Change = "changed" | "new" | "gone";
 
 export type Chart = { form: ChartForm, axis: ChartAxis, categories: Array<string>, marks: Array<ChartMark>, };
 
@@ -149,12 +153,25 @@ export type CurveStep = { time: number,
  */
 percent: number, interval: Interval | null, censored: number, };
 
+/**
+ * Every difference between two data cuts.
+ */
+export type CutChanges = { study: string, earlier_cut: string, data_cut: string, blinded: boolean, 
+/**
+ * Gravest first.
+ */
+highlights: Array<Highlight>, datasets: Array<DatasetChanges>, records: Array<RecordChange>, };
+
 export type CutStanding = "newest" | "earlier" | "withdrawn";
 
 /**
  * One import of a study.
  */
-export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, sources: Array<SourceFile>, 
+export type DataCut = { study: string, id: string, imported_at: string, synthetic: boolean, 
+/**
+ * What it does not hold, if it is blinded.
+ */
+withheld?: Array<Withheld>, sources: Array<SourceFile>, 
 /**
  * Of the cut's own file. `None` for one from an earlier release that has not been opened since.
  */
@@ -167,6 +184,12 @@ hashed_at: string | null, is_withdrawn: boolean,
  * Why it cannot be opened.
  */
 fault: string | null, };
+
+export type DatasetChanges = { dataset: string, matched_by: string, new: number, changed: number, gone: number, 
+/**
+ * Columns that only one of the cuts has, and the like.
+ */
+notes: Array<string>, };
 
 export type DatasetSummary = { name: string, label: string | null, rows: number, columns: number, };
 
@@ -342,6 +365,8 @@ cells: Array<GridCell>,
  */
 is_total?: boolean, };
 
+export type Highlight = { matter: Matter, USUBJID: string, text: string, };
+
 /**
  * Files to add to a study as a data cut.
  */
@@ -353,7 +378,7 @@ encoding: string | null,
 /**
  * Whether to take files that do not look like the study's earlier ones.
  */
-is_confirmed: boolean, };
+is_confirmed: boolean, blinding: Blinding, };
 
 export type ImportProgress = { 
 /**
@@ -400,7 +425,12 @@ enzyme: number, bilirubin: number,
  */
 is_circled: boolean, };
 
-export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } };
+/**
+ * Gravest first.
+ */
+export type Matter = "death" | "serious_event" | "withdrawal" | "lab_outlier";
+
+export type Meaning = { "words": string } | { "terms": Array<string> } | { "choice": { key: string, text: string, } } | { "cohort": { reading: JsonValue, text: string, } };
 
 /**
  * The MedDRA release that the user loaded.
@@ -450,7 +480,7 @@ reader: string,
 /**
  * What came of a second reader's check, where Claude was turned on.
  */
-second_reader?: SecondReader, study: string, data_cut: string, synthetic: boolean, 
+second_reader?: SecondReader, study: string, data_cut: string, synthetic: boolean, blinded?: boolean, 
 /**
  * The versioned plan that the SQL was written from.
  */
@@ -480,7 +510,17 @@ methods?: Array<string>, steps: Array<StepTime>,
  */
 claude?: ClaudeUse, };
 
+/**
+ * A monitor's table to export.
+ */
+export type Monitored = { "changes": string | null } | "open_queries" | { "rerun": string };
+
 export type NamedCount = { name: string, subjects: number, };
+
+/**
+ * Whose narratives to write.
+ */
+export type NarrativesOf = "needed" | { "answer": string } | { "subjects": Array<string> };
 
 export type OpenQuestion = { question: string, choices: Array<Choice>, };
 
@@ -527,9 +567,32 @@ is_cholestatic: boolean, } | { "kind": "timeline", lanes: Array<Lane>, } | { "ki
 export type Problem = { code: ErrorCode, message: string, };
 
 /**
+ * The list of FDA's medical queries that the user loaded.
+ */
+export type QueryList = { file: string, sha256: string, 
+/**
+ * UTC, as RFC 3339.
+ */
+loaded_at: string, queries: number, terms: number, };
+
+/**
  * Who reads a question.
  */
 export type ReaderChoice = "auto" | "built-in" | "claude";
+
+export type RecordChange = { dataset: string, USUBJID: string | null, change: Change, 
+/**
+ * Its term or test.
+ */
+name: string | null, day: number | null, 
+/**
+ * What else tells it from the subject's other records: its visit, date and result.
+ */
+about: string, 
+/**
+ * Of a changed record.
+ */
+cells: Array<CellChange>, };
 
 /**
  * What came of making an answer again on the data that it was made from.
@@ -558,13 +621,25 @@ export type Rerun = {
 /**
  * The new conversation that holds the new answers.
  */
-conversation_id: string, data_cut: string, answers: Array<RerunAnswer>, };
+conversation_id: string, data_cut: string, 
+/**
+ * When that cut was imported.
+ */
+imported_at: string, answers: Array<RerunAnswer>, };
 
 export type RerunAnswer = { before: Response, 
 /**
  * Of type `error` where the other cut cannot answer the question.
  */
-after: Response, changed: boolean, changes: Array<RowChange>, 
+after: Response, changed: boolean, 
+/**
+ * Changed records and counts come first.
+ */
+changes: Array<RowChange>, 
+/**
+ * So many of the last `changes` are only drift.
+ */
+drifted: number, 
 /**
  * `None` where the subjects behind the answer cannot be told, as for a count in the reviewer's own SQL.
  */
@@ -821,7 +896,11 @@ export type StudySummary = { name: string, data_cut: string, imported_at: string
 /**
  * Whether the data were generated, and describe no real person.
  */
-synthetic: boolean, subjects: number, datasets: Array<DatasetSummary>, populations: Array<NamedCount>, arms: Array<NamedCount>, 
+synthetic: boolean, 
+/**
+ * What it does not hold, if it is blinded.
+ */
+withheld: Array<Withheld> | null, subjects: number, datasets: Array<DatasetSummary>, populations: Array<NamedCount>, arms: Array<NamedCount>, 
 /**
  * The percent of columns that are documented.
  */
@@ -836,6 +915,29 @@ export type SubjectChanges = { came: Array<string>, went: Array<string>,
  * Those who are in both, with other records or values.
  */
 changed?: Array<string>, };
+
+export type SubjectMark = { USUBJID: string, status: ReviewStatus, note: string, by: string, 
+/**
+ * UTC, as RFC 3339.
+ */
+at: string, 
+/**
+ * The cut that was looked at.
+ */
+data_cut: string, 
+/**
+ * Whether it came in a hand-over file, so that `by` and `at` are only what that file says.
+ */
+is_handed_over: boolean, };
+
+/**
+ * What came of taking in a colleague's hand-over file.
+ */
+export type TakenOver = { study: string, from: string, 
+/**
+ * What was added, and what was left as it was, a sentence each.
+ */
+said: Array<string>, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -909,7 +1011,7 @@ before: number | null,
  */
 limit: number | null, };
 
-export type TrailKind = "import" | "question" | "choice" | "edit" | "sql" | "correction" | "settings" | "export" | "review" | "replay" | "rename" | "delete" | "seal" | "withdraw" | "archive" | "backup" | "restore" | "witness";
+export type TrailKind = "import" | "question" | "choice" | "edit" | "sql" | "correction" | "settings" | "export" | "review" | "replay" | "rename" | "delete" | "seal" | "withdraw" | "archive" | "backup" | "restore" | "witness" | "subject" | "take_over";
 
 export type TrailPage = { 
 /**
@@ -985,6 +1087,28 @@ described_by: string | null, is_key: boolean, missing: number, distinct: number,
  * Each signal's share of the score. They add up to 100.
  */
 export type Weights = { understanding: number, entity_resolution: number, metadata_coverage: number, verification: number, result_sanity: number, execution: number, };
+
+/**
+ * What a blinded data cut does not hold: a whole dataset, a column of it, or the rows of one of its parameters.
+ */
+export type Withheld = { dataset: string, column: string | null, parameter: string | null, why: string, };
+
+/**
+ * Where the review of one subject stands.
+ */
+export type WorkItem = { USUBJID: string, 
+/**
+ * Queried while any query is open.
+ */
+status: ReviewStatus | null, 
+/**
+ * Whether the subject's records differ from those that the last mark was made on.
+ */
+changed_since_review: boolean, 
+/**
+ * Oldest first.
+ */
+marks: Array<SubjectMark>, };
 
 export type Row = { [key in string]: JsonValue };
 

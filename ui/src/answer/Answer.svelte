@@ -13,6 +13,7 @@
   import { counted } from '../lib/format';
   import { MARKS } from '../lib/names';
   import { pack } from '../lib/pack.svelte';
+  import SaveCohort from '../monitor/SaveCohort.svelte';
   import ExportMenu from '../records/ExportMenu.svelte';
   import Review from '../records/Review.svelte';
   import Caveats from './Caveats.svelte';
@@ -29,6 +30,7 @@
 
   type Panel = 'methodology' | 'review' | 'correction';
   let panel = $state<Panel>();
+  let isNaming = $state(false);
   let showsConfidence = $state(false);
   let opened = $state.raw<{ behind: Behind; among: string[] }>();
 
@@ -45,7 +47,12 @@
     chat.send({ edit: { response_id: response.response_id, action: id } }, text);
 
   const more = [
-    { text: 'Narratives of these subjects, in Word', apart: true, run: () => pack.narratives({ answer: response.response_id }) },
+    {
+      text: 'Narratives of these subjects, in Word',
+      apart: true,
+      run: () => pack.narratives({ answer: response.response_id }),
+    },
+    { text: 'Save these subjects as a cohort…', run: () => (isNaming = true) },
   ];
 
   async function follow(ask: string) {
@@ -97,6 +104,7 @@
       </button>
     {/if}
     <span class="grow"></span>
+    {#if methodology?.blinded}<span class="tag" data-tone="low">Blinded</span>{/if}
     {#if methodology?.synthetic}<span class="tag">Synthetic</span>{/if}
     {#if rows > 5}<span class="facts soft small figures clip">
         {counted(rows, 'row')}
@@ -123,6 +131,7 @@
   {/key}
 </div>
 
+{#if isNaming}<SaveCohort responseId={response.response_id} onclose={() => (isNaming = false)} />{/if}
 {#if opened}<DrillDown {chat} from={response} {...opened} onclose={() => (opened = undefined)} />{/if}
 
 <style>

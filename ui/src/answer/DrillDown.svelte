@@ -17,6 +17,7 @@
   import { type Behind, partOf } from '../lib/exhibit';
   import { count } from '../lib/format';
   import { loaded } from '../lib/loaded.svelte';
+  import SaveCohort from '../monitor/SaveCohort.svelte';
   import Caveats from './Caveats.svelte';
   import Sentence from './Sentence.svelte';
 
@@ -64,6 +65,7 @@
     })),
   ]);
 
+  let isNaming = $state(false);
   let listed = $state<HTMLElement>();
 
   /** The button that was pressed goes, so the focus returns to where the subject was picked. */
@@ -94,6 +96,8 @@
       <span class="soft small figures">{count(place + 1)} of {count(order.length)}</span>
       <button class="button quiet" aria-label="Previous subject" onclick={() => step(-1)}><ChevronLeft /></button>
       <button class="button quiet" aria-label="Next subject" onclick={() => step(1)}><ChevronRight /></button>
+    {:else if !subject && listing && !part}
+      <button class="button quiet" onclick={() => (isNaming = true)}>Save as a cohort…</button>
     {/if}
   {/snippet}
   <p class="soft small two-lines">Behind “{from.methodology?.restated || from.query}”</p>
@@ -131,6 +135,8 @@
     </div>
   {/if}
 </Dialog>
+
+{#if isNaming && list.value}<SaveCohort responseId={list.value.response_id} onclose={() => (isNaming = false)} />{/if}
 
 <style>
   p {

@@ -1,8 +1,10 @@
 <!-- Paints a table. Lines are drawn as it is scrolled, so that a long one opens at once. -->
 <script lang="ts">
+  import { getContext } from 'svelte';
   import type { Grid, GridLine, Opens } from '../api';
   import { type OnBehind, type Sort, arranged, behindOf, labelOf, linesOver, subjectsIn } from '../lib/exhibit';
   import { moveBetweenCells } from '../lib/grid';
+  import { CHANGED_RECORDS, type ChangedRecords, shows } from '../lib/monitor';
   import Cell from './Cell.svelte';
   import Headings from './Headings.svelte';
 
@@ -24,6 +26,8 @@
   const SPARE_LINES = 8;
   const SHORT_TABLE = 18;
   const LONG_TEXT = 22;
+
+  const changed = getContext<ChangedRecords | undefined>(CHANGED_RECORDS);
 
   let scroller: HTMLElement;
   let body: HTMLElement;
@@ -104,7 +108,11 @@
 
 {#snippet row(line: GridLine, place: number)}
   <tr
-    class={{ heading: line.is_heading, outermost: line.depth === 0 }}
+    class={{
+      heading: line.is_heading,
+      outermost: line.depth === 0,
+      changed: changed?.().some((record) => shows(line, record)),
+    }}
     style:--depth={line.depth}
     aria-rowindex={place + 2}
   >
@@ -267,6 +275,10 @@
   .heading.outermost td,
   tbody tr:hover td {
     background: var(--well);
+  }
+
+  .changed td {
+    background: var(--medium-wash);
   }
 
   .under {

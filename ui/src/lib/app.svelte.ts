@@ -2,7 +2,7 @@ import type { Backup, ListedStudy, Problem, Settings, StudySummary } from '../ap
 import * as backend from './backend';
 import { Chat } from './chat.svelte';
 
-export type View = 'ask' | 'review' | 'study' | 'data' | 'trail' | 'settings';
+export type View = 'ask' | 'review' | 'changes' | 'study' | 'data' | 'trail' | 'settings';
 
 export const readerInForce = ({ reader, is_claude_on }: Settings) =>
   reader === 'auto' && !is_claude_on ? 'built-in' : reader;
@@ -30,6 +30,8 @@ class App {
   sharing = $state.raw<() => void>();
   /** Rises whenever the list of conversations may have changed. */
   conversationsRevision = $state(0);
+  /** Rises whenever a subject is marked. */
+  marksRevision = $state(0);
   problem = $state.raw<Problem>();
   /** The files that the last export wrote. */
   saved = $state.raw<string[]>([]);

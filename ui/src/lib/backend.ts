@@ -62,10 +62,31 @@ export const replayFile = (onProgress: OnProgress) =>
   start<api.Replay[], api.ImportProgress>('replay_file', {}, onProgress);
 export const dataCuts = (study: string) => invoke<api.DataCut[]>('data_cuts', { study });
 export const rerun = (conversation: string) => start<api.Rerun, never>('rerun', { conversation }, () => {});
+export const isRerun = (conversation: string) => invoke<boolean>('is_rerun', { conversation });
+export const reopenRerun = (conversation: string) =>
+  start<api.Rerun, never>('reopen_rerun', { conversation }, () => {});
 export const trail = (filter: api.TrailFilter) => invoke<api.TrailPage>('trail', { filter });
 export const verifyTrail = () => invoke<api.TrailVerdict>('verify_trail');
 export const exportTrail = (filter: api.TrailFilter, format: api.ExportFormat) =>
   invoke<string[]>('export_trail', { filter, format });
+
+export const previewBlinding = (files: api.Import, onProgress: OnProgress) =>
+  start<api.Withheld[], api.ImportProgress>('preview_blinding', { import: files }, onProgress);
+export const changes = (since: string, dataset: string | null, words: string, most: number) =>
+  invoke<api.CutChanges>('changes', { since, dataset, words, most });
+export const followUpDemo = () => invoke<api.StudySummary>('follow_up_demo');
+export const worklist = (cut?: string) => invoke<api.WorkItem[]>('worklist', { cut });
+export const subjectChanges = (cut: string, subject: string) =>
+  invoke<api.RecordChange[]>('subject_changes', { cut, subject });
+export const markSubject = (cut: string, subject: string, status: api.ReviewStatus, note: string) =>
+  invoke<api.SubjectMark>('mark_subject', { cut, subject, status, note });
+export const saveCohort = (name: string, responseId: string, isConfirmed: boolean) =>
+  invoke<number>('save_cohort', { name, responseId, isConfirmed });
+export const exportMonitored = (what: api.Monitored, format: api.ExportFormat) =>
+  invoke<string[]>('export_monitored', { what, format });
+export const handOver = (withCuts: boolean) => invoke<string[]>('hand_over', { withCuts });
+export const takeOver = (file: string, into: string | null, onProgress: OnProgress) =>
+  start<api.TakenOver, api.ImportProgress>('take_over', { file, into }, onProgress);
 
 export const standardOutputs = () => invoke<api.StandardOutput[]>('standard_outputs');
 export const drawFigure = (figure: api.Figure, width: number) =>

@@ -57,6 +57,7 @@ export const STEPS: Record<Step, { name: string; running: string }> = {
 export function describeMeaning(meaning: Meaning) {
   if ('words' in meaning) return { kind: 'Synonym', text: meaning.words };
   if ('terms' in meaning) return { kind: 'Term group', text: meaning.terms.join(', ') };
+  if ('cohort' in meaning) return { kind: 'Cohort', text: meaning.cohort.text };
   return { kind: 'Saved choice', text: meaning.choice.text };
 }
 
@@ -84,4 +85,6 @@ export const TRAIL_KINDS: Record<TrailKind, string> = {
   backup: 'Backup',
   restore: 'Restore',
   witness: 'Head lost',
+  subject: 'Subject mark',
+  take_over: 'Hand-over',
 };

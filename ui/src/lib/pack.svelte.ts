@@ -17,7 +17,8 @@ class Pack extends Job {
       try {
         app.saved = await this.follow(start);
       } catch (error) {
-        if (app.view !== 'review' && backend.asProblem(error).code !== 'cancelled') app.problem = backend.asProblem(error);
+        if (app.view !== 'review' && backend.asProblem(error).code !== 'cancelled')
+          app.problem = backend.asProblem(error);
         throw error;
       } finally {
         app.conversationsRevision += 1;

@@ -19,7 +19,7 @@
 </script>
 
 {#if changes.length > 0}
-  <table class="changes" aria-label="What changed">
+  <table class="changes plain" aria-label="What changed">
     <tbody>
       {#each changes.slice(0, shown) as change (change)}
         {const { row, kind, cells, subjects } = $derived(change)}
@@ -51,22 +51,7 @@
 {/if}
 
 <style>
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: 13px;
-    overflow-wrap: anywhere;
-  }
-
-  th,
-  td {
-    padding: 5px 12px 5px 0;
-    border-top: 1px solid var(--line);
-    text-align: left;
-    vertical-align: top;
-  }
-
-  th {
+  table.plain th {
     width: 30%;
     font-weight: 500;
   }

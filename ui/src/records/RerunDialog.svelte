@@ -2,24 +2,45 @@
   import { onMount } from 'svelte';
   import Caveats from '../answer/Caveats.svelte';
   import Sentence from '../answer/Sentence.svelte';
-  import type { Rerun } from '../api';
+  import type { Rerun, RerunAnswer, RowChange } from '../api';
   import Busy from '../kit/Busy.svelte';
   import Dialog from '../kit/Dialog.svelte';
   import Notice from '../kit/Notice.svelte';
+  import Search from '../kit/Search.svelte';
   import { Action } from '../lib/action.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
-  import { counted } from '../lib/format';
+  import { counted, matches, moment } from '../lib/format';
   import Changes from './Changes.svelte';
+  import ExportMenu from './ExportMenu.svelte';
   import Moved from './Moved.svelte';
 
-  let { conversation, onclose }: { conversation: string; onclose: () => void } = $props();
+  let { conversation, reopens, onclose }: { conversation: string; reopens: boolean; onclose: () => void } = $props();
 
   const action = new Action();
   let rerun = $state.raw<Rerun>();
 
+  let words = $state('');
+
+  const textOf = ({ row, subjects }: RowChange) => [row, ...Object.values(subjects ?? {}).flat()].join(' ');
+  const weight = ({ changed, changes, drifted }: RerunAnswer) => Number(changed) + Number(changes.length > drifted);
+  /** With only the rows that hold the words, unless its question does. */
+  function found(answer: RerunAnswer) {
+    const isWhole = matches(answer.before.query, words);
+    const kept = (rows: RowChange[]) => rows.filter((row) => isWhole || matches(textOf(row), words));
+    const end = answer.changes.length - answer.drifted;
+    const [changes, drift] = [kept(answer.changes.slice(0, end)), kept(answer.changes.slice(end))];
+    const hasSubject = matches(
+      Object.values(answer.subjects ?? {})
+        .flat()
+        .join(' '),
+      words,
+    );
+    return isWhole || hasSubject || changes.length + drift.length > 0 ? [{ ...answer, changes, drift }] : [];
+  }
+
   onMount(() => {
-    const task = backend.rerun(conversation);
+    const task = (reopens ? backend.reopenRerun : backend.rerun)(conversation);
     void action.run(async () => {
       rerun = await task.result;
       app.conversationsRevision += 1;
@@ -35,14 +56,25 @@
     {const { answers, conversation_id } = $derived(rerun)}
     <div class="row">
       <p class="grow soft" role="status">
-        {answers.filter(({ changed }) => changed).length} of {counted(answers.length, 'answer')} changed. The new answers
-        are saved as a conversation of their own.
+        {answers.filter(({ changed }) => changed).length} of {counted(answers.length, 'answer')} changed on the cut of {moment(
+          rerun.imported_at,
+        )} ({rerun.data_cut}).
       </p>
-      <button class="button primary" onclick={() => app.openConversation(conversation_id)}>Open the new answers</button>
+      <ExportMenu
+        label="Export rerun"
+        quiet={false}
+        save={(format) => backend.exportMonitored({ rerun: conversation_id }, format)}
+      />
+      {#if !reopens}<button class="button primary" onclick={() => app.openConversation(conversation_id)}>
+          Open the new answers
+        </button>{/if}
     </div>
+    <Search label="Search questions, rows and subjects" bind:value={words} />
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keyboard) -->
     <div class="answers stack" role="group" aria-label="Answers" tabindex="0">
-      {#each answers.toSorted((a, b) => Number(b.changed) - Number(a.changed)) as { before, after, changed, changes, subjects } (after.response_id)}
+      {#each answers
+        .toSorted((a, b) => weight(b) - weight(a))
+        .flatMap(found) as { before, after, changed, changes, drift, subjects } (after.response_id)}
         <section class="card stack">
           <div class="row">
             <h3 class="grow clip" title={before.query}>{before.query}</h3>
@@ -65,6 +97,12 @@
             </p>
           {/if}
           <Changes {changes} earlier={before.methodology?.data_cut} />
+          {#if drift.length > 0}
+            <details open={changes.length === 0 && drift.length <= 5}>
+              <summary class="soft small">{counted(drift.length, 'row')} moved only with a denominator</summary>
+              <Changes changes={drift} earlier={before.methodology?.data_cut} />
+            </details>
+          {/if}
         </section>
       {/each}
     </div>

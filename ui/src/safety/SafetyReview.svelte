@@ -45,7 +45,12 @@
         {#if outputs.value}This study supports {supported} of the {outputs.value.length} standard outputs.{/if}
       </p>
     </div>
-    <button class="button" disabled={pack.busy} title="Deaths, serious events, withdrawals for an event, and Hy’s law cases" onclick={() => pack.narratives('needed')}>
+    <button
+      class="button"
+      disabled={pack.busy}
+      title="Deaths, serious events, withdrawals for an event, and Hy’s law cases"
+      onclick={() => pack.narratives('needed')}
+    >
       <Download />Write the narratives
     </button>
     <button class="button primary" disabled={pack.busy || supported === 0} onclick={pack.export}>
@@ -80,7 +85,12 @@
       <section class="card">
         <h2>An event of interest</h2>
         <form class="row" onsubmit={workUp}>
-          <input class="field grow" aria-label="Event of interest" placeholder="A term, class, query or saved group" bind:value={event} />
+          <input
+            class="field grow"
+            aria-label="Event of interest"
+            placeholder="A term, class, query or saved group"
+            bind:value={event}
+          />
           <button class="button" disabled={!event.trim()}>Work up</button>
         </form>
       </section>

@@ -26,7 +26,11 @@
       <HardDriveDownload />Back up…
     </button>
   {/if}
-  <button class="button" disabled={job.busy} onclick={() => job.run(async () => (chosen = await backend.pickPath('Restore a backup')))}>
+  <button
+    class="button"
+    disabled={job.busy}
+    onclick={() => job.run(async () => (chosen = await backend.pickPath('Restore a backup')))}
+  >
     <ArchiveRestore />Restore a backup…
   </button>
 </div>

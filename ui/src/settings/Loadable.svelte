@@ -45,13 +45,21 @@
     <div class="grow" role="status">
       {#if held.value}{@render children(held.value)}{:else}{held.problem?.message}{/if}
     </div>
-    <button class="button quiet" aria-label="Remove {name}" disabled={action.busy} onclick={() => change(null)}><Trash2 /></button>
+    <button class="button quiet" aria-label="Remove {name}" disabled={action.busy} onclick={() => change(null)}>
+      <Trash2 />
+    </button>
   </div>
 {:else if !held.busy}
   <p class="soft">{without}</p>
 {/if}
 <form class="row" {onsubmit}>
-  <input class="field grow" aria-label="{name} {isFolder ? 'folder' : 'file'}" {placeholder} spellcheck="false" bind:value={path} />
+  <input
+    class="field grow"
+    aria-label="{name} {isFolder ? 'folder' : 'file'}"
+    {placeholder}
+    spellcheck="false"
+    bind:value={path}
+  />
   <button class="button" type="button" disabled={action.busy} onclick={choose}><FolderOpen />Choose</button>
   <button class="button" disabled={!path.trim() || action.busy}>{held.value ? 'Replace' : 'Load'}</button>
 </form>

@@ -13,9 +13,15 @@
   set={(folder) => (folder ? backend.loadMeddra(folder) : backend.removeMeddra())}
 >
   {#snippet children({ version, loaded_at, preferred_terms, lower_level_terms, queries })}
-    <p><strong>MedDRA {version ?? '(version not stated)'}</strong> <span class="soft">loaded {moment(loaded_at)}</span></p>
+    <p>
+      <strong>MedDRA {version ?? '(version not stated)'}</strong> <span class="soft">loaded {moment(loaded_at)}</span>
+    </p>
     <p class="soft small">
-      {[counted(preferred_terms, 'preferred term'), counted(lower_level_terms, 'lowest-level term'), counted(queries, 'SMQ')].join(' · ')}
+      {[
+        counted(preferred_terms, 'preferred term'),
+        counted(lower_level_terms, 'lowest-level term'),
+        counted(queries, 'SMQ'),
+      ].join(' · ')}
     </p>
   {/snippet}
 </Loadable>

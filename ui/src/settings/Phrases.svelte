@@ -39,7 +39,7 @@
       <li class="row">
         <span class="grow"><strong>{phrase}</strong> <span class="soft">means</span> {text}</span>
         <span class="tag">{kind}</span>
-        {#if !('choice' in meaning)}
+        {#if 'words' in meaning || 'terms' in meaning}
           <button class="button quiet" aria-label="Edit “{phrase}”" onclick={() => (editing = saved)}>
             <Pencil />
           </button>

@@ -6,6 +6,7 @@
   import Backups from './Backups.svelte';
   import ClaudeForm from './ClaudeForm.svelte';
   import ConfidenceForm from './ConfidenceForm.svelte';
+  import HandOver from './HandOver.svelte';
   import Meddra from './Meddra.svelte';
   import Phrases from './Phrases.svelte';
   import Queries from './Queries.svelte';
@@ -17,7 +18,7 @@
     [`${MODIFIER} N`, 'New conversation'],
     [`${MODIFIER} K`, 'Search conversations'],
     [`${MODIFIER} O`, 'Open a study'],
-    [`${MODIFIER} 1–6`, 'Switch view'],
+    [`${MODIFIER} 1–7`, 'Switch view'],
     ['PgUp', 'Scroll the conversation'],
     ['1 Enter', 'Pick the first choice'],
     ['Tab', 'Accept a completion'],
@@ -37,7 +38,10 @@
       onpick={(theme) => app.attempt(() => app.saveSettings({ theme }))}
     />
   </Section>
-  <Section title="Your words" about="Synonyms, term groups and saved corrections. They apply to {study} alone.">
+  <Section
+    title="Your words"
+    about="Synonyms, term groups, cohorts and saved corrections. They apply to {study} alone."
+  >
     <Phrases />
   </Section>
   <Section
@@ -46,7 +50,10 @@
   >
     <Meddra />
   </Section>
-  <Section title="FDA medical queries" about="FDA’s OCMQ list gives the tables by query, and lets you name a query in any question. It stays on this computer.">
+  <Section
+    title="FDA medical queries"
+    about="FDA’s OCMQ list gives the tables by query, and lets you name a query in any question. It stays on this computer."
+  >
     <Queries />
   </Section>
   <Section
@@ -60,6 +67,12 @@
     about="Optional. Claude is sent the question and a description of the study, never a subject’s rows. The key is kept in the system’s keychain."
   >
     <ClaudeForm {settings} />
+  </Section>
+  <Section
+    title="Hand over"
+    about="Your words, cohorts, descriptions, conversations and marks on {study}, as one file for a colleague. It holds subject data, and is not encrypted."
+  >
+    <HandOver {study} />
   </Section>
   <Section
     title="Backup"

@@ -1,5 +1,6 @@
 <script lang="ts" module>
   import BookOpenText from '@lucide/svelte/icons/book-open-text';
+  import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Settings2 from '@lucide/svelte/icons/settings-2';
@@ -9,6 +10,7 @@
   export const VIEWS = [
     { view: 'ask', name: 'Ask', icon: MessageSquareText },
     { view: 'review', name: 'Safety review', icon: ShieldPlus },
+    { view: 'changes', name: 'Changes', icon: GitCompareArrows },
     { view: 'study', name: 'Study', icon: BookOpenText },
     { view: 'data', name: 'Data', icon: Table2 },
     { view: 'trail', name: 'Audit trail', icon: ScrollText },
@@ -48,6 +50,7 @@
     <span class="grow">
       <span class="row">
         <strong class="clip">{study.name}</strong>
+        {#if study.withheld}<span class="tag" data-tone="low">Blinded</span>{/if}
         {#if study.synthetic}<span class="tag" data-tone="medium">Synthetic</span>{/if}
       </span>
       <span class="cut soft small clip" title="Data cut {study.data_cut}">Cut of {moment(study.imported_at)}</span>

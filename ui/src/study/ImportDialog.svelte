@@ -2,13 +2,16 @@
   import Files from '@lucide/svelte/icons/files';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { onDestroy } from 'svelte';
+  import type { Blinding, Withheld } from '../api';
   import Dialog from '../kit/Dialog.svelte';
   import Progress from '../kit/Progress.svelte';
   import { Job } from '../lib/action.svelte';
   import { app } from '../lib/app.svelte';
   import * as backend from '../lib/backend';
   import { counted } from '../lib/format';
+  import { loaded } from '../lib/loaded.svelte';
   import { studyNameFor, unquoted } from '../lib/paths';
+  import WithheldList from './WithheldList.svelte';
 
   let { paths: given, onclose }: { paths: string[]; onclose: () => void } = $props();
 
@@ -34,13 +37,28 @@
 
   const name = $derived(typedName ?? studyNameFor(paths[0] ?? ''));
   const ready = $derived(Boolean(paths[0]?.trim() && name.trim()));
-  const known = $derived(app.listed.some((study) => study.name.toLowerCase() === name.trim().toLowerCase()));
+  const known = $derived(app.listed.find((study) => study.name.toLowerCase() === name.trim().toLowerCase())?.name);
+  const cuts = loaded(async () => (known ? backend.dataCuts(known) : []));
+  const wasBlinded = $derived(Boolean((cuts.value?.find((cut) => !cut.is_withdrawn) ?? cuts.value?.[0])?.withheld));
+  /** What the reviewer ticked, which a change of name must not undo. */
+  let ticked = $state<boolean>();
+  const isBlinded = $derived(ticked ?? wasBlinded);
+  let added = $state('');
+  /** The list that the reviewer has been shown for just this import. */
+  let withheld = $state.raw<Withheld[]>();
+  const blinding: Blinding = $derived(
+    isBlinded
+      ? { blinded: added.split(/[\s,;]+/).filter(Boolean) }
+      : ticked === false && wasBlinded
+        ? 'unblinded'
+        : 'as_before',
+  );
   const isAsked = $derived(job.problem?.code === 'needs_confirmation');
 
   // What was asked about one import does not hold for another.
   $effect(() => {
-    void [paths, name];
-    job.problem = undefined;
+    void [paths, name, blinding];
+    [job.problem, withheld] = [undefined, undefined];
   });
 
   async function pick(folder: boolean) {
@@ -50,7 +68,17 @@
 
   const start = (is_confirmed: boolean) =>
     job.run(async () => {
-      const files = { study: name.trim(), paths: paths.map(unquoted), encoding: encoding || null, is_confirmed };
+      const files = {
+        study: name.trim(),
+        paths: paths.map(unquoted),
+        encoding: encoding || null,
+        is_confirmed,
+        blinding,
+      };
+      if (isBlinded && !withheld) {
+        withheld = await job.follow((onProgress) => backend.previewBlinding(files, onProgress));
+        return;
+      }
       await app.show(await job.follow((onProgress) => backend.importStudy(files, onProgress)), 'study');
       onclose();
     });
@@ -102,6 +130,17 @@
           {#each Object.entries(ENCODINGS) as [value, text] (value)}<option {value}>{text}</option>{/each}
         </select>
       </label>
+      <label class="tick">
+        <input type="checkbox" bind:checked={() => isBlinded, (own) => (ticked = own)} />Blinded: keep out whatever
+        would give an arm away
+      </label>
+      {#if isBlinded}
+        {#if withheld}<div class="withheld"><WithheldList {withheld} /></div>{/if}
+        <label>
+          <span class="caption">Also withhold these columns, parameters or datasets</span>
+          <input class="field" placeholder="ADSL.KITNO, ADLB:CONC, PC" spellcheck="false" bind:value={added} />
+        </label>
+      {/if}
       {#if known}<p class="soft small">
           This adds a new data cut to that study. Earlier cuts and answers are kept.
         </p>{/if}
@@ -111,9 +150,11 @@
       <div class="foot row">
         <button class="button" type="button" onclick={onclose}>Cancel</button>
         {#if isAsked}<button class="button" type="button" onclick={() => start(true)}>
-            Add them to {name} anyway
+            {blinding === 'unblinded' ? `Unblind ${name}` : `Add them to ${name} anyway`}
           </button>{/if}
-        <button class="button primary" disabled={!ready || isAsked}>Import</button>
+        <button class="button primary" disabled={!ready || isAsked}>
+          {isBlinded && !withheld ? 'Show what is withheld' : 'Import'}
+        </button>
       </div>
     {/if}
   </form>
@@ -140,6 +181,20 @@
   label {
     display: grid;
     gap: 3px;
+  }
+
+  .tick {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+  }
+
+  .withheld {
+    max-height: 170px;
+    padding: 8px 10px;
+    border-radius: 8px;
+    background: var(--well);
+    overflow-y: auto;
   }
 
   .foot {

@@ -10,6 +10,7 @@
   import * as backend from '../lib/backend';
   import { count, moment } from '../lib/format';
   import DataCuts from '../records/DataCuts.svelte';
+  import WithheldList from './WithheldList.svelte';
 
   let { study }: { study: StudySummary } = $props();
 
@@ -80,6 +81,13 @@
     {@render counts('Populations', study.populations)}
     {@render counts('Arms', study.arms)}
   </div>
+
+  {#if study.withheld}
+    <section class="card">
+      <h2>Blinded: this data cut does not hold</h2>
+      <WithheldList withheld={study.withheld} />
+    </section>
+  {/if}
 
   {#if study.warnings.length > 0}
     <Notice kind="warning">

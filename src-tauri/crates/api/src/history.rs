@@ -103,6 +103,10 @@ pub enum TrailKind {
     Restore,
     /// `sage.head` was lost, and written anew.
     Witness,
+    /// A subject marked as reviewed or queried.
+    Subject,
+    /// A colleague's hand-over file taken in.
+    TakeOver,
 }
 
 /// Which trail entries to list. An entry must meet every part that is set.

@@ -117,6 +117,29 @@ impl Measure {
         }
     }
 
+    /// Whether the column with this label moves in every row when a study merely grows.
+    pub fn follows_from_counts(label: &str) -> bool {
+        use Measure::*;
+        let derived = [
+            Denominator,
+            Percent,
+            RiskDifference,
+            RiskRatio,
+            OddsRatio,
+            CiLow,
+            CiHigh,
+            PValue,
+            OverallPValue,
+            InteractionPValue,
+            ChiSquare,
+            SubjectYears,
+            Rate,
+            RateCiLow,
+            RateCiHigh,
+        ];
+        derived.iter().any(|own| own.about().0 == label || own.name() == label)
+    }
+
     pub fn scale(self) -> Scale {
         self.about().1
     }

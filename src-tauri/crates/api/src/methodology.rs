@@ -30,6 +30,9 @@ pub struct Methodology {
     pub study: String,
     pub data_cut: String,
     pub synthetic: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub blinded: bool,
     /// The versioned plan that the SQL was written from.
     pub plan: Option<serde_json::Value>,
     /// The reading that the plan was bound from, which follow-ups and edits change.

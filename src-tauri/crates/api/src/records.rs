@@ -57,6 +57,10 @@ pub struct DataCut {
     pub id: String,
     pub imported_at: String,
     pub synthetic: bool,
+    /// What it does not hold, if it is blinded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub withheld: Option<Vec<crate::Withheld>>,
     pub sources: Vec<SourceFile>,
     /// Of the cut's own file. `None` for one from an earlier release that has not been opened since.
     pub sha256: Option<String>,
@@ -67,7 +71,29 @@ pub struct DataCut {
     pub fault: Option<String>,
 }
 
+pub fn notices(is_blinded: bool, is_synthetic: bool) -> Vec<String> {
+    let notices = [
+        (is_blinded, "Blinded: the arms are withheld from this data cut, so every number is of all arms together."),
+        (is_synthetic, "Synthetic data: this study was generated, and describes no real person."),
+    ];
+    notices.iter().filter(|own| own.0).map(|own| own.1.to_owned()).collect()
+}
+
 impl DataCut {
+    /// What must lead each page that comes from it.
+    pub fn banner(&self) -> String {
+        [(self.withheld.is_some(), "Blinded · "), (self.synthetic, "Synthetic data · ")]
+            .iter()
+            .filter(|own| own.0)
+            .map(|own| own.1)
+            .collect()
+    }
+
+    /// The same in full.
+    pub fn notices(&self) -> Vec<String> {
+        notices(self.withheld.is_some(), self.synthetic)
+    }
+
     /// What its hash cannot vouch for.
     pub fn late_hash(&self) -> Option<String> {
         let Self { id, hashed_at, .. } = self;
@@ -177,6 +203,8 @@ pub struct Rerun {
     /// The new conversation that holds the new answers.
     pub conversation_id: String,
     pub data_cut: String,
+    /// When that cut was imported.
+    pub imported_at: String,
     pub answers: Vec<RerunAnswer>,
 }
 
@@ -186,7 +214,10 @@ pub struct RerunAnswer {
     /// Of type `error` where the other cut cannot answer the question.
     pub after: Response,
     pub changed: bool,
+    /// Changed records and counts come first.
     pub changes: Vec<RowChange>,
+    /// So many of the last `changes` are only drift.
+    pub drifted: usize,
     /// `None` where the subjects behind the answer cannot be told, as for a count in the reviewer's own SQL.
     pub subjects: Option<SubjectChanges>,
 }
@@ -199,6 +230,39 @@ pub struct RowChange {
     pub cells: Vec<CellChange>,
     /// Given for the first changed groups of a rerun.
     pub subjects: Option<SubjectChanges>,
+}
+
+impl SubjectChanges {
+    /// A line for each kind that has any.
+    pub fn said(&self) -> Vec<String> {
+        let lists = [("Came", &self.came), ("Went", &self.went), ("Changed", &self.changed)];
+        lists
+            .iter()
+            .filter(|(_, own)| !own.is_empty())
+            .map(|(verb, own)| format!("{verb}: {}", own.join(", ")))
+            .collect()
+    }
+}
+
+impl RowChange {
+    pub fn said(&self) -> String {
+        let shown = |value: &serde_json::Value| match value {
+            serde_json::Value::Null => "missing".to_owned(),
+            other => other.as_str().map_or_else(|| other.to_string(), str::to_owned),
+        };
+        let cells = self.cells.iter().map(|cell| match self.kind {
+            RowChangeKind::Added => format!("{} {}", cell.column, shown(&cell.after)),
+            RowChangeKind::Removed => format!("{} {}", cell.column, shown(&cell.before)),
+            RowChangeKind::Changed => format!("{} {} -> {}", cell.column, shown(&cell.before), shown(&cell.after)),
+        });
+        cells.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether only its denominator moved, or what is worked out from that.
+    pub fn is_drift(&self) -> bool {
+        self.kind == RowChangeKind::Changed
+            && self.cells.iter().all(|cell| crate::Measure::follows_from_counts(&cell.column))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -11,6 +11,8 @@ pub struct StudySummary {
     pub standing: CutStanding,
     /// Whether the data were generated, and describe no real person.
     pub synthetic: bool,
+    /// What it does not hold, if it is blinded.
+    pub withheld: Option<Vec<crate::Withheld>>,
     pub subjects: u64,
     pub datasets: Vec<DatasetSummary>,
     pub populations: Vec<NamedCount>,
@@ -41,6 +43,8 @@ pub struct Import {
     pub encoding: Option<String>,
     /// Whether to take files that do not look like the study's earlier ones.
     pub is_confirmed: bool,
+    #[serde(default)]
+    pub blinding: crate::Blinding,
 }
 
 impl Import {
@@ -93,12 +97,14 @@ pub enum Meaning {
     Terms(Vec<String>),
     /// A clarification choice. `key` is the reader's name for it, and `text` is what the reviewer saw.
     Choice { key: String, text: String },
+    /// A named set of subjects, as the reading that lists them.
+    Cohort { reading: serde_json::Value, text: String },
 }
 
 impl Meaning {
     pub fn text(&self) -> String {
         match self {
-            Self::Words(text) | Self::Choice { text, .. } => text.clone(),
+            Self::Words(text) | Self::Choice { text, .. } | Self::Cohort { text, .. } => text.clone(),
             Self::Terms(terms) => terms.join(", "),
         }
     }

@@ -12,7 +12,13 @@ fn visit_command_types(types: &mut Declarations) {
     types.visit::<Backup>();
     types.visit::<ColumnNote>();
     types.visit::<ConversationSummary>();
+    types.visit::<CutChanges>();
     types.visit::<DataCut>();
+    types.visit::<Monitored>();
+    types.visit::<NarrativesOf>();
+    types.visit::<QueryList>();
+    types.visit::<TakenOver>();
+    types.visit::<WorkItem>();
     types.visit::<DrawnFigure>();
     types.visit::<Exchange>();
     types.visit::<Understanding>();

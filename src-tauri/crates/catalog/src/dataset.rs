@@ -19,6 +19,9 @@ pub struct Dataset {
     pub subjects: u64,
     /// Columns that together identify a row.
     pub keys: Vec<String>,
+    /// Whether the sponsor's documents gave those.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_declared_keys: bool,
     pub columns: Vec<Column>,
     /// What a findings or time-to-event dataset measures.
     pub parameters: Vec<Parameter>,

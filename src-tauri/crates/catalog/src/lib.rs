@@ -23,6 +23,12 @@ pub use values::is_uncoded;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
     pub datasets: Vec<Dataset>,
+    /// Whether every arm was replaced by [`BLINDED`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_blinded: bool,
+    /// The data cut that this one was compared with when it was imported.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_cut: Option<String>,
     /// Those of the reviewer's list, if one is loaded. They are no part of a data cut.
     #[serde(skip)]
     pub queries: Option<Vec<MedicalQuery>>,
@@ -38,7 +44,14 @@ pub struct MedicalQuery {
     pub broad: Vec<String>,
 }
 
+/// The one arm of a blinded study.
+pub const BLINDED: &str = "Blinded";
+
 impl Catalog {
+    pub fn of(datasets: Vec<Dataset>) -> Self {
+        Self { datasets, ..Self::default() }
+    }
+
     pub fn dataset(&self, name: &str) -> Option<&Dataset> {
         self.datasets.iter().find(|dataset| dataset.name.eq_ignore_ascii_case(name))
     }

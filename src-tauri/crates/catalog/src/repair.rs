@@ -17,6 +17,15 @@ pub const EPISODE: &str = "episode number";
 /// The outcome on the last row of an event.
 pub const FINAL_OUTCOME: &str = "final outcome";
 
+/// The table in which a data cut keeps what was new in it, with its columns.
+pub const NEWS_TABLE: (&str, [&str; 3]) = ("SAGE_NEWS", ["about", "record", "news"]);
+/// Of a record: 2 if it is new since the cut before, 1 if it changed, and otherwise 0.
+pub const NEWS: &str = "news since the last cut";
+/// Of a subject, each 1 or 0.
+pub const HAS_CHANGES: &str = "changed since the last cut";
+pub const NEWLY_DEAD: &str = "died since the last cut";
+pub const NEWLY_WITHDRAWN: &str = "withdrew since the last cut";
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Repair {

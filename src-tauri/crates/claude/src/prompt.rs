@@ -132,17 +132,21 @@ impl<'a> Briefing<'a> {
             Earlier::Unplanned { question, restated, sql } => {
                 (question, format!("{}, with the SQL {}", quoted(restated), quoted(sql)))
             }
-            Earlier::Planned { question, reading } => {
-                let mut json = serde_json::json!(Reading { settled: Default::default(), ..(**reading).clone() });
-                without_licensed_terms(&mut json);
-                let written = serde_json::from_value(json).map(|reading| notation::print(&reading)).unwrap_or_default();
-                let hidden = |text: &Captures| {
-                    quoted(&self.hide(&serde_json::from_str::<String>(&text[0]).unwrap_or_default(), mask))
-                };
-                (question, QUOTED.replace_all(&written, hidden).into_owned())
-            }
+            Earlier::Planned { question, reading } => (
+                question,
+                self.written(serde_json::json!(Reading { settled: Default::default(), ..(**reading).clone() }), mask),
+            ),
         };
         format!("{} was answered as {understood}", quoted(&mask.hide_ids(question, &self.ids)))
+    }
+
+    /// A reading in its notation, without the values that Claude may not see.
+    fn written(&self, mut reading: serde_json::Value, mask: &mut Mask) -> String {
+        without_licensed_terms(&mut reading);
+        let written = serde_json::from_value(reading).map(|reading| notation::print(&reading)).unwrap_or_default();
+        let hidden =
+            |text: &Captures| quoted(&self.hide(&serde_json::from_str::<String>(&text[0]).unwrap_or_default(), mask));
+        QUOTED.replace_all(&written, hidden).into_owned()
     }
 
     fn taught(&self, saved: &SavedPhrase, mask: &mut Mask) -> String {
@@ -150,6 +154,7 @@ impl<'a> Briefing<'a> {
             Meaning::Words(words) => mask.hide_ids(words, &self.ids),
             Meaning::Terms(terms) => terms.iter().map(|term| self.hide(term, mask)).collect::<Vec<_>>().join(", "),
             Meaning::Choice { text, .. } => self.hide_quoted(text, mask),
+            Meaning::Cohort { reading, .. } => format!("the subjects of {}", self.written(reading.clone(), mask)),
         };
         let is_sages = matches!(saved.meaning, Meaning::Choice { .. });
         let phrase = if is_sages { self.hide_quoted(&saved.phrase, mask) } else { saved.phrase.clone() };

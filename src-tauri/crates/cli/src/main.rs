@@ -5,6 +5,7 @@ mod chat;
 mod claude;
 mod home;
 mod metadata;
+mod monitoring;
 mod phrases;
 mod print;
 mod records;
@@ -15,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, ValueEnum};
-use sage_api::{ErrorCode, Import, Problem, ReaderChoice, Request, ResponseType};
+use sage_api::{Blinding, ErrorCode, Import, Problem, ReaderChoice, Request, ResponseType};
 use sage_engine::{Cancel, Control, Conversation, Engine};
 
 type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
@@ -35,9 +36,21 @@ enum Command {
         /// Of the CSV and SAS files, such as shift_jis [default: UTF-8, else windows-1252]
         #[arg(long)]
         encoding: Option<String>,
-        /// Take files that do not look like a later cut of that study
+        /// Take files that do not look like a later cut of that study, or confirm --unblind
         #[arg(long)]
         force: bool,
+        /// Keep out whatever would give an arm away. The study's later cuts are blinded too
+        #[arg(long)]
+        blinded: bool,
+        /// Also keep out a column, a parameter or a dataset, as ADSL.KITNO, ADLB:CONC or PC
+        #[arg(long, value_name = "NAME", requires = "blinded")]
+        withhold: Vec<String>,
+        /// List what would be withheld, and import nothing
+        #[arg(long, requires = "blinded")]
+        preview: bool,
+        /// Import a blinded study's files with their arms
+        #[arg(long, conflicts_with = "blinded")]
+        unblind: bool,
     },
     /// Ask one question
     Ask {
@@ -56,7 +69,7 @@ enum Command {
         study: StudyName,
         question: String,
     },
-    /// List, add or remove a study's own synonyms, term groups and saved choices
+    /// List, add or remove a study's own synonyms, term groups, cohorts and saved choices
     Phrases {
         #[command(flatten)]
         study: StudyName,
@@ -72,6 +85,8 @@ enum Command {
     Records(records::Action),
     #[command(flatten)]
     Review(review::Action),
+    #[command(flatten)]
+    Monitoring(monitoring::Action),
     #[command(flatten)]
     Home(home::Action),
     /// Put a backup into an empty home, once it has been checked
@@ -165,9 +180,18 @@ fn run(command: Command) -> Outcome {
     }
     let engine = Engine::open(&home)?;
     match command {
-        Command::Import { paths, study, encoding, force } => {
-            let import = Import { study, paths, encoding, is_confirmed: force };
-            print::import(out, engine.import(&import, &mut |_| {}, &Cancel::default())?.as_ref())?
+        Command::Import { paths, study, encoding, force, blinded, withhold, preview, unblind } => {
+            let blinding = match (blinded, unblind) {
+                (true, _) => Blinding::Blinded(withhold),
+                (_, true) => Blinding::Unblinded,
+                _ => Blinding::AsBefore,
+            };
+            let (import, cancel) =
+                (Import { study, paths, encoding, is_confirmed: force, blinding }, &Cancel::default());
+            if preview {
+                return records::say(print::withheld(&engine.preview_blinding(&import, &mut |_| {}, cancel)?));
+            }
+            print::import(out, engine.import(&import, &mut |_| {}, cancel)?.as_ref())?
         }
         Command::Ask { asking, question } => {
             let response =
@@ -189,6 +213,7 @@ fn run(command: Command) -> Outcome {
         Command::Claude(action) => return claude::run(&engine, action),
         Command::Records(action) => return records::run(&engine, action),
         Command::Review(action) => return review::run(&engine, action),
+        Command::Monitoring(action) => return monitoring::run(&engine, action),
         Command::Audit(action) => return audit::run(&engine, action),
         Command::Home(action) => return home::run(&engine, action),
         Command::Completions { .. } | Command::Restore { .. } => {}

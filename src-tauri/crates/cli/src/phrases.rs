@@ -30,6 +30,14 @@ pub enum Action {
         #[arg(long)]
         force: bool,
     },
+    /// Name the subjects behind an answer. They are worked out afresh on each data cut
+    Cohort {
+        name: String,
+        response_id: String,
+        /// Take over a name that already has a meaning
+        #[arg(long)]
+        force: bool,
+    },
     /// Forget a phrase
     Remove { phrase: String },
 }
@@ -41,6 +49,10 @@ pub fn run(engine: &Engine, study: &Study, action: Action) -> Outcome {
         Action::List => return say(engine.phrases(study)?.into_iter().map(line)),
         Action::Synonym { phrase, means, force } => save(phrase, Meaning::Words(means), force)?,
         Action::Group { name, terms, force } => save(name, Meaning::Terms(terms), force)?,
+        Action::Cohort { name, response_id, force } => {
+            let (saved, subjects) = engine.save_cohort(study, &name, &response_id, force)?;
+            return say([format!("{} ({subjects} on this data cut)", line(saved))]);
+        }
         Action::Remove { phrase } => {
             let removed =
                 engine.remove_phrase(study, &phrase)?.ok_or(format!("\"{phrase}\" is not a saved phrase."))?;

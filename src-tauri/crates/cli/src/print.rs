@@ -13,12 +13,17 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
+pub fn withheld(withheld: &[sage_api::Withheld]) -> Vec<String> {
+    withheld.iter().map(|own| format!("Withheld: {:20} {}", own.name(), own.why)).collect()
+}
+
 pub fn import(out: &mut impl Write, study: &Study) -> io::Result<()> {
     let (info, catalog) = (study.info(), study.delivered());
     let mut lines = vec![format!("Imported {} as data cut {}.", info.study, info.id)];
     lines.extend(catalog.datasets.iter().map(|dataset| {
         format!("  {:10} {:>9} rows  {}", dataset.name, dataset.rows, dataset.label.as_deref().unwrap_or_default())
     }));
+    lines.extend(info.withheld.iter().flat_map(|own| ["Blinded.".to_owned()].into_iter().chain(withheld(own))));
     lines.extend(study.warnings().iter().map(|warning| format!("Warning: {warning}")));
     lines.extend(study.findings().iter().map(|finding| format!("Found: {finding}")));
     writeln!(out, "{}", printable(&lines.join("\n")))
@@ -53,8 +58,9 @@ fn lines(response: &Response) -> Vec<String> {
     lines.push(format!("Confidence {}. {}", response.confidence_score, response.confidence_explanation));
     lines.extend((!methodology.restated.is_empty()).then(|| format!("Understood as: {}", methodology.restated)));
     let synthetic = if methodology.synthetic { " (synthetic data)" } else { "" };
+    let blinded = if methodology.blinded { "Blinded. " } else { "" };
     lines.push(format!(
-        "Study {}{synthetic}, data cut {}, {}",
+        "{blinded}Study {}{synthetic}, data cut {}, {}",
         methodology.study, methodology.data_cut, response.response_id
     ));
     lines

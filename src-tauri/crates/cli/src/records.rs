@@ -6,11 +6,10 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
 use sage_api::{
-    ExportFormat, ReplayOutcome, RerunAnswer, Response, ReviewStatus, RowChange, RowChangeKind, Selection,
-    SubjectChanges,
+    ExportFormat, ReplayOutcome, RerunAnswer, Response, ReviewStatus, RowChange, Selection, SubjectChanges,
 };
 use sage_engine::{Cancel, Engine};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::print::printable;
 use crate::{Outcome, StudyName};
@@ -51,8 +50,11 @@ pub enum Action {
         /// The data cut [default: the newest]
         #[arg(long)]
         cut: Option<String>,
-        #[arg(long)]
-        json: bool,
+        /// Show an earlier rerun again, by the id of the conversation that it made
+        #[arg(long, conflicts_with = "cut")]
+        reopen: bool,
+        #[command(flatten)]
+        output: Output,
     },
     /// Mark an answer as reviewed or queried
     Mark {
@@ -81,6 +83,44 @@ pub enum Status {
     Queried,
 }
 
+impl From<Status> for ReviewStatus {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Reviewed => Self::Reviewed,
+            Status::Queried => Self::Queried,
+        }
+    }
+}
+
+/// Where a monitor's table goes: to the terminal, as JSON, or to a file.
+#[derive(Args)]
+pub struct Output {
+    #[arg(long)]
+    json: bool,
+    /// Write it to this file, as pdf, docx, xlsx, html, csv or json
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    out: Option<PathBuf>,
+    /// Replace a file that the trail records
+    #[arg(long, requires = "out")]
+    force: bool,
+}
+
+impl Output {
+    pub fn give(
+        self,
+        (engine, study, what): (&Engine, &sage_engine::Study, sage_api::Monitored),
+        whole: &impl serde::Serialize,
+        lines: impl IntoIterator<Item = String>,
+    ) -> Outcome {
+        match self.out {
+            Some(out) => Destination { format: None, out, force: self.force }
+                .write(|format, out, force| engine.export_monitored(study, &what, format, out, force)),
+            None if self.json => say_json(whole),
+            None => say(lines),
+        }
+    }
+}
+
 pub fn format_named(name: &str) -> Result<ExportFormat, String> {
     let format = ExportFormat::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(name));
     format.ok_or_else(|| "Give --format as one of pdf, docx, xlsx, html, csv and json.".to_owned())
@@ -103,8 +143,8 @@ pub fn say(lines: impl IntoIterator<Item = String>) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn say_json(value: Value) -> Outcome {
-    writeln!(std::io::stdout(), "{value}")?;
+pub fn say_json(value: impl serde::Serialize) -> Outcome {
+    writeln!(std::io::stdout(), "{}", serde_json::to_string(&value)?)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -141,17 +181,20 @@ pub fn run(engine: &Engine, action: Action) -> Outcome {
             let lines = found.iter().map(|each| format!("{}  {}  {}", each.id, each.updated_at, each.title));
             if json { say_json(json!(found)) } else { say(lines) }
         }
-        Action::Rerun { id, cut, json } => {
-            let rerun = engine.rerun(&conversation_of(id)?, cut.as_deref(), cancel)?;
-            let kept = format!("The answers on data cut {} are in {}.", rerun.data_cut, rerun.conversation_id);
-            if json { say_json(json!(rerun)) } else { say(rerun.answers.iter().flat_map(comparison).chain([kept])) }
+        Action::Rerun { id, cut, reopen, output } => {
+            let id = conversation_of(id)?;
+            let rerun =
+                if reopen { engine.reopen_rerun(&id, cancel)? } else { engine.rerun(&id, cut.as_deref(), cancel)? };
+            let kept = format!(
+                "The answers on data cut {}, imported {}, are in {}.",
+                rerun.data_cut, rerun.imported_at, rerun.conversation_id
+            );
+            let (study, what) =
+                (engine.open_cut(&rerun.data_cut)?, sage_api::Monitored::Rerun(rerun.conversation_id.clone()));
+            output.give((engine, &study, what), &rerun, rerun.answers.iter().flat_map(comparison).chain([kept]))
         }
         Action::Mark { response_id, status, note } => {
-            let status = match status {
-                Status::Reviewed => ReviewStatus::Reviewed,
-                Status::Queried => ReviewStatus::Queried,
-            };
-            say([format!("Marked, as trail entry {}.", engine.mark(&response_id, status, &note)?.trail_entry)])
+            say([format!("Marked, as trail entry {}.", engine.mark(&response_id, status.into(), &note)?.trail_entry)])
         }
     }
 }
@@ -175,27 +218,15 @@ fn comparison(answer: &RerunAnswer) -> Vec<String> {
 }
 
 fn changes(changes: &[RowChange]) -> Vec<String> {
-    let shown = |value: &Value| match value {
-        Value::Null => "missing".to_owned(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    };
     let lines = changes.iter().take(MOST_CHANGES).flat_map(|change| {
-        let cells = change.cells.iter().map(|cell| match change.kind {
-            RowChangeKind::Added => format!("{} {}", cell.column, shown(&cell.after)),
-            RowChangeKind::Removed => format!("{} {}", cell.column, shown(&cell.before)),
-            RowChangeKind::Changed => format!("{} {} -> {}", cell.column, shown(&cell.before), shown(&cell.after)),
-        });
         let row = format!("{:?} {}", change.kind, change.row);
-        let line = format!("  {}: {}", row.trim_end(), cells.collect::<Vec<_>>().join(", "));
+        let line = format!("  {}: {}", row.trim_end(), change.said());
         [line].into_iter().chain(change.subjects.iter().flat_map(|subjects| moved(subjects, "    ")))
     });
     let more = changes.len().saturating_sub(MOST_CHANGES);
     lines.chain((more > 0).then(|| format!("  ... and {more} more rows; --json gives them all."))).collect()
 }
 
-fn moved(SubjectChanges { came, went, changed }: &SubjectChanges, indent: &str) -> Vec<String> {
-    let lists =
-        [("Came", came), ("Went", went), ("Changed", changed)].into_iter().filter(|(_, subjects)| !subjects.is_empty());
-    lists.map(|(verb, subjects)| format!("{indent}{verb}: {}", subjects.join(", "))).collect()
+fn moved(subjects: &SubjectChanges, indent: &str) -> Vec<String> {
+    subjects.said().iter().map(|line| format!("{indent}{line}")).collect()
 }

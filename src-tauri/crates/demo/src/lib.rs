@@ -24,9 +24,17 @@ pub struct DemoError {
 /// Writes the study into `folder` as SAS transport (v5) files, replacing any of the same names.
 /// A seed gives the same bytes on every platform.
 pub fn write(folder: &Path, seed: u64) -> Result<(), DemoError> {
+    write_subjects(folder, &simulate::subjects(seed))
+}
+
+/// Writes the same study as its next data cut has it, after late reports and corrections.
+pub fn write_next_cut(folder: &Path, seed: u64) -> Result<(), DemoError> {
+    write_subjects(folder, &simulate::followed_up(simulate::subjects(seed)))
+}
+
+fn write_subjects(folder: &Path, subjects: &[simulate::Subject]) -> Result<(), DemoError> {
     std::fs::create_dir_all(folder).map_err(|cause| DemoError { path: folder.to_owned(), cause: cause.into() })?;
-    let subjects = simulate::subjects(seed);
-    for table in datasets::tables(&subjects) {
+    for table in datasets::tables(subjects) {
         let path = folder.join(table.file_name());
         table.write(&path).map_err(|cause| DemoError { path, cause })?;
     }

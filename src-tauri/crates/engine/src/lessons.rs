@@ -1,19 +1,22 @@
 //! What a reviewer teaches SAGE: choices and corrections for a conversation, and phrases saved for a study.
 
 use sage_api::{ErrorCode, Meaning, Problem, Response, ResponseType, SavedPhrase};
+use sage_plan::Reading;
 use sage_reader::{Choice, Doubt, Memory, Mode, Outcome, Taught, Understood};
+use serde::Deserialize;
 
 use crate::conversation::{Answered, Conversation};
 use crate::{Engine, Study};
 
 pub(crate) fn memory<'a>(phrases: impl IntoIterator<Item = &'a SavedPhrase>) -> Memory {
-    let taught = phrases.into_iter().map(|saved| {
+    let taught = phrases.into_iter().filter_map(|saved| {
         let meaning = match &saved.meaning {
             Meaning::Words(words) => Taught::Words(words.clone()),
             Meaning::Terms(terms) => Taught::Terms(terms.clone()),
             Meaning::Choice { key, .. } => Taught::Choice(key.clone()),
+            Meaning::Cohort { reading, .. } => Taught::Cohort(Reading::deserialize(reading).ok()?.membership()),
         };
-        (saved.phrase.clone(), meaning)
+        Some((saved.phrase.clone(), meaning))
     });
     Memory { taught: taught.collect() }
 }
@@ -94,6 +97,11 @@ impl Engine {
                 terms.iter().find(|term| !study.reader().has_term(term)).cloned()
             }
             Meaning::Choice { .. } => None,
+            Meaning::Cohort { reading, .. } => {
+                let reading =
+                    Reading::deserialize(reading).map_err(|cause| Problem::new(ErrorCode::BadRequest, cause))?;
+                crate::pipeline::resolve::bound(study, &reading).map(|_| None)?
+            }
         };
         if let Some(unknown) = unknown {
             return Err(Problem::new(
@@ -127,9 +135,9 @@ impl Engine {
         };
         let said = format!("Saved for this study. \"{}\" means: {}.", lesson.phrase, lesson.meaning.text());
         let earlier = self.store.phrase(&conversation.study.info().study, &lesson.phrase)?;
-        if let Some(SavedPhrase { phrase, meaning: Meaning::Terms(_) }) = earlier {
+        if let Some(SavedPhrase { phrase, meaning: Meaning::Terms(_) | Meaning::Cohort { .. } }) = earlier {
             return Ok(format!(
-                "Nothing was saved, because \"{phrase}\" is the name of a term group. Change that in Settings."
+                "Nothing was saved, because \"{phrase}\" is the name of a term group or a cohort. Change that in Settings."
             ));
         }
         self.save_phrase(&conversation.study, lesson.clone(), true)?;

@@ -11,6 +11,7 @@ mod home;
 mod lessons;
 mod log;
 mod metadata;
+mod monitoring;
 mod own_sql;
 mod pipeline;
 mod records;

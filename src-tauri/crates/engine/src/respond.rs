@@ -13,7 +13,7 @@ use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
 use crate::claude::FirstReading;
 use crate::conversation::{Answered, Asked, Conversation, Offer, Pending};
 use crate::pipeline::{Provenance, Run, extract, resolve, sanitize};
-use crate::{Control, Engine, Study, chips, choices, drill, lessons, metadata, own_sql, replies, standard};
+use crate::{Control, Engine, Study, chips, choices, drill, lessons, metadata, monitoring, own_sql, replies, standard};
 
 /// Stands for text that was refused before it could be screened, or because of what it held.
 const WITHHELD: &str = "[not kept]";
@@ -148,13 +148,13 @@ impl Engine {
                 answer_output(conversation, id, run)
             }
             Request::Ask(typed) => {
-                let question = run.step(Step::Sanitize, || sanitize::question(&study, typed))?;
+                let question = run.step(Step::Sanitize, || monitoring::question(&study, typed))?;
                 let previous = conversation.state.last.as_ref().map(|last| last.reading.clone());
                 run.follows_unanswered = conversation.state.pending.take().is_some();
                 self.ask(conversation, Asked { question, previous, chosen: Vec::new() }, run)
             }
             Request::Amend(amendment) => {
-                let question = run.step(Step::Sanitize, || sanitize::question(&study, &amendment.ask))?;
+                let question = run.step(Step::Sanitize, || monitoring::question(&study, &amendment.ask))?;
                 let amended = self.answered(&study, &amendment.response_id)?;
                 let previous = Some(amended.reading.clone());
                 if conversation.state.last.as_ref().is_none_or(|last| last.reading != amended.reading) {
@@ -183,7 +183,7 @@ impl Engine {
     }
 
     /// A stored answer about this study, with its reading.
-    fn answered(&self, study: &Study, response_id: &str) -> Result<Answered, Problem> {
+    pub(crate) fn answered(&self, study: &Study, response_id: &str) -> Result<Answered, Problem> {
         let refuse = |message| Problem::new(ErrorCode::BadRequest, message);
         let stored = self
             .store

@@ -31,6 +31,8 @@ pub struct Study {
     /// Results by their SQL, newest first. A plan always gives the same SQL, and a cut never changes.
     cache: Mutex<VecDeque<(String, Arc<Table>)>>,
     most_cached: usize,
+    /// Its differences from other cuts, by their ids.
+    pub(crate) compared: Mutex<std::collections::HashMap<String, Arc<sage_api::CutChanges>>>,
 }
 
 impl Study {
@@ -54,12 +56,48 @@ impl Study {
             database,
             reader: OnceLock::new(),
             cache: Mutex::default(),
+            compared: Mutex::default(),
             most_cached: if std::env::var_os("SAGE_NO_CACHE").is_some() { 0 } else { MOST_CACHED },
         })
     }
 
     pub fn info(&self) -> &CutInfo {
         &self.info
+    }
+
+    pub(crate) fn cut(&self) -> Cut {
+        Cut { info: self.info.clone(), catalog: self.delivered.clone(), path: self.seal.path.clone() }
+    }
+
+    /// Every row of a reading's result, however many.
+    pub(crate) fn all_rows(&self, reading: &Reading, cancel: &Cancel) -> Result<Vec<sage_api::Row>, Problem> {
+        let failed = |cause: &dyn std::fmt::Display| Problem::new(sage_api::ErrorCode::QueryFailed, cause);
+        let plan = bind(reading, &self.catalog).map_err(|cause| failed(&cause))?.plan;
+        let (sql, mut rows) =
+            (sage_sql::validate(&sql::query(&plan), &self.catalog).map_err(|cause| failed(&cause))?, Vec::new());
+        let mut take = |names: &[String], cells: Vec<serde_json::Value>| {
+            rows.push(names.iter().cloned().zip(cells).collect());
+            std::ops::ControlFlow::Continue(())
+        };
+        self.database.stream(&sql, cancel, &mut take).map_err(|cause| failed(&cause))?;
+        Ok(rows)
+    }
+
+    /// The ids of the subjects who are behind a reading, in order.
+    pub(crate) fn subjects_of(&self, reading: Reading) -> Result<Vec<String>, Problem> {
+        let rows = self.all_rows(
+            &Reading { measure: sage_plan::Measure::List(sage_plan::Unit::Subjects), ..reading },
+            &Cancel::default(),
+        )?;
+        let mut ids: Vec<_> = rows.iter().filter_map(|row| self.subject_in(row)).collect();
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    pub(crate) fn subject_in(&self, row: &sage_api::Row) -> Option<String> {
+        let id = row.get(&self.catalog.subject_table()?.role(sage_catalog::Role::SubjectId)?.name)?;
+        Some(id.as_str().map_or_else(|| id.to_string(), str::to_owned))
     }
 
     pub(crate) fn check_seal(&self) -> Result<(), Problem> {
@@ -153,6 +191,7 @@ impl Study {
             imported_at: self.info.imported_at.clone(),
             standing: self.standing,
             synthetic: self.info.synthetic,
+            withheld: self.info.withheld.clone(),
             subjects: self.catalog.subject_table().map_or(0, |table| table.subjects),
             datasets: self.delivered.datasets.iter().map(describe).collect(),
             populations,

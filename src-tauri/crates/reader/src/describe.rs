@@ -39,6 +39,10 @@ pub fn span(question: Question, arc: &Arc) -> Option<Span> {
         Sense::Word(Word::Comma | Word::Stop | Word::Correction | Word::Greeting | Word::Thanks) => return None,
         Sense::Value(place, values) if place.is_subject() => Words::new(question.catalog)
             .criterion(&crate::logic::fact(place.field.clone(), Check::OneOf(values.clone()))),
+        Sense::Subjects(criterion) => format!(
+            "subjects who {}",
+            sage_plan::english::Words::new(question.catalog).criteria(std::slice::from_ref(criterion))
+        ),
         Sense::Population(population) => population.title().to_owned(),
         Sense::Quality(quality) => format!("{quality:?} {typed}"),
         Sense::Word(word) => format!("{word:?}"),

@@ -65,6 +65,7 @@ pub struct Clinical {
     pub assessed: String,
     topics: BTreeMap<Topic, String>,
     populations: BTreeMap<Population, String>,
+    news: std::collections::BTreeMap<sage_plan::Status, String>,
     qualities: BTreeMap<Quality, String>,
     sides: BTreeMap<Side, String>,
     pub roles: BTreeMap<Role, String>,
@@ -230,6 +231,7 @@ impl Language {
         grammar.statistics.iter().for_each(|(statistic, list)| add(list, Sense::Statistic(*statistic), 0));
         grammar.time_units.iter().for_each(|(unit, list)| add(list, Sense::Unit(Unit::Time(*unit)), 0));
         clinical.topics.iter().for_each(|(topic, list)| add(list, Sense::Topic(*topic), 0));
+        clinical.news.iter().for_each(|(own, list)| add(list, Sense::Subjects(crate::logic::status(*own)), 0));
         clinical.populations.iter().for_each(|(population, list)| add(list, Sense::Population(*population), 0));
         clinical.qualities.iter().for_each(|(quality, list)| add(list, Sense::Quality(*quality), 0));
         clinical.sides.iter().for_each(|(side, list)| add(list, Sense::Side(*side), 0));

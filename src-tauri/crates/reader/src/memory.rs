@@ -11,6 +11,8 @@ pub enum Taught {
     Words(String),
     /// The phrase names this group of terms.
     Terms(Vec<String>),
+    /// The phrase names the subjects who meet this.
+    Cohort(sage_plan::Criterion),
     /// The key of the choice that was made when the phrase was asked about.
     Choice(String),
 }

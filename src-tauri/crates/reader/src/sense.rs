@@ -22,7 +22,7 @@ pub enum Word {
     Change, Increase, Decrease, EitherWay, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
     EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, Stratified, AsStrata, RandomisationStrata, Subgroups, Percentile, Confidence,
-    StudyEnd, Assessed, Imputing, AsCovariates, AsControl, ControlIs, Common, Incidental,
+    Fresh, SinceCut, StudyEnd, Assessed, Imputing, AsCovariates, AsControl, ControlIs, Common, Incidental,
     Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
     Because, Document, Says, Check, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
@@ -37,6 +37,8 @@ pub enum Sense {
     Op(Op),
     Statistic(Statistic),
     Population(Population),
+    /// A saved cohort, or what became of a subject since the last data cut.
+    Subjects(sage_plan::Criterion),
     Quality(Quality),
     Side(Side),
     /// The records of a topic or dataset: "adverse events".

@@ -7,8 +7,6 @@ use sage_api::{
 
 use crate::document::{Block, Document, Sheet, Table, View, facts};
 
-pub const SYNTHETIC: &str = "Synthetic data: this study was generated, and describes no real person.";
-
 pub fn document(export: &AnswersExport) -> Document {
     let (mut blocks, mut views, mut sheets) = (Vec::new(), Vec::new(), Vec::new());
     let first = export.turns.first().map(|turn| &turn.stored);
@@ -40,8 +38,8 @@ pub fn document(export: &AnswersExport) -> Document {
     if export.conversation.is_none() {
         blocks.extend(origin(export));
     }
-    let synthetic = if export.data_cuts.iter().any(|cut| cut.synthetic) { "Synthetic data · " } else { "" };
-    let (footer, made_at) = (format!("{synthetic}{id} · {study}"), export.exported.at.clone());
+    let banner = export.data_cuts.last().map(DataCut::banner).unwrap_or_default();
+    let (footer, made_at) = (format!("{banner}{id} · {study}"), export.exported.at.clone());
     Document { title, footer, made_at, blocks, front: Vec::new(), views, sheets }
 }
 
@@ -57,8 +55,7 @@ fn question(stored: Option<&StoredResponse>) -> String {
 
 fn said(turn: &ExportedTurn) -> Vec<Block> {
     let response = &turn.stored.response;
-    let is_synthetic = response.methodology.as_ref().is_some_and(|methodology| methodology.synthetic);
-    let mut blocks = Vec::from_iter(is_synthetic.then(|| Block::Note(SYNTHETIC.into())));
+    let mut blocks = Vec::from_iter(notices(response));
     blocks.extend(turn.clarifications.iter().map(|clarified| {
         facts([
             ("SAGE asked", clarified.question.clone()),
@@ -90,6 +87,10 @@ fn said(turn: &ExportedTurn) -> Vec<Block> {
         blocks.extend([Block::Heading("Review marks".into()), Block::Table(marks)]);
     }
     blocks
+}
+
+fn notices(response: &Response) -> impl Iterator<Item = Block> {
+    response.methodology.iter().flat_map(|how| sage_api::notices(how.blinded, how.synthetic)).map(Block::Note)
 }
 
 fn warnings(response: &Response) -> impl Iterator<Item = Block> {
@@ -127,9 +128,8 @@ pub fn result(turn: &ExportedTurn) -> Vec<Block> {
 
 pub fn view(turn: &ExportedTurn, name: String, title: &str) -> Option<View> {
     let response = &turn.stored.response;
-    let is_synthetic = response.methodology.as_ref().is_some_and(|how| how.synthetic);
     let mut blocks = vec![Block::Title(title.to_owned())];
-    blocks.extend(is_synthetic.then(|| Block::Note(SYNTHETIC.into())));
+    blocks.extend(notices(response));
     blocks.extend(lead(response));
     blocks.extend(result(turn));
     (!turn.exhibits().is_empty() && !is_listing(turn)).then_some(View { name, blocks, leads: !is_ordinary(response) })
@@ -228,7 +228,12 @@ pub fn sources(cut: &DataCut) -> Vec<Block> {
     let withdrawn = cut.is_withdrawn.then(|| "This data cut has been withdrawn.".to_owned());
     let warnings = cut.fault.clone().into_iter().chain(withdrawn).map(|own| Block::Warning(format!("Warning: {own}")));
     let imported = format!("Imported {} from these files, each given with its SHA-256.", cut.imported_at);
-    let notes = [imported].into_iter().chain(cut.late_hash()).map(Block::Note);
+    let withheld = cut
+        .withheld
+        .iter()
+        .filter(|own| !own.is_empty())
+        .map(|own| format!("Withheld: {}.", Vec::from_iter(own.iter().map(sage_api::Withheld::name)).join(", ")));
+    let notes = withheld.chain([imported]).chain(cut.late_hash()).map(Block::Note);
     let heading = [Block::Heading(format!("Data cut {}", cut.id))];
     heading.into_iter().chain(warnings).chain(notes).chain([Block::Facts(files.chain(own).collect())]).collect()
 }

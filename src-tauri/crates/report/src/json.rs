@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::ReportError;
 
 pub const ANSWERS: &str = "sage-answers";
+pub const MONITORING: &str = "sage-monitoring";
 pub const TRAIL: &str = "sage-trail";
 /// Raised only for a change that an older SAGE would misread.
 const VERSION: u64 = 1;

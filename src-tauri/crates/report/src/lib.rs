@@ -14,6 +14,7 @@ mod figure;
 mod font;
 mod html;
 mod json;
+mod monitoring;
 mod narratives;
 mod pack;
 mod palette;
@@ -30,6 +31,7 @@ use document::Document;
 pub use document::{Visit, Whole};
 pub use error::ReportError;
 pub use json::read_answers;
+pub use monitoring::{Content, MonitorExport};
 pub use pdf::Archived;
 use sage_api::{AnswersExport, DrawnFigure, ExportFormat, Figure, TrailExport};
 pub use text::exhibit_text;
@@ -62,6 +64,14 @@ pub fn trail(
     out: impl Write + Seek + Send,
 ) -> Result<Option<String>, ReportError> {
     render(format, || trail::document(export), || json::write(json::TRAIL, export), &|_, _| Ok(()), out)
+}
+
+pub fn monitored(
+    export: &MonitorExport,
+    format: ExportFormat,
+    out: impl Write + Seek + Send,
+) -> Result<Option<String>, ReportError> {
+    render(format, || monitoring::document(export), || json::write(json::MONITORING, export), &|_, _| Ok(()), out)
 }
 
 /// The numbers on a PDF's pages that the answers attached to it do not give, and those that stand in their place.

@@ -2,7 +2,7 @@
 
 use sage_api::{AnswersExport, DataCut, Exhibit, ExportStamp, ExportedTurn};
 
-use crate::answers::{self, SYNTHETIC};
+use crate::answers;
 use crate::document::{Block, Document, facts};
 
 const READING: &str = "Each narrative states what the data cut records, and infers nothing. It is a draft for a reviewer to check against \
@@ -10,9 +10,9 @@ const READING: &str = "Each narrative states what the data cut records, and infe
 
 pub fn document(export: &AnswersExport) -> Document {
     let cut = export.data_cuts.first().cloned().unwrap_or_default();
-    let (DataCut { study, id, synthetic, .. }, ExportStamp { at, os_user, app_version }) = (&cut, &export.exported);
+    let (DataCut { study, id, .. }, ExportStamp { at, os_user, app_version }) = (&cut, &export.exported);
     let mut blocks = vec![Block::Cover { title: "Subject narratives".into(), subtitle: study.clone() }];
-    blocks.extend(synthetic.then(|| Block::Warning(SYNTHETIC.into())));
+    blocks.extend(cut.notices().into_iter().map(Block::Warning));
     blocks.push(facts([
         ("Data cut", id.clone()),
         ("Subjects", export.turns.len().to_string()),
@@ -38,6 +38,6 @@ pub fn document(export: &AnswersExport) -> Document {
             format!("{}, trail entry {}.", response.response_id, turn.stored.trail_entry),
         )]));
     }
-    let footer = format!("{}Narratives · {study} · data cut {id}", if *synthetic { "Synthetic data · " } else { "" });
+    let footer = format!("{}Narratives · {study} · data cut {id}", cut.banner());
     Document { title: format!("Narratives: {study}"), footer, made_at: at.clone(), blocks, ..Document::default() }
 }

@@ -2,7 +2,7 @@
 
 use sage_api::{AnswersExport, DataCut, Exhibit, ExportStamp, ExportedTurn, StandardOutput, StoredResponse};
 
-use crate::answers::{self, SYNTHETIC};
+use crate::answers;
 use crate::document::{Block, Document, Entry, Sheet, Table, View, facts};
 
 const TITLE: &str = "Safety review pack";
@@ -34,8 +34,8 @@ impl<'a> Pack<'a> {
     }
 
     fn document(&self, blocks: Vec<Block>) -> Document {
-        let DataCut { study, id, synthetic, .. } = &self.data_cut;
-        let footer = format!("{}{TITLE} · {study} · data cut {id}", if *synthetic { "Synthetic data · " } else { "" });
+        let DataCut { study, id, .. } = &self.data_cut;
+        let footer = format!("{}{TITLE} · {study} · data cut {id}", self.data_cut.banner());
         Document {
             title: format!("{TITLE}: {study}"),
             footer,
@@ -46,14 +46,14 @@ impl<'a> Pack<'a> {
     }
 
     fn cover(&self, whereabouts: &str) -> Vec<Block> {
-        let (DataCut { study, id, synthetic, .. }, ExportStamp { at, os_user, app_version }) =
+        let (DataCut { study, id, .. }, ExportStamp { at, os_user, app_version }) =
             (&self.data_cut, &self.export.exported);
         let left_out = match self.left_out.len() {
             0 => "none left out".to_owned(),
             count => format!("{count} left out, as listed after the contents"),
         };
         let mut blocks = vec![Block::Cover { title: TITLE.into(), subtitle: study.clone() }];
-        blocks.extend(synthetic.then(|| Block::Warning(SYNTHETIC.into())));
+        blocks.extend(self.data_cut.notices().into_iter().map(Block::Warning));
         blocks.push(facts([
             ("Study", study.clone()),
             ("Data cut", id.clone()),

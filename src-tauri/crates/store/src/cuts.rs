@@ -120,6 +120,7 @@ fn recorded(row: &Row) -> Attempt<RecordedCut> {
         hashed_at: row.get("hashed_at")?,
         is_withdrawn: row.get("is_withdrawn")?,
         fault: None,
+        withheld: details.get_mut("withheld").map(|own| serde_json::from_value(own.take())).transpose()?.flatten(),
         sources: details.get_mut("sources").and_then(|own| serde_json::from_value(own.take()).ok()).unwrap_or_default(),
     };
     Ok(RecordedCut { cut, stamp: row.get("stamp")? })

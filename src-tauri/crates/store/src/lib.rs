@@ -10,6 +10,7 @@ mod database;
 mod error;
 mod responses;
 mod saved;
+mod subjects;
 mod trail;
 mod verify;
 mod witness;

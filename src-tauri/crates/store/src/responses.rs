@@ -31,6 +31,18 @@ impl Store {
 
     /// Adds a mark to a response, and keeps any earlier ones.
     pub fn mark(&self, response_id: &str, status: ReviewStatus, note: &str) -> Result<ReviewMark, StoreError> {
+        self.add_mark(response_id, json!({ "status": status, "note": note }))
+    }
+
+    /// The same of a mark that a hand-over file says that someone else made.
+    pub fn mark_as_handed(&self, response_id: &str, mark: &ReviewMark) -> Result<ReviewMark, StoreError> {
+        self.add_mark(
+            response_id,
+            json!({ "status": mark.status, "note": mark.note, "by": mark.os_user, "at": mark.recorded_at }),
+        )
+    }
+
+    fn add_mark(&self, response_id: &str, details: serde_json::Value) -> Result<ReviewMark, StoreError> {
         self.write(|connection| {
             let stored = turns_by(connection, "response_id", response_id)?.pop();
             let stored = stored.ok_or_else(|| Failure::invalid(format!("There is no response {response_id}.")))?;
@@ -41,7 +53,7 @@ impl Store {
                 response_id: Some(response_id),
                 turn_hash: None,
             };
-            review_mark(self.chain(connection, TrailKind::Review, about, json!({ "status": status, "note": note }))?)
+            review_mark(self.chain(connection, TrailKind::Review, about, details)?)
         })
     }
 }
@@ -85,8 +97,8 @@ fn review_mark(entry: TrailEntry) -> Attempt<ReviewMark> {
     Ok(ReviewMark {
         status: serde_json::from_value(entry.details["status"].clone())?,
         note: serde_json::from_value(entry.details["note"].clone())?,
-        os_user: entry.os_user,
-        recorded_at: entry.recorded_at,
+        os_user: entry.details["by"].as_str().map_or(entry.os_user, str::to_owned),
+        recorded_at: entry.details["at"].as_str().map_or(entry.recorded_at, str::to_owned),
         trail_entry: entry.number,
     })
 }

@@ -78,6 +78,7 @@ impl Store {
             Meaning::Words(words) => is_blank(words),
             Meaning::Terms(terms) => terms.iter().all(is_blank),
             Meaning::Choice { key, .. } => is_blank(key),
+            Meaning::Cohort { reading, .. } => reading.is_null(),
         };
         if key.is_empty() || means_nothing {
             return Err(StoreError::Invalid("A saved phrase needs both its words and what they mean.".into()));

@@ -38,6 +38,9 @@ pub struct CutInfo {
     pub sources: Vec<Source>,
     /// What the import chose, left out or found wrong, a sentence each.
     pub warnings: Vec<String>,
+    /// What it does not hold, if it is blinded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Vec<sage_api::Withheld>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -27,6 +27,10 @@ pub enum ImportError {
     ConflictingSubjects { dataset: String, subjects: u64, columns: String },
     #[error("These files do not look like a later cut of that study. {0} Nothing was imported.")]
     Unlike(String),
+    #[error(
+        "\"{0}\" cannot be withheld. Name a column as ADSL.KITNO, a parameter as ADLB:CONC, or a whole dataset other than the subject table."
+    )]
+    CannotWithhold(String),
     #[error("The data cut could not be written: {0}")]
     Database(#[from] duckdb::Error),
     #[error("The data cut could not be saved: {0}")]

@@ -28,14 +28,16 @@ fn named(names: impl IntoIterator<Item = impl Into<String>>) -> String {
     names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
 
-pub(crate) fn check(earlier: &Catalog, new: &Catalog) -> Result<(), ImportError> {
+pub(crate) fn check(earlier: &Catalog, new: &Catalog, withheld: &[sage_api::Withheld]) -> Result<(), ImportError> {
     let mut differences = Vec::new();
     let (was, is) = (study_ids(earlier), study_ids(new));
     if !was.is_empty() && !is.is_empty() && was != is {
         differences.push(format!("The study id was {}, and is now {}.", named(was), named(is)));
     }
     let is_kept = |name: &str| new.dataset(name).is_some_and(|own| own.rows > 0);
-    let gone = earlier.datasets.iter().filter(|dataset| dataset.rows > 0 && !is_kept(&dataset.name));
+    let gone = earlier.datasets.iter().filter(|dataset| {
+        dataset.rows > 0 && !is_kept(&dataset.name) && !crate::blind::withholds(withheld, dataset, None)
+    });
     let gone = named(gone.map(|dataset| &dataset.name));
     differences.extend((!gone.is_empty()).then(|| format!("These datasets are gone or empty: {gone}.")));
     let (was, is) = (subjects(earlier), subjects(new));

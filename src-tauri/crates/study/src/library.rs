@@ -16,7 +16,7 @@ use crate::work::Progress;
 use crate::{Cut, CutInfo, ImportError, ImportOptions, LibraryError, cut, import, survey};
 
 const NAME_FILE: &str = "name.txt";
-const SCRATCH_PREFIX: &str = ".import-";
+pub(crate) const SCRATCH_PREFIX: &str = ".import-";
 const LONGEST_NAME: usize = 200;
 
 #[derive(Debug, Clone)]
@@ -85,7 +85,8 @@ impl Library {
         // Later than every earlier cut, even if the clock has been put back.
         let after_newest = self.files()?.first().and_then(|newest| newest.id.parse::<Ulid>().ok()?.increment().ok());
         let id = after_newest.into_iter().fold(Ulid::generate(), Ord::max);
-        let info = CutInfo {
+        let mut info = CutInfo {
+            withheld: draft.withheld,
             study: study.to_owned(),
             id: id.to_string(),
             imported_at: format!("{:.0}", Timestamp::now()),
@@ -93,19 +94,32 @@ impl Library {
             sources: draft.sources,
             warnings: draft.warnings,
         };
+        options.handed.iter().for_each(|handed| handed.identify(&mut info));
         progress.report("Saving the data cut", 0.97)?;
         cut::write(&draft.db, &info, &draft.catalog)?;
         draft.db.execute_batch("CHECKPOINT")?;
         draft.db.close().map_err(|(_, error)| error)?;
         progress.report("Saving the data cut", 1.0)?;
 
-        let path = folder.join(format!("{id}.duckdb"));
+        let path = folder.join(format!("{}.duckdb", info.id));
         fs::create_dir_all(&folder)?;
         fs::write(scratch.path().join(NAME_FILE), study)?;
         fs::rename(scratch.path().join(NAME_FILE), folder.join(NAME_FILE))?;
         survey::keep(&path, &draft.catalog, &draft.survey)?;
         fs::rename(&draft.path, &path)?;
         Ok(Cut { info, catalog: draft.catalog, path })
+    }
+
+    /// What an import would withhold. Nothing is kept.
+    pub fn withheld(
+        &self,
+        paths: &[PathBuf],
+        options: &ImportOptions,
+        progress: &mut dyn FnMut(&str, f64) -> ControlFlow<()>,
+    ) -> Result<Vec<sage_api::Withheld>, ImportError> {
+        let ((_lock, scratch), mut progress) = (self.scratch()?, Progress::new(progress));
+        let found = import::load(paths, options, scratch.path(), &mut progress)?.withheld(options, &mut progress)?;
+        Ok(found.map(|(_, withheld)| withheld).unwrap_or_default())
     }
 
     /// Every study's cuts, newest first.

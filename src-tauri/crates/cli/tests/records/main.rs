@@ -1,12 +1,15 @@
 //! Exports, replay, data cuts and the trail, through the real program, on a study small enough to count by eye.
 
 mod backups;
+mod blinded;
 mod cuts;
 mod exports;
 mod fixtures;
+mod hand_over;
 mod home;
 mod kills;
 mod listings;
+mod monitoring;
 mod pack;
 mod replay;
 mod seals;
@@ -141,6 +144,18 @@ impl Desk {
 fn files_in(folder: &std::path::Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| [files_in(&path), vec![path]].concat()).collect()
+}
+
+/// A zip archive's files, or else the bytes themselves, as text.
+fn unzipped(bytes: &[u8]) -> String {
+    let Ok(mut zip) = zip::ZipArchive::new(std::io::Cursor::new(bytes)) else {
+        return String::from_utf8_lossy(bytes).into();
+    };
+    let mut all = Vec::new();
+    for place in 0..zip.len() {
+        std::io::copy(&mut zip.by_index(place).unwrap(), &mut all).unwrap();
+    }
+    String::from_utf8_lossy(&all).into()
 }
 
 fn id(response: &Value) -> &str {

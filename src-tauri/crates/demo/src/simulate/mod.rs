@@ -2,6 +2,7 @@
 
 mod dosing;
 mod events;
+mod follow_up;
 mod history;
 mod measurements;
 mod timeline;
@@ -11,6 +12,7 @@ use std::ops::{Add, Sub};
 
 pub use dosing::Dosing;
 pub use events::{Action, Event};
+pub use follow_up::followed_up;
 pub use history::{Diagnosis, Medication};
 pub use measurements::Series;
 pub use timeline::{Treatment, Visit};

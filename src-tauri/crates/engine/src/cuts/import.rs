@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use sage_api::{ErrorCode, Import, ImportProgress, Problem};
+use sage_api::{Blinding, ErrorCode, Import, ImportProgress, Problem, Withheld};
 use sage_study::{CutInfo, Encoding, ImportError, ImportOptions};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use super::{Seal, storage};
 use crate::{Cancel, DEMO_STUDY, Engine, Study, home, log};
 
 pub(super) fn details(info: &CutInfo) -> Value {
-    json!({ "sources": info.sources, "synthetic": info.synthetic, "imported_at": info.imported_at })
+    json!({ "sources": info.sources, "synthetic": info.synthetic, "imported_at": info.imported_at, "withheld": info.withheld })
 }
 
 fn encoding_named(label: &str) -> Result<&'static Encoding, Problem> {
@@ -27,6 +27,22 @@ fn encoding_named(label: &str) -> Result<&'static Encoding, Problem> {
     })
 }
 
+fn problem(error: ImportError) -> Problem {
+    let code = match error {
+        ImportError::Cancelled => ErrorCode::Cancelled,
+        ImportError::Unlike(_) => ErrorCode::NeedsConfirmation,
+        _ => ErrorCode::ImportFailed,
+    };
+    Problem::new(code, error)
+}
+
+fn watched(progress: &mut dyn FnMut(ImportProgress), cancel: &Cancel) -> impl FnMut(&str, f64) -> ControlFlow<()> {
+    move |doing, done| {
+        progress(ImportProgress { doing: doing.to_owned(), done });
+        if cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
 impl Engine {
     /// Adds a data cut to a study, and makes that study the one in use.
     pub fn import(
@@ -35,37 +51,73 @@ impl Engine {
         progress: &mut dyn FnMut(ImportProgress),
         cancel: &Cancel,
     ) -> Result<Arc<Study>, Problem> {
-        let name = self.find_study(&import.study)?.unwrap_or_else(|| import.study.clone());
-        let earlier = self.held()?.into_iter().filter(|held| held.cut.study == name && !held.cut.is_withdrawn);
-        let options = ImportOptions {
-            synthetic: false,
-            encoding: import.encoding.as_deref().map(encoding_named).transpose()?,
-            follows: earlier.filter(|_| !import.is_confirmed).find_map(|held| Some(held.file?.open().ok()?.catalog)),
-        };
-        let paths = import.paths.iter().map(|path| home::expanded(path)).collect();
-        self.add_cut(&Import { study: name, paths, ..import.clone() }, options, progress, cancel)
+        let (import, options) = self.prepared(import)?;
+        self.add_cut(&import, options, progress, cancel)
     }
 
-    fn add_cut(
+    /// What that import would withhold. Nothing is kept.
+    pub fn preview_blinding(
+        &self,
+        import: &Import,
+        progress: &mut dyn FnMut(ImportProgress),
+        cancel: &Cancel,
+    ) -> Result<Vec<Withheld>, Problem> {
+        let (import, options) = self.prepared(import)?;
+        self.library.withheld(&import.paths, &options, &mut watched(progress, cancel)).map_err(problem)
+    }
+
+    /// What a study's data cuts withhold, if it is blinded. Withdrawing them all does not unblind it.
+    pub(crate) fn withheld_from(&self, study: &str) -> Result<Option<Vec<Withheld>>, Problem> {
+        let cuts = self.held()?.into_iter().map(|held| held.cut).filter(|cut| cut.study == study);
+        Ok(cuts.min_by_key(|cut| cut.is_withdrawn).and_then(|cut| cut.withheld))
+    }
+
+    /// The import under its study's kept name, with what the study's earlier cuts ask of it.
+    pub(crate) fn prepared(&self, import: &Import) -> Result<(Import, ImportOptions), Problem> {
+        let name = self.find_study(&import.study)?.unwrap_or_else(|| import.study.clone());
+        let mut held = self.held()?;
+        held.retain(|held| held.cut.study == name);
+        let withheld_before = self.withheld_from(&name)?;
+        match (&import.blinding, &withheld_before) {
+            (Blinding::Blinded(_), None) if !held.is_empty() => {
+                let why = format!(
+                    "The study \"{name}\" already holds its arms, so it cannot be blinded. Import these files under another name."
+                );
+                return Err(Problem::new(ErrorCode::BadRequest, why));
+            }
+            (Blinding::Unblinded, Some(_)) if !import.is_confirmed => {
+                let warning = format!(
+                    "This unblinds the study \"{name}\" for everyone who uses it here. It cannot be undone, and the trail records it."
+                );
+                return Err(Problem::new(ErrorCode::NeedsConfirmation, warning));
+            }
+            _ => {}
+        }
+        let mut sound = held.iter().filter(|held| !held.cut.is_withdrawn && self.sealed(held).is_ok());
+        let earlier = sound.find_map(|held| held.file.as_ref()?.open().ok());
+        let options = ImportOptions {
+            encoding: import.encoding.as_deref().map(encoding_named).transpose()?,
+            follows: earlier.as_ref().filter(|_| !import.is_confirmed).map(|cut| cut.catalog.clone()),
+            blinding: import.blinding.clone(),
+            earlier,
+            withheld_before,
+            ..ImportOptions::default()
+        };
+        let paths = import.paths.iter().map(|path| home::expanded(path)).collect();
+        Ok((Import { study: name, paths, ..import.clone() }, options))
+    }
+
+    pub(crate) fn add_cut(
         &self,
         import: &Import,
         options: ImportOptions,
         progress: &mut dyn FnMut(ImportProgress),
         cancel: &Cancel,
     ) -> Result<Arc<Study>, Problem> {
-        let mut report = |doing: &str, done| {
-            progress(ImportProgress { doing: doing.to_owned(), done });
-            if cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
         let (started, encoding) = (Instant::now(), options.encoding.map(Encoding::name));
-        let imported = self.library.import(&import.study, &import.paths, options, &mut report).map_err(|error| {
-            let code = match error {
-                ImportError::Cancelled => ErrorCode::Cancelled,
-                ImportError::Unlike(_) => ErrorCode::NeedsConfirmation,
-                _ => ErrorCode::ImportFailed,
-            };
-            Problem::new(code, error)
-        });
+        let (was_blinded, is_handed) = (options.withheld_before.is_some(), options.handed.is_some());
+        let imported =
+            self.library.import(&import.study, &import.paths, options, &mut watched(progress, cancel)).map_err(problem);
         log::import(&imported, started.elapsed());
         let cut = imported?;
         self.home.keep_private();
@@ -73,6 +125,12 @@ impl Engine {
         let mut details = details(&info);
         (details["cut_sha256"], details["encoding"]) = (json!(seal.sha256), json!(encoding));
         details["confirmed"] = import.is_confirmed.into();
+        for (name, _) in [("unblinded", was_blinded && info.withheld.is_none()), ("handed_over", is_handed)]
+            .into_iter()
+            .filter(|own| own.1)
+        {
+            details[name] = true.into();
+        }
         self.store.record_cut(&info.study, &info.id, &details)?;
         self.keep_seal(&info.id, &seal)?;
         self.store.set_archived(&info.study, false)?;
@@ -87,12 +145,34 @@ impl Engine {
         if let Some(held) = newest.filter(|held| held.file.is_some()) {
             return self.open_cut(&held.cut.id);
         }
+        self.add_demo_cut(sage_demo::write)
+    }
+
+    /// The demo's newest cut, which is its second once this has been called.
+    pub fn demo_followed_up(&self) -> Result<Arc<Study>, Problem> {
+        let first = self.demo()?;
+        let _alone = self.home.alone(DEMO_STUDY)?;
+        match self.data_cuts(DEMO_STUDY)?.iter().filter(|cut| !cut.is_withdrawn).count() {
+            1 if first.info().synthetic => self.add_demo_cut(sage_demo::write_next_cut),
+            _ => self.open_study(Some(DEMO_STUDY)),
+        }
+    }
+
+    fn add_demo_cut(
+        &self,
+        write: fn(&std::path::Path, u64) -> Result<(), sage_demo::DemoError>,
+    ) -> Result<Arc<Study>, Problem> {
         let failed = |error: &dyn std::fmt::Display| {
             Problem::new(ErrorCode::ImportFailed, format!("The demo study could not be written: {error}"))
         };
         let folder = tempfile::tempdir().map_err(|error| failed(&error))?;
-        sage_demo::write(folder.path(), sage_demo::SEED).map_err(|error| failed(&error))?;
-        let options = ImportOptions { synthetic: true, ..ImportOptions::default() };
-        self.add_cut(&Import::of(DEMO_STUDY, &[folder.path().to_owned()]), options, &mut |_| {}, &Cancel::default())
+        write(folder.path(), sage_demo::SEED).map_err(|error| failed(&error))?;
+        let (import, options) = self.prepared(&Import::of(DEMO_STUDY, &[folder.path().to_owned()]))?;
+        self.add_cut(
+            &import,
+            ImportOptions { synthetic: true, follows: None, ..options },
+            &mut |_| {},
+            &Cancel::default(),
+        )
     }
 }

@@ -78,6 +78,20 @@ impl Engine {
         Ok(held.map(|held| self.described(held)).collect())
     }
 
+    /// A colleague's answers may be from a cut that they did not hand over.
+    pub(crate) fn cut_named(&self, id: &str, study: &str) -> Result<DataCut, Problem> {
+        Ok(match self.held()?.into_iter().find(|held| held.cut.id == id) {
+            Some(held) => self.described(held),
+            None => DataCut {
+                study: study.to_owned(),
+                id: id.to_owned(),
+                withheld: self.withheld_from(study)?,
+                fault: Some(fault(study, id, "is not on this computer")),
+                ..DataCut::default()
+            },
+        })
+    }
+
     /// With its fault, if it has one.
     pub(crate) fn described(&self, held: Held) -> DataCut {
         let fault = self.sealed(&held).err().map(|what| fault(&held.cut.study, &held.cut.id, &what));
@@ -114,6 +128,18 @@ impl Engine {
         // A list that cannot be read counts as none here, and Settings says what is wrong with it.
         let queries = self.library.queries().open().unwrap_or_default();
         Ok(Arc::new(Study::open(self.with_column_notes(cut)?, seal, standing, queries)?))
+    }
+
+    /// Without the reviewer's descriptions of its columns.
+    pub(crate) fn cut_as_imported(&self, id: &str) -> Result<sage_study::Cut, Problem> {
+        let held = self.held_cut(id)?;
+        let refuse = |what: &str| refusal(&held.cut.study, id, what);
+        self.sealed(&held).map_err(|what| refuse(&what))?;
+        held.file
+            .as_ref()
+            .ok_or_else(|| refuse(seal::MISSING))?
+            .open()
+            .map_err(|cause| Problem::new(ErrorCode::BadCut, cause))
     }
 
     /// The cut in view, or another that is kept open beside it.

@@ -19,7 +19,7 @@ impl Engine {
     }
 
     /// Letter case matters only between two studies that an earlier release let differ in nothing else.
-    pub(super) fn find_study(&self, typed: &str) -> Result<Option<String>, Problem> {
+    pub(crate) fn find_study(&self, typed: &str) -> Result<Option<String>, Problem> {
         let typed = typed.trim();
         let alike =
             self.studies()?.into_iter().map(|own| own.name).filter(|own| own.to_lowercase() == typed.to_lowercase());

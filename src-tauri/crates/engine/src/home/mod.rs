@@ -86,7 +86,7 @@ impl Home {
     }
 
     /// A private folder to gather a backup's files in. Call it under a lock: it clears what killed programs left.
-    fn scratch(&self) -> std::io::Result<tempfile::TempDir> {
+    pub fn scratch(&self) -> std::io::Result<tempfile::TempDir> {
         self.entries(|name| name.starts_with(SCRATCH)).into_iter().try_for_each(fs::remove_dir_all)?;
         let scratch = tempfile::TempDir::with_prefix_in(SCRATCH, &self.folder)?;
         restrict(scratch.path());

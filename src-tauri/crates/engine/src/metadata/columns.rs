@@ -101,7 +101,7 @@ impl Engine {
         Ok(cut)
     }
 
-    fn notes_of(&self, study: &str) -> Result<Vec<ColumnNote>, Problem> {
+    pub(crate) fn notes_of(&self, study: &str) -> Result<Vec<ColumnNote>, Problem> {
         let Some(kept) = self.store.note(study, NOTE)? else { return Ok(Vec::new()) };
         let notes = Vec::deserialize(&kept["notes"]).ok().filter(|_| kept["format_version"] == FORMAT_VERSION);
         notes.ok_or_else(|| {

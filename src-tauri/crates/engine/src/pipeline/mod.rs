@@ -237,7 +237,7 @@ impl<'a> Run<'a> {
             let info = self.study.info();
             (methodology.study, methodology.data_cut, methodology.synthetic) =
                 (info.study.clone(), info.id.clone(), info.synthetic);
-            methodology.steps = self.steps;
+            (methodology.blinded, methodology.steps) = (info.withheld.is_some(), self.steps);
             methodology.second_reader = self.is_agreed.then_some(SecondReader::Agreed);
             crate::metadata::credit_columns(self.study.catalog(), methodology, &mut response.warnings);
         }

@@ -58,7 +58,7 @@ impl Engine {
         drafts.publish()
     }
 
-    pub(super) fn stamp(&self) -> ExportStamp {
+    pub(crate) fn stamp(&self) -> ExportStamp {
         ExportStamp { at: now(), os_user: self.store.os_user().into(), app_version: env!("CARGO_PKG_VERSION").into() }
     }
 
@@ -69,7 +69,7 @@ impl Engine {
         let mut opened = HashMap::new();
         for (place, stored) in conversation.turns.iter().enumerate().filter(|(_, turn)| is_selected(selection, turn)) {
             if export.data_cuts.iter().all(|cut| cut.id != stored.data_cut) {
-                export.data_cuts.push(self.described(self.held_cut(&stored.data_cut)?));
+                export.data_cuts.push(self.cut_named(&stored.data_cut, &stored.study)?);
             }
             export.turns.push(ExportedTurn {
                 stored: stored.clone(),

@@ -17,33 +17,37 @@ pub use pack::PACK_FORMATS;
 use sage_api::{ErrorCode, Problem, ReviewMark, ReviewStatus, Selection, StoredResponse};
 use sage_store::Conversation;
 pub(crate) use save::{Draft, Drafts};
+pub(crate) use subjects::Behind;
 
 use crate::Engine;
 
 const LONGEST_NOTE: usize = 2_000;
 
-fn refuse(message: impl std::fmt::Display) -> Problem {
+pub(crate) fn checked_note(status: ReviewStatus, note: &str) -> Result<&str, Problem> {
+    match note.trim() {
+        "" if status == ReviewStatus::Queried => Err(refuse("A query needs a note that says what is in question.")),
+        long if long.chars().count() > LONGEST_NOTE => {
+            Err(Problem::new(ErrorCode::TooLong, format!("A note may hold {LONGEST_NOTE} characters.")))
+        }
+        note => Ok(note),
+    }
+}
+
+pub(crate) fn refuse(message: impl std::fmt::Display) -> Problem {
     Problem::new(ErrorCode::BadRequest, message)
 }
 
-fn now() -> String {
+pub(crate) fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
 }
 
 impl Engine {
     /// Marks an answer. A query must say what is in question.
     pub fn mark(&self, response_id: &str, status: ReviewStatus, note: &str) -> Result<ReviewMark, Problem> {
-        let note = note.trim();
         if self.stored_response(response_id)?.response.methodology.is_none() {
             return Err(refuse(format!("{response_id} is not an answer, so it cannot be marked.")));
         }
-        if note.is_empty() && status == ReviewStatus::Queried {
-            return Err(refuse("A query needs a note that says what is in question."));
-        }
-        if note.chars().count() > LONGEST_NOTE {
-            return Err(Problem::new(ErrorCode::TooLong, format!("A note may hold {LONGEST_NOTE} characters.")));
-        }
-        Ok(self.store.mark(response_id, status, note)?)
+        Ok(self.store.mark(response_id, status, checked_note(status, note)?)?)
     }
 
     /// What an id names: a conversation if there is one by that id, else a response.
@@ -52,7 +56,7 @@ impl Engine {
         Ok(if is_conversation { Selection::Conversation(id.to_owned()) } else { Selection::Response(id.to_owned()) })
     }
 
-    fn stored_response(&self, id: &str) -> Result<StoredResponse, Problem> {
+    pub(crate) fn stored_response(&self, id: &str) -> Result<StoredResponse, Problem> {
         self.store.response(id)?.ok_or_else(|| refuse(format!("There is no response with the id {id}.")))
     }
 

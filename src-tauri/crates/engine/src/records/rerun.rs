@@ -27,12 +27,53 @@ const DRIFTED: &str = "The question's words match other values on this cut, such
                        keeps the values that were matched before. Ask it again to match them afresh.";
 const DRIFTED_UNDERSTANDING: u8 = 70;
 
+fn is_answer(turn: &StoredResponse) -> bool {
+    turn.response.methodology.is_some() && !matches!(turn.request, Request::Drill(_))
+}
+
 impl Engine {
+    /// The trail's details of the rerun that made this conversation, if one did.
+    fn rerun_behind(&self, conversation_id: &str) -> Result<Option<serde_json::Value>, Problem> {
+        let filter = sage_api::TrailFilter {
+            kinds: vec![TrailKind::Replay],
+            conversation_id: Some(conversation_id.to_owned()),
+            ..Default::default()
+        };
+        Ok(self
+            .store
+            .trail(&filter)?
+            .entries
+            .into_iter()
+            .map(|entry| entry.details)
+            .find(|own| own["rerun_of"].is_string()))
+    }
+
+    pub fn is_rerun(&self, conversation_id: &str) -> Result<bool, Problem> {
+        Ok(self.rerun_behind(conversation_id)?.is_some())
+    }
+
+    /// The comparison that a rerun gave, from the conversation that holds its answers.
+    pub fn reopen_rerun(&self, conversation_id: &str, cancel: &Cancel) -> Result<Rerun, Problem> {
+        let details =
+            self.rerun_behind(conversation_id)?.ok_or_else(|| refuse("That conversation was not made by a rerun."))?;
+        let turns = |id: &str| self.conversation_of(&Selection::Conversation(id.to_owned())).map(|own| own.turns);
+        let (before, after) = (turns(details["rerun_of"].as_str().unwrap_or_default())?, turns(conversation_id)?);
+        let (study, mut earlier_cuts) =
+            (self.open_cut(after.first().map_or("", |turn| &turn.data_cut))?, HashMap::new());
+        let pairs =
+            before.into_iter().filter(is_answer).zip(after).take(details["answers"].as_u64().unwrap_or(0) as usize);
+        let answers = pairs.map(|(before, after)| {
+            let earlier =
+                earlier_cuts.entry(before.data_cut.clone()).or_insert_with(|| self.open_cut(&before.data_cut).ok());
+            compared(before.response, after.response, earlier.as_deref(), &study, cancel)
+        });
+        let rerun = outcome(conversation_id.to_owned(), &study, answers.collect());
+        super::pack::unless_stopped(cancel).map(|()| rerun)
+    }
+
     /// Binds each answer's reading afresh on `cut`, or on the study's newest. No model is called.
     pub fn rerun(&self, conversation_id: &str, cut: Option<&str>, cancel: &Cancel) -> Result<Rerun, Problem> {
         let stored = self.conversation_of(&Selection::Conversation(conversation_id.to_owned()))?;
-        let is_answer =
-            |turn: &StoredResponse| turn.response.methodology.is_some() && !matches!(turn.request, Request::Drill(_));
         let study = cut.map_or_else(|| self.open_study(Some(&stored.summary.study)), |cut| self.open_cut(cut))?;
         let info = study.info();
         if info.study != stored.summary.study {
@@ -96,7 +137,7 @@ impl Engine {
         let changed = answers.iter().filter(|answer| answer.changed).count();
         let details = json!({ "rerun_of": conversation_id, "conversation_id": conversation.id, "answers": answers.len(), "changed": changed });
         self.store.append(TrailKind::Replay, &*info.study, &*info.id, &details)?;
-        Ok(Rerun { conversation_id: conversation.id, data_cut: info.id.clone(), answers })
+        Ok(outcome(conversation.id, &study, answers))
     }
 
     fn record_rerun(&self, conversation: &mut Conversation, answers: &[RerunAnswer]) -> Result<(), Problem> {
@@ -119,6 +160,10 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+fn outcome(conversation_id: String, study: &Study, answers: Vec<RerunAnswer>) -> Rerun {
+    Rerun { conversation_id, data_cut: study.info().id.clone(), imported_at: study.info().imported_at.clone(), answers }
 }
 
 fn reading_of(methodology: &Methodology) -> Option<Result<Reading, Problem>> {
@@ -204,7 +249,7 @@ impl Reread {
 
 fn compared(before: Response, after: Response, earlier: Option<&Study>, study: &Study, cancel: &Cancel) -> RerunAnswer {
     if after.error.is_some() {
-        return RerunAnswer { before, after, changed: true, changes: Vec::new(), subjects: None };
+        return RerunAnswer { before, after, changed: true, changes: Vec::new(), drifted: 0, subjects: None };
     }
     let behind = Behind::of(&before, earlier, cancel).zip(Behind::of(&after, Some(study), cancel));
     let parts = |response: &Response| response.methodology.iter().flat_map(|how| how.parts.clone()).collect::<Vec<_>>();
@@ -233,9 +278,11 @@ fn compared(before: Response, after: Response, earlier: Option<&Study>, study: &
         };
         RowChange { subjects: behind.as_ref().zip(row).and_then(in_group), ..change }
     };
-    let changes: Vec<_> = found.into_iter().map(with_subjects).collect();
+    let mut changes: Vec<_> = found.into_iter().map(with_subjects).collect();
+    changes.sort_by_key(RowChange::is_drift);
+    let drifted = changes.iter().filter(|own| own.is_drift()).count();
     let subjects = behind.as_ref().map(|(old, new)| subjects::changes(&old.all(), &new.all()));
     // The same numbers can be made of other subjects or values, and a listing can change past its last shown row.
     let changed = !changes.is_empty() || subjects.as_ref().is_some_and(|moved| *moved != Default::default());
-    RerunAnswer { before, after, changed, changes, subjects }
+    RerunAnswer { before, after, changed, changes, drifted, subjects }
 }

@@ -67,7 +67,7 @@ impl Engine {
     }
 
     /// The file that `write` fills, and beside it any text that `write` gives.
-    pub(super) fn drafts(&self, out: &Path, may_replace: bool, write: &Fill) -> Result<Vec<Draft>, Problem> {
+    pub(crate) fn drafts(&self, out: &Path, may_replace: bool, write: &Fill) -> Result<Vec<Draft>, Problem> {
         let mut draft = self.draft(out, may_replace)?;
         let mut buffered = io::BufWriter::new(draft.file());
         let beside = write(&mut buffered).and_then(|beside| Ok(buffered.flush().map(|()| beside)?));

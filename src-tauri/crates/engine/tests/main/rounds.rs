@@ -107,7 +107,7 @@ fn kidney_in_hard_wording() {
     assert!(misses.len() * 100 <= turns * 20, "{} of {turns} turns missed: {misses:?}", misses.len());
 }
 
-/// Models, with answers from R: `migraine.R` beside the cases.
+/// Models, with answers from R.
 #[test]
 fn migraine() {
     let (turns, misses) = play("rounds", "migraine", "migraine");

@@ -1,7 +1,7 @@
 //! Completion, discontinuation and death: from the subject table where it says, else from disposition records.
 
 use sage_catalog::values::{is_before_treatment, is_screen_failure, is_unassigned, mentions};
-use sage_catalog::{Catalog, Column, Dataset, Role, Topic};
+use sage_catalog::{Catalog, Column, Dataset, Role, Topic, repair};
 
 use super::{Binder, Bound, Source, lacks};
 use crate::algebra::{Condition, Records, Value};
@@ -103,6 +103,11 @@ impl<'a> Binder<'a> {
             Status::Died => self.died(),
             Status::In(population) => Ok(self.population(population)?.0),
             Status::ScreenFailure => self.failed_screening(),
+            Status::NewSubject => self.news(Value::Subject(repair::NEWS.to_owned()), 2.0),
+            Status::RecordsChanged => self.news(Value::Subject(repair::HAS_CHANGES.to_owned()), 1.0),
+            Status::NewlyDead => self.news(Value::Subject(repair::NEWLY_DEAD.to_owned()), 1.0),
+            Status::NewlyWithdrawn => self.news(Value::Subject(repair::NEWLY_WITHDRAWN.to_owned()), 1.0),
+            Status::ArmsDiffer if self.catalog.is_blinded => Err(super::lacks("arms, because it is blinded")),
             Status::ArmsDiffer => {
                 let arm = |role| self.column(self.subjects, role).map(|column| Value::Subject(column.name.clone()));
                 let (actual, planned) = (arm(Role::ActualArm)?, arm(Role::PlannedArm)?);

@@ -33,11 +33,14 @@ pub(super) fn default_for(reading: &Reading, catalog: &Catalog) -> Population {
         reading.analysis.as_ref().is_some_and(|analysis| analysis.method == Method::ExposureAdjusted);
     let of_measures: Vec<_> = reading.measures.iter().map(|own| default_for(own, catalog)).collect();
     if has_status(Status::ScreenFailure)
+        || has_status(Status::NewSubject)
+        || has_status(Status::RecordsChanged)
         || of_measures.contains(&Population::Screened)
         || reading.standard == Some(Standard::Profile)
     {
         Population::Screened
     } else if has_status(Status::Died)
+        || has_status(Status::NewlyDead)
         || is_exposure_adjusted
         || of_measures.contains(&Population::Safety)
         || reading.standard == Some(Standard::Exposure)

@@ -1,5 +1,6 @@
 //! Sets of records, and what the clinical words for them mean.
 
+use sage_catalog::repair::NEWS;
 use sage_catalog::values::folded;
 use sage_catalog::{Column, Role, Structure, Topic, is_uncoded};
 
@@ -179,6 +180,8 @@ impl<'a> Binder<'a> {
             Quality::BeforeTreatment => day(self, Op::Less),
             Quality::OnTreatment if has(Role::OnTreatmentFlag) => flag(self, Role::OnTreatmentFlag),
             Quality::OnTreatment => self.between_doses(source),
+            Quality::New => self.news(helper(NEWS), 2.0),
+            Quality::Changed => self.news(helper(NEWS), 1.0),
             Quality::Observed => Ok(self.is_observed(source)),
             Quality::Event | Quality::Censored => {
                 let op = if quality == Quality::Event { Op::Equal } else { Op::Greater };
@@ -189,6 +192,14 @@ impl<'a> Binder<'a> {
             }
             Quality::AnyTime | Quality::AnyPosition | Quality::WithImputed | Quality::Episode => Ok(Condition::ALWAYS),
         }
+    }
+
+    /// That a column which the comparison with the cut before added has this value.
+    pub(super) fn news(&mut self, column: Value, value: f64) -> Bound<Condition> {
+        let first = "This data cut was not compared with an earlier one when it was imported, so nothing in it is new or changed.";
+        let earlier = self.catalog.earlier_cut.as_ref().ok_or_else(|| Unbound::NotInStudy(first.to_owned()))?;
+        self.assume(format!("New and changed are against data cut {earlier}, the one before this."));
+        Ok(Condition::Compare(column, Op::Equal, Value::Number(value)))
     }
 
     pub(super) fn not_in_dataset(&self, source: Source, what: &str, name: &str) -> Unbound {

@@ -217,6 +217,12 @@ impl<'a> Words<'a> {
             Fact::Status(Status::In(population)) => either("were in the", "were not in the", population.title()),
             Fact::Status(Status::Died) => either("died", "did not die", ""),
             Fact::Status(Status::ScreenFailure) => either("were", "were not", "screen failures"),
+            Fact::Status(Status::NewSubject) => either("were", "were not", "new since the last cut"),
+            Fact::Status(Status::RecordsChanged) => either("had", "did not have", "any change since the last cut"),
+            Fact::Status(Status::NewlyDead) => either("were", "were not", "recorded as dead since the last cut"),
+            Fact::Status(Status::NewlyWithdrawn) => {
+                either("were", "were not", "recorded as withdrawn since the last cut")
+            }
             Fact::Status(Status::ArmsDiffer) => {
                 either("had", "did not have", "an actual treatment different from the planned treatment")
             }

@@ -249,6 +249,8 @@ fn quality_name(quality: Quality) -> &'static str {
         Quality::Event => "with an event",
         Quality::Censored => "censored",
         Quality::Episode => "in episodes",
+        Quality::New => "new since the last cut",
+        Quality::Changed => "changed since the last cut",
     }
 }
 

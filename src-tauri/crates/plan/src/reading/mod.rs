@@ -46,6 +46,16 @@ pub struct Reading {
     pub settled: BTreeMap<String, String>,
 }
 
+impl Reading {
+    /// What a subject must meet to be behind its result.
+    pub fn membership(&self) -> Criterion {
+        let population =
+            self.population.filter(|own| *own != Population::Screened).map(|own| Fact::Status(Status::In(own)));
+        let facts = population.into_iter().chain(self.records.clone().map(Fact::Has)).map(Logic::Is);
+        Logic::all(self.cohort.iter().chain(&self.conditions).cloned().chain(facts).collect::<Vec<_>>())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shown {
     /// Empty for the name that the column has in the data.
@@ -171,7 +181,7 @@ pub enum Fact {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Discontinued(Exit),
@@ -182,10 +192,15 @@ pub enum Status {
     In(Population),
     /// The actual arm is not the planned one.
     ArmsDiffer,
+    /// These four are since the data cut before.
+    NewSubject,
+    RecordsChanged,
+    NewlyDead,
+    NewlyWithdrawn,
 }
 
 /// What a subject left or completed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Exit {
     Study,

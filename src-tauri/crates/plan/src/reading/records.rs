@@ -224,6 +224,9 @@ pub enum Quality {
     Censored,
     /// An event counts once, however many rows it takes.
     Episode,
+    /// Since the data cut before.
+    New,
+    Changed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -17,7 +17,7 @@ pub use catalogue::{Offered, cited, offered};
 pub use endpoints::EFFICACY;
 pub use known_tests::{is_key_test, is_test};
 pub use liver::{BILIRUBIN_LIMIT, CLOSE_DAYS, Screen};
-pub use outliers::{NEWLY, OWN_LIMITS};
+pub use outliers::{NEWLY, OWN_LIMITS, OutlierListing, outlier_listings};
 pub use profile::needing_narratives;
 pub(crate) use profile::subject_of;
 pub use queries::NO_LIST;
@@ -145,7 +145,10 @@ impl Standard {
         let has_own_records = match (self, &reading.records) {
             (Self::SeriousEvents, records) => records.as_ref().is_some_and(|records| records.is(Quality::Serious)),
             (_, Some(records)) if self.topic() == Some(Topic::Labs) => records.details().all(|detail| match detail {
-                Detail::Parameters(_) | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment) => true,
+                Detail::Parameters(_)
+                | Detail::Quality(Quality::PostBaseline | Quality::OnTreatment | Quality::New | Quality::Changed) => {
+                    true
+                }
                 Detail::Quality(Quality::Observed | Quality::AnyTime) => {
                     matches!(self, Self::ChangeByVisit | Self::Boxes)
                 }

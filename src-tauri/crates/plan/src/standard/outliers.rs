@@ -7,7 +7,8 @@ use super::known_tests::{KnownTest, Limits, Only, Scale, TESTS, by_its_range};
 use super::labs::{Measured, has_role, has_value};
 use super::{Builder, compare, has, narrowed};
 use crate::{
-    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Op, Pick, Reading, RecordSet, Test, Unbound,
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Pick, Reading, RecordSet, Shown,
+    Standard, Target, Test, Unbound, Unit,
 };
 
 /// Ends the label of the class of those whose baseline had not passed the same limit.
@@ -172,4 +173,61 @@ impl Builder<'_> {
         self.contents.sections.sort_by_key(|section| section.heading == OWN_LIMITS);
         Ok(())
     }
+}
+
+/// The results that pass one of a test's limits which their baseline did not.
+pub struct OutlierListing {
+    pub title: String,
+    /// Lists the `visit`, the `result`, and the `measure` that the levels are of.
+    pub listing: Reading,
+    pub levels: Vec<(String, Op, f64)>,
+}
+
+pub fn outlier_listings(catalog: &sage_catalog::Catalog) -> Vec<OutlierListing> {
+    let contents = || {
+        let reading = Standard::LabOutliers
+            .over(Reading { standard: Some(Standard::LabOutliers), ..Reading::default() }, catalog)
+            .ok()?;
+        super::contents(Standard::LabOutliers, &reading, &crate::bind(&reading.headline(), catalog).ok()?, catalog).ok()
+    };
+    let listed = |section: super::Section| {
+        let Some(Grouping::RecordClasses(classes)) = section.reading.groups.first() else { return None };
+        let level = |(label, filter): &(String, Filter)| match filter {
+            Logic::Is(Detail::Test(Test { field, check: Check::Compare(op, limit) })) => {
+                Some((field.clone(), (label.clone(), *op, *limit)))
+            }
+            _ => None,
+        };
+        let (fields, levels): (Vec<_>, Vec<_>) = classes.iter().filter_map(level).unzip();
+        let newly: Vec<_> =
+            classes.iter().filter(|(label, _)| label.ends_with(NEWLY)).map(|(_, filter)| filter.clone()).collect();
+        let passes = if newly.is_empty() { classes.first()?.1.clone() } else { Logic::any(newly) };
+        let shown = [
+            ("visit", Field::Role(Role::Visit)),
+            ("result", Field::Role(Role::Value)),
+            ("measure", fields.first()?.clone()),
+        ];
+        let listing = Reading {
+            measure: Measure::List(Unit::Records),
+            records: Some(narrowed(section.reading.records.as_ref()?, [passes])),
+            shown: shown
+                .map(|(name, field)| Shown {
+                    name: name.to_owned(),
+                    label: name.to_owned(),
+                    target: Target::Record(field),
+                })
+                .into(),
+            cohort: section
+                .reading
+                .cohort
+                .iter()
+                .filter(|own| matches!(own, Logic::Is(Fact::Test(_))))
+                .cloned()
+                .collect(),
+            population: section.reading.population,
+            ..Reading::default()
+        };
+        Some(OutlierListing { title: section.title, listing, levels })
+    };
+    contents().into_iter().flat_map(|own| own.sections).filter_map(listed).collect()
 }

@@ -63,6 +63,12 @@ rules! { here;
         W::Ongoing => Way::Ongoing,
         _ => Way::Died,
     })));
+    "died since the last cut" [{Have Be Fresh} (word @ Died Discontinued Change Enrolled Fresh) [SinceCut]] => State(Said::Fact(status(match word {
+        W::Died => Status::NewlyDead,
+        W::Discontinued => Status::NewlyWithdrawn,
+        W::Change => Status::RecordsChanged,
+        _ => Status::NewSubject,
+    }))).costing(if matches!(word, W::Died | W::Discontinued) { 0 } else { 4 });
     "alive" [[Alive]] => State(Said::Fact(status(Status::Died).negated()));
     "screen failure" [[ScreenFailure]] => State(Said::Fact(status(Status::ScreenFailure)));
     "treated" [[Treated]] => State(is_in(Population::Safety));

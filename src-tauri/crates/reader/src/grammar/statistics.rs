@@ -68,7 +68,7 @@ rules! { here;
     "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
     "MMRM to" [(Slot slot) [To]] => matches!(slot, S::Method(own) if own.is_model()).then(|| Slot(slot.clone()).costing(1))?;
     "Spearman between" [(Slot slot) [Between]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
-    "imputing missing values with LOCF" [[Imputing] {Subjects With Missing Records By Took As For Considering} (Trait way)] => {
+    "imputing missing values with LOCF" [[Imputing] {Subjects Discontinued With Missing Records By Took As For Considering} (Trait way)] => {
         way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
     };
     "missing values imputed by LOCF" [[Missing] {Records Be Imputing With By Took As Considering} (Trait way)] => {

@@ -82,7 +82,13 @@ rules! { here;
     "before" [[Before]] => Trait(T::quality(Quality::BeforeTreatment)).costing(3);
     "again" [[Again]] => Trait(Tree::One(T::Filter(Vec::new(), Logic::Is(Detail::Place(Place::Repeat)))));
     "later" [[Then]] => Trait(Tree::One(T::Later));
-    "new" [[New]] => Trait(Tree::One(T::New));
+    "newly" [[New]] => Trait(Tree::One(T::New));
+    "new" [[Fresh]] => Trait(if here.catalog.earlier_cut.is_some() { T::quality(Quality::New) } else { Tree::One(T::New) });
+    "since the last cut" [[SinceCut]] => Trait(T::quality(Quality::New)).costing(2);
+    "new or changed since the last cut" [(Trait traits) [SinceCut]] => {
+        let is_news = |one: &T| [Quality::New, Quality::Changed].map(T::quality).contains(&Tree::One(one.clone()));
+        traits.every(is_news).then(|| Trait(traits.clone()).costing(-2))?
+    };
     "related to study drug" [(Trait traits) [To With By] {Study} [Treatment]] => {
         traits.every(is_causality).then(|| Trait(traits.clone()))?
     };

@@ -42,6 +42,7 @@ pub fn phrase_of(here: &Here, sense: &Sense) -> Option<Made> {
         Sense::Op(op) => Op(op),
         Sense::Statistic(statistic) => Statistics(vec![statistic]),
         Sense::Population(population) => State(Said::Fact(status(Status::In(population)))),
+        Sense::Subjects(criterion) => State(Said::Fact(criterion)),
         Sense::Quality(Quality::Baseline) => Word(W::Baseline),
         Sense::Quality(own) => Trait(of_quality(here, own)),
         Sense::Side(side) => Trait(Tree::One(T::Side(side))),

@@ -428,7 +428,8 @@ impl Lexicon {
         for value in column.texts() {
             let decodes =
                 column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
-            for name in [value].into_iter().chain(decodes).chain(LANGUAGE.aliases(value)) {
+            let native = native_of(value).filter(|_| column.title().to_lowercase().contains("region"));
+            for name in [value].into_iter().chain(decodes).chain(LANGUAGE.aliases(value)).chain(native.as_deref()) {
                 let words = bag(name);
                 let stands_alone = name.chars().filter(|letter| letter.is_alphabetic()).count() > 1
                     && !name.starts_with(['<', '>'])
@@ -461,4 +462,10 @@ impl Lexicon {
             }
         }
     }
+}
+
+/// "Latin American", of a region of several words. One word alone may also be a race.
+fn native_of(region: &str) -> Option<String> {
+    let ending = [("a", "n"), ("europe", "an")].into_iter().find(|(end, _)| region.to_lowercase().ends_with(end))?.1;
+    (region.contains(' ') || ending == "an").then(|| format!("{region}{ending}"))
 }

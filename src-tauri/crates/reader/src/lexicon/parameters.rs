@@ -126,7 +126,9 @@ impl Lexicon {
         let lower = without_brackets(&parameter.name).to_lowercase();
         for (own, other) in [("responder", "response"), ("response", "responder")] {
             if lower.contains(own) && lower != own {
-                self.add_name(&lower.replace(own, other), Meaning { cost: weights::SYNONYM, ..exact.clone() });
+                for name in [lower.replace(own, other), format!("{lower} status")] {
+                    self.add_name(&name, Meaning { cost: weights::SYNONYM, ..exact.clone() });
+                }
             }
         }
         let code = key(&parameter.code);

@@ -284,6 +284,9 @@ impl Question<'_> {
         }
         let groups = self.memory.taught.iter().filter(|(taught, _)| key(taught) == phrase);
         meanings.extend(groups.filter_map(|(taught, meaning)| match meaning {
+            Taught::Cohort(criterion) => {
+                Some(Meaning::new(Sense::Subjects(criterion.clone()), Method::Saved, -weights::PHRASE))
+            }
             Taught::Terms(terms) => {
                 Some(Meaning::new(Sense::Term(self.lexicon.term_group(taught, terms)), Method::Saved, 0))
             }

@@ -108,6 +108,32 @@ fn has_a_stray_noun(reading: &Reading, catalog: &Catalog) -> bool {
     reading.conditions.iter().any(|own| is_history || is_alike(own))
 }
 
+/// Nothing has changed at baseline.
+fn is_change_at_baseline(field: &Field, records: Option<&RecordSet>) -> bool {
+    match field {
+        Field::PerSubject { field, records, .. } => is_change_at_baseline(field, Some(records)),
+        Field::Role(Role::Change | Role::PercentChange) => records.is_some_and(|own| own.is(Quality::Baseline)),
+        _ => false,
+    }
+}
+
+/// A yes-or-no result is not one of a list of numbers.
+fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
+    let is_beyond = |own: &Detail| matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(Op::Equal, number) }) if *number > 2.0);
+    let is_answer = |code: &String| {
+        let dataset = catalog.dataset(&records.dataset)?;
+        let values = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
+        Some(!values.is_empty() && values.iter().all(|own| sage_catalog::values::yes_or_no(own).is_some()))
+    };
+    records.details().any(is_beyond) && records.details().any(|own| matches!(own, Detail::Parameters(codes) if codes.iter().all(|code| is_answer(code) == Some(true))))
+}
+
+fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
+    let summarised = if let Measure::Summary { of, .. } = &reading.measure { &of[..] } else { &[] };
+    let mut targets = summarised.iter().chain(reading.analysis.iter().flat_map(|own| &own.covariates));
+    targets.any(|own| is_change_at_baseline(own.field(), reading.records.as_ref())) || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
+}
+
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
 pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool {
     let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
@@ -124,6 +150,7 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
     let is_roundabout = any_pair(&all, excludes_in_vain) || has_a_stray_noun(reading, catalog);
     reading.record_sets().into_iter().any(|records| is_impossible(records) || is_senseless(records))
         || is_no_one
+        || undoes_itself(reading, catalog)
         || compares_unlike
         || !is_follow_up && is_roundabout
 }

@@ -406,6 +406,11 @@ impl<'a> Resolver<'a> {
                 }
             }
             Trait::New => {
+                if dataset.topic() == Topic::Events && !self.types(&["onset", "novo", "newly", "worsen"]) {
+                    self.out
+                        .notes
+                        .push("This is the study's first data cut, so new was taken as treatment-emergent.".to_owned());
+                }
                 quality(if dataset.topic() == Topic::Events { Quality::Emergent } else { Quality::PostBaseline })
             }
             Trait::Named(names) => {

@@ -129,7 +129,7 @@ impl Finder<'_> {
         let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction])
-            || steps.clone().any(|step| ["need", "want", "pleas"].contains(&self.typed(step)));
+            || inside.iter().flat_map(|arc| &self.question.tokens[arc.words.clone()]).any(|own| ["need", "want", "pleas"].contains(&&*own.key));
         let names_output = inside.iter().any(|arc| is_output(arc) && arc.words.len() > 2)
             && !self.outside(steps).any(is_output)
             && !self.is_numbered(steps);
@@ -138,6 +138,7 @@ impl Finder<'_> {
             || !new.is_empty() && (is_request || !self.follows(steps.start, &[Word::Stop]) && mark != Mark::Reason);
         names_output
             || inside.iter().any(|arc| specifies(arc))
+            || is_request && has_new(|arc| matches!(arc.meaning.sense, Sense::Method(_) | Sense::Statistic(_)))
             || has_new(narrows)
             || new.iter().any(|step| self.splits(*step))
             || says(&[Word::Pooled, Word::Separately, Word::Users])

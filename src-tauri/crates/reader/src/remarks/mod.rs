@@ -30,6 +30,8 @@ const SCOPING: &[Word] = &[
 const BREAKS: &[Word] = &[Word::Comma, Word::Stop, Word::Dash];
 const IDLE: &[Word] = &[Word::Greeting, Word::Thanks, Word::Comma, Word::Stop, Word::And, Word::Also, Word::But];
 const SPEAKERS: [&str; 13] = ["i", "me", "my", "you", "we", "us", "our", "i'd", "i'm", "i've", "i'll", "we're", "let"];
+const OBSERVED: [&str; 12] =
+    ["high", "low", "great", "wors", "better", "more", "less", "common", "uneven", "imbalanc", "unbalanc", "skew"];
 const LONGEST_HEADING: usize = 4;
 /// In steps.
 const LONGEST: usize = 50;
@@ -41,7 +43,8 @@ fn asks(arc: &Arc) -> bool {
 /// Whether an arc names some of the subjects.
 fn narrows(arc: &Arc) -> bool {
     let is_subgroup = matches!(&arc.meaning.sense, Sense::Value(place, _) if place.is_subject());
-    arc.meaning.method < Method::Partial && (is_subgroup || matches!(arc.meaning.sense, Sense::Population(_)))
+    arc.meaning.method < Method::Partial
+        && (is_subgroup || matches!(arc.meaning.sense, Sense::Population(_) | Sense::Subjects(_)))
 }
 
 /// Whether an arc names what a question can be about.
@@ -246,7 +249,14 @@ impl Finder<'_> {
                     || ["it", "there", "ther", "this"].contains(&self.typed(opening))));
         let is_concluded = self.follows(steps.end, BREAKS)
             && ["so", "therefor", "henc", "accordingly", "thus"].contains(&self.typed(steps.end));
-        let gives_reason = gives_reason || is_lead && is_concluded && words > 2;
+        // "Dropout was higher on placebo." tells what was seen, and asks for nothing.
+        let observes = is_statement
+            && steps.end + 3 < self.path.len()
+            && self.typed(steps.end - 1) == "."
+            && (steps.start + 1..steps.end).any(|step| {
+                self.path[step - 1].is(&[Word::Be]) && OBSERVED.iter().any(|stem| self.typed(step).starts_with(stem))
+            });
+        let gives_reason = gives_reason || is_lead && (is_concluded && words > 2 || observes);
         let mark = match is_lead {
             true if gives_reason && words > 2 && !self.is_numbered(steps) => Mark::Reason,
 
@@ -277,7 +287,9 @@ impl Finder<'_> {
     fn remarks(&self, steps: Range<usize>) -> Vec<Found> {
         let Some(mark) = self.mark(&steps) else { return Vec::new() };
         let (inside, path, new) = (&self.path[steps.clone()], &self.path, self.news(&steps));
-        let is_lead = !path[..steps.start].iter().any(|arc| asks(arc)) && steps.end < path.len();
+        // What nothing follows leads into nothing.
+        let is_lead =
+            !path[..steps.start].iter().any(|arc| asks(arc)) && path[steps.end..].iter().any(|arc| !arc.is(IDLE));
         let is_doubtful =
             if is_lead { self.may_lead_into(&steps, mark, &new) } else { self.may_amend(&steps, mark, &new) };
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(path[*step]));

@@ -73,5 +73,5 @@ pub fn catalog() -> Catalog {
         one_parameter("ADTTE", "PFS", "Progression-free Survival (Days)", "CNSR"),
         one_parameter("ADRS", "BOR", "Best Overall Response", "AVALC=CR|PR"),
     ];
-    Catalog { datasets, queries: None }
+    Catalog::of(datasets)
 }

@@ -167,6 +167,10 @@ impl<'a> Checker<'a> {
             [schema, table] if schema.eq_ignore_ascii_case("main") => table,
             _ => return Err(unknown()),
         };
+        let (news, columns) = sage_catalog::repair::NEWS_TABLE;
+        if self.catalog.earlier_cut.is_some() && *table == *news {
+            return Ok(Source::new(Some(table), columns.map(Field::named).into()));
+        }
         let is_whole = |dataset: &Dataset| dataset.relation.eq_ignore_ascii_case(table);
         let whole = || self.catalog.datasets.iter().find(|dataset| is_whole(dataset));
         let dataset = self.catalog.dataset(table).or_else(whole).ok_or_else(unknown)?;

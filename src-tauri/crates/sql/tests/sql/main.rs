@@ -36,7 +36,7 @@ fn catalog() -> Catalog {
         dataset("ADSL", "ADSL", "USUBJID TRT01A SEX AGE SAFFL TRTSDT"),
         dataset("AE", "AE_FULL", "USUBJID AEDECOD AESEV AESTDY AETRTEM"),
     ];
-    Catalog { datasets, queries: None }
+    Catalog::of(datasets)
 }
 
 struct Study {

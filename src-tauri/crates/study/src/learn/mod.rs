@@ -27,15 +27,24 @@ pub fn catalog(db: &Connection, outline: Catalog, progress: &mut Progress) -> Re
     let datasets = progress.each(db, 0.62..0.9, &outline.datasets, describe, |job, dataset| {
         let mut dataset = dataset.clone();
         let is_subject_table = subject_table == Some(&dataset.name);
+        let declared = dataset.keys.clone();
         learn(job.db, &mut dataset, is_subject_table)?;
+        dataset.has_declared_keys = !declared.is_empty()
+            && declared.iter().map(|key| key.to_uppercase()).eq(dataset.keys.iter().map(|key| key.to_uppercase()));
         Ok(dataset)
     })?;
-    let mut catalog = Catalog { datasets, queries: None };
+    let mut catalog = Catalog::of(datasets);
     let misdated = progress.each(db, 0.9..0.92, &catalog.datasets, describe, |job, dataset| {
         Ok(catalog.subject_table().map_or(Ok(0), |subjects| timing::misdated_rows(job.db, dataset, subjects))?)
     })?;
     catalog.datasets.iter_mut().zip(misdated).for_each(|(dataset, rows)| dataset.misdated_rows = rows);
     Ok(catalog)
+}
+
+/// Measures only the columns, which is enough to tell their roles.
+pub fn columns_of(db: &Connection, mut outline: Catalog) -> duckdb::Result<Catalog> {
+    outline.datasets.iter_mut().try_for_each(|dataset| columns::measure(db, dataset, false))?;
+    Ok(outline)
 }
 
 /// Measures a dataset afresh, after a repair. What the sponsor's documents and the survey said of a parameter stays.

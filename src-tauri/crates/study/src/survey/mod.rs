@@ -93,7 +93,8 @@ pub(crate) fn run(db: &Connection, delivered: &Catalog, progress: &mut Progress)
     let datasets = progress.each(db, 0.94..0.97, &study.datasets, describe, |job, dataset| {
         Ok(if Some(&dataset.name) == subject_table { dataset.clone() } else { surveyed(job.db, &study, dataset)? })
     })?;
-    let catalog = Catalog { datasets, queries: None };
+    let mut catalog = Catalog { datasets, ..study };
+    crate::changes::add_helpers(&mut catalog, delivered);
     Ok(Survey { findings: findings::of(&catalog), warnings: findings::contradictions(db, &catalog)?, catalog })
 }
 

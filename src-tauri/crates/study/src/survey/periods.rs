@@ -62,7 +62,7 @@ pub(super) fn treatment_from_epoch(site: &mut Site) -> Found<()> {
 }
 
 fn subjects_change_treatment(site: &mut Site) -> Found<()> {
-    let own = Catalog { datasets: vec![site.dataset.clone()], queries: None };
+    let own = Catalog::of(vec![site.dataset.clone()]);
     let pairs = [Role::ActualArm, Role::PlannedArm].into_iter().flat_map(|role| {
         let arms: Vec<_> = own.period_arms(role).into_iter().map(sql::as_text).collect();
         arms.iter().skip(1).map(|later| format!(" OR {later} <> {}", arms[0])).collect::<Vec<_>>()

@@ -1,6 +1,7 @@
 //! Imports real files through the public API and reads the cut with plain DuckDB.
 
 mod catalog;
+mod changes;
 mod damage;
 mod delivery;
 mod library;
