@@ -155,3 +155,20 @@ pub(crate) fn offer_too(state: &mut State, response: &mut Response, offers: Vec<
 pub(crate) fn described(study: &Study, reading: &Reading) -> String {
     Words::new(study.catalog()).question(reading)
 }
+
+/// `given` is the reading to go on with. Without one, the question is read again.
+pub(crate) fn of_data(state: &mut State, asked: Asked, given: Option<Reading>, choice: sage_plan::Choice) -> Response {
+    let lesson = |option: &String| SavedPhrase {
+        phrase: choice.topic.clone(),
+        meaning: sage_api::Meaning::Choice { key: option.clone(), text: option.clone() },
+    };
+    state.pending = Some(Pending {
+        asked,
+        choices: vec![choice.options.iter().map(lesson).collect()],
+        given,
+        ..Pending::default()
+    });
+    let options = vec![OpenQuestion { question: choice.question, choices: numbered(choice.options) }];
+    let message = "The answer depends on something that the data do not say.".to_owned();
+    asking(Clarification { message, options, suggested_rephrasing: None })
+}

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sage_api::{ClaudeUse, ErrorCode, Problem, SavedPhrase};
-use sage_claude::{Earlier, Mask};
+use sage_api::{ClaudeUse, Entity, ErrorCode, Problem, SavedPhrase};
+use sage_claude::{Earlier, Mask, Reply};
 use sage_plan::Reading;
+use sage_reader::{Memory, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::claude::{Kept, Pick};
-use crate::metadata::DictionaryUse;
+use crate::pipeline::Recovery;
 use crate::{Engine, Study};
 
 /// How many answered questions Claude is told about.
@@ -97,6 +97,39 @@ pub(crate) enum Offer {
     /// A meaning that Claude offered, as it wrote it.
     Meaning(String),
     Reply(Box<Kept>, Pick),
+}
+
+/// A reply as it is saved, with its placeholders.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Kept {
+    pub reply: Reply,
+    pub recovery: Option<Recovery>,
+}
+
+/// What the reviewer chose of a reply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Pick {
+    Reading,
+    Sql,
+    /// Claude was unsure, and the reviewer says that it understood.
+    Confirmed,
+}
+
+/// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct DictionaryUse {
+    pub entity: Entity,
+    pub statement: String,
+    pub warnings: Vec<String>,
+    /// The reading's lists of terms that came from it.
+    pub lists: Vec<Vec<String>>,
+}
+
+impl Asked {
+    pub fn read(&self, study: &Study, memory: &Memory) -> Outcome {
+        study.reader().read(&self.question, self.previous.as_ref(), memory)
+    }
 }
 
 impl Conversation {

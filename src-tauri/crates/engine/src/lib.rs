@@ -1,7 +1,8 @@
 //! The pipeline from a question to a verified answer, behind one [`Engine`] that the window and the CLI share.
 
+mod answer;
+mod built_in;
 mod chips;
-mod choices;
 mod clarify;
 mod claude;
 mod conversation;
@@ -17,6 +18,7 @@ mod pipeline;
 mod records;
 mod replies;
 mod respond;
+mod seal;
 mod standard;
 mod study;
 mod wording;

@@ -10,7 +10,7 @@ use sage_reader::Reader;
 use sage_sql::{Cancel, Database, RunError, Table, ValidatedSql};
 use sage_study::{Cut, CutInfo};
 
-use crate::cuts::{self, Seal};
+use crate::seal::{self, Seal};
 
 /// The cache keeps results until they hold this many cells in all.
 const CACHED_CELLS: usize = 500_000;
@@ -42,9 +42,9 @@ impl Study {
         standing: CutStanding,
         queries: Option<sage_study::queries::List>,
     ) -> Result<Self, Problem> {
-        let mut survey = cut.survey().map_err(cuts::storage)?;
+        let mut survey = cut.survey().map_err(seal::storage)?;
         survey.catalog.queries = queries.map(|list| list.in_study(&survey.catalog));
-        let database = Database::open(&cut.path).map_err(cuts::storage)?;
+        let database = Database::open(&cut.path).map_err(seal::storage)?;
         Ok(Self {
             warnings: [cut.info.warnings.clone(), survey.warnings].concat(),
             info: cut.info,
@@ -101,7 +101,7 @@ impl Study {
     }
 
     pub(crate) fn check_seal(&self) -> Result<(), Problem> {
-        self.seal.check().map_err(|what| cuts::refusal(&self.info.study, &self.info.id, &what))
+        self.seal.check().map_err(|what| seal::refusal(&self.info.study, &self.info.id, &what))
     }
 
     pub fn catalog(&self) -> &Catalog {

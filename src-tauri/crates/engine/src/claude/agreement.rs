@@ -5,7 +5,8 @@ use sage_plan::{Grouping, Measure, Reading, Target, Unit};
 use sage_sql::{Cancel, Table};
 use serde_json::Value;
 
-use crate::{Study, choices};
+use crate::Study;
+use crate::pipeline::choices;
 
 /// The first of these that a result has says whether a group is empty.
 const COUNTS: [&str; 4] = ["subjects", "events", "records", "n"];

@@ -4,9 +4,9 @@ use sage_api::{ClaudeUse, Problem, Step};
 use sage_claude::{Briefing, Client, Question, repair_message};
 
 use super::derive::Derived;
-use super::saved::{self, Kept};
+use super::saved;
 use crate::Engine;
-use crate::conversation::{Asked, State};
+use crate::conversation::{Asked, Kept, State};
 use crate::pipeline::Run;
 
 impl Engine {

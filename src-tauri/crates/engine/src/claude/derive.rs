@@ -193,7 +193,7 @@ impl Engine {
         let reading = notation::fitted(reading, study.catalog(), &|group, dataset| {
             self.fill_group(group, study.catalog(), dataset, &run.taught)
         })?;
-        let reading = crate::choices::as_taught(study, reading, &run.taught);
+        let reading = crate::pipeline::choices::as_taught(study, reading, &run.taught);
         let binding = run.step(Step::Resolve, || sage_plan::bind(&reading, study.catalog()))?;
         let sql = sage_sql::validate(&sage_plan::sql::query(&binding.plan), study.catalog());
         let sql = sql.map_err(|refusal| Unbound::Incoherent(refusal.to_string()))?;

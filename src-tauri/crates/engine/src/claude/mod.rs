@@ -7,17 +7,16 @@ mod derive;
 mod present;
 mod saved;
 
-pub(crate) use present::Pick;
 use sage_api::{ClaudeUse, ErrorCode, Problem, ReaderChoice, Response, SecondReader};
 use sage_claude::Earlier;
 use sage_plan::Reading;
 use sage_reader::{Memory, Mode, Outcome};
-pub(crate) use saved::Kept;
 
 use crate::clarify::{self, LEAST_UNDERSTANDING, Resolved};
-use crate::conversation::{Asked, Conversation, Offer};
+use crate::conversation::{Asked, Conversation, Kept, Offer, Pick};
 use crate::pipeline::Run;
-use crate::{Engine, Study, choices, replies};
+use crate::pipeline::choices;
+use crate::{Engine, Study, replies};
 
 /// What the built-in reader made of a question.
 pub(crate) struct FirstReading {

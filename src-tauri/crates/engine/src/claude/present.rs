@@ -3,29 +3,18 @@
 use sage_api::{Entity, ErrorCode, Problem, Response, ResponseType};
 use sage_claude::{Action, Earlier, Reply, TermMatch};
 use sage_plan::Unbound;
-use serde::{Deserialize, Serialize};
 
-use super::Kept;
 use super::agreement::{self, Agreement};
 use super::derive::{Derivations, Derived, Own, Planned};
 use crate::clarify::{self, LEAST_UNDERSTANDING};
-use crate::conversation::{Answered, Asked, Offer, State};
+use crate::conversation::{Answered, Asked, Kept, Offer, Pick, State};
+use crate::pipeline::choices;
 use crate::pipeline::{Provenance, Run};
-use crate::{choices, own_sql, replies};
+use crate::{own_sql, replies};
 
 const MOST_CHOICES: usize = 6;
 /// The understanding of a reading that the reviewer has seen and accepted.
 const CONFIRMED: u8 = 90;
-
-/// What the reviewer chose of a reply.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Pick {
-    Reading,
-    Sql,
-    /// Claude was unsure, and the reviewer says that it understood.
-    Confirmed,
-}
 
 /// Each way in which Claude understood the question, as a choice.
 pub(super) fn offers(kept: &Kept, derived: &Derived, run: &Run) -> Vec<(String, Offer)> {
@@ -109,7 +98,7 @@ pub(super) fn reply(
         Source::Plan(planned) => {
             let Planned { reading, binding } = *planned;
             if let Some(choice) = choices::first_open(run.study, &reading, run.cancel()) {
-                return Ok(choices::ask(state, asked, pick.map(|_| reading), choice));
+                return Ok(clarify::of_data(state, asked, pick.map(|_| reading), choice));
             }
             let response = run.answer(&reading, &binding, provenance)?;
             state.answered(Answered { asked, reading, ..Answered::default() });

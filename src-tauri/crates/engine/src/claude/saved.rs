@@ -1,23 +1,14 @@
 //! Replies that are kept with a study, so that the same question gives the same plan without a call.
 
 use sage_api::{Problem, Request};
-use sage_claude::Reply;
 use sage_plan::notation;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::pipeline::Recovery;
+use crate::conversation::Kept;
 use crate::{Engine, Study};
 
 /// Format 1 has a reading as JSON, and format 2 in the notation.
 const FORMAT: u32 = 2;
-
-/// A reply as it is saved, with its placeholders.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Kept {
-    pub reply: Reply,
-    pub recovery: Option<Recovery>,
-}
 
 fn key_in(format: u32, model: &str, system: &[String], message: &str) -> String {
     let digest = Sha256::digest(serde_json::json!([model, system, message]).to_string());

@@ -5,15 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use sage_api::{Blinding, ErrorCode, Import, ImportProgress, Problem, Withheld};
-use sage_study::{CutInfo, Encoding, ImportError, ImportOptions};
-use serde_json::{Value, json};
+use sage_study::{Encoding, ImportError, ImportOptions};
+use serde_json::json;
 
-use super::{Seal, storage};
+use super::details;
+use crate::seal::{Seal, storage};
 use crate::{Cancel, DEMO_STUDY, Engine, Study, home, log};
-
-pub(super) fn details(info: &CutInfo) -> Value {
-    json!({ "sources": info.sources, "synthetic": info.synthetic, "imported_at": info.imported_at, "withheld": info.withheld })
-}
 
 fn encoding_named(label: &str) -> Result<&'static Encoding, Problem> {
     let spellings = [label.to_owned(), label.replace(' ', "-"), label.replace('_', "-")];

@@ -1,32 +1,22 @@
 //! The data cuts: opening only those that are as the trail recorded them, and checking them all.
 
 mod import;
-mod seal;
 mod studies;
 
 use std::sync::{Arc, PoisonError};
 
 use sage_api::{CutStanding, DataCut, ErrorCode, Problem, TrailVerdict};
 use sage_store::RecordedCut;
-use sage_study::CutFile;
-pub(crate) use seal::Seal;
-use serde_json::json;
+use sage_study::{CutFile, CutInfo};
+use serde_json::{Value, json};
 
+use crate::seal::{self, Seal, fault, refusal, storage};
 use crate::{Engine, Study};
 
 const LONGEST_REASON: usize = 2_000;
 
-pub(crate) fn storage(cause: impl std::fmt::Display) -> Problem {
-    Problem::new(ErrorCode::Storage, cause)
-}
-
-fn fault(study: &str, id: &str, what: &str) -> String {
-    format!("Data cut {id} of the study \"{study}\" {what}.")
-}
-
-pub(crate) fn refusal(study: &str, id: &str, what: &str) -> Problem {
-    let advice = "SAGE does not answer from it. Restore a backup, import its files again, or withdraw it.";
-    Problem::new(ErrorCode::BadCut, format!("{} {advice}", fault(study, id, what)))
+fn details(info: &CutInfo) -> Value {
+    json!({ "sources": info.sources, "synthetic": info.synthetic, "imported_at": info.imported_at, "withheld": info.withheld })
 }
 
 /// A cut that the trail records, with its file if that is there.
@@ -53,7 +43,7 @@ impl Engine {
             self.library.files().map_err(|cause| storage(format!("The studies cannot be read: {cause}.")))?;
         let unrecorded: Vec<_> = files.iter().filter(|file| recorded.iter().all(|own| own.cut.id != file.id)).collect();
         for file in &unrecorded {
-            let mut details = file.open().map_or_else(|_| json!({}), |cut| import::details(&cut.info));
+            let mut details = file.open().map_or_else(|_| json!({}), |cut| details(&cut.info));
             details["recorded_late"] = true.into();
             self.store.record_cut(&file.imported_as, &file.id, &details)?;
         }

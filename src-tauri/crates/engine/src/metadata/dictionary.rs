@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use super::mentions::{self, Mention};
 use super::release::problem;
 use crate::clarify::{self, Resolved};
-use crate::conversation::{Asked, State};
-use crate::pipeline::{Run, extract};
+use crate::conversation::{Asked, DictionaryUse, State};
+use crate::pipeline::Run;
 use crate::{Engine, Study};
 
 /// A name that ends in one of these may be a body system, which the dictionary's catch-all term must not replace.
@@ -23,16 +23,6 @@ const SYSTEM_ENDINGS: [&str; 3] = ["disorder", "disease", "problem"];
 /// A group's terms change from one version to the next.
 const OTHER_VERSION_UNDERSTANDING: u8 = 85;
 const ONE_SCOPE: &str = "Ask for one search of a query at a time, with \"narrow\" or \"broad\" beside its name.";
-
-/// A name that the conversation took from the dictionary. It is kept, since follow-ups and edits rest on it too.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct DictionaryUse {
-    entity: Entity,
-    statement: String,
-    warnings: Vec<String>,
-    /// The reading's lists of terms that came from it.
-    lists: Vec<Vec<String>>,
-}
 
 impl DictionaryUse {
     fn is_in(&self, reading: &Value) -> bool {
@@ -68,7 +58,7 @@ impl Engine {
             return Ok(None);
         }
 
-        let plain = run.step(Step::Extract, || extract::read(study, asked, memory));
+        let plain = run.step(Step::Extract, || asked.read(study, memory));
         let mut adopted = adopt(study, mentions, &plain);
         if adopted.is_empty() {
             if let Outcome::Read(understood) = &plain {
@@ -89,10 +79,10 @@ impl Engine {
             taught: memory.taught.iter().cloned().chain(adopted.iter().flat_map(Adopted::lessons)).collect(),
         };
         // The reader would take a term of another dataset for a reported term of this one, which may be coded otherwise.
-        let coded = coded_terms(datasets_read(study, &extract::read(study, asked, &taught(&adopted))));
+        let coded = coded_terms(datasets_read(study, &asked.read(study, &taught(&adopted))));
         adopted.iter_mut().for_each(|one| one.recorded.retain(|term| coded.contains(term.as_str())));
         let memory = taught(&adopted);
-        let outcome = run.step(Step::Extract, || extract::read(study, asked, &memory));
+        let outcome = run.step(Step::Extract, || asked.read(study, &memory));
         let is_scope = |words: &String| ["narrow", "broad"].iter().any(|scope| holds(&key(words), scope));
         if matches!(&outcome, Outcome::Read(understood) if understood.unplaced.iter().any(is_scope)) {
             return Err(Problem::new(ErrorCode::Unsupported, ONE_SCOPE));
@@ -188,7 +178,8 @@ fn refuse_unknown_query(
             .iter()
             .any(|own| matches!(own.entry.level, Level::Narrow | Level::Broad) && own.entry.is_ocmq == is_ocmq)
     };
-    let is_table = || matches!(extract::read(study, asked, memory), Outcome::Read(own) if own.reading.standard == Some(Standard::Queries));
+    let is_table =
+        || matches!(asked.read(study, memory), Outcome::Read(own) if own.reading.standard == Some(Standard::Queries));
     let message = if says("smq") && !names_one(false) && !study.reader().knows("SMQ") {
         index.map(version).map_or(
             "An SMQ needs your MedDRA release. Load it in Settings, or with sage-cli meddra load.".to_owned(),

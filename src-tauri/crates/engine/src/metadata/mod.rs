@@ -8,5 +8,4 @@ mod queries;
 mod release;
 mod roles;
 
-pub(crate) use columns::credit_columns;
-pub(crate) use dictionary::{DictionaryUse, credit_dictionary};
+pub(crate) use dictionary::credit_dictionary;

@@ -7,8 +7,8 @@ use sage_api::{CutChanges, Highlight, Matter, Problem, Row};
 use sage_catalog::Topic;
 use sage_plan::standard::{OutlierListing, outlier_listings};
 
-use crate::cuts::storage;
 use crate::records::refuse;
+use crate::seal::storage;
 use crate::{Cancel, Engine, Study};
 
 /// The outliers of the later cut that the earlier one lacks.

@@ -11,8 +11,8 @@ use serde_json::json;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::cuts::storage;
 use crate::records::Drafts;
+use crate::seal::storage;
 use crate::{Engine, Study};
 
 pub(super) const MANIFEST: &str = "sage-hand-over.json";

@@ -17,8 +17,8 @@ use ulid::Ulid;
 use zip::ZipArchive;
 
 use super::hand_over::{FORMAT_VERSION, MANIFEST, Manifest, table_entry};
-use crate::cuts::storage;
 use crate::records::{checked_note, refuse};
+use crate::seal::storage;
 use crate::{Cancel, Engine, Study, home};
 
 const LARGEST_MANIFEST: u64 = 256 << 20;

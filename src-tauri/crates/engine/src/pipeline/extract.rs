@@ -1,15 +1,9 @@
-//! Reads the question, matching its words to the study's terms.
+//! What the built-in reader matched, as an answer's provenance.
 
 use sage_api::Entity;
-use sage_reader::{Memory, Outcome, Understood};
+use sage_reader::Understood;
 
 use super::Provenance;
-use crate::Study;
-use crate::conversation::Asked;
-
-pub(crate) fn read(study: &Study, asked: &Asked, memory: &Memory) -> Outcome {
-    study.reader().read(&asked.question, asked.previous.as_ref(), memory)
-}
 
 pub fn provenance(
     question: &str,

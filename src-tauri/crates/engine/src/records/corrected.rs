@@ -5,6 +5,7 @@ use sage_plan::{Plan, Reading, bind};
 use serde_json::Value;
 
 use super::compare;
+use crate::pipeline::resolve;
 use crate::{Study, standard};
 
 /// Binding a reading takes a time that can double with each level, and a file's reading could have any number.
@@ -39,7 +40,7 @@ pub(super) fn note(
         None => bind(&reading, study.catalog())
             .map(|binding| vec![(String::new(), binding.plan)])
             .map_err(|why| why.to_string()),
-        Some(output) => standard::sections(study, output, &reading).map_err(|why| why.message).map(|(.., contents)| {
+        Some(output) => resolve::sections(study, output, &reading).map_err(|why| why.message).map(|(.., contents)| {
             let shown = contents.sections.into_iter().filter(|section| !section.is_auxiliary);
             shown.map(|section| (section.title, section.binding.plan)).collect()
         }),

@@ -208,7 +208,7 @@ fn answer_again(turns: &[StoredResponse], reread: Option<&Reread>, mut run: Run)
         Some(reading) => {
             // A plan from a newer SAGE may come with a reading that this one would misread.
             how.plan.as_ref().map(super::replay::read_plan).transpose()?;
-            let reading = &crate::choices::as_taught(run.study, reading.clone(), &run.taught);
+            let reading = &crate::pipeline::choices::as_taught(run.study, reading.clone(), &run.taught);
             let binding = resolve::bound(run.study, reading)?;
             run.answer(reading, &binding, provenance)?
         }

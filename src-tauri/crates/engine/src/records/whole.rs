@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::refuse;
 use super::replay::read_plan;
 use crate::pipeline::{execute, validate};
-use crate::{Engine, Study, cuts};
+use crate::{Engine, Study, seal};
 
 const MOST_CSV_ROWS: u64 = 20_000_000;
 /// DuckDB sorts in memory, so a long listing is read for a few subjects at a time.
@@ -131,7 +131,7 @@ impl<'a> Listing<'a> {
             sections.push((title, Source::Queries(queries.collect::<Result<_, _>>()?)));
         }
         let database = Database::open_with(&study.seal.path, Limits { time: LONGEST, ..Limits::default() });
-        Ok(Self { response, database: database.map_err(cuts::storage)?, sections })
+        Ok(Self { response, database: database.map_err(seal::storage)?, sections })
     }
 
     pub fn each_row(&self, visit: Visit) -> Result<(), ReportError> {

@@ -8,7 +8,7 @@ use sage_api::{
     Check, CheckOutcome, ColumnPurpose, ErrorCode, Part, Problem, Response, ResultColumn, Row, StandardOutput, Step,
 };
 use sage_plan::english::Words;
-use sage_plan::standard::{Contents, Section, contents, offered, profile_of};
+use sage_plan::standard::{Section, offered, profile_of};
 use sage_plan::{Binding, Reading, Standard};
 use sage_reader::{Memory, Outcome};
 use sage_sql::Cancel;
@@ -62,21 +62,10 @@ pub(crate) fn profile(study: &Study, id: &str) -> Result<(String, Reading), Prob
     Ok((Words::new(study.catalog()).question(&reading), reading))
 }
 
-pub(crate) fn sections(
-    study: &Study,
-    standard: Standard,
-    reading: &Reading,
-) -> Result<(Reading, Binding, Contents), Problem> {
-    let headline = reading.headline();
-    let whole = resolve::bound(study, &headline)?;
-    let contents = contents(standard, reading, &whole, study.catalog()).map_err(resolve::problem)?;
-    Ok((headline, whole, contents))
-}
-
 /// The ordinary reading behind a row of an answer. A row that names no section is from the first in `data`.
 pub(crate) fn behind(study: &Study, reading: &Reading, row: Option<&Row>) -> Result<Reading, Problem> {
     let Some(standard) = reading.standard else { return Ok(reading.clone()) };
-    let (headline, whole, contents) = sections(study, standard, reading)?;
+    let (headline, whole, contents) = resolve::sections(study, standard, reading)?;
     let wanted = |section: &Section| match row.and_then(|row| row.get(PART)) {
         Some(title) => *title == *section.title,
         None => !section.is_auxiliary,
@@ -141,7 +130,8 @@ pub(crate) fn answer(
     mut run: Run,
 ) -> Result<Response, Problem> {
     let study = run.study;
-    let (headline, mut binding, mut contents) = run.step(Step::Resolve, || sections(study, standard, reading))?;
+    let (headline, mut binding, mut contents) =
+        run.step(Step::Resolve, || resolve::sections(study, standard, reading))?;
     let titled = contents.sections.iter_mut().map(|section| (&*section.title, &mut section.binding));
     for (title, binding) in titled.chain([(HEADLINE, &mut binding)]) {
         run.on_record.iter().filter(|(own, _)| own == title).for_each(|(_, plan)| restore(binding, plan));

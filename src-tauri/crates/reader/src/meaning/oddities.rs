@@ -125,13 +125,17 @@ fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
         let values = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
         Some(!values.is_empty() && values.iter().all(|own| sage_catalog::values::yes_or_no(own).is_some()))
     };
-    records.details().any(is_beyond) && records.details().any(|own| matches!(own, Detail::Parameters(codes) if codes.iter().all(|code| is_answer(code) == Some(true))))
+    records.details().any(is_beyond)
+        && records.details().any(
+            |own| matches!(own, Detail::Parameters(codes) if codes.iter().all(|code| is_answer(code) == Some(true))),
+        )
 }
 
 fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
     let summarised = if let Measure::Summary { of, .. } = &reading.measure { &of[..] } else { &[] };
     let mut targets = summarised.iter().chain(reading.analysis.iter().flat_map(|own| &own.covariates));
-    targets.any(|own| is_change_at_baseline(own.field(), reading.records.as_ref())) || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
+    targets.any(|own| is_change_at_baseline(own.field(), reading.records.as_ref()))
+        || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
 }
 
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.

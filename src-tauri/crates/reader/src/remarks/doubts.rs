@@ -129,7 +129,10 @@ impl Finder<'_> {
         let says = |words: &[Word]| inside.iter().any(|arc| arc.is(words));
         let has_new = |holds: fn(&Arc) -> bool| new.iter().any(|step| holds(self.path[*step]));
         let is_request = says(&[Word::Also, Word::Show, Word::Correction])
-            || inside.iter().flat_map(|arc| &self.question.tokens[arc.words.clone()]).any(|own| ["need", "want", "pleas"].contains(&&*own.key));
+            || inside
+                .iter()
+                .flat_map(|arc| &self.question.tokens[arc.words.clone()])
+                .any(|own| ["need", "want", "pleas"].contains(&&*own.key));
         let names_output = inside.iter().any(|arc| is_output(arc) && arc.words.len() > 2)
             && !self.outside(steps).any(is_output)
             && !self.is_numbered(steps);

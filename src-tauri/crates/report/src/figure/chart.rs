@@ -3,7 +3,7 @@
 use sage_api::numbers::tidy;
 use sage_api::{Anchor, Bin, Chart, ChartAxis, ChartForm, ChartMark, Grid, GridLine, Tone};
 
-use super::{Names, cell, grid, opening};
+use super::parts::{Names, cell, grid, opening};
 use crate::canvas::{Axis, Canvas, Key, LABEL, around, folded, series_tone, widest};
 
 const PLOT_HEIGHT: f32 = 130.0;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sage_api::{Anchor, ForestLine, ForestMark, Grid, Tone};
 
-use super::{Names, Room, cell, grid, opening, paged, section};
+use super::parts::{Names, Room, cell, grid, opening, paged, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, STRONG, around, folded, series_tone, widest};
 
 const COUNTS: &str = "Arm vs control";

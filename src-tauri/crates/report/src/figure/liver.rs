@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sage_api::{Anchor, Bounds, Grid, LiverPoint, Opens, Tone};
 
-use super::{Names, cell, grid, opening, section};
+use super::parts::{Names, cell, grid, opening, section};
 use crate::canvas::{Axis, Canvas, Extent, Key, LABEL, LINE_HEIGHT, Point, STRONG, around, bounds};
 use sage_api::numbers::{fixed, tidy};
 

@@ -3,7 +3,7 @@
 use sage_api::numbers::brief;
 use sage_api::{Grid, Opens, ScatterPoint, Tone};
 
-use super::{Names, cell, grid, opening};
+use super::parts::{Names, cell, grid, opening};
 use crate::canvas::{Axis, Canvas, Key, around};
 
 const PLOT_HEIGHT: f32 = 230.0;

@@ -2,7 +2,8 @@
 
 use sage_api::{Anchor, Curve, CurveStep, Grid, Tone};
 
-use super::{Names, cell, counts, grid, section};
+use super::counts;
+use super::parts::{Names, cell, grid, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, Point, around, series_tone};
 use sage_api::numbers::{MISSING, fixed, tidy};
 

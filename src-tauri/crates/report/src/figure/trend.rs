@@ -2,7 +2,8 @@
 
 use sage_api::{Anchor, Grid, Tone, TrendPoint};
 
-use super::{Names, cell, counts, grid, opening, section};
+use super::counts;
+use super::parts::{Names, cell, grid, opening, section};
 use crate::canvas::{Axis, Canvas, Key, LABEL, LINE_HEIGHT, around, folded, series_tone, widest};
 use sage_api::numbers::{decimals_for, fixed};
 

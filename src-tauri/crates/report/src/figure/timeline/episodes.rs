@@ -2,8 +2,9 @@
 
 use sage_api::{Anchor, Lane, LaneMark, Tone};
 
-use super::{Sign, described};
+use super::results::{Reading, Sign};
 use crate::canvas::{Axis, Canvas, Extent, LABEL, Point, STRONG, around};
+use sage_api::numbers::tidy;
 
 const ROW_HEIGHT: f32 = 10.0;
 const HALF_BAR: f32 = 2.2;
@@ -132,5 +133,23 @@ impl<'a> Episodes<'a> {
         for episode in &self.episodes {
             episode.draw(canvas, label, top + ROW_HEIGHT * (episode.row as f32 + 0.5));
         }
+    }
+}
+
+pub fn described(mark: &LaneMark) -> String {
+    let with = |when: String, text: &str| if text.is_empty() { when } else { format!("{when}: {text}") };
+    match mark {
+        LaneMark::Span { from, to, text, .. } => {
+            let when = match (from.map(tidy), to.map(tidy)) {
+                (Some(from), Some(to)) if from == to => format!("Day {from}"),
+                (Some(from), Some(to)) => format!("Days {from} to {to}"),
+                (Some(from), None) => format!("From day {from}, no end recorded"),
+                (None, Some(to)) => format!("Began earlier, to day {to}"),
+                (None, None) => "Began earlier, no end recorded".to_owned(),
+            };
+            with(when, text)
+        }
+        LaneMark::Moment { day, text, .. } => with(format!("Day {}", tidy(*day)), text),
+        LaneMark::Result { .. } => Reading::of(mark).map(|reading| reading.described()).unwrap_or_default(),
     }
 }

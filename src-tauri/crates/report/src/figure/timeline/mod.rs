@@ -5,13 +5,12 @@ mod results;
 
 use std::ops::Range;
 
-use episodes::Episodes;
+use episodes::{Episodes, described};
 use results::Results;
 use sage_api::{Anchor, Grid, Lane, LaneMark, Tone};
 
-use super::{Room, cell, grid, paged, section};
+use super::parts::{Room, cell, grid, paged, section};
 use crate::canvas::{Axis, Canvas, LABEL, LINE_HEIGHT, STRONG, around, folded, widest};
-use sage_api::numbers::tidy;
 
 const HEADING_HEIGHT: f32 = 14.0;
 const PADDING: f32 = 2.0;
@@ -116,30 +115,6 @@ fn legend(canvas: &mut Canvas, marks: &[&LaneMark], axis: &Axis) {
     let signs: Vec<_> = signs.filter(|sign| marks.iter().any(|mark| (sign.is_for)(mark, axis))).collect();
     let names: Vec<_> = signs.iter().map(|sign| sign.name).collect();
     canvas.legend_of(&names, 8.0, |canvas, place, at| (signs[place].draw)(canvas, at));
-}
-
-struct Sign {
-    name: &'static str,
-    is_for: fn(&LaneMark, &Axis) -> bool,
-    draw: fn(&mut Canvas, (f32, f32)),
-}
-
-fn described(mark: &LaneMark) -> String {
-    let with = |when: String, text: &str| if text.is_empty() { when } else { format!("{when}: {text}") };
-    match mark {
-        LaneMark::Span { from, to, text, .. } => {
-            let when = match (from.map(tidy), to.map(tidy)) {
-                (Some(from), Some(to)) if from == to => format!("Day {from}"),
-                (Some(from), Some(to)) => format!("Days {from} to {to}"),
-                (Some(from), None) => format!("From day {from}, no end recorded"),
-                (None, Some(to)) => format!("Began earlier, to day {to}"),
-                (None, None) => "Began earlier, no end recorded".to_owned(),
-            };
-            with(when, text)
-        }
-        LaneMark::Moment { day, text, .. } => with(format!("Day {}", tidy(*day)), text),
-        LaneMark::Result { .. } => results::Reading::of(mark).map(|reading| reading.described()).unwrap_or_default(),
-    }
 }
 
 pub fn tabulate(lanes: &[Lane]) -> Grid {

@@ -2,7 +2,6 @@
 
 use sage_api::{Anchor, Lane, LaneMark, Tone};
 
-use super::Sign;
 use crate::canvas::{Axis, Canvas, Extent, LABEL, Point, around};
 use sage_api::numbers::{fixed, tidy};
 
@@ -10,6 +9,12 @@ const HEIGHT: f32 = 30.0;
 /// Above and below the trace, for its markers and their values.
 const INSET: f32 = 5.5;
 const BAND_OPACITY: f32 = 0.16;
+
+pub struct Sign {
+    pub name: &'static str,
+    pub is_for: fn(&LaneMark, &Axis) -> bool,
+    pub draw: fn(&mut Canvas, (f32, f32)),
+}
 
 pub const SIGNS: [Sign; 3] = [
     Sign {

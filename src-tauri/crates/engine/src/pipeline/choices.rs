@@ -1,16 +1,16 @@
 //! What the data leave open: settled as the reviewer taught, and asked about only where it changes the numbers.
 
-use sage_api::{Clarification, Meaning, OpenQuestion, Response, SavedPhrase};
+use sage_api::{Meaning, SavedPhrase};
 use sage_plan::{Binding, CONTROL, Choice, Measure, Reading, Unit, bind};
 use sage_sql::{Cancel, Table};
 
-use crate::conversation::{Asked, Pending, State};
-use crate::pipeline::execute::same_rows;
-use crate::{Study, clarify, standard};
+use super::execute::same_rows;
+use super::resolve;
+use crate::Study;
 
 /// A standard output has a plan for each section, and a section its own reading.
 pub(crate) fn parts(study: &Study, reading: &Reading) -> (Vec<(Reading, Binding)>, Option<Choice>) {
-    match reading.standard.map(|output| standard::sections(study, output, reading)) {
+    match reading.standard.map(|output| resolve::sections(study, output, reading)) {
         Some(Ok((headline, whole, contents))) => {
             let sections = contents.sections.into_iter().map(|section| (section.reading, section.binding));
             ([(headline, whole)].into_iter().chain(sections).collect(), contents.control)
@@ -81,23 +81,6 @@ pub(crate) fn first_open(study: &Study, reading: &Reading, cancel: &Cancel) -> O
     let of_parts =
         || parts.iter().find_map(|(reading, binding)| that_matter(study, reading, binding, cancel).into_iter().next());
     control.filter(|choice| choice.taken.is_none()).or_else(of_parts)
-}
-
-/// `given` is the reading to go on with. Without one, the question is read again.
-pub(crate) fn ask(state: &mut State, asked: Asked, given: Option<Reading>, choice: Choice) -> Response {
-    let lesson = |option: &String| SavedPhrase {
-        phrase: choice.topic.clone(),
-        meaning: Meaning::Choice { key: option.clone(), text: option.clone() },
-    };
-    state.pending = Some(Pending {
-        asked,
-        choices: vec![choice.options.iter().map(lesson).collect()],
-        given,
-        ..Pending::default()
-    });
-    let options = vec![OpenQuestion { question: choice.question, choices: clarify::numbered(choice.options) }];
-    let message = "The answer depends on something that the data do not say.".to_owned();
-    clarify::asking(Clarification { message, options, suggested_rephrasing: None })
 }
 
 /// What an answer says of a choice that nobody was there to make.

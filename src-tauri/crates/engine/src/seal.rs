@@ -5,6 +5,21 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use sage_api::{ErrorCode, Problem};
+
+pub(crate) fn storage(cause: impl std::fmt::Display) -> Problem {
+    Problem::new(ErrorCode::Storage, cause)
+}
+
+pub(crate) fn fault(study: &str, id: &str, what: &str) -> String {
+    format!("Data cut {id} of the study \"{study}\" {what}.")
+}
+
+pub(crate) fn refusal(study: &str, id: &str, what: &str) -> Problem {
+    let advice = "SAGE does not answer from it. Restore a backup, import its files again, or withdraw it.";
+    Problem::new(ErrorCode::BadCut, format!("{} {advice}", fault(study, id, what)))
+}
+
 pub(crate) struct Seal {
     pub path: PathBuf,
     pub sha256: String,
@@ -44,7 +59,7 @@ impl Seal {
     }
 }
 
-pub(super) const MISSING: &str = "is missing";
+pub(crate) const MISSING: &str = "is missing";
 
 /// A program can put back the time at which a file was modified, but not the time at which its inode changed.
 #[cfg(unix)]
