@@ -81,7 +81,7 @@ def within(workspace: Workspace, work: str, times: int, rounds: int, most_ms: in
 
 
 def on_pilot(workspace: Workspace) -> Row:
-    return within(workspace, "A whole answer on the pilot", times=1, rounds=10, most_ms=50)
+    return within(workspace, "A whole answer on the pilot", times=1, rounds=10, most_ms=30)
 
 
 def reading(workspace: Workspace) -> Row:
@@ -99,10 +99,25 @@ def reading(workspace: Workspace) -> Row:
     return Row("Reading a question", target, f"p95 {read:.1f} ms; {slowest:.2f} s", read <= 10 and slowest <= 1)
 
 
+def many_thresholds(workspace: Workspace) -> Row:
+    tests = ["ALT", "AST", "sodium", "potassium", "glucose", "creatinine", "albumin", "calcium", "chloride", "bilirubin"]
+    thresholds = [f"{test} over {limit}" for limit in range(1, 7) for test in tests]
+    figures, holds = [], True
+    with Chat(workspace, workspace.home(1)) as chat:
+        for count in [12, 60]:
+            chat.send({"reset": True})
+            started = time.perf_counter()
+            response = json.loads(chat.send({"ask": f"How many subjects had {' and '.join(thresholds[:count])}?"}))
+            seconds = time.perf_counter() - started
+            figures.append(f"{count}: {response.get('code') or response['type']} in {seconds:.2f} s")
+            holds &= response.get("code") != "timeout" and seconds <= 2
+    return Row('Lab thresholds joined by "and"', "An answer or a refusal within 2 s", "; ".join(figures), holds)
+
+
 def at_ten(workspace: Workspace) -> Row:
     whole, bare = map(median, side_by_side(workspace, times=10, rounds=10))
     measured = f"{whole / bare:.1f} times: {whole:.0f} ms against {bare:.0f} ms"
-    return Row("A whole answer at 10 times", "Median at most 3 times its bare SQL", measured, whole <= 3 * bare)
+    return Row("A whole answer at 10 times", "Median at most 2 times its bare SQL", measured, whole <= 2 * bare)
 
 
 def at_hundred(workspace: Workspace) -> Row:

@@ -11,16 +11,22 @@ import answers
 import exports
 import imports
 import launch
+import models
 from workspace import Workspace
 
 # `import` comes first, so that the other rows ask about cuts that this build made.
 ROWS = {
     "import": imports.growth,
     "xpt": imports.against_peer,
+    "wide": imports.wide,
+    "changes": imports.changes,
     "pilot": answers.on_pilot,
     "reading": answers.reading,
+    "thresholds": answers.many_thresholds,
     "10x": answers.at_ten,
     "100x": answers.at_hundred,
+    "models": models.beside_r,
+    "pack": exports.pack,
     "listing": exports.long_listing,
     "launch": launch.to_ready,
     "5000": answers.long_run,

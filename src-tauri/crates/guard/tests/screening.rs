@@ -1,10 +1,15 @@
 //! `ordinary.txt` must pass and `blocked.txt` must not. Both are model-labelled.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use proptest::collection::vec;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use proptest::{prop_assert, prop_assert_eq, proptest};
 use sage_guard::{Blocked, Identifier, screen, screen_sql_text};
 use serde_json::{Value, json};
 
@@ -126,17 +131,16 @@ fn any_mix_of_characters_is_screened_and_cleaning_it_again_changes_nothing() {
         "💊",
         "van",
     ];
-    let mut random = fastrand::Rng::with_seed(11);
-    let mut passed = 0;
-    for _ in 0..1000 {
-        let typed: String = (0..random.usize(..12)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
-        if let Ok(cleaned) = check(&typed) {
-            passed += 1;
-            assert!(!cleaned.contains(char::is_control), "{typed:?}");
-            assert_eq!(check(&cleaned), Ok(cleaned), "{typed:?}");
+    let config = Config { cases: 1000, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() };
+    let passed = Cell::new(0);
+    proptest!(config, |(pieces in vec(select(PIECES), 0..12))| {
+        if let Ok(cleaned) = check(&pieces.concat()) {
+            passed.set(passed.get() + 1);
+            prop_assert!(!cleaned.contains(char::is_control));
+            prop_assert_eq!(check(&cleaned), Ok(cleaned));
         }
-    }
-    assert!(passed > 500);
+    });
+    assert!(passed.get() > 500);
 }
 
 /// Here every word counts as known that some ordinary question has in lower case, or that its SQL has.

@@ -124,7 +124,14 @@ pub fn read(question: Question, previous: Option<&Reading>, pieces: &[Piece]) ->
     let is_fresh = pieces.iter().any(|piece| *piece.phrase == Phrase::Word(Word::NewQuestion));
     let previous = previous.filter(|_| !is_fresh);
     let whole = resolve(question, previous, pieces);
-    if whole.is_empty() { Vec::from_iter(several::measures(question, pieces)) } else { whole }
+    let Some(first) = whole.first() else { return Vec::from_iter(several::measures(question, pieces)) };
+    // "Subjects by site" may split the last answer, or count everyone afresh.
+    let opens_with_subjects = matches!(pieces[0].phrase, Phrase::Subjects(_)) && previous.is_some();
+    let may_be_fresh = opens_with_subjects && first.mode == Mode::Swap && !first.leans_back;
+    let only_splits = |own: &Meant| own.reading == Reading { groups: own.reading.groups.clone(), ..Reading::default() };
+    let fresh = may_be_fresh.then(|| resolve(question, None, pieces)).into_iter().flatten();
+    let (cost, fresh) = (first.cost, fresh.filter(|own| !own.reading.groups.is_empty() && only_splits(own)));
+    fresh.map(|own| Meant { cost, ..own }).chain(whole).collect()
 }
 
 fn resolve<'a>(question: Question<'a>, previous: Option<&'a Reading>, pieces: &[Piece]) -> Vec<Meant> {

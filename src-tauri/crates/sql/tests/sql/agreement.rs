@@ -1,5 +1,11 @@
 //! The validator judges one parser's tree, and DuckDB runs another's.
 
+use std::cell::Cell;
+
+use proptest::collection::vec;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use proptest::{prop_assert, proptest};
 use sage_sql::validate;
 
 use crate::catalog;
@@ -12,19 +18,17 @@ fn no_quoting_or_comment_hides_a_table_from_the_validator() {
         "\u{200b}", "’", " ", "1", "a", "é", ",",
     ];
     let duckdb = duckdb::Connection::open_in_memory().unwrap();
-    let mut parse = duckdb.prepare("SELECT json_serialize_sql(?::VARCHAR)::VARCHAR").unwrap();
-    let mut random = fastrand::Rng::with_seed(7);
-    let mut marks = || (0..random.usize(1..5)).map(|_| MARKS[random.usize(..MARKS.len())]).collect::<String>();
-    let catalog = catalog();
-    let mut admitted = 0;
-    for round in 0..20_000 {
-        let start = ["SELECT ", "SELECT 1 ", "SELECT 1", "SELECT 'a'"][round % 4];
-        let sql = format!("{start}{}, (SELECT 1 FROM UNLISTED) {}", marks(), marks());
+    let config = Config { cases: 20_000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
+    let (catalog, admitted) = (catalog(), Cell::new(0));
+    let (starts, marks) = (&["SELECT ", "SELECT 1 ", "SELECT 1", "SELECT 'a'"], || vec(select(MARKS), 1..5));
+    proptest!(config, |(start in select(starts), before in marks(), after in marks())| {
+        let sql = format!("{start}{}, (SELECT 1 FROM UNLISTED) {}", before.concat(), after.concat());
         if let Ok(valid) = validate(&sql, &catalog) {
-            admitted += 1;
-            let tree: String = parse.query_row([valid.text()], |row| row.get(0)).unwrap();
-            assert!(!tree.contains("BASE_TABLE"), "{sql:?}");
+            admitted.set(admitted.get() + 1);
+            let parse = "SELECT json_serialize_sql(?::VARCHAR)::VARCHAR";
+            let tree: String = duckdb.query_row(parse, [valid.text()], |row| row.get(0)).unwrap();
+            prop_assert!(!tree.contains("BASE_TABLE"), "{sql:?}");
         }
-    }
-    assert!(admitted > 100, "only {admitted} queries were compared");
+    });
+    assert!(admitted.get() > 100, "only {} queries were compared", admitted.get());
 }
