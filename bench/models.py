@@ -65,7 +65,7 @@ def beside_r(workspace: Workspace) -> Row:
     if not shutil.which("Rscript"):
         return Row(work, target, "Skipped: R is not installed", False)
     question = "MMRM of change in symptom score at week 8"
-    mixed = against_r(workspace, "mmrm", 1_000, scores, question, "difference")
+    mixed = against_r(workspace, "mmrm", 1_000, scores, question, "estimate")
     question = "Hazard ratio for overall survival, adjusting for age and sex"
     cox = against_r(workspace, "cox", 25_000, times, question, "hazard_ratio")
     return Row(work, target, f"{mixed[0]}; {cox[0]}", mixed[1] and cox[1])

@@ -2,7 +2,7 @@
 
 use sage_api::{ErrorCode, Problem, Response, ResponseType};
 use sage_plan::english::listed;
-use sage_reader::Outcome;
+use sage_reader::{MOST_JOINS, Outcome};
 
 use crate::Study;
 
@@ -27,6 +27,13 @@ pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
                 "The built-in reader cannot work out \"{words}\". It can count, list, rank and summarise, \
  compare groups by the usual tests, and fit Cox, logistic, ANCOVA and MMRM models. For missing results it has \
  observed cases, LOCF, baseline carried forward and non-responder imputation."
+            );
+            return refusal(Problem::new(ErrorCode::Unsupported, message));
+        }
+        Outcome::Tangled => {
+            let message = format!(
+                "That question has too many parts. One may hold up to {MOST_JOINS} of \"and\", \"or\" and \"not\". \
+                 Save a long list of terms as a group, or ask in steps with \"of those\"."
             );
             return refusal(Problem::new(ErrorCode::Unsupported, message));
         }

@@ -46,6 +46,8 @@ use sense::{Method, Sense, Word};
 /// No reading is offered that leaves one of these out.
 const DENIALS: &[Word] = &[Word::Not, Word::No, Word::Non, Word::Never, Word::Neither, Word::Except, Word::Excluded];
 
+pub const MOST_JOINS: usize = 30;
+
 /// Reads questions about one study.
 pub struct Reader {
     catalog: Arc<Catalog>,
@@ -105,11 +107,14 @@ impl Reader {
         notes: Option<&mut String>,
     ) -> Outcome {
         let mut tokens = text::tokenize(text);
+        if tokens.iter().filter(|token| ["and", "or", "not"].contains(&token.key.as_str())).count() > MOST_JOINS {
+            return Outcome::Tangled;
+        }
         let taught = memory.reword(&mut tokens);
         spelling::repair(&mut tokens, &self.lexicon);
         let question = Question { text, tokens: &tokens, catalog: &self.catalog, lexicon: &self.lexicon, memory };
         let lattice = lattice_of(question);
-        let Some(chart) = Chart::parse(&lattice, &grammar::GRAMMAR, &self.catalog) else { return Outcome::Unclear };
+        let Some(chart) = Chart::parse(&lattice, &grammar::GRAMMAR, &self.catalog) else { return Outcome::Tangled };
         let ranked = candidates::ranked(question, previous, &lattice, &chart);
         if let Some(notes) = notes {
             *notes = explanation(question, previous, &lattice, &chart, &ranked).unwrap_or_default();

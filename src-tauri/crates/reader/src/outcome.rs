@@ -32,6 +32,8 @@ pub enum Outcome {
     Contents(Vec<String>),
     /// No reading was found, even with some of its words left out.
     Unclear,
+    /// It has more than [`crate::MOST_JOINS`] of "and", "or" and "not", or more ways to be read than can be tried.
+    Tangled,
     /// It refers to an earlier answer, and there is none.
     NoAntecedent,
     NotInStudy(String),

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use duckdb::arrow::array::Array;
-use duckdb::{AccessMode, Config, Connection};
+use duckdb::{AccessMode, Config, Connection, Params};
 use serde::{Deserialize, Serialize};
 
 use crate::table::{Table, cell, distinct_names};
@@ -21,6 +21,8 @@ pub(crate) const POLL: Duration = Duration::from_millis(10);
 const ROWS_FOR_A_THREAD: usize = 1_000_000;
 /// DuckDB keeps a kilobyte or two of every query until the file is closed.
 const QUERIES_FOR_AN_OPENING: usize = 1_000;
+/// DuckDB plans a prepared query and then plans it again to run it. One that comes as a parameter is planned once.
+const PLANNED_ONCE: &str = "FROM query(?)";
 
 type Visit<'a> = dyn FnMut(&[String], Vec<serde_json::Value>) -> ControlFlow<()> + 'a;
 
@@ -104,12 +106,14 @@ impl Database {
 
     /// Runs a query in this process. For SQL that a plan made, since some SQL cannot be interrupted.
     pub fn run(&self, sql: &ValidatedSql, cancel: &Cancel) -> Result<Table, RunError> {
-        self.execute(sql.text(), cancel)
+        let rows = sql.most_rows().unwrap_or(self.limits.rows);
+        self.watched(cancel, |connection| fetch(connection, PLANNED_ONCE, [sql.text()], rows))
     }
 
     /// Runs a query in a child process, which is killed on a timeout, a cancel or runaway memory.
     pub fn run_isolated(&self, sql: &ValidatedSql, cancel: &Cancel) -> Result<Table, RunError> {
-        worker::run(self.worker.as_deref(), &self.path, sql.text(), self.limits, cancel)
+        let limits = Limits { rows: sql.most_rows().unwrap_or(self.limits.rows), ..self.limits };
+        worker::run(self.worker.as_deref(), &self.path, sql.text(), limits, cancel)
     }
 
     fn connection(&self) -> duckdb::Result<Connection> {
@@ -124,11 +128,11 @@ impl Database {
 
     /// Hands over each row of a plan's query as it comes, with its columns' names, however many there are.
     pub fn stream(&self, sql: &ValidatedSql, cancel: &Cancel, visit: &mut Visit) -> Result<(), RunError> {
-        self.watched(cancel, |connection| each_row(connection, sql.text(), visit).map(drop))
+        self.watched(cancel, |connection| each_row(connection, sql.text(), [], visit).map(drop))
     }
 
     pub(crate) fn execute(&self, sql: &str, cancel: &Cancel) -> Result<Table, RunError> {
-        self.watched(cancel, |connection| fetch(connection, sql, self.limits.rows))
+        self.watched(cancel, |connection| fetch(connection, sql, [], self.limits.rows))
     }
 
     fn watched<T>(
@@ -164,8 +168,10 @@ fn locked_down(path: &Path, limits: Limits) -> duckdb::Result<Connection> {
     let largest: usize =
         connection.query_row("SELECT coalesce(max(estimated_size), 0) FROM duckdb_tables()", [], |row| row.get(0))?;
     let threads = (largest / ROWS_FOR_A_THREAD + 1).min(thread::available_parallelism().map_or(1, usize::from));
+    let needless = if largest < ROWS_FOR_A_THREAD { "compressed_materialization,common_subplan" } else { "" };
     connection.execute_batch(&format!(
         "SET threads = {threads};
+         SET disabled_optimizers = '{needless}';
          SET autoinstall_known_extensions = false;
          SET autoload_known_extensions = false;
          SET allow_community_extensions = false;
@@ -182,9 +188,9 @@ fn locked_down(path: &Path, limits: Limits) -> duckdb::Result<Connection> {
     Ok(connection)
 }
 
-fn fetch(connection: &Connection, sql: &str, max_rows: usize) -> Result<Table, RunError> {
+fn fetch(connection: &Connection, sql: &str, given: impl Params, max_rows: usize) -> Result<Table, RunError> {
     let (mut rows, mut truncated) = (Vec::new(), false);
-    let columns = each_row(connection, sql, &mut |_, row| {
+    let columns = each_row(connection, sql, given, &mut |_, row| {
         truncated = rows.len() == max_rows;
         rows.extend((!truncated).then_some(row));
         if truncated { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -193,10 +199,15 @@ fn fetch(connection: &Connection, sql: &str, max_rows: usize) -> Result<Table, R
 }
 
 /// Gives the columns' names. Rows after a break are never made.
-fn each_row(connection: &Connection, sql: &str, visit: &mut Visit) -> Result<Vec<String>, RunError> {
+fn each_row(
+    connection: &Connection,
+    sql: &str,
+    given: impl Params,
+    visit: &mut Visit,
+) -> Result<Vec<String>, RunError> {
     let mut statement = connection.prepare(sql).map_err(failure)?;
     // The iterator panics on a failure part-way, so batches are taken with `step`.
-    let _ = statement.stream_arrow([]).map_err(failure)?;
+    let _ = statement.stream_arrow(given).map_err(failure)?;
     let columns = distinct_names(&statement.column_names());
     while let Some(batch) = statement.step().map_err(failure)? {
         for row in 0..batch.len() {

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use duckdb::{Config, Connection};
 use sage_api::{Blinding, Withheld};
-use sage_catalog::{Catalog, Dataset};
+use sage_catalog::{Catalog, Dataset, Role};
 use sage_formats::Encoding;
 
 use crate::describe::Descriptions;
 use crate::work::{self, Progress};
 use crate::{
     Cut, Handed, ImportError, Source, Survey, blind, changes, checks, describe, find, kinship, learn, load, relate,
-    survey,
+    sql, survey,
 };
 
 /// Past this, DuckDB spills to the import's scratch folder.
@@ -45,9 +45,15 @@ pub(crate) struct Draft {
     pub withheld: Option<Vec<Withheld>>,
 }
 
+/// A draft is thrown away after a crash, so it needs no write-ahead log. Only an attached database can go without.
 pub(crate) fn connect(path: &Path) -> duckdb::Result<Connection> {
     let config = Config::default().enable_autoload_extension(false)?.max_memory(MEMORY_LIMIT)?;
-    Connection::open_with_flags(path, config.threads(work::workers() as i64)?)
+    let db = Connection::open_in_memory_with_flags(config.threads(work::workers() as i64)?)?;
+    let [file, spill] = [path, &path.with_extension("tmp")].map(|path| sql::literal(&path.to_string_lossy()));
+    db.execute_batch(&format!(
+        "SET temp_directory = {spill}; ATTACH {file} AS draft (RECOVERY_MODE no_wal_writes); USE draft; DETACH memory"
+    ))?;
+    Ok(db)
 }
 
 /// The files' tables, as they came.
@@ -89,8 +95,13 @@ impl Loaded {
         options: &ImportOptions,
         progress: &mut Progress,
     ) -> Result<Option<(Catalog, Vec<Withheld>)>, ImportError> {
-        let subjects =
-            Catalog::of(self.datasets.iter().filter(|own| ["ADSL", "DM"].contains(&&*own.name)).cloned().collect());
+        let mut arms: Vec<_> =
+            self.datasets.iter().filter(|own| ["ADSL", "DM"].contains(&&*own.name)).cloned().collect();
+        for table in &mut arms {
+            let roles = [Role::SubjectId, Role::PlannedArm, Role::ActualArm].into_iter();
+            table.columns = roles.flat_map(|role| table.candidates(role)).cloned().collect();
+        }
+        let subjects = Catalog::of(arms);
         let added = match &options.blinding {
             Blinding::Blinded(added) => &added[..],
             Blinding::AsBefore

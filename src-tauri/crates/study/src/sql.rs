@@ -57,10 +57,13 @@ pub fn role_as_text(dataset: &Dataset, role: Role) -> String {
     dataset.role(role).map_or("NULL::VARCHAR".into(), as_text)
 }
 
+/// DuckDB plans a prepared query and then plans it again to run it. One that comes as a parameter is planned once.
+const PLANNED_ONCE: &str = "FROM query(?)";
+
 pub fn rows<T>(db: &Connection, query: &str, read: impl FnMut(&Row) -> duckdb::Result<T>) -> duckdb::Result<Vec<T>> {
-    db.prepare(query)?.query_map([], read)?.collect()
+    db.prepare(PLANNED_ONCE)?.query_map([query], read)?.collect()
 }
 
 pub fn count(db: &Connection, query: &str) -> duckdb::Result<u64> {
-    db.query_row(query, [], |row| row.get(0))
+    db.query_row(PLANNED_ONCE, [query], |row| row.get(0))
 }

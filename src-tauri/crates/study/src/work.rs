@@ -70,6 +70,8 @@ impl<'a> Progress<'a> {
         order.sort_by_key(|index| Reverse(weights[*index]));
         set_threads(db, threads_beside(&weights, workers()))?;
         let connections = (0..workers().min(items.len())).map(|_| db.try_clone()).collect::<Result<Vec<_>, _>>()?;
+        let own: String = db.query_row("SELECT current_database()", [], |row| row.get(0))?;
+        connections.iter().try_for_each(|db| db.execute_batch(&format!("USE {}", crate::sql::name(&own))))?;
         let interrupts: Vec<_> = connections.iter().map(Connection::interrupt_handle).collect();
         let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = |db: Connection, sender: Sender<Message<R>>| {

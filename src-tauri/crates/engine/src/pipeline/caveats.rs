@@ -50,13 +50,15 @@ pub fn found(
     binding: &Binding,
     probed: &[&Caveat],
     results: &Results,
-    mut run: impl FnMut(&Plan) -> Result<Arc<Table>, Problem>,
+    count: impl FnOnce(&[&Plan]) -> Result<Vec<Arc<Table>>, Problem>,
 ) -> Result<Found, Problem> {
     let mut found = Found::default();
     let certain = binding.caveats.iter().filter(|caveat| caveat.probe.is_none()).map(|caveat| (caveat, [1.0; 2]));
     let probed = probed.iter().copied().zip(results.probes.iter().map(|table| counts(table)));
-    for (caveat, own) in certain.chain(probed).filter(|(_, [records, _])| *records > 0.0) {
-        let rest = caveat.rest.as_ref().map(&mut run).transpose()?.map(|table| counts(&table));
+    let holding: Vec<_> = certain.chain(probed).filter(|(_, [records, _])| *records > 0.0).collect();
+    let mut rests = count(&Vec::from_iter(holding.iter().filter_map(|(caveat, _)| caveat.rest.as_ref())))?.into_iter();
+    for (caveat, own) in holding {
+        let rest = caveat.rest.as_ref().and_then(|_| rests.next()).map(|table| counts(&table));
         let text = filled(&filled(&caveat.text, "", own), "other ", rest.unwrap_or_default());
         if matches!(caveat.effect, Effect::LeftOut | Effect::SetAside) && rest == Some([0.0; 2]) {
             found.emptied = Some(text.clone());

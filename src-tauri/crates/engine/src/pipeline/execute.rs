@@ -45,7 +45,7 @@ pub fn queries(study: &Study, queries: &Queries<ValidatedSql>, cancel: &Cancel) 
 }
 
 /// DuckDB plans a query on one core, and planning is most of a small query's time.
-fn side_by_side<'a>(
+pub fn side_by_side<'a>(
     study: &Study,
     queries: impl Iterator<Item = &'a ValidatedSql>,
     cancel: &Cancel,

@@ -37,7 +37,7 @@ pub fn queries(plan: &Plan, probed: &[&Caveat]) -> Queries<String> {
         main: sql::query(plan),
         recount: sql::recount(plan),
         totals: totals(plan).as_ref().map(sql::query),
-        probes: probes.map(sql::query).collect(),
+        probes: probes.map(sql::tally).collect(),
     }
 }
 

@@ -122,9 +122,14 @@ impl<'a> Run<'a> {
         queries.totals.take_if(|_| !is_whole);
         let queries = self.step(Step::Validate, || validate::queries(queries, study.catalog()))?;
         let results = self.step(Step::Execute, || execute::queries(study, &queries, cancel))?;
-        let run = |sql: &str| Ok(study.run(&validate::sql(sql, study.catalog())?, cancel).map_err(execute::problem)?.0);
-        let analysed = self.step(Step::Execute, || statistics::of(&binding.plan, &results.main, run))?;
-        let count = |plan: &sage_plan::Plan| run(&sage_plan::sql::query(plan));
+        let run = |sql: &sage_sql::ValidatedSql| Ok(study.run(sql, cancel).map_err(execute::problem)?.0);
+        let analysed =
+            self.step(Step::Execute, || statistics::of(&binding.plan, &results.main, study.catalog(), run))?;
+        let count = |plans: &[&Plan]| {
+            let each = plans.iter().map(|plan| validate::sql(&sage_plan::sql::tally(plan), study.catalog()));
+            let counted = execute::side_by_side(study, each.collect::<Result<Vec<_>, _>>()?.iter(), cancel);
+            counted.into_iter().map(|own| Ok(own.map_err(execute::problem)?.0)).collect()
+        };
         let mut caveats = self.step(Step::Execute, || caveats::found(binding, &probed, &results, count))?;
         choices::that_matter(study, reading, binding, cancel)
             .iter()

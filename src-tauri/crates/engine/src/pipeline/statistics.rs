@@ -4,39 +4,34 @@ use std::sync::Arc;
 
 use sage_analysis::Analysed;
 use sage_api::{Check, CheckName, CheckOutcome, ErrorCode, Problem};
+use sage_catalog::Catalog;
 use sage_plan::{Plan, sql};
-use sage_sql::Table;
+use sage_sql::{Table, ValidatedSql};
 
 use super::execute::{number, rows};
+use super::validate;
 
-/// As many rows as one query gives.
-const PAGE: usize = 10_000;
 const MOST_VALUES: usize = 500_000;
 
-/// `run` validates and runs SQL.
 pub fn of(
     plan: &Plan,
     result: &Table,
-    mut run: impl FnMut(&str) -> Result<Arc<Table>, Problem>,
+    catalog: &Catalog,
+    run: impl Fn(&ValidatedSql) -> Result<Arc<Table>, Problem>,
 ) -> Result<Analysed, Problem> {
-    let mut values = Vec::new();
-    if let Some(sql) = sql::values(plan) {
-        loop {
-            let page = run(&format!("{sql}\nLIMIT {PAGE} OFFSET {}", values.len()))?;
-            values.extend(rows(&page));
-            if page.rows.len() < PAGE {
-                break;
-            } else if values.len() >= MOST_VALUES {
-                return Err(Problem::new(
-                    ErrorCode::Unsupported,
-                    "That statistic needs over 500,000 values. Narrow the question.",
-                ));
-            }
-        }
+    let values =
+        sql::values(plan).map(|sql| run(&validate::sql(&sql, catalog)?.with_most_rows(MOST_VALUES))).transpose()?;
+    if values.as_ref().is_some_and(|values| values.truncated) {
+        return Err(Problem::new(
+            ErrorCode::Unsupported,
+            "That statistic needs over 500,000 values. Narrow the question.",
+        ));
     }
-    let overlap = plan.overlap().map(|overlap| run(&sql::query(&overlap))).transpose()?;
+    let values = values.as_deref().map(rows).unwrap_or_default();
+    let overlap = plan.overlap().map(|overlap| run(&validate::sql(&sql::query(&overlap), catalog)?)).transpose()?;
     let overlaps =
         overlap.is_some_and(|found| found.rows.iter().any(|row| number(&found, row, "subjects") > Some(0.0)));
+    let _span = tracing::info_span!("statistics").entered();
     Ok(sage_analysis::analyse(plan, rows(result), &values, overlaps))
 }
 

@@ -178,18 +178,18 @@ fn replayed(
     let before = &turn.response;
     let plan = methodology.plan.as_ref().map(read_plan).transpose()?;
     // Never from the cache: a replay that runs nothing shows nothing.
-    let run = |text: &str, is_planned: bool| {
-        let sql = validate::sql(text, study.catalog())?;
+    let run_valid = |sql: &sage_sql::ValidatedSql, is_planned: bool| {
         let database = &study.database;
         let table =
-            if is_stored && is_planned { database.run(&sql, cancel) } else { database.run_isolated(&sql, cancel) };
+            if is_stored && is_planned { database.run(sql, cancel) } else { database.run_isolated(sql, cancel) };
         table.map(Arc::new).map_err(execute::problem)
     };
+    let run = |text: &str, is_planned: bool| run_valid(&validate::sql(text, study.catalog())?, is_planned);
     // A plan's rows with their statistics, whether they were cut, and whether its SQL is the SQL on record.
     let remade = |plan: &Plan, on_record: &str| {
         let sql = sql::query(plan);
         let table = run(&sql, true)?;
-        let rows = statistics::of(plan, &table, |text| run(text, true))?.rows;
+        let rows = statistics::of(plan, &table, study.catalog(), |sql| run_valid(sql, true))?.rows;
         Ok::<_, Problem>((rows, table.truncated, validate::sql(&sql, study.catalog())?.text() == on_record))
     };
     let mut changes = Vec::new();

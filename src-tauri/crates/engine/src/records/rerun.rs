@@ -107,11 +107,10 @@ impl Engine {
             run.taught.clone_from(&taught);
             let mut answered = answer_again(&stored.turns[..=place], reread, run).unwrap_or_else(replies::refusal);
             let note = earlier.as_ref().and_then(|earlier| {
-                let run = |sql: &str| {
-                    Ok(earlier.run(&validate::sql(sql, earlier.catalog())?, cancel).map_err(execute::problem)?.0)
-                };
+                let run = |sql: &sage_sql::ValidatedSql| Ok(earlier.run(sql, cancel).map_err(execute::problem)?.0);
                 corrected::note(earlier, &turn.response, |plan| {
-                    Ok(statistics::of(plan, &*run(&sage_plan::sql::query(plan))?, run)?.rows)
+                    let result = run(&validate::sql(&sage_plan::sql::query(plan), earlier.catalog())?)?;
+                    Ok(statistics::of(plan, &result, earlier.catalog(), run)?.rows)
                 })
             });
             answered.warnings.extend(

@@ -29,7 +29,7 @@ pub fn sibling_labs<'a>(catalog: &'a Catalog, dataset: &'a Dataset) -> Vec<&'a D
             .map(|role| dataset.role(role).map(|column| &column.name))
     };
     let mut family = vec![dataset];
-    for other in catalog.about(Topic::Labs).into_iter().filter(|_| dataset.topic() == Topic::Labs) {
+    for other in (dataset.topic() == Topic::Labs).then(|| catalog.about(Topic::Labs)).into_iter().flatten() {
         let overlaps = family
             .iter()
             .any(|member| other.parameters.iter().any(|parameter| member.parameter(&parameter.code).is_some()));
@@ -46,6 +46,9 @@ impl<'a> Binder<'a> {
         'a: 's,
     {
         let codes = source.records.map(RecordSet::parameters).unwrap_or_default();
+        if !codes.is_empty() && codes.iter().all(|code| source.dataset.parameter(code).is_some()) {
+            return vec![source.dataset];
+        }
         let mut family = sibling_labs(self.catalog, source.dataset);
         family.retain(|member| {
             member.name == source.dataset.name

@@ -46,6 +46,13 @@ pub fn query(plan: &Plan) -> String {
     sql
 }
 
+/// The subjects and records of an ungrouped count, without the denominator that costs as much again.
+pub fn tally(plan: &Plan) -> String {
+    let records = if plan.records.is_some() { ", count(*) AS records" } else { "" };
+    let steps = with(plan, &[("hits", Rows::hits(plan, &repeated_tests(plan)).sql())]);
+    format!("{steps}\nSELECT count(DISTINCT subject) AS subjects{records} FROM hits")
+}
+
 /// What each subject puts into a result, a row at a time: `subject`, the group columns, and any value.
 pub fn contributions(plan: &Plan) -> String {
     let hits = Rows::hits(plan, &[]);

@@ -28,6 +28,7 @@ const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 512 << 10 } else { 64
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ValidatedSql {
     text: String,
+    most_rows: Option<usize>,
     columns: BTreeSet<(String, String)>,
     tables: BTreeSet<String>,
     functions: BTreeSet<String>,
@@ -38,6 +39,15 @@ impl ValidatedSql {
     /// The SQL as it was given, but that unusual spaces between its words are plain ones.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// For rows that feed a statistic and are never shown.
+    pub fn with_most_rows(self, rows: usize) -> Self {
+        Self { most_rows: Some(rows), ..self }
+    }
+
+    pub(crate) fn most_rows(&self) -> Option<usize> {
+        self.most_rows
     }
 
     /// Each dataset and column used, as the catalog spells them. A `*` counts only for the columns that are later
@@ -74,6 +84,7 @@ pub fn validate(sql: &str, catalog: &Catalog) -> Result<ValidatedSql, Refusal> {
         let Usage { columns, tables, functions, literals } = checker.usage;
         let owned = |texts: BTreeSet<&str>| texts.into_iter().map(str::to_owned).collect();
         Ok(ValidatedSql {
+            most_rows: None,
             text,
             columns: columns.into_iter().map(|(dataset, column)| (dataset.to_owned(), column.to_owned())).collect(),
             tables: owned(tables),

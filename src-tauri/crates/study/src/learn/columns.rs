@@ -3,7 +3,7 @@
 use duckdb::Connection;
 use sage_catalog::{Column, Dataset, Kind, ValueCount};
 
-use super::COLUMNS_AT_ONCE;
+use super::{COLUMNS_AT_ONCE, WIDEST, narrowed};
 use crate::sql;
 
 const MOST_TEXT_VALUES: u64 = 30_000;
@@ -11,7 +11,6 @@ const MOST_NUMBER_VALUES: u64 = 60;
 const SUBJECT_IDS: [&str; 3] = ["USUBJID", "SUBJID", "RSUBJID"];
 
 pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -> duckdb::Result<()> {
-    let table = sql::source(dataset);
     let rows = dataset.rows;
     let most_values = |column: &Column| match column.kind {
         _ if is_subject_id(column) && is_subject_table => rows,
@@ -22,7 +21,13 @@ pub fn measure(db: &Connection, dataset: &mut Dataset, is_subject_table: bool) -
     };
     // One more group for the nulls, and one to show that a column has too many.
     let most_groups = |column: &Column| most_values(column).max(MOST_TEXT_VALUES) + 2;
-    for columns in dataset.columns.chunks_mut(COLUMNS_AT_ONCE) {
+    let mut table = String::new();
+    for start in (0..dataset.columns.len()).step_by(COLUMNS_AT_ONCE) {
+        if start % WIDEST == 0 {
+            table = narrowed(db, dataset, dataset.columns[start..].iter().take(WIDEST))?;
+        }
+        let end = dataset.columns.len().min(start + COLUMNS_AT_ONCE);
+        let columns = &mut dataset.columns[start..end];
         let groups = groups(db, &table, columns, most_groups)?;
         for (column, groups) in columns.iter_mut().zip(groups) {
             if groups.len() as u64 == most_groups(column) {

@@ -5,10 +5,12 @@ mod keys;
 mod parameters;
 mod timing;
 
+use std::collections::BTreeSet;
+
 pub use columns::is_subject_id;
 use duckdb::Connection;
 pub use parameters::bracketed_unit;
-use sage_catalog::{Catalog, Coding, Dataset, Role, Structure};
+use sage_catalog::{Catalog, Coding, Column, Dataset, Role, Structure};
 pub use timing::visits;
 
 use crate::work::Progress;
@@ -16,6 +18,23 @@ use crate::{ImportError, sql};
 
 /// How many columns one statement summarises. Each needs a hash table of its own.
 const COLUMNS_AT_ONCE: usize = 12;
+/// Each mention of a table costs as much as it is wide, so a wider one is measured in copies of this many columns.
+const WIDEST: usize = 192;
+
+/// What to select these of a dataset's columns from.
+fn narrowed<'a>(
+    db: &Connection,
+    dataset: &Dataset,
+    columns: impl Iterator<Item = &'a Column>,
+) -> duckdb::Result<String> {
+    if dataset.columns.len() <= WIDEST {
+        return Ok(sql::source(dataset));
+    }
+    let names: BTreeSet<_> = columns.map(|column| sql::name(&column.name)).collect();
+    let (table, names, whole) = (r#"temp."some columns""#, sql::list(names), sql::source(dataset));
+    db.execute_batch(&format!("CREATE OR REPLACE TEMP TABLE {table} AS SELECT {names} FROM {whole}"))?;
+    Ok(table.to_owned())
+}
 
 /// Fills in a catalog that so far has only names, labels and row counts.
 pub fn catalog(db: &Connection, outline: Catalog, progress: &mut Progress) -> Result<Catalog, ImportError> {

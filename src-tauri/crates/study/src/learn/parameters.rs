@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use duckdb::Connection;
 use sage_catalog::{Column, Dataset, Kind, Parameter, Role};
 
-use super::COLUMNS_AT_ONCE;
 use super::columns::is_subject_id;
+use super::{COLUMNS_AT_ONCE, WIDEST, narrowed};
 use crate::sql;
 
 const MOST_VALUES: usize = 60;
@@ -58,8 +58,12 @@ fn add_values(db: &Connection, dataset: &Dataset, code: &str, parameters: &mut P
             parameter.values.insert(column.name.clone(), column.texts().map(str::to_owned).collect());
         }
     }
-    let table = sql::source(dataset);
-    for columns in varying.chunks(COLUMNS_AT_ONCE) {
+    let mut table = String::new();
+    for (start, columns) in (0..).step_by(COLUMNS_AT_ONCE).zip(varying.chunks(COLUMNS_AT_ONCE)) {
+        if start % WIDEST == 0 {
+            let some = varying[start..].iter().copied().take(WIDEST);
+            table = narrowed(db, dataset, some.chain(dataset.role(Role::ParameterCode)))?;
+        }
         let branches = columns.iter().enumerate().map(|(index, column)| {
             let pairs = format!("SELECT DISTINCT {code} AS code, {} AS value FROM {table}", sql::name(&column.name));
             let few = match column.values.len() {

@@ -98,9 +98,10 @@ pub(super) fn of_each_parameter(site: &mut Site) -> Found<()> {
     let repeating = repeating(site, &terms, &grains)?;
     for (parameter, grain) in dataset.parameters.iter().zip(grains.values_mut()) {
         add_baselines(site, &terms, parameter, grain)?;
-        if repeating.contains(&parameter.code) {
-            explain_repeats(site, &terms, parameter, grain)?;
-        }
+    }
+    let each = dataset.parameters.iter().zip(grains.values_mut());
+    explain_repeats(site, &terms, each.filter(|(parameter, _)| repeating.contains(&parameter.code)).collect())?;
+    for (parameter, grain) in dataset.parameters.iter().zip(grains.values_mut()) {
         add_unflagged(site, &terms, parameter, grain)?;
         grain.circumstances.retain(|column| !grain.kinds.contains(column));
     }
@@ -279,74 +280,92 @@ fn suspects<'a>(dataset: &'a Dataset, parameter: &Parameter, grain: &Grain) -> V
     suspects
 }
 
-/// Takes as a qualifier each standard column that tells repeats apart, and any other that does so by design: nearly
-/// always, and where a good part of the results repeat.
-fn explain_repeats(site: &Site, terms: &Terms, parameter: &Parameter, grain: &mut Grain) -> Found<()> {
-    let Terms { dataset, subject, visit, occasion, is_average, .. } = terms;
+/// Parameters that call for the same query share it.
+fn explain_repeats(site: &Site, terms: &Terms, mut open: Vec<(&Parameter, &mut Grain)>) -> Found<()> {
+    for _ in 0..=MOST_FOUND {
+        let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (parameter, grain) in open.drain(..) {
+            let suspects = suspects(terms.dataset, parameter, grain);
+            alike.entry(repeats_query(terms, grain, &suspects)).or_default().push((parameter, grain, suspects));
+        }
+        for (query, members) in alike {
+            let codes = sql::list(members.iter().map(|(parameter, ..)| sql::literal(&parameter.code)));
+            let own = format!("FROM {} WHERE {} IN ({codes}) AND {}", terms.table, terms.code, terms.has_result);
+            let found =
+                sql::rows(site.db, &format!(r#"WITH "own rows" AS NOT MATERIALIZED ({own}) {query}"#), |row| {
+                    let counts =
+                        (2..members[0].2.len() + 4).map(|place| row.get(place)).collect::<Found<Vec<u64>>>()?;
+                    Ok((row.get(0)?, (row.get(1)?, counts)))
+                })?;
+            let found: BTreeMap<String, (Option<String>, _)> = found.into_iter().collect();
+            for (parameter, grain, suspects) in members {
+                let Some((visits, counts)) = found.get(&parameter.code) else { continue };
+                grain.repeats_at = visits.iter().flat_map(|visits| visits.split('\0')).map(str::to_owned).collect();
+                grain.repeats_at.sort();
+                if take_qualifier(parameter, grain, &suspects, counts) {
+                    open.push((parameter, grain));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each code: the visits with repeats, and the numbers of occasions, of those with repeats, and of those in which
+/// each suspect varies.
+fn repeats_query(terms: &Terms, grain: &Grain, suspects: &[&Column]) -> String {
+    let Terms { dataset, subject, code, visit, occasion, is_average, .. } = terms;
     let flagged = grain
         .flags
         .iter()
         .filter_map(|(own, flag)| Some(format!(" WHEN {} THEN {}", sql::literal(own), is_set(dataset.column(flag)?))));
     let flagged = Some(flagged.collect::<String>()).filter(|cases| !cases.is_empty());
     let flagged = flagged.map_or("FALSE".into(), |cases| format!("CASE {visit}{cases} ELSE FALSE END"));
-    let observed = format!("{} IS NULL", sql::role(dataset, Role::Derivation));
     // The rows that binding keeps: see `bind::standing`.
-    let standing = match (grain.is_averaged, dataset.topic()) {
-        (true, _) => format!("[{is_average}, {flagged}]"),
-        (false, Topic::Efficacy) => format!("[{flagged}]"),
-        (false, _) => format!("[{observed}, {flagged}]"),
+    let first = match (grain.is_averaged, dataset.topic()) {
+        (true, _) => is_average.clone(),
+        (false, Topic::Efficacy) => "FALSE".to_owned(),
+        (false, _) => format!("{} IS NULL", sql::role(dataset, Role::Derivation)),
     };
-    for _ in 0..=MOST_FOUND {
-        let suspects = suspects(dataset, parameter, grain);
-        let copied = grain.baselines.iter().filter(|_| grain.is_copied_by_baseline);
-        let series = format!("{subject}, {occasion}{}", names(grain.qualifiers().chain(copied)));
-        let each = |sql: &dyn Fn(usize, String) -> String| {
-            suspects.iter().enumerate().map(|(place, own)| sql(place, sql::name(&own.name))).collect::<String>()
-        };
-        let query = format!(
-            "SELECT count(*), count(*) FILTER (results > 1){}, string_agg(DISTINCT visit, chr(0)) FILTER (results > 1) FROM (
-                SELECT count(*) AS results, min({visit}) AS visit{} FROM (
-                    SELECT * FROM {} QUALIFY rank() OVER (PARTITION BY {series} ORDER BY {standing} DESC) = 1
-                ) GROUP BY {series}
-            )",
-            each(&|place, _| format!(", count(*) FILTER (varies_{place})")),
-            each(&|place, name| format!(", min({name}) <> max({name}) OR count({name}) NOT IN (0, count(*)) AS varies_{place}")),
-            terms.rows_of(parameter),
-        );
-        let (counts, visits): (Vec<u64>, Option<String>) = site.db.query_row(&query, [], |row| {
-            Ok((
-                (0..suspects.len() + 2).map(|place| row.get(place)).collect::<Found<_>>()?,
-                row.get(suspects.len() + 2)?,
-            ))
-        })?;
-        let (occasions, repeats, varying) = (counts[0], counts[1], suspects.iter().zip(&counts[2..]));
-        let explains = |varies: u64, tenths: u64| varies > 0 && 10 * varies >= tenths * repeats;
-        let is_standard = |column: &Column| place_among(&OCCASIONS, column).or(place_among(&KINDS, column)).is_some();
-        let is_by_design = |column: &Column| 10 * repeats >= 3 * occasions && column.name != "DTYPE";
-        let found = varying.clone().find(|(column, varies)| {
-            is_standard(column) && explains(**varies, 5) || is_by_design(column) && explains(**varies, 9)
-        });
-        grain.repeats_at = visits.iter().flat_map(|visits| visits.split('\0')).map(str::to_owned).collect();
-        grain.repeats_at.sort();
-        if let Some((column, varies)) = found {
-            let size = |own: &Column| parameter.choices(own).len();
-            let twins = varying
-                .clone()
-                .filter(|(other, too)| other.name != column.name && *too == varies && size(other) == size(column));
-            grain.twins.extend(twins.map(|(other, _)| (column.name.clone(), other.name.clone())));
-        }
-        match found {
-            Some((column, _)) if place_among(&OCCASIONS, column).is_some() => grain.occasions.push(column.name.clone()),
-            Some((column, _)) => grain.kinds.push(column.name.clone()),
-            None => {
-                let breaker =
-                    varying.clone().find(|(column, varies)| column.kind == Kind::Text && explains(**varies, 9));
-                grain.tie_breaker = breaker.map(|(column, _)| column.name.clone());
-                break;
-            }
-        }
-    }
-    Ok(())
+    let copied = grain.baselines.iter().filter(|_| grain.is_copied_by_baseline);
+    let series = format!("{code}, {subject}, {occasion}{}", names(grain.qualifiers().chain(copied)));
+    let each = |sql: &dyn Fn(usize, String) -> String| {
+        suspects.iter().enumerate().map(|(place, own)| sql(place, sql::name(&own.name))).collect::<String>()
+    };
+    format!(
+        r#"SELECT code, string_agg(DISTINCT visit, chr(0)) FILTER (results > 1), count(*), count(*) FILTER (results > 1){} FROM (
+            SELECT {code} AS code, hash({series}) AS series, 2 * ({first})::INTEGER + ({flagged})::INTEGER AS standing,
+                count(*) AS results, min({visit}) AS visit{} FROM "own rows" GROUP BY 1, 2, 3
+        ) SEMI JOIN (
+            SELECT hash({series}) AS series, max(2 * ({first})::INTEGER + ({flagged})::INTEGER) AS standing FROM "own rows" GROUP BY 1
+        ) USING (series, standing) GROUP BY code"#,
+        each(&|place, _| format!(", count(*) FILTER (varies_{place})")),
+        each(&|place, name| format!(", min(hash({name})) <> max(hash({name})) AS varies_{place}")),
+    )
+}
+
+/// Takes as a qualifier a standard column that tells repeats apart, or any other that does so by design: nearly always,
+/// and where a good part of the results repeat. Says whether it found one.
+fn take_qualifier(parameter: &Parameter, grain: &mut Grain, suspects: &[&Column], counts: &[u64]) -> bool {
+    let (occasions, repeats, mut varying) = (counts[0], counts[1], suspects.iter().zip(&counts[2..]));
+    let explains = |varies: u64, tenths: u64| varies > 0 && 10 * varies >= tenths * repeats;
+    let is_standard = |column: &Column| place_among(&OCCASIONS, column).or(place_among(&KINDS, column)).is_some();
+    let is_by_design = |column: &Column| 10 * repeats >= 3 * occasions && column.name != "DTYPE";
+    let found = varying.clone().find(|(column, varies)| {
+        is_standard(column) && explains(**varies, 5) || is_by_design(column) && explains(**varies, 9)
+    });
+    let Some((column, varies)) = found else {
+        let breaker = varying.find(|(column, varies)| column.kind == Kind::Text && explains(**varies, 9));
+        grain.tie_breaker = breaker.map(|(column, _)| column.name.clone());
+        return false;
+    };
+    let size = |own: &Column| parameter.choices(own).len();
+    let twins =
+        varying.filter(|(other, too)| other.name != column.name && *too == varies && size(other) == size(column));
+    grain.twins.extend(twins.map(|(other, _)| (column.name.clone(), other.name.clone())));
+    let qualifiers = if place_among(&OCCASIONS, column).is_some() { &mut grain.occasions } else { &mut grain.kinds };
+    qualifiers.push(column.name.clone());
+    true
 }
 
 /// A result shares its kind and position with its baseline, and its time point only where each has a baseline.
