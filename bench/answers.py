@@ -8,6 +8,7 @@ from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
+from typing import IO
 
 import duckdb
 from row import Row
@@ -18,9 +19,10 @@ QUESTIONS = [line for line in LINES if line and not line.startswith("#")]
 
 
 class Chat:
-    def __init__(self, workspace: Workspace, home: Path):
+    def __init__(self, workspace: Workspace, home: Path, trace: IO | None = None):
         command = [workspace.cli, "chat", "--study", STUDY, "--json", "--reader", "built-in"]
-        self.process = subprocess.Popen(command, env=environment(home), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        env = environment(home) | ({"SAGE_TRACE": "1"} if trace else {})
+        self.process = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=trace)
 
     def __enter__(self):
         return self
@@ -85,16 +87,17 @@ def on_pilot(workspace: Workspace) -> Row:
 
 
 def reading(workspace: Workspace) -> Row:
-    """The reader's own step, and the whole response to the most tangled questions that the length limit lets in."""
+    """The reader's own step, and the whole response to the most tangled questions that the limits let in."""
     tangles = ["rash or not nausea and ", "women and not men or ", "not ALT over 3 or AST under 2 and ", "and or not "]
     with Chat(workspace, workspace.home(1)) as chat:
         steps = (step for question in QUESTIONS * 10 for step in chat.ask(question)[1]["methodology"]["steps"])
         read = p95([step["ms"] for step in steps if step["step"] == "extract"])
         slowest = 0.0
         for words in tangles:
-            started = time.perf_counter()
-            chat.send({"ask": f"How many had {words * 2000}"[:2000]})
-            slowest = max(slowest, time.perf_counter() - started)
+            for times in [10, 2000]:
+                started = time.perf_counter()
+                chat.send({"ask": f"How many had {words * times}"[:2000]})
+                slowest = max(slowest, time.perf_counter() - started)
     target = "p95 at most 10 ms; 2,000 tangled characters within 1 s"
     return Row("Reading a question", target, f"p95 {read:.1f} ms; {slowest:.2f} s", read <= 10 and slowest <= 1)
 
@@ -109,8 +112,9 @@ def many_thresholds(workspace: Workspace) -> Row:
             started = time.perf_counter()
             response = json.loads(chat.send({"ask": f"How many subjects had {' and '.join(thresholds[:count])}?"}))
             seconds = time.perf_counter() - started
-            figures.append(f"{count}: {response.get('code') or response['type']} in {seconds:.2f} s")
-            holds &= response.get("code") != "timeout" and seconds <= 2
+            outcome = (response.get("error") or {}).get("code", response["type"])
+            figures.append(f"{count}: {outcome} in {seconds:.2f} s")
+            holds &= outcome in ("answer", "unsupported") and seconds <= 2
     return Row('Lab thresholds joined by "and"', "An answer or a refusal within 2 s", "; ".join(figures), holds)
 
 

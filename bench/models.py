@@ -1,6 +1,7 @@
-"""Times a whole answer that fits a model, beside R fitting the same model to the same rows."""
+"""Times the statistics of an answer, beside R fitting the same model to the same rows."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -49,15 +50,19 @@ def against_r(workspace: Workspace, model: str, count: int, results, question: s
     file = folder / ("adtte.csv" if model == "cox" else "adqs.csv")
     results(random, adsl).to_csv(file, index=False)
     workspace.run_import(folder, workspace.scratch / "home-models")
-    with Chat(workspace, workspace.scratch / "home-models") as chat:
-        answers = [chat.ask(question) for _ in range(ROUNDS)]
+    with (folder / "trace").open("w+") as trace:
+        with Chat(workspace, workspace.scratch / "home-models", trace) as chat:
+            answers = [chat.ask(question) for _ in range(ROUNDS)]
+        trace.seek(0)
+        spans = re.findall(r":statistics: .*time.busy=([\d.]+)(ms|s)", re.sub(r"\x1b\[[\d;]*m", "", trace.read()))
     command = ["Rscript", Path(__file__).with_name("models.R"), model, folder / "adsl.csv", file, str(ROUNDS)]
     peer_ms, estimate = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     own = next(row[measure] for row in answers[0][1]["data"] if "High dose" in row.values())
     if abs(own - estimate) > 1e-3:
         raise ValueError(f"SAGE's {model} gives {own}, and R's {estimate}")
-    own_ms = median(ms for ms, _ in answers)
-    return f"{own_ms:.0f} ms against {peer_ms:.0f} ms", own_ms <= peer_ms
+    own_ms = median(float(number) * {"ms": 1, "s": 1000}[unit] for number, unit in spans)
+    whole_ms = median(ms for ms, _ in answers)
+    return f"{own_ms:.0f} ms against {peer_ms:.0f} ms (whole answer {whole_ms:.0f} ms)", own_ms <= peer_ms
 
 
 def beside_r(workspace: Workspace) -> Row:

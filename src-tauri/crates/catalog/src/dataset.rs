@@ -33,6 +33,8 @@ pub struct Dataset {
     pub misdated_rows: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub shape: Shape,
+    #[serde(skip)]
+    pub settled: Option<(Structure, Topic)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -235,7 +237,15 @@ impl Dataset {
         own.or_else(|| TOPIC_SUFFIXES.into_iter().find_map(prefix)).or(from_name)
     }
 
+    /// For a dataset that will not change again. Binding asks these of it many times over.
+    pub fn settle(&mut self) {
+        self.settled = Some((self.structure(), self.topic()));
+    }
+
     pub fn structure(&self) -> Structure {
+        if let Some((structure, _)) = self.settled {
+            return structure;
+        }
         let has = |role| self.candidates(role).next().is_some();
         if !has(Role::SubjectId) || self.name.starts_with("SUPP") {
             Structure::Other
@@ -253,6 +263,9 @@ impl Dataset {
     }
 
     pub fn topic(&self) -> Topic {
+        if let Some((_, topic)) = self.settled {
+            return topic;
+        }
         let structure = self.structure();
         let stem = self.name.strip_prefix("AD").unwrap_or(&self.name);
         let fits = |topic: &Topic| match topic {

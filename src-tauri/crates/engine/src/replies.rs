@@ -32,8 +32,8 @@ pub(crate) fn to(outcome: Outcome, study: &Study) -> Response {
         }
         Outcome::Tangled => {
             let message = format!(
-                "That question has too many parts. One may hold up to {MOST_JOINS} of \"and\", \"or\" and \"not\". \
-                 Save a long list of terms as a group, or ask in steps with \"of those\"."
+                "That question has too many parts. The built-in reader takes about a dozen conditions, and at most \
+                 {MOST_JOINS} of \"and\", \"or\" and \"not\". Save a long list of terms as a group, or ask in steps with \"of those\"."
             );
             return refusal(Problem::new(ErrorCode::Unsupported, message));
         }

@@ -44,6 +44,7 @@ impl Study {
     ) -> Result<Self, Problem> {
         let mut survey = cut.survey().map_err(seal::storage)?;
         survey.catalog.queries = queries.map(|list| list.in_study(&survey.catalog));
+        survey.catalog.datasets.iter_mut().for_each(sage_catalog::Dataset::settle);
         let database = Database::open(&cut.path).map_err(seal::storage)?;
         Ok(Self {
             warnings: [cut.info.warnings.clone(), survey.warnings].concat(),

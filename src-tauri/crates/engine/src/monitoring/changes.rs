@@ -1,10 +1,10 @@
 //! What differs between two data cuts of a study.
 
 use std::sync::{Arc, PoisonError};
+use std::{panic, thread};
 
 use sage_api::numbers::tidy;
 use sage_api::{CutChanges, Highlight, Matter, Problem, Row};
-use sage_catalog::Topic;
 use sage_plan::standard::{OutlierListing, outlier_listings};
 
 use crate::records::refuse;
@@ -69,11 +69,12 @@ impl Engine {
         if earlier.info().study != info.study {
             return Err(refuse(format!("Data cut {since} belongs to another study, \"{}\".", earlier.info().study)));
         }
-        let mut changes = sage_study::changes::between(&earlier.cut(), &study.cut()).map_err(storage)?;
-        let is_labs = |name: &str| study.catalog().dataset(name).is_some_and(|own| own.topic() == Topic::Labs);
-        if changes.datasets.iter().any(|own| own.new + own.changed > 0 && is_labs(&own.dataset)) {
-            changes.highlights.extend(lab_outliers(&earlier, study, cancel)?);
-        }
+        let (changes, outliers) = thread::scope(|scope| {
+            let outliers = scope.spawn(|| lab_outliers(&earlier, study, cancel));
+            (sage_study::changes::between(&earlier.cut(), &study.cut()), outliers.join())
+        });
+        let mut changes = changes.map_err(storage)?;
+        changes.highlights.extend(outliers.unwrap_or_else(|fault| panic::resume_unwind(fault))?);
         Ok(Arc::clone(compared.entry(since).or_insert(Arc::new(changes))))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{panic, thread};
 
 use sage_api::{
     AnswersExport, ErrorCode, ExportFormat, ExportedTurn, ImportProgress, Problem, Request, ResponseType, TrailKind,
@@ -35,7 +36,7 @@ impl Engine {
         save::make_folder(folder)?;
         let mut steps = 0..;
         let mut begin = |doing: &str| {
-            let done = steps.next().map_or(0.0, f64::from) / (applying + formats.len()) as f64;
+            let done = steps.next().map_or(0.0, f64::from) / (applying + 1) as f64;
             progress(ImportProgress { doing: doing.to_owned(), done });
             unless_stopped(cancel)
         };
@@ -65,13 +66,17 @@ impl Engine {
         let data_cuts = vec![self.described(self.held_cut(&info.id)?)];
         let pack =
             AnswersExport { conversation: Some(TITLE.into()), exported: self.stamp(), turns, data_cuts, pack: outputs };
-        let (stem, mut drafts) = (free_stem(folder, &file_stem(&info.study, &info.id)), Vec::new());
-        for format in formats {
-            let name = format!("{stem}.{}", format.extension());
-            begin(&format!("Writing {name}"))?;
-            drafts.extend(self.drafts_of(&pack, *format, &folder.join(name), false)?);
-        }
-        let drafts = Drafts::finish(drafts)?;
+        let stem = free_stem(folder, &file_stem(&info.study, &info.id));
+        begin(&format!("Writing {stem}"))?;
+        let write = |format: &ExportFormat| {
+            self.drafts_of(&pack, *format, &folder.join(format!("{stem}.{}", format.extension())), false)
+        };
+        let drafts = thread::scope(|scope| {
+            let writing: Vec<_> = formats.iter().map(|format| scope.spawn(|| write(format))).collect();
+            let written = writing.into_iter().map(|own| own.join().unwrap_or_else(|fault| panic::resume_unwind(fault)));
+            written.collect::<Result<Vec<_>, _>>()
+        })?;
+        let drafts = Drafts::finish(drafts.into_iter().flatten().collect::<Vec<_>>())?;
         unless_stopped(cancel)?;
         let left_out = pack.pack.iter().filter(|output| output.lacking.is_some());
         let details = json!({

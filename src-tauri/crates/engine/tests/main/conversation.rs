@@ -233,3 +233,20 @@ fn a_whole_question_after_another_inherits_nothing() {
     assert!(alone.is_some());
     assert_eq!(STUDY.ask(&format!("How many women had rash? >> {question}")).data, alone);
 }
+
+#[test]
+fn subjects_with_only_a_split_may_be_everyone_or_the_last_answers() {
+    for (words, subjects) in [("are there", "F 2, M 2"), ("NAUSEA", "F 0, M 1")] {
+        let mut chat = STUDY.chat();
+        chat.ask("How many had nausea?");
+        let asked = chat.ask("Participants by sex");
+        assert_eq!(gist(&chat.send(Request::Choose(vec![choice(&asked, words)])), "subjects"), subjects);
+    }
+}
+
+#[test]
+fn a_question_of_too_many_parts_is_refused_with_the_limit() {
+    let refusal = STUDY.ask(&format!("How many had {}nausea?", "rash and not ".repeat(16))).error.unwrap();
+    assert_eq!(refusal.code, ErrorCode::Unsupported);
+    assert!(refusal.message.contains("at most 30"), "{refusal:?}");
+}

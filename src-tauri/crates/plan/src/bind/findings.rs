@@ -46,9 +46,6 @@ impl<'a> Binder<'a> {
         'a: 's,
     {
         let codes = source.records.map(RecordSet::parameters).unwrap_or_default();
-        if !codes.is_empty() && codes.iter().all(|code| source.dataset.parameter(code).is_some()) {
-            return vec![source.dataset];
-        }
         let mut family = sibling_labs(self.catalog, source.dataset);
         family.retain(|member| {
             member.name == source.dataset.name

@@ -104,3 +104,15 @@ fn names_and_values_that_look_like_sql_stay_text() {
         assert_eq!(dataset.parameter("')").unwrap().values[name], expected);
     }
 }
+
+#[test]
+fn each_column_of_a_wide_dataset_has_its_own_values() {
+    let line = |lead: &str, cell: &str| (0..400).fold(lead.to_owned(), |line, place| format!("{line},{cell}{place}"));
+    let lines = [line("USUBJID,PARAMCD", "V"), line("1,A", "a"), line("2,A", "a"), line("1,B", "b")];
+    let study = import_tables(&[("adqs", &lines.join("\n"))]);
+    let dataset = study.cut.catalog.dataset("ADQS").unwrap();
+    for (place, column) in dataset.columns[2..].iter().enumerate() {
+        assert_eq!(Vec::from_iter(column.texts()), [format!("a{place}"), format!("b{place}")]);
+        assert_eq!(dataset.parameter("B").unwrap().values_of(column), [format!("b{place}")]);
+    }
+}
