@@ -89,7 +89,8 @@ fn nothing_in_or_from_the_blinded_pilot_separates_the_arms() {
     }
     let files = files_in(desk.0.path()).into_iter().filter(|path| path.is_file());
     said.extend(files.map(|path| format!("{}: {}", path.display(), unzipped(&fs::read(&path).unwrap()))));
-    for text in said.iter().map(|text| text.to_lowercase()) {
+    // A glucose limit happens to begin like a dose.
+    for text in said.iter().map(|text| text.to_lowercase().replace("54 mg/dl", "")) {
         for sign in ["xanomeline", "placebo", "low dose", "high dose", "54 mg", "81 mg"] {
             let near = text.find(sign).map(|at| {
                 String::from_utf8_lossy(&text.as_bytes()[at.saturating_sub(200)..(at + 80).min(text.len())])

@@ -50,6 +50,7 @@ fn changes_lead_with_what_matters_and_are_conditions_in_a_question() {
         ("List SAEs that are new or changed since the last cut", "S-1 S-2"),
         ("Which subjects have changed since the last cut?", "S-1 S-2 S-4 S-5"),
         ("List new subjects", "S-5"),
+        ("Which subjects enrolled since the last cut?", "S-5"),
         ("List SAEs", "S-1 S-2 S-3"),
     ] {
         assert_eq!(who(&desk, question), subjects, "{question}");

@@ -236,7 +236,7 @@ fn a_whole_question_after_another_inherits_nothing() {
 
 #[test]
 fn subjects_with_only_a_split_may_be_everyone_or_the_last_answers() {
-    for (words, subjects) in [("are there", "F 2, M 2"), ("NAUSEA", "F 0, M 1")] {
+    for (words, subjects) in [("are there", "F 2, M 2"), ("nausea", "F 0, M 1")] {
         let mut chat = STUDY.chat();
         chat.ask("How many had nausea?");
         let asked = chat.ask("Participants by sex");

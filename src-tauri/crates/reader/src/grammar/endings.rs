@@ -56,6 +56,16 @@ fn on_basis(arms: &crate::phrase::Subjects, basis: Basis) -> Option<Phrase> {
     Some(Condition(said.standing(Form::Verb)))
 }
 
+fn since_cut(word: W) -> crate::chart::Made {
+    let (own, cost) = match word {
+        W::Died => (Status::NewlyDead, 0),
+        W::Discontinued => (Status::NewlyWithdrawn, 0),
+        W::Change => (Status::RecordsChanged, 4),
+        _ => (Status::NewSubject, 4),
+    };
+    State(Said::Fact(status(own))).costing(cost)
+}
+
 rules! { here;
     "discontinued" [(word @ Discontinued Completed Ongoing Died)] => State(Said::Ending(ending(here, match word {
         W::Discontinued => Way::Discontinued,
@@ -63,12 +73,8 @@ rules! { here;
         W::Ongoing => Way::Ongoing,
         _ => Way::Died,
     })));
-    "died since the last cut" [{Have Be Fresh} (word @ Died Discontinued Change Enrolled Fresh) [SinceCut]] => State(Said::Fact(status(match word {
-        W::Died => Status::NewlyDead,
-        W::Discontinued => Status::NewlyWithdrawn,
-        W::Change => Status::RecordsChanged,
-        _ => Status::NewSubject,
-    }))).costing(if matches!(word, W::Died | W::Discontinued) { 0 } else { 4 });
+    "died since the last cut" [(word @ Died Discontinued Change Enrolled Fresh) [SinceCut]] => since_cut(word);
+    "has died since the last cut" [[Have Be Fresh] {Be Fresh} (word @ Died Discontinued Change Enrolled Fresh) [SinceCut]] => since_cut(word);
     "alive" [[Alive]] => State(Said::Fact(status(Status::Died).negated()));
     "screen failure" [[ScreenFailure]] => State(Said::Fact(status(Status::ScreenFailure)));
     "treated" [[Treated]] => State(is_in(Population::Safety));

@@ -71,7 +71,7 @@ rules! { here;
     "imputing missing values with LOCF" [[Imputing] {Subjects Discontinued With Missing Records By Took As For Considering} (Trait way)] => {
         way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
     };
-    "missing values imputed by LOCF" [[Missing] {Records Be Imputing With By Took As Considering} (Trait way)] => {
+    "missing values imputed by LOCF" [[Missing] {Records Visits Be Imputing With By Took As Considering} (Trait way)] => {
         way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
     };
     "LOCF for missing values" [(Trait way) [For Of Imputing] [Missing] [Records Visits]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?;
@@ -153,7 +153,7 @@ rules! { here;
     };
     "after adjusting for age" [[After] (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
     "adjusting for age" [[Adjusting] {Stop Of Both} (Covariates own)] => Slot(S::Adjusted(own.clone()));
-    "when age is adjusted for" [[Whether While With] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
+    "when age is adjusted for" [[Whether While With Whose] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
     "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;

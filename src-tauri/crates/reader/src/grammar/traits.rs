@@ -85,7 +85,7 @@ rules! { here;
     "newly" [[New]] => Trait(Tree::One(T::New));
     "new" [[Fresh]] => Trait(if here.catalog.earlier_cut.is_some() { T::quality(Quality::New) } else { Tree::One(T::New) });
     "since the last cut" [[SinceCut]] => Trait(T::quality(Quality::New)).costing(2);
-    "new or changed since the last cut" [(Trait traits) [SinceCut]] => {
+    "changed since the last cut" [(Trait traits) [SinceCut]] => {
         let is_news = |one: &T| [Quality::New, Quality::Changed].map(T::quality).contains(&Tree::One(one.clone()));
         traits.every(is_news).then(|| Trait(traits.clone()).costing(-2))?
     };

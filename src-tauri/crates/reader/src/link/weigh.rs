@@ -59,8 +59,10 @@ impl Question<'_> {
             };
             let is_said =
                 |place: usize| is_minor(&self.tokens[place].key) || inside().any(|own| own.span.contains(&place));
+            // The flag may be known by only the end of its name, after the word for events.
+            let mut near = inside().chain(links.iter().filter(|own| own.span.end == flag.start));
             inside().any(|own| is_of_events(&own))
-                && inside().any(|own| matches!(own.meaning.sense, Sense::Topic(Topic::Events) | Sense::Quality(_)))
+                && near.any(|own| matches!(own.meaning.sense, Sense::Topic(Topic::Events) | Sense::Quality(_)))
                 && flag.clone().all(is_said)
         };
         let has_events = self.catalog.preferred(Topic::Events).is_some();

@@ -73,6 +73,8 @@ fn names(arc: &Arc) -> bool {
             Word::Died,
             Word::Discontinued,
             Word::Completed,
+            Word::StudyEnd,
+            Word::SinceCut,
             Word::Beyond,
             Word::Change,
             Word::Differs,
@@ -95,7 +97,7 @@ fn is_of_arms(arc: &Arc) -> bool {
 fn is_ordinary(arc: &Arc) -> bool {
     arc.can_be_passed() && !arc.is_free()
         || arc.meaning.method >= Method::Partial && !names(arc)
-        || matches!(arc.meaning.sense, Sense::Covered(_))
+        || matches!(arc.meaning.sense, Sense::Covered(_) | Sense::Word(Word::Incidental))
 }
 
 /// What shows that some words are no part of the question.

@@ -54,7 +54,7 @@ fn values_arrive_as_json_at_full_precision() {
 
 #[test]
 fn repeated_names_are_made_distinct_even_with_no_rows() {
-    let table = Study::new().run("SELECT AGE, AGE, SEX AS AGE_1, AGE FROM ADSL WHERE FALSE").unwrap();
+    let table = Study::new().run_isolated("SELECT AGE, AGE, SEX AS AGE_1, AGE FROM ADSL WHERE FALSE").unwrap();
     assert_eq!(table.columns, ["AGE", "AGE_2", "AGE_1", "AGE_3"]);
     assert!(table.rows.is_empty() && !table.truncated);
 }

@@ -73,7 +73,7 @@ fn specimens_are_kept_apart_unless_one_is_named() {
 #[test]
 fn a_blood_tests_limits_never_apply_to_urine() {
     let outliers = LABS.chat().send(Request::Output("lab-outliers".to_owned()));
-    let over = outliers.data.iter().flatten().filter(|row| row["item"] == "Over 11.1 mmol/L");
+    let over = outliers.data.iter().flatten().filter(|row| row["item"] == "Level 2 (≥200 mg/dL, or 11.1 mmol/L)");
     assert_eq!(over.map(|row| row["subjects"].as_u64().unwrap()).sum::<u64>(), 1);
 }
 
