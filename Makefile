@@ -23,7 +23,7 @@ UI := ui/dist/index.html
 VENV := $(TARGET)/bench/venv
 
 .NOTPARALLEL:
-.PHONY: run cli package install uninstall bench test lint test-rust test-ui test-window test-cases types format
+.PHONY: run cli package install uninstall bench test lint test-rust test-ui test-window test-cases types pictures format
 .PHONY: test-local-server debug-build release-build duckdb cli-tools app-tools test-tools
 
 run: app-tools $(UI)
@@ -72,6 +72,12 @@ test-local-server: test-tools $(UI)
 # Rewrites ui/src/api.ts from the Rust types. `make test` fails while it is out of date.
 types:
 	SAGE_WRITE_TYPES=1 cargo test --locked -p sage-api --test typescript
+
+# Takes the manual's pictures afresh.
+pictures: debug-build
+	xvfb-run -a -s '-screen 0 1600x1000x24' npm run --silent test:window -- jobs
+	for job in first-answer safety-review efficacy monitoring auditor; do \
+		cp "$(TARGET)/screenshots/job $$job.png" docs/pictures/$$job.png; done
 
 format: $(NODE_MODULES)
 	cargo fmt --all

@@ -28,7 +28,9 @@ def strays(response: dict) -> set[str]:
     how = response["methodology"]
     asked = texts([how["restated"], how["filters_applied"]])
     sentence = response["answer"].split(CLAIM)[0].replace("**", "")
-    return numbers(sentence) - numbers(" | ".join(texts(tables) + asked)) - lengths
+    shown = numbers(" | ".join(texts(tables) + asked))
+    # FDA's tables print a count of 0 with no percent.
+    return numbers(sentence) - shown - lengths - ({"0.0"} if "0" in shown else set())
 
 
 def main() -> None:

@@ -112,9 +112,10 @@ test('the mark on a subject whose records changed went stale, and the others hel
 });
 
 test('a rerun can be searched and reopened', async () => {
+  // The question has changed, and so has the first of the three profiles that were opened after it.
   await window.click('aside li button', 'serious adverse event');
   await window.click('.bar button', 'Rerun');
-  await window.find('dialog [role="status"]', '1 of 1 answer changed');
+  await window.find('dialog [role="status"]', '2 of 4 answers changed');
   await window.type('dialog [aria-label^="Search"]', 'T-04');
   await expect.poll(() => window.count('dialog section')).toBe(0);
   await window.click('dialog button', 'Open the new answers');
@@ -124,12 +125,14 @@ test('a rerun can be searched and reopened', async () => {
 });
 
 test('an answer’s subjects become a cohort, and the work is handed over', async () => {
-  await window.click(`${LAST} [aria-label="Export"]`);
+  await window.click('article:first-of-type [aria-label="Export"]');
   await window.click('[role="menuitem"]', 'cohort');
   await window.type('dialog input', 'watch list', Key.ENTER);
   await window.find('dialog [role="status"]', '3 subjects');
   await window.closeDialogs();
   await window.go('Settings');
+  await window.find('li', 'watch list');
+  await window.find('button', 'Apply');
   await window.click('button', 'Hand over…');
   const file = join(window.folder, 'work.zip');
   await window.chooseFile(file, 'Hand over');

@@ -208,7 +208,7 @@ test('settings change the next answer', async () => {
 });
 
 test('conversations are renamed and searched', async () => {
-  await window.click('.current .more');
+  await window.click('.conversations .current .more');
   await window.click('[role="menuitem"]', 'Rename');
   await window.type('[aria-label="Conversation name"]', 'Events to watch', Key.ENTER);
   await window.find('.conversations .title', 'Events to watch');

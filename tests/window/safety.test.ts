@@ -78,7 +78,7 @@ test('each figure is drawn in both themes, and can be read as a table', async ()
     await window.find(`${LAST} .shapes`, words);
     await window.inspect(`figure ${title}`);
   }
-  await window.click(`${LAST} button`, 'Show as a table');
+  await window.click(`${LAST} .exhibit:nth-child(1 of .exhibit) button`, 'Show as a table');
   await window.find(`${LAST} .banner`, 'Below both limits');
   await window.click(`${LAST} button`, 'Show as a figure');
 });
@@ -172,7 +172,7 @@ test('an id in the data browser, or typed, opens a profile', async () => {
 test('the pack is saved in the chosen folder, and its answers are a conversation', async () => {
   const folder = await exportPack('pack');
   await window.find('.saved', 'review-pack-tiny');
-  expect(readdirSync(folder).map((name) => extname(name))).toEqual(['.pdf', '.xlsx']);
+  expect(readdirSync(folder).map((name) => extname(name))).toEqual(['.docx', '.pdf', '.xlsx']);
   await window.click('aside button', 'Review pack');
   await window.find(`${LAST} .answer`);
 });

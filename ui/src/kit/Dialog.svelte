@@ -43,7 +43,8 @@
 <style>
   dialog {
     width: 540px;
-    margin: 14vh auto auto;
+    max-height: 86vh;
+    margin: 10vh auto auto;
     border-radius: 14px;
   }
 

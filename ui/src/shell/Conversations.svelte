@@ -140,6 +140,9 @@
   }
 
   .list {
+    /* The scroll bar lies over the list, and would take the clicks on each menu. */
+    margin-right: -8px;
+    padding-right: 14px;
     overflow-y: auto;
   }
 

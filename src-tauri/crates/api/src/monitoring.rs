@@ -120,11 +120,16 @@ impl Change {
 
 impl RecordChange {
     pub fn said(&self) -> String {
+        self.said_with(&|column| column)
+    }
+
+    /// `title` gives the words for a column's name.
+    pub fn said_with<'a>(&'a self, title: &dyn Fn(&'a str) -> &'a str) -> String {
         let shown = |value: &serde_json::Value| value.as_str().unwrap_or("blank").to_owned();
         let cells: Vec<_> = self
             .cells
             .iter()
-            .map(|cell| format!("{} {} → {}", cell.column, shown(&cell.before), shown(&cell.after)))
+            .map(|cell| format!("{} {} → {}", title(&cell.column), shown(&cell.before), shown(&cell.after)))
             .collect();
         let record: Vec<_> =
             self.name.iter().chain([&self.about]).filter(|own| !own.is_empty()).map(String::as_str).collect();
