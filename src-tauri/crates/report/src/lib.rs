@@ -1,4 +1,4 @@
-//! Figures, and exports of answers, the review pack and the trail. `docs/exports.md` says what each format holds.
+//! Figures, and exports of answers, the review pack and the trail. `docs/formats.md` says what each format holds.
 //!
 //! One outline of blocks feeds every format, so that none can leave something out. Nothing here reads a study or the
 //! store, or computes a clinical number.

@@ -1,7 +1,7 @@
 //! Conversations, settings, saved words and the audit trail, in one SQLite file.
 //!
 //! Every change is one transaction that also appends its trail entry, and is on disk before the call returns. Any
-//! number of threads and processes may use one home at once. `docs/audit.md` describes the stored format.
+//! number of threads and processes may use one home at once. `docs/formats.md` describes the stored format.
 
 mod chain;
 mod conversations;

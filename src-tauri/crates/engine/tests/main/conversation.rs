@@ -250,3 +250,21 @@ fn a_question_of_too_many_parts_is_refused_with_the_limit() {
     assert_eq!(refusal.code, ErrorCode::Unsupported);
     assert!(refusal.message.contains("at most 30"), "{refusal:?}");
 }
+
+#[test]
+fn a_scope_that_leaves_one_side_of_an_or_empty_is_no_rival() {
+    STUDY.lists(&[("Which subjects are women under 60 or men over 75?", "01, 04")]);
+}
+
+#[test]
+fn a_list_is_not_joined_across_its_commas() {
+    let events = "USUBJID, AEDECOD
+                  01,      ULCER
+                  02,      SKIN ULCER
+                  03,      NAUSEA
+                  04,      RASH";
+    let mut chat = Chat::importing(&[TABLES[0], ("adae", events)]);
+    assert_eq!(chat.who("Who had nausea, ulcer, skin ulcer or rash?"), "01, 02, 03, 04");
+    chat.reset();
+    assert_eq!(chat.who("Who had ulcer, skin?"), "02");
+}

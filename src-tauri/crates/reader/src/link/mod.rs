@@ -100,6 +100,7 @@ impl Question<'_> {
             .iter_mut()
             .filter(|link| matches!(link.meaning.sense, Sense::Absent(_)) && is_shorthand(&link.span))
             .for_each(|link| link.meaning.cost += 2 * weights::LINK);
+        self.keep_listed_terms_whole(&mut links);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.weigh_endpoints(&mut links);

@@ -38,6 +38,21 @@ impl Question<'_> {
         }
     }
 
+    /// A name may be turned round at a comma, but not by taking half of the next or the last term of a list.
+    pub(super) fn keep_listed_terms_whole(&self, links: &mut Vec<Link>) {
+        let is_term =
+            |link: &&Link| matches!(link.meaning.sense, Sense::Term(_)) && link.meaning.method < Method::Partial;
+        let terms: Vec<_> = links.iter().filter(is_term).map(|link| link.span.clone()).collect();
+        links.retain(|Link { span, .. }| {
+            let takes_half = |comma: usize| {
+                terms.iter().any(|term| {
+                    term.start == comma + 1 && term.end > span.end || term.end == comma && term.start < span.start
+                })
+            };
+            !span.clone().any(|place| self.tokens[place].key == "," && takes_half(place))
+        });
+    }
+
     /// A subject's flag may only sum up their records, and disagree with them. Words that describe the records mean those.
     pub(super) fn weigh_summary_flags(&self, links: &mut [Link]) {
         let is_flag = |link: &Link| {

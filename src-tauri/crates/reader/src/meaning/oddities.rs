@@ -66,6 +66,17 @@ fn excludes_in_vain(kept: &Criterion, other: &Criterion) -> bool {
         .is_some_and(|(kept, excluded)| kept.iter().all(|arm| !excluded.contains(arm)))
 }
 
+/// "Women, and over 80 or men": the first leaves nobody for one side of the "or".
+fn empties_a_branch(kept: &Criterion, other: &Criterion) -> bool {
+    let (Logic::Is(Fact::Test(Test { field, check: Check::OneOf(kept) })), Logic::Any(branches)) = (kept, other) else {
+        return false;
+    };
+    branches.iter().any(|branch| {
+        matches!(branch, Logic::Is(Fact::Test(Test { field: own, check: Check::OneOf(values) }))
+            if own == field && values.iter().all(|value| !kept.contains(value)))
+    })
+}
+
 /// Whether the answer would be the same for everyone that it is about: the mean age of those aged 70.
 pub fn asks_what_it_says(reading: &Reading) -> bool {
     let fixes = |test: &Test, field: &Field| {
@@ -151,7 +162,8 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
         _ => false,
     });
     let is_no_one = all.contains(&Logic::Not(Logic::All(Vec::new()).into())) || any_pair(&all, rules_out);
-    let is_roundabout = any_pair(&all, excludes_in_vain) || has_a_stray_noun(reading, catalog);
+    let is_roundabout =
+        any_pair(&all, excludes_in_vain) || any_pair(&all, empties_a_branch) || has_a_stray_noun(reading, catalog);
     reading.record_sets().into_iter().any(|records| is_impossible(records) || is_senseless(records))
         || is_no_one
         || undoes_itself(reading, catalog)

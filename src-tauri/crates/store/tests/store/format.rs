@@ -37,7 +37,7 @@ fn a_missing_home_is_made_and_an_impossible_one_is_named() {
     assert!(message.starts_with(&format!("SAGE could not open {}", folder.path().display())), "{message}");
 }
 
-/// The fixture is never regenerated: every later version must read it. Its hash is from the script in `docs/audit.md`.
+/// The fixture is never regenerated: every later version must read it. Its hash is from the script in `docs/formats.md`.
 #[test]
 fn a_format_1_store_opens_loads_verifies_and_takes_new_turns() {
     let home = tempfile::tempdir().unwrap();

@@ -192,7 +192,8 @@ pub fn between(earlier: &Cut, cut: &Cut) -> Result<CutChanges, LibraryError> {
                         Change::Changed => &mut counts.changed,
                         Change::Gone => &mut counts.gone,
                     } += 1;
-                    let (lead, dataset) = (if record.change == Change::New { "New in" } else { "Changed in" }, pairing.new.dataset);
+                    let (lead, dataset) =
+                        (if record.change == Change::New { "New in" } else { "Changed in" }, pairing.new.dataset);
                     let said = || record.said_with(&|name| dataset.column(name).map_or(name, Column::title));
                     let text = || format!("{lead} {}. {}", dataset.title(), said()).trim_end().to_owned();
                     changes.highlights.extend(matter.zip(record.subject.clone()).map(|(matter, subject)| Highlight {
