@@ -2,7 +2,7 @@
 
 from answers import Chat
 from row import Row
-from workspace import Workspace, cost_of, environment
+from workspace import STUDY, Workspace, cost_of, environment
 
 
 def long_listing(workspace: Workspace) -> Row:

@@ -156,6 +156,16 @@ impl Dataset {
         assigned.chain(standard.chain(inferred).filter(|column| column.role.is_none()))
     }
 
+    /// Whether a column is among a role's candidates. Its name rules most out, without a search of a wide dataset.
+    pub fn plays(&self, column: &Column, role: Role) -> bool {
+        let is_named = |name: &&str| match name.strip_prefix("--") {
+            Some(suffix) => prefix_before(&column.name, suffix).is_some(),
+            None => column.name.eq_ignore_ascii_case(name),
+        };
+        ([column.role, column.inferred_role].contains(&Some(role)) || role.standard_names().iter().any(is_named))
+            && self.candidates(role).any(|own| own.name == column.name)
+    }
+
     /// The first column that plays a role and holds any value.
     pub fn role(&self, role: Role) -> Option<&Column> {
         self.candidates(role).find(|column| !column.is_empty())

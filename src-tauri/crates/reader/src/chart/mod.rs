@@ -21,7 +21,7 @@ use crate::weights;
 /// How many meanings of one category a stretch keeps.
 const BEAM: usize = 10;
 /// A question that takes more matches than this is too tangled to read.
-const MOST_MATCHES: usize = 150_000;
+const MOST_MATCHES: usize = 60_000;
 
 pub struct Grammar {
     /// By the category that opens their pattern.

@@ -78,11 +78,9 @@ pub fn column_of<'a>(dataset: &'a Dataset, field: &Field) -> Option<&'a Column> 
 fn role_of(dataset: &Dataset, column: &Column) -> Option<(Role, bool)> {
     let applies =
         |role: &&Role| is_subject_role(**role) == (dataset.topic() == Topic::Subjects) || **role == Role::SubjectId;
-    let roles = || Role::ALL.iter().filter(applies).copied();
+    let roles = || Role::ALL.iter().filter(|role| dataset.plays(column, **role) && applies(role)).copied();
     let played = roles().find(|role| dataset.role(*role).is_some_and(|own| own.name == column.name));
-    played.map(|role| (role, true)).or_else(|| {
-        roles().find(|role| dataset.candidates(*role).any(|own| own.name == column.name)).map(|role| (role, false))
-    })
+    played.map(|role| (role, true)).or_else(|| roles().next().map(|role| (role, false)))
 }
 
 fn is_technical(dataset: &Dataset, column: &Column) -> bool {

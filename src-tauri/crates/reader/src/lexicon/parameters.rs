@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sage_catalog::{Catalog, Dataset, Parameter, Role, Topic};
+use sage_catalog::{Catalog, Column, Dataset, Parameter, Role, Topic};
 use sage_plan::english::listed;
 use sage_plan::sibling_labs;
 
@@ -105,9 +105,19 @@ impl Lexicon {
         let specimens = || phrases(&LANGUAGE.clinical.blood).chain(phrases(&LANGUAGE.clinical.urine));
         let qualified =
             names.flat_map(|name| specimens().map(move |specimen| bag(&format!("{specimen} {name}")))).collect();
+        let told =
+            |column: &Column| self.telling(column.label.as_deref().unwrap_or(column.name.trim_end_matches("BL")));
+        let columns = catalog.subject_table().into_iter().flat_map(|table| &table.columns);
+        let columns: Vec<_> = columns.map(|own| (told(own), own)).filter(|(words, _)| !words.is_empty()).collect();
         for concept in THESAURUS.concepts.iter().filter(|concept| concept.kind == Kind::Test) {
-            self.add_test(catalog, concept, &known, &qualified);
+            self.add_test(catalog, concept, &known, &qualified, &columns);
         }
+    }
+
+    /// The words that tell a name from others.
+    fn telling(&self, name: &str) -> String {
+        let tokens = tokenize(&without_brackets(name).replace('_', " "));
+        bag_of(&tokens.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect::<Vec<_>>())
     }
 
     fn add_parameter(&mut self, dataset: &Dataset, parameter: &Parameter) {
@@ -185,6 +195,7 @@ impl Lexicon {
         concept: &'static Concept,
         known: &[(&Dataset, &Parameter, Vec<&Concept>)],
         qualified: &HashSet<String>,
+        of_subjects: &[(String, &Column)],
     ) {
         let measuring = |concept: &Concept| {
             known.iter().filter(|(.., own)| own.iter().any(|own| std::ptr::eq(*own, concept))).collect::<Vec<_>>()
@@ -209,19 +220,9 @@ impl Lexicon {
             ));
         }
         // A score that was taken once may be a column of the subject table.
-        let is_its_column = |column: &&sage_catalog::Column| {
-            let telling = |name: &str| {
-                let tokens = tokenize(&without_brackets(name).replace('_', " "));
-                bag_of(&tokens.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect::<Vec<_>>())
-            };
-            let own = telling(column.label.as_deref().unwrap_or(column.name.trim_end_matches("BL")));
-            !own.is_empty() && concept.names.iter().any(|name| telling(name) == own)
-        };
-        if let Some(column) = catalog
-            .subject_table()
-            .filter(|_| meanings.is_empty())
-            .and_then(|table| table.columns.iter().find(is_its_column))
-        {
+        let names: Vec<_> =
+            concept.names.iter().filter(|_| meanings.is_empty()).map(|name| self.telling(name)).collect();
+        if let Some(&(_, column)) = of_subjects.iter().find(|(words, _)| names.contains(words)) {
             let field = sage_catalog::Role::ALL
                 .iter()
                 .find(|role| catalog.subject_table().and_then(|table| table.role(**role)) == Some(column));

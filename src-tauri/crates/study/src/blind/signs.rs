@@ -141,6 +141,5 @@ pub fn is_clinical(dataset: &Dataset, column: &Column) -> bool {
         IntentToTreatFlag,
         RandomizedFlag,
     ];
-    ["QNAM", "QVAL", "QLABEL"].contains(&column.name.as_str())
-        || roles.iter().any(|role| dataset.candidates(*role).any(|own| own.name == column.name))
+    ["QNAM", "QVAL", "QLABEL"].contains(&column.name.as_str()) || roles.iter().any(|role| dataset.plays(column, *role))
 }

@@ -268,7 +268,7 @@ fn suspects<'a>(dataset: &'a Dataset, parameter: &Parameter, grain: &Grain) -> V
             && !column.name.starts_with("ANL")
             && !column.name.starts_with("AW")
             && !mentions(column.title(), &REPLICATES)
-            && !NEVER.iter().any(|role| dataset.candidates(*role).any(|own| own.name == column.name))
+            && !NEVER.iter().any(|role| dataset.plays(column, *role))
             && !grain.qualifiers().any(|own| *own == column.name)
     };
     let mut suspects: Vec<_> = dataset.columns.iter().filter(is_suspect).collect();

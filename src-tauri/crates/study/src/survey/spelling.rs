@@ -20,26 +20,22 @@ fn is_arm(column: &Column) -> bool {
     ["TRTA", "TRTP", "ARM", "ACTARM"].contains(&name.as_str())
 }
 
-fn plays(dataset: &Dataset, column: &Column, role: Role) -> bool {
-    dataset.candidates(role).any(|own| own.name == column.name)
-}
-
 /// Letter case matters in a unit, and a reported term that has been coded is left as it was written.
 fn is_left_alone(dataset: &Dataset, column: &Column) -> bool {
-    let is_coded = dataset.role(Role::Term).is_some_and(|term| term.name != column.name);
+    let is_coded = || dataset.role(Role::Term).is_some_and(|term| term.name != column.name);
     column.kind != Kind::Text
         || is_subject_id(column)
         || column.name.ends_with("SPID")
-        || [Role::Unit, Role::OriginalUnit].iter().any(|role| plays(dataset, column, *role))
-        || is_coded && plays(dataset, column, Role::ReportedTerm)
+        || [Role::Unit, Role::OriginalUnit].iter().any(|role| dataset.plays(column, *role))
+        || dataset.plays(column, Role::ReportedTerm) && is_coded()
 }
 
 /// What the spellings of one value share.
 fn meaning(dataset: &Dataset, column: &Column) -> impl Fn(&str) -> String {
     let is_flag = column.texts().any(|text| yes_or_no(text).is_some() && text.parse::<f64>().is_err())
-        && !plays(dataset, column, Role::TextValue);
-    let (is_arm, is_sex) = (is_arm(column), plays(dataset, column, Role::Sex));
-    let is_grade = plays(dataset, column, Role::Grade);
+        && !dataset.plays(column, Role::TextValue);
+    let (is_arm, is_sex) = (is_arm(column), dataset.plays(column, Role::Sex));
+    let is_grade = dataset.plays(column, Role::Grade);
     move |text| match (folded(text), yes_or_no(text)) {
         (_, Some(is_yes)) if is_flag => is_yes.to_string(),
         (text, _) if is_arm => text.replace(' ', ""),
@@ -62,7 +58,7 @@ pub(super) fn one_spelling_for_each_value(site: &mut Site) -> Found<()> {
             usual.entry(meaning(text)).or_insert(text.trim());
         }
         let decode = |text: &str| {
-            let is_code = text.len() < 3 && DECODED.iter().any(|role| plays(dataset, column, *role));
+            let is_code = text.len() < 3 && DECODED.iter().any(|role| dataset.plays(column, *role));
             let code = column.code_list.iter().find(|code| is_code && code.code == text);
             code.filter(|_| !column.is_flag() && !["M", "F", "U"].contains(&text))?.decode.as_deref()
         };

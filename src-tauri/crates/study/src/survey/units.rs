@@ -231,9 +231,8 @@ pub(super) fn one_unit_for_each_column(site: &mut Site) -> Found<()> {
         let statements = stating(converting(&format!("{} in {}", column.title(), dataset.name), &factors, usual));
         (!factors.is_empty()).then_some(Repair { rewrites, rows: None, statements })
     };
-    let is_result = |column: &&Column| {
-        [Role::Value, Role::OriginalValue].iter().any(|role| dataset.candidates(*role).any(|own| own == *column))
-    };
+    let is_result =
+        |column: &&Column| [Role::Value, Role::OriginalValue].iter().any(|role| dataset.plays(column, *role));
     let repairs: Vec<_> = dataset
         .columns
         .iter()
