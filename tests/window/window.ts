@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
@@ -30,8 +31,10 @@ export class Window {
   driver!: WebDriver;
   #server?: ChildProcess;
   #address = '';
+  #variables = {};
 
-  async open(variables: Record<string, string> = {}) {
+  async open(variables: Record<string, string> = {}, awaited?: string) {
+    this.#variables = variables;
     const [port, nativePort] = await freePorts(2);
     const [data, cache, config] = ['data', 'cache', 'config'].map((name) => join(this.folder, name));
     this.#address = `http://127.0.0.1:${port}`;
@@ -53,7 +56,7 @@ export class Window {
     });
     await once(this.#server, 'spawn');
     await vi.waitFor(async () => expect((await fetch(`${this.#address}/status`)).ok).toBe(true), STARTING);
-    await this.#launch();
+    await this.#launch(awaited);
   }
 
   async #launch(awaited = '[aria-label="Question"]') {
@@ -65,15 +68,27 @@ export class Window {
   }
 
   async restart(awaited?: string) {
-    await this.driver.quit();
-    await this.#launch(awaited);
+    if (await this.#quit()) return this.#launch(awaited);
+    await this.#stopServer();
+    await this.open(this.#variables, awaited);
+  }
+
+  /** WebKit's driver now and then never answers a request to quit. */
+  #quit() {
+    const answered = this.driver?.quit().then(() => true);
+    answered?.catch(() => {});
+    return Promise.race([answered, setTimeout(20_000, false, { ref: false })]);
+  }
+
+  async #stopServer() {
+    if (this.#server?.kill()) await once(this.#server, 'exit');
   }
 
   async close() {
     try {
-      await this.driver?.quit();
+      await this.#quit();
     } finally {
-      if (this.#server?.kill()) await once(this.#server, 'exit');
+      await this.#stopServer();
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
     }
   }

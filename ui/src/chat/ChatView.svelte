@@ -23,6 +23,7 @@
   let hidden = $state(Math.max(0, chat.turns.length - RECENT));
   let height = $state(0);
   let thread: HTMLElement;
+  let reading: number | undefined;
 
   const last = $derived(chat.turns.at(-1)?.response);
   const spoken = $derived(
@@ -42,6 +43,8 @@
 
   async function goTo(index: number) {
     hidden = Math.min(hidden, index);
+    // The scroll event comes a frame later, by when the view may have been left.
+    reading = index < chat.turns.length - 1 ? index : undefined;
     await tick();
     const turn = thread.querySelectorAll('article')[index - hidden];
     turn?.focus({ preventScroll: true });
@@ -55,7 +58,6 @@
   });
 
   // A look at the data or the settings comes back to the answer that was being read.
-  let reading: number | undefined;
   onMount(() => {
     const own = chat;
     return () => (own.wanted = reading);

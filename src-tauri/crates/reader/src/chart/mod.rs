@@ -15,13 +15,15 @@ pub(crate) use rule::{bind, part, rules};
 
 use crate::lattice::Lattice;
 use crate::phrase::{CATEGORIES, Category, Phrase};
-use crate::sense::Sense;
+use crate::sense::{Sense, Word};
 use crate::weights;
 
 /// How many meanings of one category a stretch keeps.
 const BEAM: usize = 10;
 /// A question that takes more matches than this is too tangled to read.
-const MOST_MATCHES: usize = 60_000;
+const MOST_MATCHES: usize = 150_000;
+/// Each match copies the tree that it joins, so a question with more "and"s and "or"s than this gets a third as many.
+const MANY_JOINS: usize = 12;
 
 pub struct Grammar {
     /// By the category that opens their pattern.
@@ -49,14 +51,16 @@ pub struct Chart<'a> {
     /// The edges that start at each node, by category, shortest first.
     starts: Vec<[Vec<usize>; CATEGORIES]>,
     brackets: Vec<Range<usize>>,
-    matches: usize,
+    matches_left: usize,
 }
 
 impl<'a> Chart<'a> {
     pub fn parse(lattice: &Lattice, grammar: &'a Grammar, catalog: &'a Catalog) -> Option<Self> {
         let starts = (0..lattice.nodes).map(|_| Default::default()).collect();
+        let joins = lattice.cheapest().iter().filter(|arc| arc.is(&[Word::And, Word::Or])).count();
+        let matches_left = if joins > MANY_JOINS { MOST_MATCHES / 3 } else { MOST_MATCHES };
         let mut chart =
-            Self { grammar, catalog, edges: Vec::new(), starts, brackets: lattice.brackets.clone(), matches: 0 };
+            Self { grammar, catalog, edges: Vec::new(), starts, brackets: lattice.brackets.clone(), matches_left };
         // From the right, so that everything that can follow an edge is already there.
         for node in (0..lattice.nodes).rev() {
             chart.fill(node, chart.words_at(node, lattice))?;
@@ -94,10 +98,10 @@ impl<'a> Chart<'a> {
             let before = waiting.len();
             for rule in &self.grammar.rules[self.edges[added].phrase.category() as usize] {
                 if self.fits(&rule.pattern[0], added) {
-                    self.matches += self.extend(rule, 1, &mut vec![(added, &rule.pattern[0])], &mut waiting);
+                    let ways = self.extend(rule, 1, &mut vec![(added, &rule.pattern[0])], &mut waiting);
+                    self.matches_left = self.matches_left.checked_sub(ways)?;
                 }
             }
-            need(self.matches < MOST_MATCHES)?;
             agenda.extend(waiting.iter().enumerate().skip(before).filter_map(turn));
         }
         Some(())
