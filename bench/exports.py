@@ -8,7 +8,7 @@ from workspace import STUDY, Workspace, cost_of, environment
 def long_listing(workspace: Workspace) -> Row:
     home, out = workspace.home(20), workspace.scratch / "listing.csv"
     with Chat(workspace, home) as chat:
-        response = chat.ask("List all chemistry records")[1]
+        response = chat.ask("List all lab results")[1]
     cost = cost_of([workspace.cli, "export", response["response_id"], "--out", out], environment(home))
     with out.open("rb") as file:
         rows = sum(1 for _ in file) - 1

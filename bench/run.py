@@ -14,9 +14,12 @@ import launch
 import models
 from workspace import Workspace
 
-# `import` comes first, so that the other rows ask about cuts that this build made.
+# `import` comes first, so that the other rows ask about cuts that this build made. The rows that measure memory
+# follow, while this process is small: a child's peak is never under its parent's.
 ROWS = {
     "import": imports.growth,
+    "listing": exports.long_listing,
+    "pack": exports.pack,
     "xpt": imports.against_peer,
     "wide": imports.wide,
     "changes": imports.changes,
@@ -26,8 +29,6 @@ ROWS = {
     "10x": answers.at_ten,
     "100x": answers.at_hundred,
     "models": models.beside_r,
-    "pack": exports.pack,
-    "listing": exports.long_listing,
     "launch": launch.to_ready,
     "5000": answers.long_run,
 }

@@ -47,11 +47,14 @@ impl Sums {
         Self { risk: 0.0, terms: DVector::zeros(size), squares: DMatrix::zeros(size, size) }
     }
 
-    fn add(&mut self, risk: f64, matrix: &DMatrix<f64>, subject: usize) {
-        let own = matrix.column(subject);
+    /// On plain slices, since the matrices are too small to repay a general routine.
+    fn add(&mut self, risk: f64, own: &[f64]) {
         self.risk += risk;
-        self.terms.axpy(risk, &own, 1.0);
-        self.squares.ger(risk, &own, &own, 1.0);
+        let squares = self.squares.as_mut_slice().chunks_exact_mut(own.len().max(1));
+        for ((sum, squares), term) in self.terms.as_mut_slice().iter_mut().zip(squares).zip(own) {
+            *sum += risk * term;
+            squares.iter_mut().zip(own).for_each(|(square, other)| *square += risk * term * other);
+        }
     }
 
     fn clear(&mut self) {
@@ -71,11 +74,14 @@ fn partial(ordered: &[Followed], ties: Ties, matrix: &DMatrix<f64>, coefficients
             failing.clear();
             for own in tied {
                 let risk = log_risks[subject].exp();
-                at_risk.add(risk, matrix, subject);
+                let terms = &matrix.as_slice()[subject * size..][..size];
+                at_risk.add(risk, terms);
                 if own.is_event {
-                    failing.add(risk, matrix, subject);
+                    if ties == Ties::Efron {
+                        failing.add(risk, terms);
+                    }
                     slope.value += log_risks[subject];
-                    slope.score += matrix.column(subject);
+                    slope.score.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
                 }
                 subject += 1;
             }
