@@ -17,6 +17,9 @@ pub const EPISODE: &str = "episode number";
 /// The outcome on the last row of an event.
 pub const FINAL_OUTCOME: &str = "final outcome";
 
+/// DuckDB plans a prepared query and then plans it again to run it. One that comes as a parameter is planned once.
+pub const PLANNED_ONCE: &str = "FROM query(?)";
+
 /// The table in which a data cut keeps what was new in it, with its columns.
 pub const NEWS_TABLE: (&str, [&str; 3]) = ("SAGE_NEWS", ["about", "record", "news"]);
 /// Of a record: 2 if it is new since the cut before, 1 if it changed, and otherwise 0.

@@ -126,3 +126,14 @@ roles! {
     LowGrade, "toxicity grade for low values": "ATOXGRL";
     Censored, "censoring flag": "CNSR";
 }
+
+impl Role {
+    pub const SERIOUSNESS_CRITERIA: [Role; 6] = [
+        Role::ResultsInDeath,
+        Role::LifeThreatening,
+        Role::Hospitalisation,
+        Role::Disability,
+        Role::CongenitalAnomaly,
+        Role::MedicallyImportant,
+    ];
+}

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use duckdb::arrow::array::Array;
 use duckdb::{AccessMode, Config, Connection, Params};
+use sage_catalog::repair::PLANNED_ONCE;
 use serde::{Deserialize, Serialize};
 
 use crate::table::{Table, cell, distinct_names};
@@ -21,8 +22,6 @@ pub(crate) const POLL: Duration = Duration::from_millis(10);
 const ROWS_FOR_A_THREAD: usize = 1_000_000;
 /// DuckDB keeps a kilobyte or two of every query until the file is closed.
 const QUERIES_FOR_AN_OPENING: usize = 1_000;
-/// DuckDB plans a prepared query and then plans it again to run it. One that comes as a parameter is planned once.
-const PLANNED_ONCE: &str = "FROM query(?)";
 
 type Visit<'a> = dyn FnMut(&[String], Vec<serde_json::Value>) -> ControlFlow<()> + 'a;
 

@@ -2,7 +2,7 @@
 
 use duckdb::{Connection, Row};
 pub use sage_catalog::repair::quoted as name;
-use sage_catalog::repair::repaired;
+use sage_catalog::repair::{PLANNED_ONCE, repaired};
 use sage_catalog::{Column, Dataset, Kind, Role};
 
 /// What to select from to see a dataset as its repairs so far leave it.
@@ -56,9 +56,6 @@ pub fn role(dataset: &Dataset, role: Role) -> String {
 pub fn role_as_text(dataset: &Dataset, role: Role) -> String {
     dataset.role(role).map_or("NULL::VARCHAR".into(), as_text)
 }
-
-/// DuckDB plans a prepared query and then plans it again to run it. One that comes as a parameter is planned once.
-const PLANNED_ONCE: &str = "FROM query(?)";
 
 pub fn rows<T>(db: &Connection, query: &str, read: impl FnMut(&Row) -> duckdb::Result<T>) -> duckdb::Result<Vec<T>> {
     db.prepare(PLANNED_ONCE)?.query_map([query], read)?.collect()

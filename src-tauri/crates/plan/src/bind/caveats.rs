@@ -56,15 +56,6 @@ impl Probe {
 
 type Probed = Bound<Option<Probe>>;
 
-pub(crate) const SERIOUSNESS_CRITERIA: [Role; 6] = [
-    Role::ResultsInDeath,
-    Role::LifeThreatening,
-    Role::Hospitalisation,
-    Role::Disability,
-    Role::CongenitalAnomaly,
-    Role::MedicallyImportant,
-];
-
 fn mentions(set: &RecordSet, qualities: &[Quality]) -> bool {
     set.details().any(|detail| matches!(detail, Detail::Quality(quality) if qualities.contains(quality)))
 }
@@ -203,7 +194,7 @@ impl Binder<'_> {
         if !mentions(set, &[Quality::Serious]) {
             return Ok(None);
         }
-        let met = SERIOUSNESS_CRITERIA
+        let met = Role::SERIOUSNESS_CRITERIA
             .into_iter()
             .filter_map(|role| source.dataset.role(role))
             .map(|flag| self.is_set(source, flag))

@@ -35,7 +35,6 @@ mod units;
 
 use std::collections::BTreeSet;
 
-pub(crate) use caveats::SERIOUSNESS_CRITERIA;
 pub use caveats::{Caveat, Effect};
 pub use choices::Choice;
 pub use control::{CONTROL, UNNAMED_ACTIVE, UNNAMED_CONTROL, control_arm, control_choice, is_control, is_placebo};

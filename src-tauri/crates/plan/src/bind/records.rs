@@ -148,7 +148,7 @@ impl<'a> Binder<'a> {
         match quality {
             Quality::Serious => flag(self, Role::Serious),
             Quality::SeriousByAnyCriterion => {
-                let criteria: Vec<_> = super::SERIOUSNESS_CRITERIA.into_iter().filter(|role| has(*role)).collect();
+                let criteria: Vec<_> = Role::SERIOUSNESS_CRITERIA.into_iter().filter(|role| has(*role)).collect();
                 if criteria.is_empty() {
                     return Err(super::lacks("criteria of seriousness, such as hospitalisation"));
                 }

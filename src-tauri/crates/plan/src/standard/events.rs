@@ -3,7 +3,6 @@
 use sage_catalog::{Catalog, Dataset, Role, Topic};
 
 use super::{Builder, compare, has, narrowed, of_record, of_subject, quality};
-use crate::bind::SERIOUSNESS_CRITERIA;
 use crate::english::capitalised;
 use crate::{
     Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Op, Quality, Reading, RecordSet, Status, Target,
@@ -110,7 +109,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn serious_criteria(&mut self, heading: &str, title: &str) {
         let Some((_, dataset)) = self.events() else { return };
-        let criteria = SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
+        let criteria = Role::SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
         let criteria: Vec<_> = criteria.map(|role| (criterion_name(role), is_set(role))).collect();
         if !criteria.is_empty() {
             self.add_under(
@@ -149,7 +148,7 @@ impl<'a> Builder<'a> {
         self.add("Subjects with an event", Reading { analysis: self.comparison(), ..reading });
 
         self.serious_criteria("Serious, by criterion", "Serious, by criterion");
-        let criteria = SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
+        let criteria = Role::SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some());
         let criteria = criteria.map(|role| (criterion_name(role), has(records, [is_set(role)])));
         let criteria: Vec<_> = criteria.collect();
         if !criteria.is_empty() {
@@ -266,13 +265,13 @@ impl<'a> Builder<'a> {
         let Some((records, dataset)) = self.events() else { return };
         self.add("Serious adverse events", self.event_listing(records.clone()));
         let met: Vec<_> =
-            SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some()).map(is_set).collect();
+            Role::SERIOUSNESS_CRITERIA.into_iter().filter(|role| dataset.role(*role).is_some()).map(is_set).collect();
         if !met.is_empty() {
             let mut others = records.clone();
             others.filters.retain(|filter| *filter != quality(Quality::Serious));
             let others = narrowed(&others, [Logic::any(met), quality(Quality::Serious).negated()]);
             let title = "Events that meet a seriousness criterion but are not flagged serious";
-            let criteria = SERIOUSNESS_CRITERIA.map(|role| (criterion_name(role), of_record(role)));
+            let criteria = Role::SERIOUSNESS_CRITERIA.map(|role| (criterion_name(role), of_record(role)));
             let mut shown: Vec<_> = event_columns()
                 .into_iter()
                 .filter(|(name, ..)| ["day", "term", "severity", "outcome"].contains(name))

@@ -6,14 +6,6 @@ use sage_catalog::{Dataset, Role, Topic};
 
 use crate::sql;
 
-const CRITERIA: [Role; 6] = [
-    Role::ResultsInDeath,
-    Role::LifeThreatening,
-    Role::Hospitalisation,
-    Role::Disability,
-    Role::CongenitalAnomaly,
-    Role::MedicallyImportant,
-];
 const SEVERITIES: [&[&str]; 4] = [&["moder", "2"], &["sever", "3"], &["life", "4"], &["fatal", "death", "5"]];
 const LEAVING: [&str; 5] = ["discontinu", "withdr", "terminat", "permanent", "drop"];
 /// What a disposition record says when nobody left.
@@ -43,7 +35,8 @@ impl Signs<'_> {
     }
 
     fn is_serious(&self) -> String {
-        Vec::from_iter([Role::Serious].into_iter().chain(CRITERIA).map(|role| self.is_set(role))).join(" OR ")
+        Vec::from_iter([Role::Serious].into_iter().chain(Role::SERIOUSNESS_CRITERIA).map(|role| self.is_set(role)))
+            .join(" OR ")
     }
 
     /// Each sign that makes a record graver by appearing.
@@ -64,7 +57,7 @@ impl Signs<'_> {
                 let levels = [Role::Severity, Role::Grade]
                     .into_iter()
                     .flat_map(|role| (0..SEVERITIES.len()).map(move |level| at_least(role, level)));
-                let flags = [Role::Serious].into_iter().chain(CRITERIA).map(|role| self.is_set(role));
+                let flags = [Role::Serious].into_iter().chain(Role::SERIOUSNESS_CRITERIA).map(|role| self.is_set(role));
                 flags.chain(levels.map(|level| format!("({}) AND {level}", self.is_serious()))).collect()
             }
             (Matter::Withdrawal, Topic::Subjects) => {
