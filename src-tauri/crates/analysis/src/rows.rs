@@ -1,5 +1,8 @@
 //! Reading the rows of a result.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
 use sage_api::numbers::MISSING;
 use sage_api::{DrillPart, Measure, Opens, Row};
 use sage_plan::algebra::Group;
@@ -22,10 +25,14 @@ pub fn count(row: &Row, name: &str) -> u64 {
 }
 
 pub fn text(row: &Row, name: &str) -> Option<String> {
+    borrowed_text(row, name).map(Cow::into_owned)
+}
+
+fn borrowed_text<'a>(row: &'a Row, name: &str) -> Option<Cow<'a, str>> {
     match row.get(name)? {
         Value::Null => None,
-        Value::String(text) => Some(text.clone()),
-        other => Some(other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string())),
+        Value::String(text) => Some(text.into()),
+        other => Some(other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()).into()),
     }
 }
 
@@ -42,13 +49,16 @@ pub fn label(key: &[Option<String>]) -> String {
 
 /// The places of the rows that agree in these groups, in the order in which they first come.
 pub fn places_by(rows: &[Row], groups: &[&Group]) -> Vec<(Key, Vec<usize>)> {
-    let (mut seen, mut sets) = (std::collections::HashMap::new(), Vec::<(Key, Vec<usize>)>::new());
+    let (mut seen, mut sets) = (HashMap::new(), Vec::<(Key, Vec<usize>)>::new());
+    // A model has a row for each subject, so a key is copied only where it is new.
+    let mut own = Vec::new();
     for (place, row) in rows.iter().enumerate() {
-        let key = key(row, groups);
-        let set = *seen.entry(key.clone()).or_insert(sets.len());
-        if set == sets.len() {
-            sets.push((key, Vec::new()));
-        }
+        own.splice(.., groups.iter().map(|group| borrowed_text(row, &group.name)));
+        let set = seen.get(&own).copied().unwrap_or_else(|| {
+            seen.insert(own.clone(), sets.len());
+            sets.push((key(row, groups), Vec::new()));
+            sets.len() - 1
+        });
         sets[set].1.push(place);
     }
     sets

@@ -31,6 +31,9 @@ pub struct Analysis {
     /// For a time to event that SAGE derives: so many days after the end of the study, or after the last dose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub censoring: Option<(Exit, f64)>,
+    /// Whether such a time runs from randomisation, and not from the first dose.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_randomisation: bool,
 }
 
 /// What takes the place of a method's usual ties, interval or test.

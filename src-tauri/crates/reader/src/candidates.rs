@@ -147,7 +147,7 @@ pub fn covers(
     is_barred: fn(&Phrase) -> bool,
 ) -> impl Iterator<Item = Cover> {
     let says = |words: &[Word]| lattice.arcs.iter().any(|arc| arc.is(words));
-    let has = |holds: &dyn Fn(&Sense) -> bool| lattice.arcs.iter().any(|arc| holds(&arc.meaning.sense));
+    let has = move |holds: &dyn Fn(&Sense) -> bool| lattice.arcs.iter().any(|arc| holds(&arc.meaning.sense));
     let is_follow_up = previous.is_some();
     let (has_method, says_rather) = (has(&|sense| matches!(sense, Sense::Method(_))), says(&[Word::RatherThan]));
     let can_stand = move |phrase: &Phrase| match phrase {
@@ -155,7 +155,9 @@ pub fn covers(
             lattice.arcs.iter().any(|arc| arc.meaning.sense == Sense::Standard(*own))
         }
         Phrase::Slot(Slot::Idle(Idle::Rejected(None))) => is_follow_up || says_rather,
-        Phrase::Slot(Slot::Adjusted(_)) => has_method || says(&[Word::Adjusting, Word::AsCovariates]),
+        Phrase::Slot(Slot::Adjusted(_)) => has_method || says(&[Word::Adjusting, Word::AsCovariates, Word::Covariate]),
+        Phrase::Slot(Slot::Added(_)) => has(&|sense| matches!(sense, Sense::Method(own) if own.adjusts())),
+        Phrase::Slot(Slot::Origin(_)) => has_method || says(&[Word::Survival, Word::Curves]),
         Phrase::Slot(Slot::Strata(_)) => has_method || is_follow_up,
         Phrase::Word(Word::Not | Word::No | Word::Or | Word::Other | Word::Restore) => is_follow_up,
         Phrase::Word(Word::Correction) => {
@@ -189,8 +191,9 @@ pub fn ranked<'a>(
     let mut ranked: Vec<Candidate> = Vec::new();
     let searches =
         STRAYS.into_iter().flat_map(|is_barred| covers(previous, lattice, chart, is_barred).take(MOST_COVERS));
-    let mut tried = std::collections::HashSet::new();
+    let (mut tried, mut cheapest) = (std::collections::HashSet::new(), None);
     for cover in searches.filter(|cover| tried.insert(cover.edges.clone())) {
+        let is_far_fetched = cover.cost >= *cheapest.get_or_insert(cover.cost) + weights::FAR_FETCHED;
         let reach = |best: &Candidate| {
             if best.unplaced().is_empty() || ranked.len() >= MOST_OFFERS { 0 } else { weights::SKIPPED }
         };
@@ -207,6 +210,7 @@ pub fn ranked<'a>(
             }) {
                 continue;
             }
+            own.meant.is_guess |= is_far_fetched;
             own.cost += if previous.is_none() && own.meant.mode != crate::Mode::New { weights::ABSENT } else { 0 };
             let is_refused = own.beyond.is_some()
                 || own.meant.absent.is_some()

@@ -210,6 +210,8 @@ pub struct Language {
     pub book: PhraseBook,
     /// The words that mark a lead-in or a remark.
     pub remarks: PhraseBook,
+    /// What is filler in a question that names a statistical method.
+    pub effects: PhraseBook,
     pub clinical: Clinical,
     pub values: Values,
     pub phrases: Phrases,
@@ -268,10 +270,13 @@ impl Language {
         for (list, word) in [(&grammar.remarks.reasons, Word::Because), (&grammar.remarks.documents, Word::Document)] {
             remarks.add_list(list, &Meaning::new(Sense::Word(word), Method::Language, 0));
         }
-        book.words.extend(remarks.words.iter().cloned());
+        let mut effects = PhraseBook::default();
+        let filler = Meaning::new(Sense::Filler, Method::Language, weights::EFFECT_WORD);
+        lines(include_str!("../vocabulary/language/effects.txt")).for_each(|list| effects.add_list(list, &filler));
+        book.words.extend(remarks.words.iter().chain(&effects.words).cloned());
         let english =
             lines(include_str!("../vocabulary/english.txt")).flat_map(tokenize).map(|token| token.key).collect();
-        Ok(Self { book, remarks, clinical, values, phrases: rewrites, english })
+        Ok(Self { book, remarks, effects, clinical, values, phrases: rewrites, english })
     }
 
     /// Whether a key is an ordinary English word, or a regular form of one.

@@ -94,7 +94,7 @@ pub fn conversational(question: Question, path: &[&Arc], is_read: bool) -> Optio
     Some(match () {
         () if says(Word::Judgement) && !(path.len() > 10 && says(Word::HowMany)) => Outcome::Judgement,
         () if path.iter().any(|arc| arc.is(&[Word::Help]) && arc.words.len() > 2) => Outcome::Help,
-        () if is_read => return None,
+        () if is_read || says(Word::Beyond) => return None,
         () if says(Word::Datasets) || says(Word::Variables) && path.len() < 10 => {
             Outcome::Contents(named.filter(|_| says(Word::Variables)).collect())
         }

@@ -22,8 +22,9 @@ pub enum Word {
     Change, Increase, Decrease, EitherWay, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,
     EventRate, Forest, Curves, AtRisk, EventFree, Adjusting, Stratified, AsStrata, RandomisationStrata, Subgroups, Percentile, Confidence,
+    Beats, Evaluated, Carrying, Forward, Failure, Covariate, Points, Experienced,
     Fresh, SinceCut, StudyEnd, Assessed, Imputing, AsCovariates, AsControl, ControlIs, Common, Incidental,
-    Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
+    Regardless, Restriction, Denominator, Overall, Regarding, Those, Them, It, Its, Their, WhatAbout, Instead, Restore, Correction, NewQuestion,
     Because, Document, Says, Check, Judgement, Beyond, Greeting, Thanks, Help, Remember,
 }
 

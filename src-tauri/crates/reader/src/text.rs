@@ -223,7 +223,8 @@ pub fn bag(text: &str) -> String {
 pub fn stem(token: &Token) -> String {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     let stem = STEMMER.stem(&token.key);
-    let trimmed = ["er", "ion", "ur"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
+    let trimmed =
+        ["er", "ion", "iv", "ur"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
     trimmed.unwrap_or(&stem).trim_end_matches('e').replace("respond", "respons")
 }
 

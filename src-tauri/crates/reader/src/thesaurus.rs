@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use crate::text::{bag_of, tokenize};
+use crate::text::{bag_of, is_minor, tokenize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -82,4 +82,25 @@ impl Thesaurus {
     pub fn named(&self, bag: &str) -> impl Iterator<Item = &Concept> {
         self.by_bag.get(bag).into_iter().flatten().map(|index| &self.concepts[*index])
     }
+}
+
+/// A name with the other names of something that it mentions: "cardiovascular death" for "CV death".
+pub fn other_names(name: &str) -> Vec<String> {
+    let name = crate::text::without_brackets(name);
+    let tokens = tokenize(name);
+    let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
+    let concept = |span: std::ops::Range<usize>| {
+        Some((THESAURUS.named(&bag_of(&tokens[span.clone()])).find(|own| own.kind != Kind::Drug)?, span))
+    };
+    let is_whole =
+        |span: &std::ops::Range<usize>| !is_minor(&tokens[span.start].key) && !is_minor(&tokens[span.end - 1].key);
+    let mentioned: Vec<_> = spans.filter(is_whole).filter_map(concept).collect();
+    let is_longest = |span: &std::ops::Range<usize>| {
+        mentioned.iter().all(|(_, other)| other == span || other.start > span.start || other.end < span.end)
+    };
+    let reworded = mentioned.iter().filter(|(_, span)| is_longest(span)).flat_map(|(concept, span)| {
+        let (before, after) = (&name[..tokens[span.start].source.start], &name[tokens[span.end - 1].source.end..]);
+        concept.names.iter().map(move |own| format!("{before}{own}{after}"))
+    });
+    reworded.collect()
 }

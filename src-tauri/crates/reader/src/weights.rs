@@ -4,6 +4,8 @@
 pub const LINK: i32 = 10;
 /// A filler, where the word also has a part to play.
 pub const FILLER: i32 = 1;
+/// A word about an effect in general, beside a statistical method.
+pub const EFFECT_WORD: i32 = 2;
 /// A sense that the vocabulary marks as less likely, or an abbreviation typed in the other letter case.
 pub const UNLIKELY: i32 = 3;
 /// A sponsor's column or one of its values, where a standard concept has the same name.
@@ -51,3 +53,5 @@ pub const SKIPPED: i32 = 30;
 pub const MOST_PASSED: i32 = 110;
 /// Setting aside a lead-in or a remark that no word marks as one, and then as much again if it is doubtful.
 pub const ASIDE: i32 = 8;
+/// A reading that costs this much more than the cheapest cover has bent some words to fit, and must be confirmed.
+pub const FAR_FETCHED: i32 = 3 * LINK;

@@ -60,8 +60,8 @@ impl Standardised {
 /// The model's matrix: a column for every group, every level and every numeric covariate. The groups' columns come
 /// first, and stand in for an intercept.
 pub(crate) struct Design {
-    /// Each row's columns in rising order with their values, leaving out the groups and levels that it is not in.
-    pub rows: Vec<Vec<(usize, f64)>>,
+    /// For the groups and then each covariate, every row's column and its value there.
+    terms: Vec<Vec<(usize, f64)>>,
     /// The covariates at which means are adjusted, in no group.
     typical_row: Vec<f64>,
 }
@@ -71,8 +71,8 @@ impl Design {
         if group_count > MAX_COLUMNS {
             return None;
         }
-        let rows = groups.iter().map(|&group| vec![(group, 1.0)]).collect();
-        let mut design = Self { rows, typical_row: vec![0.0; group_count] };
+        let terms = vec![groups.iter().map(|&group| (group, 1.0)).collect()];
+        let mut design = Self { terms, typical_row: vec![0.0; group_count] };
         for covariate in covariates {
             match covariate {
                 Covariate::Number(numbers) if numbers.len() == groups.len() => {
@@ -89,32 +89,36 @@ impl Design {
         self.typical_row.len()
     }
 
+    /// A row's columns in rising order with their values, leaving out the groups and levels that it is not in.
+    fn row(&self, place: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.terms.iter().map(move |term| term[place])
+    }
+
     fn add_number(&mut self, numbers: Standardised) {
         let column = self.width();
-        for (row, value) in self.rows.iter_mut().zip(numbers.values) {
-            row.push((column, value));
-        }
+        self.terms.push(numbers.values.into_iter().map(|value| (column, value)).collect());
         self.typical_row.push(0.0);
     }
 
     fn add_category(&mut self, labels: &[String]) {
         let start = self.width();
         let mut columns = HashMap::new();
-        for (row, label) in self.rows.iter_mut().zip(labels) {
+        let cell = |label| {
             let next = start + columns.len();
-            row.push((*columns.entry(label).or_insert(next), 1.0));
-        }
+            (*columns.entry(label).or_insert(next), 1.0)
+        };
+        self.terms.push(labels.iter().map(cell).collect());
         self.typical_row.resize(start + columns.len(), 1.0 / columns.len() as f64);
     }
 
     /// The lower triangle of `XᵀX`.
     pub fn cross_products(&self) -> Vec<Vec<f64>> {
         let mut triangle = triangle(self.width());
-        for row in &self.rows {
-            for (position, &(column, value)) in row.iter().enumerate() {
-                for &(earlier, other) in &row[..=position] {
-                    triangle[column][earlier] += value * other;
-                }
+        for (position, term) in self.terms.iter().enumerate() {
+            for (&(column, value), &(earlier, other)) in
+                self.terms[..=position].iter().flat_map(|own| term.iter().zip(own))
+            {
+                triangle[column][earlier] += value * other;
             }
         }
         triangle
@@ -137,8 +141,8 @@ impl Design {
     pub fn dense(&self, rows: &[usize], columns: &[usize]) -> DMatrix<f64> {
         let mut matrix = DMatrix::zeros(rows.len(), columns.len());
         for (place, row) in rows.iter().enumerate() {
-            for (column, value) in &self.rows[*row] {
-                columns.binary_search(column).into_iter().for_each(|kept| matrix[(place, kept)] = *value);
+            for (column, value) in self.row(*row) {
+                columns.binary_search(&column).into_iter().for_each(|kept| matrix[(place, kept)] = value);
             }
         }
         matrix
@@ -150,12 +154,12 @@ impl Design {
         let mut residuals = values.to_vec();
         for _ in 0..2 {
             let mut products = vec![0.0; self.width()];
-            for (row, residual) in self.rows.iter().zip(&residuals) {
-                row.iter().for_each(|&(column, value)| products[column] += value * residual);
+            for (row, residual) in residuals.iter().enumerate() {
+                self.row(row).for_each(|(column, value)| products[column] += value * residual);
             }
             let correction = factor.solve(&products);
-            for (row, residual) in self.rows.iter().zip(&mut residuals) {
-                *residual -= row.iter().map(|&(column, value)| value * correction[column]).sum::<f64>();
+            for (row, residual) in residuals.iter_mut().enumerate() {
+                *residual -= self.row(row).map(|(column, value)| value * correction[column]).sum::<f64>();
             }
             coefficients.iter_mut().zip(correction).for_each(|(coefficient, change)| *coefficient += change);
         }

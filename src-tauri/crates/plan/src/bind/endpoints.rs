@@ -78,7 +78,7 @@ impl Binder<'_> {
         let usual = (if is_of_treatment { Exit::Treatment } else { Exit::Study }, 0.0);
         let rule = self.reading.analysis.as_ref().and_then(|analysis| analysis.censoring).unwrap_or(usual);
         let (day, end) = (self.event_day(plan, &event)?, self.end_of_follow_up(rule)?);
-        self.assume("The time runs from the first dose, as day 1, to the first event on or after that day.");
+        let origin = self.origin();
         for other in [(Exit::Study, 0.0), (Exit::Treatment, 0.0), (Exit::Treatment, USUAL_WINDOW)] {
             let mut analysis = self.reading.analysis.clone().unwrap_or(Analysis::of(Method::Interval));
             analysis.censoring = Some(other);
@@ -99,14 +99,10 @@ impl Binder<'_> {
             _ => Condition::present(day.clone()),
         };
         let time = Value::Cases(vec![(is_event.clone(), day), (Condition::ALWAYS, end)]);
-        let undosed = Condition::Missing(self.date(self.subject_source(), Role::FirstDose)?);
-        let unplaced = Condition::All(vec![Condition::Missing(time.clone()), undosed.clone().negated()]);
-        self.count_subjects(
-            plan,
-            undosed,
-            "Left out for having no first dose to count from: {subjects}.",
-            Effect::Note,
-        );
+        let unstarted = Condition::Missing(self.date(self.subject_source(), origin.0)?);
+        let unplaced = Condition::All(vec![Condition::Missing(time.clone()), unstarted.clone().negated()]);
+        let text = format!("Left out for having no {} to count from: {{subjects}}.", origin.1);
+        self.count_subjects(plan, unstarted, &text, Effect::Note);
         self.count_subjects(
             plan,
             unplaced,
@@ -116,18 +112,58 @@ impl Binder<'_> {
         Ok((time, is_event))
     }
 
+    fn is_from_randomisation(&self) -> bool {
+        self.reading.analysis.as_ref().is_some_and(|analysis| analysis.is_from_randomisation)
+    }
+
+    /// The date that a derived time runs from and its name, with the other one on offer.
+    fn origin(&mut self) -> (Role, &'static str) {
+        let is_early = self.is_from_randomisation();
+        let mut origins = [(Role::FirstDose, "first dose"), (Role::RandomizationDate, "randomization")];
+        origins.rotate_left(is_early.into());
+        let [own, other] = origins;
+        let text =
+            format!("The time runs from {}, as day 1, to the first event that is not before the first dose.", own.1);
+        if self.subjects.role(other.0).is_none() {
+            self.assume(&text);
+            return own;
+        }
+        let analysis = self.reading.analysis.clone().unwrap_or(Analysis::of(Method::Interval));
+        let analysis = Some(Analysis { is_from_randomisation: !is_early, ..analysis });
+        let said = |(_, name)| format!("Timed from {name}");
+        self.offer(text, Alternative::new(said(own), said(other), Reading { analysis, ..self.reading.clone() }));
+        own
+    }
+
+    /// A study day, counted from the origin. A subject who was never dosed has none, and only the `date` of it.
+    fn since_origin(&mut self, day: Value, date: Option<Role>) -> Bound<Value> {
+        if !self.is_from_randomisation() {
+            return Ok(day);
+        }
+        let subject = self.subject_source();
+        let (start, first) = (self.date(subject, Role::RandomizationDate)?, self.date(subject, Role::FirstDose)?);
+        let dated = date.and_then(|role| self.date(subject, role).ok());
+        let dated = dated.map(|date| Value::StudyDay(date.into(), start.clone().into()));
+        let shifted = Value::Difference(day.into(), Value::Difference(start.into(), first.into()).into());
+        Ok(dated.into_iter().fold(shifted, Value::or))
+    }
+
     /// Missing for a subject who never had it.
     fn event_day(&mut self, plan: &Plan, event: &Criterion) -> Bound<Value> {
-        let day = match event {
+        let (day, date) = match event {
             Logic::Any(parts) => {
                 return Ok(Value::Least(parts.iter().map(|part| self.event_day(plan, part)).collect::<Bound<_>>()?));
             }
-            Logic::Is(Fact::Has(set)) => return self.first_day(set),
-            Logic::Is(Fact::Status(Status::Died)) => self.study_day(self.subject_source(), Role::DeathDate)?,
-            Logic::Is(fact) if let Some(exit) = exit_of(fact) => self.exit_day(exit)?,
+            Logic::Is(Fact::Has(set)) => return self.first_day(set).and_then(|day| self.since_origin(day, None)),
+            Logic::Is(Fact::Status(Status::Died)) => {
+                (self.study_day(self.subject_source(), Role::DeathDate)?, Some(Role::DeathDate))
+            }
+            Logic::Is(fact) if let Some(exit) = exit_of(fact) => {
+                (self.exit_day(exit)?, (exit == Exit::Study).then_some(Role::StudyExitDate))
+            }
             _ => return incoherent("SAGE cannot tell on which day that happens."),
         };
-        let happened = self.criterion(event)?;
+        let (day, happened) = (self.since_origin(day, date)?, self.criterion(event)?);
         let undated = Condition::All(vec![happened.clone(), Condition::Missing(day.clone())]);
         self.count_subjects(
             plan,
@@ -173,7 +209,9 @@ impl Binder<'_> {
         } else {
             left
         };
-        end.into_iter().chain(latest).reduce(Value::or).ok_or_else(|| lacks("date on which follow-up ends"))
+        let end =
+            end.into_iter().chain(latest).reduce(Value::or).ok_or_else(|| lacks("date on which follow-up ends"))?;
+        self.since_origin(end, Some(Role::StudyExitDate))
     }
 
     fn last_known_day(&mut self) -> Option<Value> {

@@ -126,6 +126,7 @@ impl Words<'_> {
                 "and numbers at risk at",
                 analysis.times.iter().map(|(time, unit)| format!("{time} {}", unit.name())).collect(),
             ),
+            analysis.is_from_randomisation.then(|| "timed from randomization".to_owned()),
             analysis.censoring.map(|rule| format!("censored {}", censoring(rule))),
         ];
         clauses.into_iter().flatten().collect::<Vec<_>>().join(" ")

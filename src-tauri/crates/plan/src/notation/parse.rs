@@ -192,6 +192,7 @@ fn analysis(method: &Term, options: &[Term], target: &dyn Fn(&Term) -> Read<Targ
             ("using", variants) => analysis.variants.extend(each(variants, Term::word::<Variant>)?),
             ("showing", shown) => analysis.showing.extend(each(shown, statistic)?),
             ("censored", [exit, days]) => analysis.censoring = Some((exit.word()?, days.number()?)),
+            ("from_randomization", []) => analysis.is_from_randomisation = true,
             ("at_risk", [time, unit]) => analysis.times.push((time.number()?, unit.word()?)),
             _ => return option.is_not("an option of an analysis"),
         }

@@ -99,6 +99,7 @@ fn clauses(reading: &Reading) -> Vec<String> {
             unless_empty("using", own.variants.iter().map(word)),
             unless_empty("showing", own.showing.iter().map(statistic)),
             own.censoring.map(|(exit, days)| call("censored", [word(exit), days.to_string()])),
+            own.is_from_randomisation.then(|| "from_randomization".to_owned()),
         ];
         let times = own.times.iter().map(|at| call("at_risk", time(at)));
         call("analysis", [word(own.method)].into_iter().chain(parts.into_iter().flatten()).chain(times))

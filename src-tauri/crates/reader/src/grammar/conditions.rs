@@ -10,6 +10,7 @@ use crate::phrase::{
     Traits, Tree, matter,
 };
 use crate::sense::Word as W;
+use crate::weights;
 
 /// Having a measurement made is seldom what is asked, so a test with nothing said of its result costs more.
 pub fn having(records: &Tree<Kind>, hint: Option<Topic>, form: Form) -> Option<Made> {
@@ -170,7 +171,7 @@ rules! { here;
         Condition(own.said.clone().standing(Form::Modifier))
     };
     "who had rash" [[That] {Also} (Condition own)] => {
-        (own.form == Form::Verb).then(|| Condition(own.said.clone().standing(Form::Modifier)))?
+        (own.form == Form::Verb || is_sponsors(own)).then(|| Condition(own.said.clone().standing(Form::Modifier)))?
     };
     "women at baseline" [(Condition own) {At In} [Baseline]] => own.said.describes().then(|| Condition(own.clone()))?;
     "baseline age over 65" [[Baseline] (Condition own)] => {
@@ -234,7 +235,16 @@ rules! { here;
         let made = having(&Tree::One(kind), None, Form::Verb)?;
         if traits.is_negated() { no(made)? } else { made }.phrase.costing(crate::weights::IMPLIED_RECORDS)
     };
-    "ileal disease" [(Condition own) [Disorder]] => is_sponsors(own).then(|| Condition(own.clone()))?;
+    "ileal disease" [(Condition own) [Disorder Status]] => is_sponsors(own).then(|| Condition(own.clone()))?;
+    "chemotherapy-naive" [(Condition own) (word @ Free Experienced)] => {
+        need(is_sponsors(own) && !own.said.is_negated())?;
+        Condition(if word == W::Free { own.said.negated() } else { own.said.clone() }.standing(Form::Bare)).costing(-weights::UNLIKELY)
+    };
+    "in ileal colitis" [(word @ In For Among With) (Condition own) (Records disease)] => {
+        let term = disease.one().filter(|kind| kind.traits.is_empty() && kind.noun.is_none() && !kind.is_drug())?.term()?;
+        need(is_sponsors(own) && term.found.is_empty())?;
+        Condition(own.said.clone().standing(if word == W::With { Form::Modifier } else { Form::Scope }))
+    };
     "died or completed, or both" [(Condition own) {Comma} [Or] [Both]] => {
         (own.said.junction() == Some(Junction::Or)).then(|| Condition(own.clone()))?
     };

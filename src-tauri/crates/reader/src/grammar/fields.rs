@@ -146,6 +146,7 @@ rules! { here;
         measured(here, field, &A { upper: Some(last.number), ..first.clone() })?
     };
     "age under 65 vs 65 or more" [(Condition own) (Join join) {Those Them Subjects With} (Amount amount)] => {
+        need(!amount.is_exact() || amount.unit != Some(U::Percent))?;
         let Said::Fact(last) = own.said.leaves().pop()? else { return None };
         let field = again(here, crate::logic::tested_field(last)?, &[]);
         let Condition(other) = measured(here, &field, amount)? else { return None };
@@ -206,6 +207,9 @@ rules! { here;
     };
     "sex is female" [(Field field) {Of Be As In Stop} (Condition own)] => on_basis(field, own)?;
     "placebo arm" [(Condition own) {As} (Field field)] => on_basis(field, own)?;
+    "ileal by disease location" [(Condition own) [By] (Field field)] => {
+        on_basis(field, own).filter(|_| matches!(field.place.field, F::Column(_)))?
+    };
     "outcome of resolved" [(Field field) {Of Be As In With Stop} (Trait traits)] => of_its_own(here, field, traits)?;
     "severe in intensity" [(Trait traits) {In As Of} (Field field)] => {
         need(!field.plays(&[Role::Visit, Role::StartDay]))?;
@@ -251,6 +255,10 @@ rules! { here;
     "US sites" [(Condition own) (Field field)] => {
         let is_place = |field: &F| [Role::Country, Role::Region].map(F::Role).contains(field);
         (field.plays(&[Role::Site]) && own.said.field().is_some_and(is_place)).then(|| Condition(own.clone()))?
+    };
+    "sites in France" [(Field field) [In From] (Condition own)] => {
+        let is_place = |field: &F| [Role::Country, Role::Region].map(F::Role).contains(field);
+        (field.plays(&[Role::Site]) && own.form == Form::Bare && own.said.field().is_some_and(is_place)).then(|| Condition(own.clone()).costing(1))?
     };
     "50 mg arm" [(Amount dose) (Field field)] => {
         let Some(U::Measure(unit)) = dose.unit.as_ref().filter(|_| dose.is_exact() && field.is_arm()) else {

@@ -10,6 +10,7 @@ mod endings;
 mod fields;
 mod groups;
 mod joins;
+mod missing;
 mod records;
 mod results;
 mod statistics;
@@ -28,9 +29,10 @@ use crate::chart::{Grammar, Part, Rule};
 use crate::phrase::{CATEGORIES, Category};
 
 #[rustfmt::skip]
-const FAMILIES: [&[Rule]; 13] = [
+const FAMILIES: [&[Rule]; 14] = [
     amounts::RULES, times::RULES, fields::RULES, traits::RULES, results::RULES, records::RULES, endings::RULES,
     conditions::RULES, subjects::RULES, joins::RULES, groups::RULES, asks::RULES, statistics::RULES,
+    missing::RULES,
 ];
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {

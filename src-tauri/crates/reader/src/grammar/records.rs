@@ -141,6 +141,10 @@ rules! { here;
         Records(Kind::noun(noun, None, here.words.clone()))
     };
     "it" [[It]] => Records(Kind::named(Name::Same, here.words.clone())).costing(2);
+    "its change" [[Its] (Trait change)] => {
+        need(change.every(|one| matches!(one, T::Change(own) if own.amount.is_none() && own.sign.is_none())))?;
+        with_traits(here, &Kind::named(Name::Same, here.words.clone()), change, false)?
+    };
     "those events" [[Those Them It] (Records records)] => Records(records.edited(|kind| {
         kind.name = kind.name.take().or(Some(Name::Same));
         need(kind.noun.is_some() && kind.predicate == 0)

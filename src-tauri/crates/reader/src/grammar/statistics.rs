@@ -4,7 +4,9 @@ use sage_catalog::Role;
 use sage_plan::{Exit, Having, Method, Op as O, Statistic, Tally};
 
 use crate::chart::{need, rules};
-use crate::phrase::{Amount as A, Covariate, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who, Trait as T};
+use crate::phrase::{
+    Amount as A, Anchor as From, Covariate, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who,
+};
 use crate::sense::{Unit as U, Word as W};
 
 fn control(who: &Who) -> Option<Phrase> {
@@ -36,15 +38,9 @@ fn percentile(number: f64) -> Option<Statistic> {
     }
 }
 
-/// A result that was imputed is still missing.
-fn missing(here: &crate::chart::Here, records: &crate::phrase::Records) -> Option<crate::chart::Made> {
-    need(records.one().is_some_and(|kind| kind.is_tests() && !kind.is_tested() && kind.count.is_none()))?;
-    let observed =
-        records.changed(|kind| kind.add(&super::words::of_quality(here, sage_plan::Quality::Observed), false));
-    Some(
-        Condition(crate::phrase::Tree::One(Said::Has(observed)).negated().standing(crate::phrase::Form::Modifier))
-            .costing(-1),
-    )
+fn origin(from: &From) -> Option<Phrase> {
+    let From::Date(role @ (Role::FirstDose | Role::RandomizationDate)) = from else { return None };
+    Some(Slot(S::Origin(*role)))
 }
 
 fn is_censoring(traits: &crate::phrase::Traits) -> bool {
@@ -59,8 +55,9 @@ rules! { here;
     };
     "90% confidence" [(Amount amount) [Confidence]] => level(amount)?;
     "confidence level of 90%" [[Confidence] {Of At To Be} (Amount amount)] => level(amount)?;
-    "CI at 90%" [(Slot slot) [At] (Amount amount)] => level(amount).filter(|_| *slot == S::Method(Method::Interval))?;
+    "CI at 90%" [(Slot slot) [At Of Be] (Amount amount)] => level(amount).filter(|_| *slot == S::Method(Method::Interval))?;
     "90th percentile" [(Number number) [Percentile]] => Statistics(vec![percentile(*number)?]);
+    "percentile 90" [[Percentile] (Number number)] => Statistics(vec![percentile(*number)?]);
     "10th and 90th percentiles" [(Number number) [And Comma] {And} (Statistics rest)] => {
         need(rest[0].percent().is_some() || matches!(rest[0], Statistic::Quartiles | Statistic::Median))?;
         Statistics([vec![percentile(*number)?], rest.clone()].concat())
@@ -68,29 +65,25 @@ rules! { here;
     "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
     "MMRM to" [(Slot slot) [To]] => matches!(slot, S::Method(own) if own.is_model()).then(|| Slot(slot.clone()).costing(1))?;
     "Spearman between" [(Slot slot) [Between]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
-    "imputing missing values with LOCF" [[Imputing] {Subjects Discontinued With Missing Records By Took As For Considering} (Trait way)] => {
-        way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
-    };
-    "missing values imputed by LOCF" [[Missing] {Records Visits Be Imputing With By Took As Considering} (Trait way)] => {
-        way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?
-    };
-    "LOCF for missing values" [(Trait way) [For Of Imputing] [Missing] [Records Visits]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?;
     "censored at study end for those without one" [(Slot slot) {For Whether} [Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event]] => {
         matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
     };
     "those without one are censored at study end" [[Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event] {Be} (Slot slot)] => {
         matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
     };
-    "missing ALT" [[Missing] {Of For} (Records records)] => missing(here, records)?;
-    "ALT is missing" [(Records records) {Be} [Missing]] => missing(here, records)?;
     "stratified by arm" [[Stratified] (Grouping splits)] => Grouping(splits.clone());
-    "stratified by sex" [[Stratified] {By On For Stop Of Be Both} (Covariates own)] => {
+    "stratified by sex" [[Stratified] {By On For With Stop Of Be Both} (Covariates own)] => {
         (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())))?
     };
     "sex as strata" [(Covariates own) [AsStrata]] => Slot(S::Strata(own.clone()));
     "sex-stratified" [(Covariates own) {Dash} [Stratified]] => (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())).costing(2))?;
-    "across the two randomisation strata" [[By Each Among In Within For Above] {A Both} (Number _) [RandomisationStrata]] => Slot(S::Strata(vec![Covariate::Randomisation]));
-    "LOCF for anyone missing" [(Trait way) [For Of In] [Subjects Those] {That With Be} [Missing]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(-1))?;
+    "across the randomisation strata" [[By Within Above] {A Both} (Covariates own)] => {
+        (*own == [Covariate::Randomisation]).then(|| Slot(S::Strata(own.clone())))?
+    };
+    "across the sex strata" [[By Within Above] (Covariates own) [Stratified]] => Slot(S::Strata(own.clone()));
+    "two stratification factors" [(Number count) (Covariates own)] => {
+        (*own == [Covariate::Randomisation] && *count > 1.0).then(|| Covariates(own.clone()))?
+    };
     "randomisation strata" [[RandomisationStrata]] => Covariates(vec![Covariate::Randomisation]);
     "sex subgroups" [(Covariates own) [Subgroups]] => {
         let split = |one: &Covariate| if let Covariate::Subject(field) = one { Some(by_subject(here, field)) } else { None };
@@ -151,10 +144,38 @@ rules! { here;
     "age and sex" [(Covariates first) [And Comma Dash Times] {And} (Covariates rest)] => {
         (first.len() == 1).then(|| Covariates([first.clone(), rest.clone()].concat()))?
     };
-    "after adjusting for age" [[After] (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
-    "adjusting for age" [[Adjusting] {Stop Of Both} (Covariates own)] => Slot(S::Adjusted(own.clone()));
+    "age sex" [(Covariates first) (Covariates rest)] => {
+        need(first.len() == 1 && [first, rest].iter().all(|own| matches!(own[0], Covariate::Subject(_))) && first[0] != rest[0])?;
+        Covariates([first.clone(), rest.clone()].concat()).costing(2)
+    };
+    "with age and sex" [[With] (Covariates own)] => {
+        let is_flag = |one: &Covariate| matches!(one, Covariate::Subject(field) if matches!(by_subject(here, field), crate::phrase::Split::Field(field) if field.is_flag(here.catalog)));
+        (own.len() > 1 && !own.iter().all(is_flag)).then(|| Slot(S::Added(own.clone())).costing(2))?
+    };
+    "Zorvex minus placebo" [(Condition first) [Minus] (Condition second)] => {
+        first.said.arms().and(second.said.arms())?;
+        Condition(first.said.joined(crate::phrase::Junction::Versus, &second.said)?.standing(first.form)).costing(-1)
+    };
+    "add age to" [(Slot slot) [To]] => matches!(slot, S::Added(_)).then(|| Slot(slot.clone()))?;
+    "beats placebo" [[Beats Above] {It On} (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())))?;
+    "including age" [[Including] (Covariates own)] => {
+        (!own.contains(&Covariate::Baseline(None)) || own.len() > 1).then(|| Slot(S::Added(own.clone())).costing(2))?
+    };
+    "everyone else censored at study end" [[Other] {Subjects Be} (Slot slot)] => matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?;
+    "time from randomization to" [[Visits] [From OnOrAfter] (Anchor from) [To OnOrBefore]] => origin(from)?.costing(-1);
+    "days from first dose to" [(Unit unit) [From OnOrAfter] (Anchor from) [To OnOrBefore]] => {
+        origin(from).filter(|_| *unit == U::Time(sage_plan::TimeUnit::Days))?
+    };
+    "from first dose to" [[From] (Anchor from) [To OnOrBefore]] => origin(from)?.costing(2);
+    "from randomization" [[From] (Anchor from)] => origin(from)?.costing(2);
+    "rises with dose" [[Increase Decrease Trend] {With By Above In Each} [Dose]] => Slot(S::Method(Method::Trend)).costing(-1);
+    "trend test across doses" [(Slot slot) [With By Above In] [Dose]] => (*slot == S::Method(Method::Trend)).then(|| Slot(slot.clone()))?;
+    "how many percentage points" [[HowMany In] [Points]] => Slot(S::Method(Method::RiskDifference));
+    "after adjusting for age" [[After Whose Whether That Both] {It Be Also} (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Added(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
+    "adjusting for age" [[Adjusting Covariate] {For By On With Stop Be Of Both Also} (Covariates own)] => Slot(S::Adjusted(own.clone()));
     "when age is adjusted for" [[Whether While With Whose] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
-    "age as a covariate" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
+    "age in the model" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
+    "age as a covariate" [(Covariates own) {In Including Be} [As] [Covariate]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;
         Slot(S::Adjusted(own.clone())).costing(3)

@@ -112,7 +112,7 @@ const CUES: &[W] = &[
     W::Only, W::Or, W::Versus, W::Not, W::No, W::Both, W::Other, W::Restore, W::Including, W::Treatment, W::Each,
     W::EventRate, W::Forest, W::Curves, W::AtRisk, W::EventFree, W::Common, W::Commoner, W::Incidental, W::Plot,
     W::WhenDid, W::HowDid, W::Lasting, W::Onset,
-    W::Stratified, W::Subgroups, W::Assessed,
+    W::Stratified, W::Subgroups, W::Assessed, W::Adjusting,
 ];
 
 /// Words that tie nothing together where they open or close a question: "kind enough to", "come from".
@@ -133,6 +133,7 @@ pub fn standing(phrase: &Phrase) -> Option<i32> {
         Word(word) if TIES.contains(word) => return Some(weights::TIE),
         Word(word) if LOOSE_ENDS.contains(word) => return Some(2 * weights::TIE),
         Word(word) if CUES.contains(word) => 0,
+        Slot(crate::phrase::Slot::Unobserved(_)) => return None,
         Slot(_) | Subjects(_) | Records(_) | Grouping(_) | Statistics(_) | Ranking(_) | Field(_) => 0,
         Condition(own) => i32::from(own.form == Form::Bare),
         Trait(_) | Amount(_) => 1,

@@ -9,7 +9,7 @@ use super::Lexicon;
 use crate::language::{LANGUAGE, StandardValue, ValueRole};
 use crate::sense::{Meaning, Method, Place, Sense};
 use crate::text::{bag, key, without_brackets};
-use crate::thesaurus::{Kind as ConceptKind, THESAURUS, phrases};
+use crate::thesaurus::{other_names, phrases};
 use crate::weights;
 
 /// A column with more values than this holds free text or identifiers, not categories.
@@ -359,7 +359,11 @@ impl Lexicon {
                 .iter()
                 .filter(|_| is_subject && role.is_none())
                 .flat_map(|label| without_brackets(label).split(' '));
-            for word in words.filter(|word| word.len() > 3 && !column.name.starts_with("TRT")) {
+            let is_of_disease =
+                label.is_some_and(|own| sage_catalog::values::mentions(own, &["severity", "stage", "activity"]));
+            let words = words.chain(Some("disease").filter(|_| is_of_disease && is_subject));
+            let is_telling = |word: &str| word.len() > 3 || word.len() > 1 && !word.contains(char::is_lowercase);
+            for word in words.filter(|word| is_telling(word) && !column.name.starts_with("TRT")) {
                 for value in column.texts().filter(|value| value.len() > 2 && value.starts_with(char::is_alphabetic)) {
                     let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
                     self.add_exact(
@@ -371,8 +375,11 @@ impl Lexicon {
         }
     }
 
-    /// A label is also known by the other names of a test or condition that it mentions.
+    /// A label is also known by the other names of a test, condition or class of drug that it mentions.
     fn add_label(&mut self, label: &str, meaning: Meaning) {
+        // "(Stratification factor)" tells a column's use, in words that a question has its own use for.
+        let is_of_use = label[without_brackets(label).len()..].to_lowercase().contains("strat");
+        let label = if is_of_use { without_brackets(label) } else { label };
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());
         // "Stratum 1: prior therapy" is known by what follows its heading.
@@ -404,20 +411,8 @@ impl Lexicon {
                 &Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() },
             );
         }
-        let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
-        let mentioned = spans.filter_map(|span| {
-            let concept = THESAURUS
-                .named(&crate::text::bag_of(&tokens[span.clone()]))
-                .find(|concept| matches!(concept.kind, ConceptKind::Test | ConceptKind::Condition))?;
-            Some((span, concept))
-        });
-        let Some((span, concept)) = mentioned.max_by_key(|(span, _)| span.len()) else { return };
-        let (before, after) = (&label[..tokens[span.start].source.start], &label[tokens[span.end - 1].source.end..]);
-        for name in &concept.names {
-            self.add_name(
-                without_brackets(&format!("{before}{name}{after}")),
-                Meaning { method: Method::Synonym, ..meaning.clone() },
-            );
+        for name in other_names(label) {
+            self.add_name(&name, Meaning { method: Method::Synonym, ..meaning.clone() });
         }
     }
 

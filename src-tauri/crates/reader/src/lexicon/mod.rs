@@ -40,6 +40,8 @@ pub struct Lexicon {
     pub terms: Vec<TermIndex>,
     /// The keys of the drugs in the arms' names, which reviewers cut short.
     pub drugs: BTreeSet<String>,
+    /// The same, of the words in the names of parameters.
+    pub parameter_words: BTreeSet<String>,
     /// Each subject's identifier, by its upper-case form.
     pub subject_ids: HashMap<String, String>,
 }
@@ -69,6 +71,7 @@ impl Lexicon {
             soft_stems: tokenize(SOFT_WORDS).iter().map(stem).collect(),
             terms: Vec::new(),
             drugs: BTreeSet::new(),
+            parameter_words: BTreeSet::new(),
             subject_ids: ids
                 .into_iter()
                 .flat_map(|column| column.texts())

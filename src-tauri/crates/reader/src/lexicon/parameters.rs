@@ -10,7 +10,7 @@ use super::Lexicon;
 use crate::language::LANGUAGE;
 use crate::sense::{Meaning, Method, Sense, Unit};
 use crate::text::{bag, bag_of, contains_phrase, key, key_of, tokenize, without_brackets};
-use crate::thesaurus::{Concept, Kind, THESAURUS, phrases};
+use crate::thesaurus::{Concept, Kind, THESAURUS, other_names, phrases};
 use crate::weights;
 
 const MOST_OFFERED: usize = 4;
@@ -95,7 +95,12 @@ impl Lexicon {
                 };
                 if !known.iter().any(is_repeat) {
                     self.add_parameter(dataset, parameter);
-                    known.push((dataset, parameter, concepts(parameter)));
+                    let concepts = concepts(parameter);
+                    // A known test has its names already, and part of a lab test's name is another test.
+                    if concepts.is_empty() && dataset.topic() != Topic::Labs {
+                        self.add_other_names(dataset, parameter);
+                    }
+                    known.push((dataset, parameter, concepts));
                 }
             }
         }
@@ -122,6 +127,7 @@ impl Lexicon {
 
     fn add_parameter(&mut self, dataset: &Dataset, parameter: &Parameter) {
         let exact = meaning(dataset, vec![parameter.code.clone()], Method::Exact, 0);
+        self.parameter_words.extend(tokenize(&parameter.name).into_iter().map(|token| token.key));
         // "Seizure" alone is more likely a term or a count than the time to the first one.
         let doubt = if dataset.role(Role::Censored).is_some() && !parameter.name.to_lowercase().contains("survival") {
             weights::SPONSOR
@@ -182,9 +188,26 @@ impl Lexicon {
                         codes: vec![parameter.code.clone()],
                         results: vec![result.clone()],
                     };
-                    let cost = weights::PARTIAL + if parameter.repeats { weights::PARAMETER } else { 0 };
+                    // "Responders" are those of a response before those of a remission.
+                    let is_foreign = name.contains("respon") && !parameter.name.to_lowercase().contains("respon");
+                    let cost =
+                        weights::PARTIAL + weights::PARAMETER * (i32::from(parameter.repeats) + i32::from(is_foreign));
                     self.add_exact(name, Meaning::new(sense, Method::Synonym, cost));
                 }
+            }
+        }
+    }
+
+    fn add_other_names(&mut self, dataset: &Dataset, parameter: &Parameter) {
+        let own = meaning(dataset, vec![parameter.code.clone()], Method::Synonym, weights::SYNONYM);
+        for name in
+            other_names(&parameter.name).iter().filter(|name| bag(name) != bag(without_brackets(&parameter.name)))
+        {
+            self.add_name(name, own.clone());
+        }
+        if contains_phrase(&key(&parameter.name), "primary") {
+            for noun in ["endpoint", "end point", "outcome", "composite"] {
+                self.add_exact(&format!("primary {noun}"), own.clone());
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Links every stretch of a question to everything that it could mean, keeping overlaps.
 
 mod literals;
+mod methods;
 mod partial;
 pub mod spelling;
 mod values;
@@ -80,6 +81,7 @@ impl Question<'_> {
         for span in spans() {
             links.extend(linked(span.clone(), self.name_meanings(&span, &phrases)));
         }
+        self.beside_a_method(&mut phrases);
         // "In the study" is no filler where the study has a "study eye".
         let cuts_a_name = |filler: &Range<usize>| {
             let mut names = links.iter().filter(|name| name.meaning.method == Method::Exact && name.span.len() > 1);
@@ -103,6 +105,7 @@ impl Question<'_> {
         self.keep_listed_terms_whole(&mut links);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
+        self.keep_sides_apart(&mut links);
         self.weigh_endpoints(&mut links);
         self.weigh_summary_flags(&mut links);
         self.prefer_pooled_arms(&mut links);
@@ -174,7 +177,10 @@ impl Question<'_> {
             && sage_plan::TimeUnit::named_in(&first.key).is_some()
             && !is_number(span.start + 1);
         let fits = |meaning: &Meaning| match meaning.sense {
-            Sense::Unit(_) => phrase != "mos" || is_number(span.start.wrapping_sub(1)),
+            // A unit that is also an ordinary word needs its number.
+            Sense::Unit(_) => {
+                !["mos", "pts", "beat", "hr"].contains(&phrase.as_str()) || is_number(span.start.wrapping_sub(1))
+            }
             Sense::Word(Word::Any)
                 if self.tokens.get(span.end).is_some_and(|next| next.key == key("grade"))
                     && is_number(span.end + 1) =>
@@ -195,6 +201,11 @@ impl Question<'_> {
             {
                 self.tokens[..span.start].last().is_some_and(|last| ["i", "we", "to"].contains(&last.key.as_str()))
             }
+            // "Observed cases" is one phrase.
+            Sense::Filler if phrase == "observed" => {
+                self.tokens.get(span.end).is_none_or(|next| !["case", "data", "only"].contains(&next.key.as_str()))
+            }
+            _ if phrase == "case" => self.tokens[..span.start].last().is_none_or(|last| last.key != "observed"),
             // "At all visits" is not "at all".
             Sense::Filler if last.key == "all" && tokens.len() == 2 => self
                 .tokens
@@ -234,7 +245,13 @@ impl Question<'_> {
         {
             return vec![Meaning::new(Sense::Unit(crate::sense::Unit::Percent), Method::Language, 0)];
         }
-        books.iter().flat_map(|book| book.meanings(&phrase, typed_in_capitals)).filter(fits).collect()
+        // A code may be typed in two parts.
+        let code = phrase.replace(' ', "");
+        let is_code = |own: &Meaning| {
+            tokens.len() == 2 && tokens.iter().all(Token::is_capitals) && matches!(own.sense, Sense::Parameter { .. })
+        };
+        let codes = self.lexicon.phrases.meanings(&code, None).filter(is_code);
+        books.iter().flat_map(|book| book.meanings(&phrase, typed_in_capitals)).filter(fits).chain(codes).collect()
     }
 
     /// What a stretch means as a name in the study or the thesaurus, given the question's phrases.
@@ -242,6 +259,12 @@ impl Question<'_> {
         let tokens = &self.tokens[span.clone()];
         let (first, last, phrase) = (&tokens[0], &tokens[tokens.len() - 1], key_of(tokens));
         if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%"
+        {
+            return Vec::new();
+        }
+        // "Baseline in the severe" runs from one phrase into the next.
+        if first.key == crate::text::key("baseline")
+            && tokens.get(1).is_some_and(|next| ["in", "for"].contains(&next.key.as_str()))
         {
             return Vec::new();
         }

@@ -98,7 +98,9 @@ impl Question<'_> {
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
-                share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
+                let is_of_subjects = matches!(&meaning.sense, Sense::Field(place) if place.is_subject());
+                (share == 1.0 || share > 0.6 && is_of_subjects && !has_open) && (has_open || stems.len() > 1)
+                    || has_open && (share >= 0.33 || is_rare)
             };
             if is_enough {
                 let (method, cost) = match share {

@@ -50,10 +50,11 @@ pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
 
 /// The one nearest word, taking the study's and the language's before the thesaurus's. A tie repairs nothing.
 fn repaired(typed: &str, lexicon: &Lexicon) -> Option<String> {
-    if let [whole] =
-        lexicon.drugs.iter().filter(|drug| typed.len() > 3 && drug.starts_with(typed)).collect::<Vec<_>>()[..]
-    {
-        return Some(whole.clone());
+    let is_cut_short = |whole: &&String| typed.len() > 3 && whole.starts_with(typed);
+    for names in [&lexicon.drugs, &lexicon.parameter_words] {
+        if let [whole] = names.iter().filter(is_cut_short).collect::<Vec<_>>()[..] {
+            return Some(whole.clone());
+        }
     }
     let slips = match typed.chars().count() {
         0..4 => return None,

@@ -57,9 +57,25 @@ impl Question<'_> {
                 };
                 joined.push(Link { span, meaning: Meaning { sense, ..link.meaning.clone() } });
             }
+            joined.extend(self.rival_value(link, &known));
             joined.extend(self.class_beside_name(link, links));
         }
         joined
+    }
+
+    /// In "current versus former smokers", the name serves both values.
+    fn rival_value(&self, name: &Link, known: &Spellings) -> Option<Link> {
+        let Sense::Field(place) = &name.meaning.sense else { return None };
+        let joins = |at: &usize| self.is_one_of(*at, "versus | vs | and | than");
+        let before =
+            self.values_before(name.span.start, known).and_then(|(start, _)| start.checked_sub(1)).filter(joins);
+        let before =
+            before.and_then(|join| self.values_before(join, known).map(|(start, values)| (start..join, values)));
+        let after = self.values_after(name.span.end, known).map(|(end, _)| end).filter(joins);
+        let after =
+            after.and_then(|join| self.values_after(join + 1, known).map(|(end, values)| (join + 1..end, values)));
+        let (span, values) = before.or(after)?;
+        Some(Link { span, meaning: Meaning { sense: Sense::Value(place.clone(), values), cost: 0, ..name.meaning } })
     }
 
     /// In "the infections SOC" the class is meant, even where a term has the same name.

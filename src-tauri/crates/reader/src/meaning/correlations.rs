@@ -5,7 +5,7 @@ use sage_plan::{Detail, Field, Logic, Measure, Pick, Target};
 use super::Resolver;
 use super::sets::Set;
 use crate::chart::need;
-use crate::phrase::{Junction, Kind};
+use crate::phrase::{Junction, Kind, Name};
 use crate::sense::Word;
 
 /// A subject's field, or their result.
@@ -31,8 +31,11 @@ impl<'a> Resolver<'a> {
         };
         let named: Vec<_> = self.slots.clauses.extract_if(.., is_side).collect();
         let mut sides: Vec<_> = quantities.into_iter().map(|own| Side::Field(own.place.field)).collect();
-        for kind in named.iter().filter_map(|own| own.records()).flat_map(|own| own.leaves()) {
-            sides.push(self.result(kind)?);
+        let kinds: Vec<_> = named.iter().filter_map(|own| own.records()).flat_map(|own| own.leaves()).collect();
+        for kind in &kinds {
+            // "And its change" is of the other side's test.
+            let name = kind.name.clone().filter(|name| *name != Name::Same).or(kinds[0].name.clone());
+            sides.push(self.result(&Kind { name, ..Kind::clone(kind) })?);
         }
         self.slots.fields = others;
         self.slots.take(&[Word::Versus]);

@@ -152,8 +152,9 @@ impl<'a> Resolver<'a> {
                     || !self.slots.asks(&[Asker::Which, Asker::List, Asker::Show, Asker::What])
                         && self.slots.ranking.is_none_or(|own| own.scale == Scale::Frequency));
             let is_result = kind == Role::TextValue && !set.is_tested && set.name.is_some() && !is_listing;
-            let has_kinds =
-                set.dataset.structure() == Structure::Occurrence || set.name.is_none() || kind == Role::TextValue;
+            let has_kinds = set.dataset.structure() == Structure::Occurrence
+                || set.name.is_none()
+                || kind == Role::TextValue && !set.is_tested;
             if set.is_shift_table {
                 self.shift_table(set);
             } else if self.slots.is_distinct && values.is_none() && is_counting {

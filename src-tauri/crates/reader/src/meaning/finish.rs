@@ -1,6 +1,6 @@
 //! The last step of resolving: a draft becomes a reading, if every slot and word has found its use.
 
-use sage_plan::{Fact, Field, Logic, Population, Reading, Standard};
+use sage_plan::{Fact, Field, Logic, Measure, Population, Reading, Standard};
 
 use super::{Resolver, oddities, outputs, statistics};
 use crate::chart::need;
@@ -97,15 +97,16 @@ impl Resolver<'_> {
             Some(standard) => reading = self.output(standard, reading, method, sides)?,
             None => self.analyse(&mut reading, method, sides, mode != Mode::New)?,
         }
-        if self.slots.take(&[Word::Assessed]) && !matches!(reading.measure, sage_plan::Measure::Summary { .. }) {
-            reading = reading.of_those_assessed()?;
-        }
+        self.take_assessed(&mut reading)?;
         self.spent(&reading)?;
         need(!oddities::is_odd(&reading, mode != Mode::New, self.catalog))?;
         if mode == Mode::New && oddities::asks_what_it_says(&reading) {
             (self.out.is_guess, self.out.cost) = (true, self.out.cost + crate::weights::LOOSE_FIELD);
         }
         self.out.is_guess |= reading == Reading::default() && !self.names_subjects && self.question.tokens.len() > 6;
+        self.out.is_guess |= mode == Mode::New
+            && oddities::compares_strangely(&reading, self.catalog)
+            && !self.types(&["who", "exclud", "without", "experienc"]);
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
         Some(())
@@ -137,6 +138,13 @@ impl Resolver<'_> {
         {
             slots.take(&[Word::Including, Word::Incidental]);
         }
+        if reading.analysis.as_ref().is_some_and(|own| {
+            !own.covariates.is_empty()
+                || own.method.adjusts()
+                    && own.method.suits(&Measure::Summary { of: Vec::new(), statistics: Vec::new() })
+        }) {
+            slots.take(&[Word::Adjusting]);
+        }
         let restricts = slots.has(&[Word::Overall])
             || !reading.cohort.is_empty()
             || reading.records.is_some()
@@ -159,6 +167,7 @@ impl Resolver<'_> {
                 && slots.covariates.is_none()
                 && slots.strata.is_none()
                 && slots.censoring.is_none()
+                && slots.origin.is_none()
                 && slots.variants.is_empty()
                 && slots.counting.is_none()
                 && slots.unit.is_none()

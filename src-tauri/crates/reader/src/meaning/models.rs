@@ -8,8 +8,8 @@ use sage_plan::{
 
 use super::Resolver;
 use crate::chart::need;
-use crate::logic::{is_of_arms, quality};
-use crate::phrase::{Covariate, Junction, Name, Records};
+use crate::logic::{describes_subjects, is_of_arms, quality, tested_field};
+use crate::phrase::{Covariate, Junction, Name, Records, Split};
 use crate::sense::Word;
 
 /// Where a question names several, the first of these is the one that it needs.
@@ -63,6 +63,9 @@ impl Resolver<'_> {
             || slots.strata.is_some()
             || !slots.variants.is_empty()
             || slots.has(&[Word::Stratified, Word::Subgroups]);
+        let is_between_arms = slots.against.as_ref().is_some_and(|own| own.arms().is_some())
+            || self.types(&["between"]) && slots.fields.iter().any(|own| own.is_arm())
+            || self.says_versus && slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.is_arm()));
         let implied = [
             (slots.has(&[Word::EventRate]), Method::ExposureAdjusted),
             (
@@ -73,6 +76,7 @@ impl Resolver<'_> {
             (self.asks_which_are_commoner(), Method::RiskDifference),
             (slots.having.is_some_and(|own| own.tally == Tally::RiskDifference), Method::RiskDifference),
             (slots.having.is_some_and(|own| own.tally == Tally::PValue), Method::Compare),
+            (self.types(&["differenc"]) && is_between_arms && !slots.counts_records, Method::Compare),
         ];
         let is_stratified_difference = slots.methods.contains(&Method::RiskDifference) && !self.says_test;
         let is_named =
@@ -92,6 +96,19 @@ impl Resolver<'_> {
             !self.splits_by_strata
                 || !method.map_or(goes_on && slots.askers.is_empty() && slots.clauses.is_empty(), Method::compares),
         )?;
+        // One common ratio "across regions" has them as its strata.
+        if self.slots.methods.contains(&Method::MantelHaenszel)
+            && self.slots.strata.is_none()
+            && self.types(&["across"])
+        {
+            let is_factor =
+                |own: &mut Split| matches!(own, Split::Field(field) if field.place.is_subject() && !field.is_arm());
+            let factors = self.slots.splits.extract_if(.., is_factor);
+            let factors = factors.filter_map(|own| {
+                if let Split::Field(field) = own { Some(Covariate::Subject(field.place.field)) } else { None }
+            });
+            self.slots.strata = Some(Vec::from_iter(factors)).filter(|own| !own.is_empty());
+        }
         // To break an effect down is to give it in subgroups.
         if method.is_some_and(|own| own.sizes_an_effect() && own != Method::MantelHaenszel)
             && !self.slots.splits.is_empty()
@@ -128,6 +145,28 @@ impl Resolver<'_> {
         })
     }
 
+    /// Who subjects are is no part of the outcome that is compared, and subgroups that make up a whole are its levels.
+    pub(super) fn settle_subgroups(&self, reading: &mut Reading, method: Method) {
+        if reading.records.is_some() || !reading.conditions.iter().all(describes_subjects) {
+            reading.cohort.extend(reading.conditions.extract_if(.., |own| describes_subjects(own)));
+        }
+        let has_arms = reading.groups.iter().any(is_of_arms);
+        for group in
+            reading.groups.iter_mut().filter(|group| has_arms && method.sizes_an_effect() && !is_of_arms(group))
+        {
+            let Grouping::Cohorts(cohorts) = group else { continue };
+            let Some(field) = cohorts.first().and_then(tested_field) else { continue };
+            let column = self
+                .catalog
+                .subject_table()
+                .and_then(|table| Some((crate::lexicon::column_of(table, field)?, table.rows)));
+            let is_whole = column.is_some_and(|(own, rows)| own.distinct == cohorts.len() as u64 && own.filled == rows);
+            if is_whole && cohorts.iter().all(|own| tested_field(own) == Some(field)) {
+                *group = Grouping::By(field.clone());
+            }
+        }
+    }
+
     /// In a forest plot or an analysis of subgroups, factors are taken one at a time.
     pub(super) fn take_subgroups(&mut self, reading: &mut Reading, method: Method, draws_forest: bool) -> Option<()> {
         let is_asked = method.sizes_an_effect() && self.slots.take(&[Word::Subgroups]);
@@ -143,6 +182,25 @@ impl Resolver<'_> {
             reading.groups.insert(0, Grouping::usual_subgroups(self.catalog)?);
         }
         Some(())
+    }
+
+    /// Whether a covariate is the subject table's own copy of the modelled test's baseline.
+    fn is_baseline_of(&self, covariate: &Covariate, reading: &Reading) -> bool {
+        let is_copy = || {
+            let (Covariate::Subject(field), records) = (covariate, reading.records.as_ref()?) else { return None };
+            let label = crate::lexicon::column_of(self.catalog.subject_table()?, field)?.title().to_lowercase();
+            let test = self.catalog.dataset(&records.dataset)?.parameter(records.parameters().first()?)?;
+            Some(label.contains(&crate::text::without_brackets(&test.name).to_lowercase()))
+        };
+        is_copy() == Some(true)
+    }
+
+    /// Those who were randomised may leave or die before any dose, so their time runs from randomisation.
+    fn is_of_the_randomised(&self, reading: &Reading) -> bool {
+        use sage_plan::Population::{FullAnalysis, IntentToTreat, Randomized};
+        matches!(self.draft.reading.population, Some(IntentToTreat | FullAnalysis | Randomized))
+            && reading.records.is_none()
+            && self.catalog.subject_table().is_some_and(|table| table.role(Role::RandomizationDate).is_some())
     }
 
     fn targets(&mut self, reading: &Reading, named: Vec<Covariate>) -> Option<Vec<Target>> {
@@ -204,6 +262,17 @@ impl Resolver<'_> {
         let is_added = (covariates.is_some() || strata.is_some()) && self.slots.take(&[Word::Including])
             || self.slots.has(&[Word::Also]);
         analysis.covariates.extend((had_baseline && is_added && covariates.is_some()).then_some(BASELINE));
+        // An ANCOVA has baseline, unless its terms are given in full, with treatment among them.
+        if let Some(named) = covariates.as_mut().filter(|named| {
+            method == Method::Ancova
+                && self.types(&["ancova", "covarianc"])
+                && reading.records.as_ref().is_some_and(|own| !own.is(Quality::Baseline))
+                && named.iter().all(|own| {
+                    !matches!(own, Covariate::Treatment | Covariate::Baseline(_)) && !self.is_baseline_of(own, reading)
+                })
+        }) {
+            named.insert(0, Covariate::Baseline(None));
+        }
         for (named, kept) in [(covariates, &mut analysis.covariates), (strata, &mut analysis.strata)] {
             let Some(named) = named else { continue };
             kept.retain(|_| is_added);
@@ -237,6 +306,15 @@ impl Resolver<'_> {
             times: std::mem::take(&mut self.at_risk),
             showing: std::mem::take(&mut self.quantiles),
             level: self.slots.level.or(analysis.level.filter(|_| !self.types(&["95"]))),
+            // The sponsor has given its own endpoints their origin.
+            is_from_randomisation: self
+                .slots
+                .origin
+                .take()
+                .map_or(analysis.is_from_randomisation || self.is_of_the_randomised(reading), |role| {
+                    role == Role::RandomizationDate
+                })
+                && reading.derives_a_time(self.catalog),
             censoring: self.slots.censoring.take().or(analysis.censoring),
             ..analysis
         })

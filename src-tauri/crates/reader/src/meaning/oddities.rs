@@ -2,8 +2,8 @@
 
 use sage_catalog::{Catalog, Role, Topic};
 use sage_plan::{
-    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading, RecordSet, Target,
-    Test,
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Method, Op, Quality, Reading, RecordSet,
+    Status, Target, Test,
 };
 
 use crate::logic::{across, are_rival_values, describes_subjects, named_by};
@@ -128,9 +128,9 @@ fn is_change_at_baseline(field: &Field, records: Option<&RecordSet>) -> bool {
     }
 }
 
-/// A yes-or-no result is not one of a list of numbers.
+/// A yes-or-no result is not compared with a number.
 fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
-    let is_beyond = |own: &Detail| matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(Op::Equal, number) }) if *number > 2.0);
+    let is_beyond = |own: &Detail| matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(_, number) }) if *number > 1.0);
     let is_answer = |code: &String| {
         let dataset = catalog.dataset(&records.dataset)?;
         let values = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
@@ -149,6 +149,45 @@ fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
         || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
 }
 
+/// Whether a comparison has no outcome, only one of its groups, or only the subjects who had its outcome.
+fn compares_nothing(reading: &Reading) -> bool {
+    let Some(method) = reading.method().filter(|own| own.compares()) else { return false };
+    let has_no_outcome =
+        reading.records.is_none() && reading.conditions.is_empty() && reading.measure == Measure::default();
+    let is_outcome = |own: &Criterion| {
+        let (Logic::Is(Fact::Has(had)), Some(records)) = (own, &reading.records) else { return false };
+        let only_names_it =
+            had.details().all(|own| matches!(own, Detail::Parameters(_) | Detail::Quality(_) | Detail::Place(_)));
+        had == records || only_names_it && !had.parameters().is_empty() && had.parameters() == records.parameters()
+    };
+    let is_fixed = |own: &Criterion| {
+        matches!(own, Logic::Is(Fact::Test(Test { field, check: Check::OneOf(values) }))
+            if values.len() == 1 && reading.groups.contains(&Grouping::By(field.clone())) && (*field != Field::Arm || reading.groups.len() == 1))
+    };
+    let control = reading.analysis.as_ref().and_then(|own| own.control.as_ref());
+    let drops_control = |own: &Criterion| {
+        named_by(&own.clone().negated()).zip(control).is_some_and(|(arms, control)| arms.contains(control))
+    };
+    has_no_outcome && method.sizes_an_effect() && method != Method::MantelHaenszel && reading.standard.is_none()
+        || reading.cohort.iter().any(|own| is_outcome(own) || is_fixed(own) || drops_control(own))
+}
+
+/// Whether a comparison is narrowed by something that happened after the start, or is of a trait that no treatment
+/// can change. Either is seldom meant, unless it is said in so many words.
+pub fn compares_strangely(reading: &Reading, catalog: &Catalog) -> bool {
+    let is_later = |own: &Criterion| {
+        own.leaves().into_iter().any(|fact| match fact {
+            Fact::Has(records) => catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::Events),
+            Fact::Status(status) => matches!(status, Status::Died | Status::Ongoing(_) | Status::Discontinued(_)),
+            _ => false,
+        })
+    };
+    let is_of_a_trait = matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().all(|own| matches!(own, Target::Subject(Field::Role(_)))));
+    reading.method().is_some_and(|method| {
+        method.compares() && (reading.cohort.iter().any(is_later) || is_of_a_trait && method.is_model())
+    })
+}
+
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
 pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool {
     let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
@@ -157,7 +196,8 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
     let compares_unlike = reading.groups.iter().any(|group| match group {
         Grouping::Cohorts(cohorts) => any_pair(cohorts, |a, b| {
             describes_subjects(a) && !describes_subjects(b)
-                || named_by(a).is_some() && matches!(b, Logic::Is(Fact::Status(sage_plan::Status::In(_))))
+                || named_by(a).is_some()
+                    && b.leaves().into_iter().all(|own| !matches!(own, Fact::Test(test) if test.field == Field::Arm))
         }),
         _ => false,
     });
@@ -168,5 +208,6 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
         || is_no_one
         || undoes_itself(reading, catalog)
         || compares_unlike
+        || compares_nothing(reading)
         || !is_follow_up && is_roundabout
 }

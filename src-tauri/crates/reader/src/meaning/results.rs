@@ -67,6 +67,16 @@ impl<'a> Resolver<'a> {
                 .filter(|(own, _)| *own == Tree::One(Trait::Later))
                 .for_each(|own| own.0 = Trait::quality(Quality::PostBaseline));
         }
+        // "A response of 30 m or more" may only repeat what the parameter's name defines it as.
+        if let [Parameter { name, .. }] = self.parameters_of(set)[..]
+            && name.to_lowercase().contains("respon")
+        {
+            let numbers = Vec::from_iter(crate::text::tokenize(name).into_iter().filter_map(|token| token.number));
+            take(
+                said,
+                |one| matches!(one, Trait::Level(own) if own.op == Some(Op::AtLeast) && numbers.contains(&own.number)),
+            );
+        }
         split_off_baseline(said);
         let mut change: Option<Change> = None;
         while let Some(Trait::Change(own)) = take(said, |one| matches!(one, Trait::Change(Change { amount: None, .. })))

@@ -84,6 +84,7 @@ pub struct Slots {
     pub covariates: Option<Vec<Covariate>>,
     pub strata: Option<Vec<Covariate>>,
     pub censoring: Option<(sage_plan::Exit, f64)>,
+    pub origin: Option<sage_catalog::Role>,
     pub standard: Option<Standard>,
     pub released: Vec<Field>,
     pub claims: Vec<f64>,
@@ -103,6 +104,13 @@ impl Slots {
         let mut slots = Self::default();
         for (place, piece) in pieces.iter().enumerate() {
             let is_joined = place > 0 && matches!(pieces[place - 1].phrase, Phrase::Word(Word::And | Word::But));
+            // Straight after "subjects", "who" asks nothing.
+            need(
+                place == 0
+                    || piece.opener != Some(Word::Who)
+                    || pieces[place - 1].closer != Some(Word::Subjects)
+                    || slots.askers.len() == 1,
+            )?;
             slots.add(piece.phrase, is_joined)?;
             // "How many events is that?"
             slots.has_pronoun |= *piece.phrase == Phrase::Word(Word::It)
@@ -125,7 +133,10 @@ impl Slots {
             slots.askers.retain(|own| *own != Asker::What);
             slots.askers.extend((!slots.lists_subjects && !slots.is_counting()).then_some(asker));
         }
-        slots.merge_nouns(catalog);
+        // A correlation may be of one test at two times.
+        if !slots.methods.iter().any(|own| own.correlates()) {
+            slots.merge_nouns(catalog);
+        }
         Some(slots)
     }
 
@@ -349,6 +360,15 @@ impl Slots {
             Slot::Strata(strata) => self.strata.get_or_insert_default().extend(strata.iter().cloned()),
             Slot::Censored(exit, days) => fill(&mut self.censoring, &(*exit, *days))?,
             Slot::Adjusted(covariates) => self.covariates.get_or_insert_default().extend(covariates.iter().cloned()),
+            Slot::Added(covariates) => {
+                self.cues.push(Word::Including);
+                self.slot(&Slot::Adjusted(covariates.clone()))?;
+            }
+            Slot::Origin(role) => fill(&mut self.origin, role)?,
+            Slot::Assessed(visit) => {
+                self.cues.push(Word::Assessed);
+                self.loose.extend(visit.clone().map(|visit| (visit, false)));
+            }
             Slot::Standard(standard) => fill(&mut self.standard, standard)?,
             Slot::Release(field) => self.released.extend(field.clone()),
             Slot::Claim(amount, head) => {
@@ -366,7 +386,7 @@ impl Slots {
             }
             Slot::Idle(idle) => self.idle.push(idle.clone()),
             Slot::Aside(_) | Slot::Skipped => {}
-            Slot::Absent(_) | Slot::Beyond => return None,
+            Slot::Absent(_) | Slot::Beyond | Slot::Unobserved(_) => return None,
         }
         Some(())
     }

@@ -25,6 +25,8 @@ pub struct Sides {
     /// Whether the control was called that, and did not merely come after "versus".
     is_control_marked: bool,
     is_pooled: bool,
+    /// Whether each is to be compared with the control, and not one with another.
+    is_each: bool,
 }
 
 fn in_arms(arms: &[String]) -> Criterion {
@@ -61,10 +63,9 @@ impl Sides {
         {
             self.others = Vec::from_iter(self.control.take());
         }
-        let last = self
-            .others
-            .last()
-            .filter(|_| self.others.len() > 1 && !self.others.iter().any(|arms| Some(arms) == usual.as_ref()));
+        let last = self.others.last().filter(|_| {
+            self.others.len() > 1 && !self.is_each && !self.others.iter().any(|arms| Some(arms) == usual.as_ref())
+        });
         let control =
             self.control.or_else(|| usual.clone().filter(|_| self.others.len() != 2).or(last.cloned()).or(usual));
         let is_other = |arm: &String| control.iter().flatten().all(|control| control != arm);
@@ -129,6 +130,7 @@ impl Resolver<'_> {
         }
         let is_each = self.says_each && self.slots.splits.is_empty()
             || self.slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.is_arm()));
+        sides.is_each = self.says_each && !self.says_versus;
         if let Some(pool) = self.slots.pooled.take() {
             (sides.is_pooled, sides.others) = (true, [sides.others, vec![pool]].concat());
         } else if self.slots.take(&[Word::Pooled]) {
@@ -202,7 +204,8 @@ impl Resolver<'_> {
         let is_forest = draws_forest && asked == Some(Method::RiskDifference) && !self.slots.has(&[Word::Subgroups])
             || self.says_commoner && reading.groups.contains(&across(Role::Term))
             || self.says_commoner && asked == Some(Method::RiskDifference) && self.slots.methods.is_empty();
-        let has_curves = draws_curves || self.slots.censoring.is_some() || !self.quantiles.is_empty();
+        let has_curves =
+            draws_curves || self.slots.censoring.is_some() || self.slots.origin.is_some() || !self.quantiles.is_empty();
         if asked.is_none() && !has_curves && (sides.is_empty() || sides.is_pooled && reading.analysis.is_none()) {
             sides.is_pooled.then(|| sides.apply(reading, false, self.catalog));
             return Some(());
@@ -265,8 +268,8 @@ impl Resolver<'_> {
         let are_subgroups = method.sizes_an_effect() && !(self.says_test && method == Method::RiskDifference)
             || method == Method::Trend;
         let compares = |group: &Grouping| {
-            let is_set_against =
-                matches!(group, Grouping::Cohorts(_)) && (method == Method::RiskDifference || self.says_versus);
+            let is_set_against = matches!(group, Grouping::Cohorts(_))
+                && (self.says_versus || self.is_comparing && method == Method::RiskDifference);
             is_of_arms(group)
                 || group.splits_subjects() && (!are_subgroups || is_set_against && !self.slots.has(&[Word::Subgroups]))
         };
@@ -275,6 +278,7 @@ impl Resolver<'_> {
         }
         if method.compares() {
             reading.cross_with_arms();
+            self.settle_subgroups(reading, method);
         }
         self.take_subgroups(reading, method, draws_forest && !is_forest)?;
         let analysis = self.options(reading, method, earlier)?;

@@ -33,8 +33,14 @@ impl<'a> Resolver<'a> {
     fn overall_survival(&self) -> Option<Set<'a>> {
         let timed = self.catalog.datasets.iter().filter(|own| own.structure() == Structure::TimeToEvent);
         let mut endpoints = timed.flat_map(|dataset| dataset.parameters.iter().map(move |own| (dataset, own)));
-        let (dataset, endpoint) =
-            endpoints.find(|(_, own)| own.code == "OS" || own.name.to_lowercase().starts_with("overall survival"))?;
+        let is_of_death = |name: &str| {
+            let plain = ["time", "to", "from", "of", "all", "any", "caus"];
+            let tokens = crate::text::tokenize(crate::text::without_brackets(name));
+            let telling =
+                Vec::from_iter(tokens.iter().map(|token| token.key.as_str()).filter(|key| !plain.contains(key)));
+            matches!(telling[..], ["death" | "mortality"] | ["overall", "survival", ..])
+        };
+        let (dataset, endpoint) = endpoints.find(|(_, own)| own.code == "OS" || is_of_death(&own.name))?;
         Some(Set {
             name: Some(Logic::Is(Detail::Parameters(vec![endpoint.code.clone()]))),
             is_implied: false,
@@ -73,6 +79,7 @@ impl<'a> Resolver<'a> {
         let slots = &self.slots;
         let is_cued = slots.has(&[Word::Survival, Word::Curves, Word::AtRisk, Word::EventFree])
             || slots.censoring.is_some()
+            || slots.origin.is_some()
             || slots.methods.iter().any(|own| matches!(own, Method::LogRank | Method::HazardRatio | Method::FollowUp))
             || self.asks_time_to_first()
             || (slots.has(&[Word::Subgroups, Word::Forest]) || slots.strata.is_some() || slots.covariates.is_some())

@@ -174,8 +174,16 @@ pub enum Slot {
     /// Of the intervals, in percent.
     Level(f64),
     Adjusted(Vec<Covariate>),
+    /// What a model is said to include.
+    Added(Vec<Covariate>),
     Strata(Vec<Covariate>),
     Censored(sage_plan::Exit, f64),
+    /// The date that a time to an event runs from.
+    Origin(Role),
+    /// Those who have a result, at a visit if one is said, as the denominator of a rate.
+    Assessed(Option<Traits>),
+    /// Those who have none. It stands only beside what is done about them.
+    Unobserved(Option<Traits>),
     Standard(Standard),
     /// Lifts whatever was said of a field.
     Release(Option<Field>),

@@ -8,16 +8,16 @@ use crate::sense::{Sense, Word};
 
 /// With any of these, a remark may be an instruction.
 #[rustfmt::skip]
-const INSTRUCTING: &[Word] = &[
+pub(super) const INSTRUCTING: &[Word] = &[
     Word::Only, Word::Except, Word::Excluded, Word::Considering, Word::Counting, Word::Instead, Word::Including, Word::Separately, Word::Pooled,
 ];
 
 /// Whether an arc says how a model is to be fitted, which no remark does in passing.
-fn specifies(arc: &Arc) -> bool {
-    use Word::{Adjusting, AsStrata, RandomisationStrata, Stratified};
-    arc.is(&[Adjusting, Stratified, AsStrata, RandomisationStrata])
+pub(super) fn specifies(arc: &Arc) -> bool {
+    use Word::{Adjusting, AsStrata, Assessed, Covariate, Forward, RandomisationStrata, Stratified};
+    arc.is(&[Adjusting, Covariate, Stratified, AsStrata, RandomisationStrata, Forward, Assessed])
         || matches!(arc.meaning.sense, Sense::Variant(_))
-        || matches!(arc.meaning.sense, Sense::Quality(way) if sage_plan::Quality::IMPUTATIONS.contains(&way))
+        || matches!(arc.meaning.sense, Sense::Quality(way) if sage_plan::Quality::IMPUTATIONS.contains(&way) || way == sage_plan::Quality::Observed && arc.words.len() > 1)
 }
 
 impl Finder<'_> {
@@ -44,6 +44,23 @@ impl Finder<'_> {
 
     pub(super) fn outside(&self, steps: &Range<usize>) -> impl Iterator<Item = &Arc> {
         self.path[..steps.start].iter().chain(&self.path[steps.end..]).copied()
+    }
+
+    /// Whether a stretch names a method that the rest of the question does not.
+    pub(super) fn takes_a_method(&self, steps: &Range<usize>) -> bool {
+        let is_method = |arc: &&&Arc| {
+            matches!(arc.meaning.sense, Sense::Method(_)) && self.question.names_a_method(&arc.words, &arc.meaning)
+        };
+        let mut methods = self.path[steps.clone()].iter().filter(is_method);
+        methods.any(|arc| self.outside(steps).all(|other| other.meaning.sense != arc.meaning.sense))
+    }
+
+    /// Whether a stretch has the only visit of a question that names a method.
+    pub(super) fn takes_the_visit(&self, steps: &Range<usize>) -> bool {
+        let mut visits = (0..self.path.len()).filter(|step| self.is_visit(*step)).peekable();
+        visits.peek().is_some()
+            && visits.all(|step| steps.contains(&step))
+            && self.names_a_method(&(0..self.path.len()))
     }
 
     fn splits(&self, step: usize) -> bool {

@@ -3,6 +3,7 @@
 //! Each is one more way through the lattice, which wins only where its words find no better place.
 
 mod doubts;
+mod preamble;
 
 use std::ops::Range;
 
@@ -303,6 +304,9 @@ impl Finder<'_> {
             names_something: !new.is_empty() || is_lead && is_asking && mark != Mark::Reason,
             is_unknown: mark != Mark::Citation && inside.iter().any(|arc| is_ordinary(arc)),
             is_doubtful: is_doubtful
+                || self.takes_the_visit(&steps)
+                || self.takes_a_method(&steps)
+                    && !(is_lead && mark == Mark::Reason && self.outside(&steps).any(|arc| arc.is(&[Word::HowMany])))
                 || is_lead
                     && has_new(is_matter)
                     && path[steps.end..]
@@ -389,5 +393,8 @@ pub fn find(question: Question, lattice: &Lattice) -> Vec<Found> {
             .collect::<Vec<_>>()
     });
     let numbered = documents.iter().filter(|own| own.len() > 1).cloned();
-    stretches.chain(numbered).flat_map(|steps| finder.remarks(steps)).collect()
+    let (preambles, of_preambles): (Vec<_>, Vec<_>) = finder.of_preambles().into_iter().unzip();
+    let is_apart = |steps: &Range<usize>| preambles.iter().all(|own| own.end <= steps.start || steps.end <= own.start);
+    let others = stretches.chain(numbered).filter(is_apart).flat_map(|steps| finder.remarks(steps));
+    others.chain(of_preambles.into_iter().flatten()).collect()
 }
