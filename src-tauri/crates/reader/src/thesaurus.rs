@@ -89,9 +89,7 @@ pub fn other_names(name: &str) -> Vec<String> {
     let name = crate::text::without_brackets(name);
     let tokens = tokenize(name);
     let spans = (0..tokens.len()).flat_map(|start| (start + 1..=tokens.len()).map(move |end| start..end));
-    let concept = |span: std::ops::Range<usize>| {
-        Some((THESAURUS.named(&bag_of(&tokens[span.clone()])).find(|own| own.kind != Kind::Drug)?, span))
-    };
+    let concept = |span: std::ops::Range<usize>| Some((THESAURUS.named(&bag_of(&tokens[span.clone()])).next()?, span));
     let is_whole =
         |span: &std::ops::Range<usize>| !is_minor(&tokens[span.start].key) && !is_minor(&tokens[span.end - 1].key);
     let mentioned: Vec<_> = spans.filter(is_whole).filter_map(concept).collect();

@@ -27,6 +27,13 @@ pub fn of(
             "That statistic needs over 500,000 values. Narrow the question.",
         ));
     }
+    let is_compared = plan.statistics.as_ref().is_some_and(|own| own.control.is_some());
+    if is_compared && values.as_ref().is_some_and(|values| values.rows.is_empty()) && result.rows.is_empty() {
+        return Err(Problem::new(
+            ErrorCode::NotInStudy,
+            "No subject has results that meet all of that, so there is nothing to compare.",
+        ));
+    }
     let values = values.as_deref().map(rows).unwrap_or_default();
     let overlap = plan.overlap().map(|overlap| run(&validate::sql(&sql::query(&overlap), catalog)?)).transpose()?;
     let overlaps =

@@ -117,11 +117,17 @@ impl Binder<'_> {
             |records: &Records| Records { filter: [&records.filter[..], &alike].concat(), ..records.clone() };
         let at_visit = self.observed(set, Detail::Visits(vec![schedule[place].clone()]))?;
         let stand_ins = if way == Quality::LastCarried {
-            self.assume("A missing result is the subject's last at an earlier scheduled visit after baseline. A subject with none is left out.");
+            let without =
+                if set.details().any(Detail::judges_a_result) { "does not count as meeting it" } else { "is left out" };
+            self.assume(&format!("A missing result is the subject's last at an earlier scheduled visit after baseline. A subject with none {without}."));
             let earlier =
                 schedule[..=place].iter().filter(|visit| !is_before_treatment(visit) && folded(visit) != "BASELINE");
-            let earlier =
-                self.observed(set, Detail::Visits(earlier.cloned().collect()))?.with(self.post_baseline(source)?);
+            // A response has no baseline, and its dataset may have no dates.
+            let has_baseline = source.dataset.role(Role::BaselineFlag).is_some();
+            let later = self
+                .post_baseline(source)
+                .or_else(|lack| if has_baseline { Err(lack) } else { Ok(Condition::ALWAYS) })?;
+            let earlier = self.observed(set, Detail::Visits(earlier.cloned().collect()))?.with(later);
             let order = Value::Place(source.value(self.column(source.dataset, Role::Visit)?).into(), schedule);
             earlier.with(Condition::Has(of_same_series(&earlier).with(against_outer(order, Op::Greater))).negated())
         } else {

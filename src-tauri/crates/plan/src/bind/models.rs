@@ -15,6 +15,16 @@ use crate::{Analysis, Detail, Field, Grouping, Logic, Method, Op, Pick, Quality,
 const BASELINE: Target = Target::Record(Field::Role(Role::Baseline));
 const BY_VISIT: Grouping = Grouping::Across(Target::Record(Field::Role(Role::Visit)));
 
+const MOST_LEVELS: u64 = 20;
+
+/// A site's number is a name, and a measurement is a number even where it was stored as text.
+fn holds_names(column: &sage_catalog::Column) -> bool {
+    let is_measured = column.kind == Kind::Text
+        && column.texts().all(|text| text.trim().parse::<f64>().is_ok())
+        && (column.distinct > MOST_LEVELS || column.texts().any(|text| text.contains('.')));
+    column.kind != Kind::Number && !is_measured || mentions(column.title(), &["site", "group", "region", "strat"])
+}
+
 /// An MMRM is of observed post-baseline results, at the one visit that is named or else at each.
 pub(super) fn as_repeated_measures(reading: &Reading, catalog: &sage_catalog::Catalog) -> Option<Reading> {
     let mut reading = (reading.method() == Some(Method::Mmrm)).then(|| reading.clone())?;
@@ -75,13 +85,13 @@ impl Binder<'_> {
         for target in targets {
             let label = Words::new(self.catalog).target(self.reading, target);
             let target = &self.of_each_subject(plan, target)?;
-            let located = self.locate(self.target_source(target)?, target.field())?;
-            // A site's number is a name.
-            let is_name = |column: &sage_catalog::Column| {
-                column.kind != Kind::Number || mentions(column.title(), &["site", "group", "region", "strat"])
-            };
-            let is_category = located.column.is_some_and(is_name) || matches!(target.field(), Field::Banded(..));
-            if are_strata && !is_category && located.column.is_none_or(|column| column.distinct > 20) {
+            let source = self.target_source(target)?;
+            let mut located = self.locate(source, target.field())?;
+            let is_category = located.column.is_some_and(holds_names) || matches!(target.field(), Field::Banded(..));
+            if !is_category && located.column.is_some_and(|column| column.kind == Kind::Text) {
+                located.value = self.number(source, target.field())?;
+            }
+            if are_strata && !is_category && located.column.is_none_or(|column| column.distinct > MOST_LEVELS) {
                 return Err(Unbound::Incoherent(format!(
                     "Strata are groups, and {label} is a number. Adjust for it instead."
                 )));

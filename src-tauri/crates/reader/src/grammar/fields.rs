@@ -12,6 +12,7 @@ use crate::sense::{Place, Unit as U, Word as W};
 
 const OLDEST: f64 = 110.0;
 const ADULT: f64 = 18.0;
+const MOST_LEVELS: u64 = 20;
 
 /// A test of a field, as a condition of the subject, a trait, or the records that have that trait.
 fn tested(here: &Here, field: &Attribute, tests: Logic<Test>) -> Option<Phrase> {
@@ -217,7 +218,11 @@ rules! { here;
     };
     "baseline age" [[Baseline] (Field field)] => field.place.is_subject().then(|| Field(field.clone()))?;
     "age at baseline" [(Field field) {At In} [Baseline]] => field.place.is_subject().then(|| Field(field.clone()))?;
-    "causality assessment" [(Field field) [Records Status]] => Field(field.clone());
+    "causality assessment" [(Field field) (word @ Records Status Took)] => {
+        let is_measured = field.place.is_subject() && field.column(here.catalog).is_some_and(|own| own.distinct > MOST_LEVELS && own.kind != sage_catalog::Kind::Text);
+        need(word != W::Status || !is_measured || field.plays(&[Role::Age]))?;
+        (word != W::Took || field.place.is_subject() && field.is_flag(here.catalog)).then(|| Field(field.clone()))?
+    };
     "level of severity" [[Records Status] [Of] (Field field)] => Field(field.clone());
     "age in years" [(Field field) {In} (Unit unit)] => {
         let (own, factor) = in_unit(here, field, &A { unit: Some(unit.clone()), ..A::default() })?;

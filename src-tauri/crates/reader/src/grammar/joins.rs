@@ -111,6 +111,10 @@ rules! { here;
         let (records, cost) = joined(first, *join, rest)?;
         Records(records).costing(cost + i32::from(unevenness(last, next)))
     };
+    "ALT and in creatinine" [(Records first) [And] [In] (Records rest)] => {
+        let is_name = |kind: &Kind| kind.is_tests() && kind.traits.is_empty();
+        Records(first.joined(Junction::And, rest).filter(|both| both.every(is_name))?)
+    };
     "serious or severe" not "serious or after day 30"
     [(Trait first) (Join join) {That Be Had Occurred With Of} (Trait rest)] => {
         let is_timed = |traits: &Tree<T>| traits.any(T::is_timing);

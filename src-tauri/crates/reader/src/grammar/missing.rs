@@ -73,6 +73,9 @@ rules! { here;
     "missing values imputed by LOCF" [(Slot who) {Be Had Have Imputing With By Took As Considering Their} (Trait way)] => instead(who, way)?;
     "LOCF for missing values" [(Trait way) [For Of In Imputing Whose] (Slot who)] => instead(who, way)?;
     "missing values filled with the last result" [(Slot who) {Be Imputing} [With By] {Their} (what @ Last Baseline) {Evaluated} [Records]] => instead(who, &carried(here, what))?;
+    "missing values replaced by baseline" [(Slot who) {Be} [Imputing] [With By] {Their Subjects} [Baseline]] => {
+        instead(who, &carried(here, W::Baseline))?
+    };
     "missing counts as a failure" [(Slot who) {Be Imputing Counting} [As Be Imputing] {A} [Failure]] => {
         instead(who, &of_quality(here, Quality::NonResponder))?
     };
@@ -104,6 +107,7 @@ rules! { here;
     "among those assessed" [[Among In For Of Considering Counting Took Only Whether Denominator] {Only To On Be} (Slot who)] => {
         matches!(who, S::Assessed(_)).then(|| Slot(who.clone()))?
     };
+    "assessed or not" [[Evaluated] [Or] [Not]] => Slot(S::Idle(crate::phrase::Idle::Including(None)));
     "those assessed only" [(Slot who) [Only]] => matches!(who, S::Assessed(_)).then(|| Slot(who.clone()))?;
     "leaving out those with no result" [[Except] (Slot who)] => {
         let S::Unobserved(visit) = who else { return None };

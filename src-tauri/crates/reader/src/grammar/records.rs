@@ -141,6 +141,9 @@ rules! { here;
         Records(Kind::noun(noun, None, here.words.clone()))
     };
     "it" [[It]] => Records(Kind::named(Name::Same, here.words.clone())).costing(2);
+    "actual ALT values" [[Actual] (Records records)] => {
+        records.every(|kind| kind.is_tests() && kind.noun.is_some()).then(|| Records(records.clone()))?
+    };
     "its change" [[Its] (Trait change)] => {
         need(change.every(|one| matches!(one, T::Change(own) if own.amount.is_none() && own.sign.is_none())))?;
         with_traits(here, &Kind::named(Name::Same, here.words.clone()), change, false)?
@@ -412,7 +415,7 @@ rules! { here;
     "an event of any kind" [(Records records) [Containing]] => {
         records.every(|kind| kind.name.is_none()).then(|| Records(records.clone()))?
     };
-    "progression-free survival analysis" [(Records records) [Incidental]] => {
+    "progression-free survival analysis" [(Records records) [Incidental Status]] => {
         records.every(Kind::is_tests).then(|| Records(records.clone()))?
     };
     "progression-free survival event" not "ALT event" [(Records endpoint) [Event]] => {

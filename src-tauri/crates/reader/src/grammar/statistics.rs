@@ -63,7 +63,7 @@ rules! { here;
         Statistics([vec![percentile(*number)?], rest.clone()].concat())
     };
     "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
-    "MMRM to" [(Slot slot) [To]] => matches!(slot, S::Method(own) if own.is_model()).then(|| Slot(slot.clone()).costing(1))?;
+    "MMRM to" [(Slot slot) [To]] => (matches!(slot, S::Method(own) if own.is_model()) || matches!(slot, S::Variant(..))).then(|| Slot(slot.clone()).costing(1))?;
     "Spearman between" [(Slot slot) [Between]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
     "censored at study end for those without one" [(Slot slot) {For Whether} [Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event]] => {
         matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
@@ -77,7 +77,7 @@ rules! { here;
     };
     "sex as strata" [(Covariates own) [AsStrata]] => Slot(S::Strata(own.clone()));
     "sex-stratified" [(Covariates own) {Dash} [Stratified]] => (!own.contains(&Covariate::Treatment)).then(|| Slot(S::Strata(own.clone())).costing(2))?;
-    "across the randomisation strata" [[By Within Above] {A Both} (Covariates own)] => {
+    "across the randomisation strata" [[By Within Above On With Took Considering Both] {A Both} (Covariates own)] => {
         (*own == [Covariate::Randomisation]).then(|| Slot(S::Strata(own.clone())))?
     };
     "across the sex strata" [[By Within Above] (Covariates own) [Stratified]] => Slot(S::Strata(own.clone()));
@@ -85,6 +85,7 @@ rules! { here;
         (*own == [Covariate::Randomisation] && *count > 1.0).then(|| Covariates(own.clone()))?
     };
     "randomisation strata" [[RandomisationStrata]] => Covariates(vec![Covariate::Randomisation]);
+    "each of the two subgroups" [[Each] {Of} (Number _) [Subgroups Status Subjects]] => Word(W::Each);
     "sex subgroups" [(Covariates own) [Subgroups]] => {
         let split = |one: &Covariate| if let Covariate::Subject(field) = one { Some(by_subject(here, field)) } else { None };
         Grouping(own.iter().map(split).collect::<Option<_>>()?).costing(1)
@@ -175,7 +176,7 @@ rules! { here;
     "adjusting for age" [[Adjusting Covariate] {For By On With Stop Be Of Both Also} (Covariates own)] => Slot(S::Adjusted(own.clone()));
     "when age is adjusted for" [[Whether While With Whose] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
     "age in the model" [(Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone()));
-    "age as a covariate" [(Covariates own) {In Including Be} [As] [Covariate]] => Slot(S::Adjusted(own.clone()));
+    "age as a covariate" [(Covariates own) {In Including Be} [As Be] [Covariate]] => Slot(S::Adjusted(own.clone()));
     "treatment and baseline" [(Covariates own)] => {
         need(own.len() > 1 && own.iter().any(|one| matches!(one, Covariate::Treatment | Covariate::Baseline(None))))?;
         Slot(S::Adjusted(own.clone())).costing(3)

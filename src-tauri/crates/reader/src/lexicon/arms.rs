@@ -22,6 +22,11 @@ impl Lexicon {
         let arms = arms(catalog);
         for arm in &arms {
             self.add_name(arm, named(vec![arm.clone()], Method::Exact, 0));
+            let initials: String = arm.split(' ').map(|word| word.chars().next().unwrap_or(' ')).collect();
+            if initials.len() > 2 && initials.chars().all(char::is_alphabetic) && is_control(arm) {
+                self.phrases
+                    .add_list(&initials.to_uppercase(), &named(vec![arm.clone()], Method::Synonym, weights::SYNONYM));
+            }
         }
         self.add_regimens(&arms);
         // "Placebo + drug B" is a control, and so is a comparator that shares no name with the dosed arms.

@@ -380,6 +380,10 @@ impl Lexicon {
         // "(Stratification factor)" tells a column's use, in words that a question has its own use for.
         let is_of_use = label[without_brackets(label).len()..].to_lowercase().contains("strat");
         let label = if is_of_use { without_brackets(label) } else { label };
+        if is_of_use || label.to_lowercase().contains("strat") {
+            let factor = self.telling(label.rsplit(": ").next().unwrap_or(label));
+            self.add_exact(&format!("{factor} stratum"), meaning.clone());
+        }
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());
         // "Stratum 1: prior therapy" is known by what follows its heading.
@@ -396,21 +400,7 @@ impl Lexicon {
         {
             self.add_name(&format!("{} {}", &label[..digit - 1], &label[digit - 1..]), meaning.clone());
         }
-        let tokens = crate::text::tokenize(without_brackets(label));
-        let initials: String = tokens
-            .iter()
-            .filter(|token| !crate::text::is_minor(&token.key))
-            .filter_map(|token| token.key.chars().next())
-            .collect();
-        if initials.len() > 2
-            && initials.chars().all(char::is_alphabetic)
-            && !crate::link::spelling::is_known(&initials, self)
-        {
-            self.phrases.add_list(
-                &initials.to_uppercase(),
-                &Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() },
-            );
-        }
+        self.add_abbreviations(label, &meaning);
         for name in other_names(label) {
             self.add_name(&name, Meaning { method: Method::Synonym, ..meaning.clone() });
         }

@@ -15,6 +15,7 @@ use terms::TermIndex;
 use crate::language::{LANGUAGE, PhraseBook};
 use crate::sense::{Meaning, Method, Sense};
 use crate::text::{Token, bag_of, is_minor, key_of, stem, tokenize};
+use crate::thesaurus::THESAURUS;
 use crate::weights;
 
 /// Words of a label or name that say nothing about what it holds.
@@ -165,6 +166,28 @@ impl Lexicon {
         }
         self.names.push(entry);
         self.add_exact(name, meaning);
+    }
+
+    /// Any three or four words of a name may be given by their initials, unless those spell a word.
+    fn add_abbreviations(&mut self, name: &str, meaning: &Meaning) {
+        let mut words = tokenize(crate::text::without_brackets(name));
+        words.retain(|token| !is_minor(&token.key));
+        let spans = (0..words.len()).flat_map(|start| [start..start + 3, start..start + 4, start..words.len()]);
+        for span in spans
+            .filter(|span| span.len() > 2 && span.end <= words.len() && words[span.clone()].iter().all(Token::is_word))
+        {
+            let initials: String = words[span.clone()].iter().filter_map(|token| token.key.chars().next()).collect();
+            if LANGUAGE.book.words.contains(&initials)
+                || LANGUAGE.is_english(&initials)
+                || THESAURUS.words.contains(&initials)
+            {
+                continue;
+            }
+            let short = [key_of(&words[..span.start]), initials.clone(), key_of(&words[span.end..])].join(" ");
+            let partial = Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() };
+            self.add_exact(&self.telling(&short), partial.clone());
+            self.phrases.add_list(&initials.to_uppercase(), &partial);
+        }
     }
 
     /// The names that hold every one of these stems, soft ones aside, each with the share of it that they cover.

@@ -120,7 +120,7 @@ impl Lexicon {
     }
 
     /// The words that tell a name from others.
-    fn telling(&self, name: &str) -> String {
+    pub(super) fn telling(&self, name: &str) -> String {
         let tokens = tokenize(&without_brackets(name).replace('_', " "));
         bag_of(&tokens.into_iter().filter(|token| !self.is_soft(&crate::text::stem(token))).collect::<Vec<_>>())
     }
@@ -204,6 +204,19 @@ impl Lexicon {
             other_names(&parameter.name).iter().filter(|name| bag(name) != bag(without_brackets(&parameter.name)))
         {
             self.add_name(name, own.clone());
+        }
+        self.add_abbreviations(&parameter.name, &own);
+        // A threshold may lead the name that it ends, and whoever meets it is a responder.
+        let name = without_brackets(&parameter.name);
+        if let Some((measured, limit)) = name.find(['<', '>', '≥', '≤']).map(|place| name.split_at(place)) {
+            for (name, noun) in [name, &format!("{limit} {measured}")]
+                .into_iter()
+                .flat_map(|name| ["", "response", "responder"].map(|noun| (name, noun)))
+            {
+                for sign in [">=", "≥", "at least "] {
+                    self.add_exact(&format!("{} {noun}", name.replace(">=", sign)), own.clone());
+                }
+            }
         }
         if contains_phrase(&key(&parameter.name), "primary") {
             for noun in ["endpoint", "end point", "outcome", "composite"] {

@@ -178,6 +178,12 @@ impl Question<'_> {
             && !is_number(span.start + 1);
         let fits = |meaning: &Meaning| match meaning.sense {
             // A unit that is also an ordinary word needs its number.
+            Sense::Unit(crate::sense::Unit::Measure(_))
+                if phrase.len() == 1 && self.tokens.get(span.end).is_some_and(Token::is_word) =>
+            {
+                is_number(span.start.wrapping_sub(1))
+                    || self.tokens[..span.start].last().is_some_and(|last| last.key == "in")
+            }
             Sense::Unit(_) => {
                 !["mos", "pts", "beat", "hr"].contains(&phrase.as_str()) || is_number(span.start.wrapping_sub(1))
             }
@@ -258,7 +264,11 @@ impl Question<'_> {
     fn name_meanings(&self, span: &Range<usize>, phrases: &[Link]) -> Vec<Meaning> {
         let tokens = &self.tokens[span.clone()];
         let (first, last, phrase) = (&tokens[0], &tokens[tokens.len() - 1], key_of(tokens));
-        if is_minor(&first.key) || is_minor(&last.key) || !first.is_word() && first.number.is_none() && first.key != "%"
+        if is_minor(&first.key)
+            || is_minor(&last.key)
+            || !first.is_word()
+                && first.number.is_none()
+                && !["%", "<", ">", "≥", "≤", ">=", "<="].contains(&first.key.as_str())
         {
             return Vec::new();
         }

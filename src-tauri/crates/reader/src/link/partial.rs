@@ -40,7 +40,7 @@ impl Question<'_> {
             .filter(|token| !is_minor(&token.key) && !["+", "%"].contains(&token.key.as_str()) && token.typed != "a")
             .collect();
         if words.is_empty()
-            || tokens[0].key == "%"
+            || !tokens[0].is_word() && tokens[0].number.is_none()
             || tokens[tokens.len() - 1].key == "%"
             || words.len() > LONGEST_PART
             || tokens[0].typed == "a"
@@ -63,6 +63,11 @@ impl Question<'_> {
                 )
                 && link.meaning.cost < weights::UNLIKELY
         };
+        // A general noun has no job beside another word of the name: "symptom score".
+        let is_general = |link: &&Link| {
+            words.len() > 1 && matches!(link.meaning.sense, Sense::Word(Word::Disorder | Word::Occurrences))
+        };
+        let has_job = |link: &&Link| has_job(link) && !is_general(link);
         let is_busy = |place: usize| phrases.iter().filter(has_job).any(|link| link.span.contains(&place));
         let is_filler = |place: usize| {
             phrases.iter().any(|link| {
@@ -98,9 +103,7 @@ impl Question<'_> {
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
-                let is_of_subjects = matches!(&meaning.sense, Sense::Field(place) if place.is_subject());
-                (share == 1.0 || share > 0.6 && is_of_subjects && !has_open) && (has_open || stems.len() > 1)
-                    || has_open && (share >= 0.33 || is_rare)
+                share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
             };
             if is_enough {
                 let (method, cost) = match share {

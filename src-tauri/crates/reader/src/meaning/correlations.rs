@@ -5,7 +5,7 @@ use sage_plan::{Detail, Field, Logic, Measure, Pick, Target};
 use super::Resolver;
 use super::sets::Set;
 use crate::chart::need;
-use crate::phrase::{Junction, Kind, Name};
+use crate::phrase::{Junction, Kind, Name, Trait};
 use crate::sense::Word;
 
 /// A subject's field, or their result.
@@ -16,7 +16,8 @@ enum Side<'a> {
 
 impl<'a> Resolver<'a> {
     fn result(&mut self, kind: &Kind) -> Option<Side<'a>> {
-        need(self.is_measurement(kind) && kind.is_tests())?;
+        let changes = kind.traits.iter().filter(|own| own.any(|one| matches!(one, Trait::Change(_))));
+        need(self.is_measurement(kind) && kind.is_tests() && changes.count() < 2)?;
         self.is_summary = true;
         let dataset = self.dataset_of(&[kind])?;
         Some(Side::Result(self.set(kind, dataset)?.into()))
@@ -34,7 +35,12 @@ impl<'a> Resolver<'a> {
         let kinds: Vec<_> = named.iter().filter_map(|own| own.records()).flat_map(|own| own.leaves()).collect();
         for kind in &kinds {
             // "And its change" is of the other side's test.
-            let name = kind.name.clone().filter(|name| *name != Name::Same).or(kinds[0].name.clone());
+            let name = if kind.name == Some(Name::Same) || kind.is_implied() && kind.noun.is_none() {
+                &kinds[0].name
+            } else {
+                &kind.name
+            }
+            .clone();
             sides.push(self.result(&Kind { name, ..Kind::clone(kind) })?);
         }
         self.slots.fields = others;

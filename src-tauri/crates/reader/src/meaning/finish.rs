@@ -98,6 +98,11 @@ impl Resolver<'_> {
             None => self.analyse(&mut reading, method, sides, mode != Mode::New)?,
         }
         self.take_assessed(&mut reading)?;
+        // "In each" is of subgroups, which were not found.
+        self.out.is_guess |= self.slots.has(&[Word::Each])
+            && method.is_some_and(sage_plan::Method::sizes_an_effect)
+            && reading.groups.len() == 1
+            && mode == Mode::New;
         self.spent(&reading)?;
         need(!oddities::is_odd(&reading, mode != Mode::New, self.catalog))?;
         if mode == Mode::New && oddities::asks_what_it_says(&reading) {

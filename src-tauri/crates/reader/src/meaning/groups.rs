@@ -71,8 +71,9 @@ impl<'a> Resolver<'a> {
                 Some(if field.plays(&[Role::PlannedArm]) { ArmBasis::Planned } else { ArmBasis::Actual });
             own = Field::Arm;
         }
+        let most = if self.slots.methods.is_empty() { 60 } else { 20 };
         let is_continuous =
-            field.column(self.catalog).is_some_and(|own| own.distinct > 60 && own.kind != sage_catalog::Kind::Text);
+            field.column(self.catalog).is_some_and(|own| own.distinct > most && own.kind != sage_catalog::Kind::Text);
         need(
             !own.is_date()
                 && (!is_continuous || field.plays(&[Role::Age, Role::Site]))

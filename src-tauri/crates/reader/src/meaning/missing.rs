@@ -23,7 +23,8 @@ impl Resolver<'_> {
         let is_by_visit = |split: &Split| {
             *split == Split::Visits || matches!(split, Split::Field(field) if field.plays(&[Role::Visit]))
         };
-        self.slots.splits.iter().any(is_by_visit) && self.slots.clauses.iter().any(|clause| missed(clause).is_some())
+        (self.slots.splits.iter().any(is_by_visit) || self.lists_visits && self.types(&["miss"]))
+            && self.slots.clauses.iter().any(|clause| missed(clause).is_some())
     }
 
     /// A rate of observed cases leaves out those who have none. With them it would count the missing as failures.

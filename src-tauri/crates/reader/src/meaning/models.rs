@@ -2,8 +2,8 @@
 
 use sage_catalog::Role;
 use sage_plan::{
-    Analysis, Detail, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet, Tally, Target,
-    Variant,
+    Analysis, Check, Detail, Fact, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet, Tally,
+    Target, Test, Variant,
 };
 
 use super::Resolver;
@@ -161,7 +161,22 @@ impl Resolver<'_> {
                 .subject_table()
                 .and_then(|table| Some((crate::lexicon::column_of(table, field)?, table.rows)));
             let is_whole = column.is_some_and(|(own, rows)| own.distinct == cohorts.len() as u64 && own.filled == rows);
-            if is_whole && cohorts.iter().all(|own| tested_field(own) == Some(field)) {
+            let band = |own: &sage_plan::Criterion| match own {
+                Logic::Is(Fact::Test(Test { field: Field::Role(Role::Age), check: Check::Compare(op, age) })) => {
+                    Some(format!("{}{age}", op.sign()))
+                }
+                _ => None,
+            };
+            let age_groups = self
+                .catalog
+                .subject_table()
+                .and_then(|table| table.role(Role::AgeGroup))
+                .filter(|own| own.distinct == cohorts.len() as u64);
+            if age_groups.is_some_and(|own| {
+                cohorts.iter().all(|one| own.texts().any(|text| Some(text.replace(' ', "")) == band(one)))
+            }) {
+                *group = Grouping::By(Field::Role(Role::AgeGroup));
+            } else if is_whole && cohorts.iter().all(|own| tested_field(own) == Some(field)) {
                 *group = Grouping::By(field.clone());
             }
         }
@@ -258,6 +273,7 @@ impl Resolver<'_> {
                 && analysis.strata.is_empty()
                 && !sage_plan::stratification_factors(self.catalog).is_empty();
         self.out.is_guess |= is_unnamed && strata.is_none();
+        self.out.cost += if is_bare { crate::weights::PHRASE } else { 0 };
         let strata = strata.or(is_unnamed.then(|| vec![Covariate::Randomisation]));
         let is_added = (covariates.is_some() || strata.is_some()) && self.slots.take(&[Word::Including])
             || self.slots.has(&[Word::Also]);

@@ -123,14 +123,19 @@ fn has_a_stray_noun(reading: &Reading, catalog: &Catalog) -> bool {
 fn is_change_at_baseline(field: &Field, records: Option<&RecordSet>) -> bool {
     match field {
         Field::PerSubject { field, records, .. } => is_change_at_baseline(field, Some(records)),
-        Field::Role(Role::Change | Role::PercentChange) => records.is_some_and(|own| own.is(Quality::Baseline)),
+        Field::Role(Role::Change | Role::PercentChange) => {
+            records.is_some_and(|own| own.is(Quality::Baseline) || own.is(Quality::BeforeTreatment))
+        }
         _ => false,
     }
 }
 
 /// A yes-or-no result is not compared with a number.
 fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
-    let is_beyond = |own: &Detail| matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(_, number) }) if *number > 1.0);
+    let is_beyond = |own: &Detail| {
+        matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(_, number) }) if *number > 1.0)
+            || matches!(own, Detail::Test(Test { check: Check::Against(..), .. }))
+    };
     let is_answer = |code: &String| {
         let dataset = catalog.dataset(&records.dataset)?;
         let values = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
@@ -144,8 +149,11 @@ fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
 
 fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
     let summarised = if let Measure::Summary { of, .. } = &reading.measure { &of[..] } else { &[] };
+    let is_itself = |own: &Target| matches!(own.field(), Field::PerSubject { field, records, .. } if Some(records) == reading.records.as_ref() && summarised.iter().any(|of| of.field() == &**field));
+    let is_with_itself = reading.analysis.iter().flat_map(|own| &own.covariates).any(is_itself);
     let mut targets = summarised.iter().chain(reading.analysis.iter().flat_map(|own| &own.covariates));
     targets.any(|own| is_change_at_baseline(own.field(), reading.records.as_ref()))
+        || is_with_itself
         || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
 }
 

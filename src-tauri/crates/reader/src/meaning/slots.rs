@@ -133,6 +133,11 @@ impl Slots {
             slots.askers.retain(|own| *own != Asker::What);
             slots.askers.extend((!slots.lists_subjects && !slots.is_counting()).then_some(asker));
         }
+        // "In both sexes? Give it for each" splits by what it seemed to lift.
+        if slots.has(&[Word::Each]) && !slots.methods.is_empty() {
+            let split = |field| Split::Field(Attribute::new(crate::sense::Place::subject(field), 0..0));
+            slots.splits.extend(slots.released.drain(..).map(split));
+        }
         // A correlation may be of one test at two times.
         if !slots.methods.iter().any(|own| own.correlates()) {
             slots.merge_nouns(catalog);

@@ -51,7 +51,12 @@ impl Attribute {
     }
 
     pub fn is_numeric(&self, catalog: &Catalog) -> bool {
-        let is_scale = |column: &Column| column.texts().any(|text| text.parse::<f64>().is_ok());
+        // "2-3" beside "1" makes them the names of bands.
+        let is_band = |text: &str| {
+            self.place.is_subject() && text.parse::<f64>().is_err() && text.contains(|own: char| own.is_ascii_digit())
+        };
+        let is_scale =
+            |column: &Column| column.texts().any(|text| text.parse::<f64>().is_ok()) && !column.texts().any(is_band);
         match self.column(catalog) {
             _ if self.plays(&[Role::Site, Role::SubjectId, Role::Visit, Role::UpperLimit, Role::LowerLimit]) => false,
             _ if self.plays(&[Role::Grade]) || matches!(self.place.field, Field::ExitDay(_)) => true,

@@ -63,6 +63,16 @@ impl Finder<'_> {
             && self.names_a_method(&(0..self.path.len()))
     }
 
+    /// Whether a stretch gives the level of an interval.
+    pub(super) fn takes_a_level(&self, steps: &Range<usize>) -> bool {
+        let is_interval = |step: usize| {
+            let mut arcs = self.path.get(step).into_iter().flat_map(|arc| self.lattice.from(arc.from));
+            arcs.any(|(_, arc)| arc.meaning.sense == Sense::Method(sage_plan::Method::Interval))
+        };
+        let is_level = |step: usize| self.number(step).is_some_and(|own| own != 95.0 && (80.0..100.0).contains(&own));
+        steps.clone().any(|step| is_level(step) && (step + 1..step + 4).any(is_interval))
+    }
+
     fn splits(&self, step: usize) -> bool {
         step > 0
             && self.path[step - 1].is(&[Word::By, Word::Each])

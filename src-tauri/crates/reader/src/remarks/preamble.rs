@@ -50,7 +50,9 @@ impl Finder<'_> {
     /// Each sentence before the first that names a method, and a reason that ends that one.
     fn preambles(&self) -> Vec<Range<usize>> {
         let ends = |step: &usize| {
-            [".", "?", "!"].contains(&self.typed(step - 1)) || self.typed(step - 1) == "," && self.typed(*step) == "so"
+            [".", "?", "!"].contains(&self.typed(step - 1))
+                || self.typed(step - 1) == ":" && (0..*step).any(|own| ["i", "i'm", "we"].contains(&self.typed(own)))
+                || self.typed(step - 1) == "," && self.typed(*step) == "so"
         };
         let bounds: Vec<_> =
             [0].into_iter().chain((1..self.path.len()).filter(ends)).chain([self.path.len()]).collect();
@@ -76,7 +78,7 @@ impl Finder<'_> {
                 || arc.is(&[Word::Beyond, Word::Confidence])
                 || arc.meaning.sense == Sense::Method(sage_plan::Method::Interval)
         };
-        actives.count() > 1 || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc))
+        actives.count() > 1 || self.takes_a_level(steps) || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc))
     }
 
     fn lack(&self, steps: &Range<usize>, step: usize) -> Option<Lack> {
