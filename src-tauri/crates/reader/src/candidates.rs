@@ -193,7 +193,7 @@ pub fn ranked<'a>(
         STRAYS.into_iter().flat_map(|is_barred| covers(previous, lattice, chart, is_barred).take(MOST_COVERS));
     let (mut tried, mut cheapest) = (std::collections::HashSet::new(), None);
     for cover in searches.filter(|cover| tried.insert(cover.edges.clone())) {
-        let is_far_fetched = cover.cost >= *cheapest.get_or_insert(cover.cost) + weights::FAR_FETCHED;
+        let excess = cover.cost - *cheapest.get_or_insert(cover.cost);
         let reach = |best: &Candidate| {
             if best.unplaced().is_empty() || ranked.len() >= MOST_OFFERS { 0 } else { weights::SKIPPED }
         };
@@ -210,7 +210,9 @@ pub fn ranked<'a>(
             }) {
                 continue;
             }
-            own.meant.is_guess |= is_far_fetched;
+            // A model has so many parts that one which is bent is harder to see.
+            let is_model = own.meant.reading.method().is_some_and(sage_plan::Method::sizes_an_effect);
+            own.meant.is_guess |= excess >= weights::FAR_FETCHED - if is_model { weights::LINK } else { 0 };
             own.cost += if previous.is_none() && own.meant.mode != crate::Mode::New { weights::ABSENT } else { 0 };
             let is_refused = own.beyond.is_some()
                 || own.meant.absent.is_some()

@@ -133,3 +133,11 @@ pub fn either(filters: Vec<Filter>) -> Filter {
 pub fn conjuncts<T>(logic: Logic<T>) -> Vec<Logic<T>> {
     if let Logic::All(parts) = logic { parts.into_iter().flat_map(conjuncts).collect() } else { vec![logic] }
 }
+
+pub fn is_yes_or_no(catalog: &sage_catalog::Catalog, dataset: &str, code: &str) -> bool {
+    let values =
+        catalog.dataset(dataset).and_then(|own| Some(own.parameter(code)?.values_of(own.role(Role::TextValue)?)));
+    values.is_some_and(|values| {
+        !values.is_empty() && values.iter().all(|own| sage_catalog::values::yes_or_no(own).is_some())
+    })
+}

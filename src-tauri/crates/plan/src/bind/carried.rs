@@ -119,7 +119,7 @@ impl Binder<'_> {
         let stand_ins = if way == Quality::LastCarried {
             let without =
                 if set.details().any(Detail::judges_a_result) { "does not count as meeting it" } else { "is left out" };
-            self.assume(&format!("A missing result is the subject's last at an earlier scheduled visit after baseline. A subject with none {without}."));
+            self.assume(format!("A missing result is the subject's last at an earlier scheduled visit after baseline. A subject with none {without}."));
             let earlier =
                 schedule[..=place].iter().filter(|visit| !is_before_treatment(visit) && folded(visit) != "BASELINE");
             // A response has no baseline, and its dataset may have no dates.

@@ -125,7 +125,7 @@ impl Binder<'_> {
         let text =
             format!("The time runs from {}, as day 1, to the first event that is not before the first dose.", own.1);
         if self.subjects.role(other.0).is_none() {
-            self.assume(&text);
+            self.assume(text);
             return own;
         }
         let analysis = self.reading.analysis.clone().unwrap_or(Analysis::of(Method::Interval));

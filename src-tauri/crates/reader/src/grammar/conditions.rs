@@ -267,6 +267,11 @@ rules! { here;
     "previous chemotherapy" [(Trait earlier) {On Took Treated With Had} (Condition own)] => {
         (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?
     };
+    "post-chemotherapy" [[After] (Condition own)] => {
+        let table = here.catalog.subject_table().filter(|_| is_sponsors(own))?;
+        let label = crate::lexicon::column_of(table, own.said.field()?)?.title();
+        sage_catalog::values::mentions(label, &["prior", "previous"]).then(|| Condition(own.clone()))?
+    };
     "raise the limit to 5"
     [[Increase Decrease Change Compare WhatAbout Shift] [Restriction] {To At} (Amount amount)] => {
         Amount(amount.clone())

@@ -77,7 +77,12 @@ fn in_unit(here: &Here, field: &Attribute, amount: &A) -> Option<(F, f64)> {
 }
 
 pub fn measured(here: &Here, field: &Attribute, amount: &A) -> Option<Phrase> {
-    need(field.is_numeric(here.catalog))?;
+    if !field.is_numeric(here.catalog) {
+        let column = field
+            .column(here.catalog)
+            .filter(|_| matches!(field.place.field, F::Column(_) | F::Role(Role::AgeGroup)))?;
+        return tested(here, field, checked(here, field, Check::OneOf(amount.bands(column.texts())?))?);
+    }
     let (own, factor) = in_unit(here, field, amount)?;
     tested(here, field, amount.tests(&own, factor, O::Equal, |test| test))
 }
@@ -138,7 +143,7 @@ rules! { here;
         measured(here, field, &A { op: Some(if side == W::Above { O::Greater } else { O::Less }), ..amount.clone() })?
     };
     "over 65 years of age" not "3 grade" [(Amount amount) {Of In} (Field field)] => {
-        need(amount.is_comparison() || amount.unit.is_some())?;
+        need(amount.is_comparison() || amount.unit.is_some() || !field.is_numeric(here.catalog))?;
         need(!field.plays(&[Role::Grade]) && (amount.unit.is_some() || !field.plays(&[Role::Dose])))?;
         measured(here, field, amount)?.costing(1)
     };
@@ -243,7 +248,7 @@ rules! { here;
     };
     "arm actually received" [(Field field) {Comma} (word @ Planned Randomized Actual Took)] => {
         need(field.place.field == F::Arm)?;
-        Field(of_subject(here, if matches!(word, W::Actual | W::Took) { Role::ActualArm } else { Role::PlannedArm }))
+        Field(of_subject(here, if matches!(word, W::Actual | W::Took) { Role::ActualArm } else { Role::PlannedArm })).costing(word == W::Took)
     };
     "three treatment arms" [(Number number) (Field field)] =>
         (field.is_arm() && *number == sage_plan::arms(here.catalog).len() as f64).then(|| Field(field.clone()))?;

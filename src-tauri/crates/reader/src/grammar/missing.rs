@@ -76,6 +76,10 @@ rules! { here;
     "missing values replaced by baseline" [(Slot who) {Be} [Imputing] [With By] {Their Subjects} [Baseline]] => {
         instead(who, &carried(here, W::Baseline))?
     };
+    "LOCF for anyone with no week 4 ALT" [(Trait way) [For] {Subjects Those That With Be Have Had} [No Missing] (Records records)] => {
+        need(way.every(T::imputes) && records.every(|kind| kind.is_tests() && !kind.is_tested()))?;
+        Records(records.changed(|kind| kind.add(way, false))).costing(-weights::PHRASE)
+    };
     "missing counts as a failure" [(Slot who) {Be Imputing Counting} [As Be Imputing] {A} [Failure]] => {
         instead(who, &of_quality(here, Quality::NonResponder))?
     };
@@ -87,7 +91,7 @@ rules! { here;
         way.any(T::imputes).then(|| Trait(way.clone()))?
     };
 
-    "only with observed cases" [[Only Took Considering With On] {Only With Took For} (Trait way)] => {
+    "only with observed cases" [[Only Took Considering With On Among In] {Only With Took For} (Trait way)] => {
         way.every(|one| one.is(Quality::Observed)).then(|| Trait(way.clone()))?
     };
     "observed cases only" [(Trait way) [Only]] => way.every(|one| one.is(Quality::Observed)).then(|| Trait(way.clone()))?;

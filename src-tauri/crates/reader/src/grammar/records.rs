@@ -144,6 +144,9 @@ rules! { here;
     "actual ALT values" [[Actual] (Records records)] => {
         records.every(|kind| kind.is_tests() && kind.noun.is_some()).then(|| Records(records.clone()))?
     };
+    "the first of them" [[First] [Of] [Them Those]] => {
+        Records(Kind::named(Name::Same, here.words.clone()).changed(|kind| kind.pick = Some(Pick::First)))
+    };
     "its change" [[Its] (Trait change)] => {
         need(change.every(|one| matches!(one, T::Change(own) if own.amount.is_none() && own.sign.is_none())))?;
         with_traits(here, &Kind::named(Name::Same, here.words.clone()), change, false)?

@@ -5,7 +5,7 @@ use sage_plan::{Exit, Having, Method, Op as O, Statistic, Tally};
 
 use crate::chart::{need, rules};
 use crate::phrase::{
-    Amount as A, Anchor as From, Covariate, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who,
+    Amount as A, Anchor as From, Covariate, Idle, Kind, Phrase, Phrase::*, Said, Slot as S, Subjects as Who,
 };
 use crate::sense::{Unit as U, Word as W};
 
@@ -64,7 +64,7 @@ rules! { here;
     };
     "using a t test" [[Took By Including Considering From] (Slot slot)] => is_method(slot).then(|| Slot(slot.clone()))?;
     "MMRM to" [(Slot slot) [To]] => (matches!(slot, S::Method(own) if own.is_model()) || matches!(slot, S::Variant(..))).then(|| Slot(slot.clone()).costing(1))?;
-    "Spearman between" [(Slot slot) [Between]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
+    "Spearman between" [(Slot slot) [Between To]] => matches!(slot, S::Method(own) if own.correlates()).then(|| Slot(slot.clone()))?;
     "censored at study end for those without one" [(Slot slot) {For Whether} [Subjects Those] {That With Be} [No Not Never] {Had Have A Any} [One It Event]] => {
         matches!(slot, S::Censored(..)).then(|| Slot(slot.clone()))?
     };
@@ -90,10 +90,10 @@ rules! { here;
         let split = |one: &Covariate| if let Covariate::Subject(field) = one { Some(by_subject(here, field)) } else { None };
         Grouping(own.iter().map(split).collect::<Option<_>>()?).costing(1)
     };
-    "censored at the end of study" [(Trait traits) {Be A Subjects Those Them Other All That With No Not Had Have It One Event Any Their At On} [StudyEnd]] => {
+    "censored at the end of study" [(Trait traits) {Be A Subjects Those Them Other Why All That With No Not Had Have It One Event Any Their At On} [StudyEnd]] => {
         is_censoring(traits).then_some(Slot(S::Censored(Exit::Study, 0.0)))?
     };
-    "censored at last dose" [(Trait traits) {Be A Subjects Those Them Other All That With No Not Had Have It One Event Any Their At On} (Field field)] => {
+    "censored at last dose" [(Trait traits) {Be A Subjects Those Them Other Why All That With No Not Had Have It One Event Any Their At On} (Field field)] => {
         (is_censoring(traits) && field.plays(&[Role::LastDose])).then_some(Slot(S::Censored(Exit::Treatment, 0.0)))?
     };
     "censored 30 days after last dose" [(Trait traits) {Be A Subjects Those Them Other All At} (Amount days) [After] {Their} (Field field)] => {
@@ -156,6 +156,10 @@ rules! { here;
     "Zorvex minus placebo" [(Condition first) [Minus] (Condition second)] => {
         first.said.arms().and(second.said.arms())?;
         Condition(first.said.joined(crate::phrase::Junction::Versus, &second.said)?.standing(first.form)).costing(-1)
+    };
+    "other reasons censored" [[Other] {Why Subjects Be} (Trait traits)] => is_censoring(traits).then_some(Slot(S::Idle(Idle::Including(None))))?;
+    "death included" [(State said) [Inclusive]] => {
+        matches!(said, Said::Ending(own) if own.way == crate::phrase::Way::Died).then_some(Slot(S::Idle(Idle::Including(None))))?
     };
     "add age to" [(Slot slot) [To]] => matches!(slot, S::Added(_)).then(|| Slot(slot.clone()))?;
     "beats placebo" [[Beats Above] {It On} (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())))?;

@@ -113,6 +113,7 @@ rules! { here;
         };
         scope(own.said.negated()).costing(3)
     };
+    "if we exclude women" [[Whether] (Condition own)] => (own.form == Form::Scope).then(|| Condition(own.clone()))?;
     "women excluded" [(Subjects who) {Be} [Excluded]] => {
         (!who.described.is_empty()).then(|| scope(who.whole().negated()).costing(1))?
     };

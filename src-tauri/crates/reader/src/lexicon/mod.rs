@@ -24,6 +24,7 @@ const SOFT_WORDS: &str = "flag | population | indicator | status | score | total
 
 /// A name that some of its words may stand for.
 struct Name {
+    key: String,
     stems: BTreeSet<String>,
     /// The stems that a match is measured against.
     core: BTreeSet<String>,
@@ -157,10 +158,19 @@ impl Lexicon {
                 .map(stem)
                 .collect::<BTreeSet<_>>()
         };
-        let named = stems(&tokenize(crate::text::without_brackets(name)));
+        let mut named = tokenize(crate::text::without_brackets(name));
+        // "Type 2" need not be said of the only diabetes that a study has.
+        if named.len() > 2 && named[0].key == "type" && named[1].number.is_some() {
+            named.drain(..2);
+        }
+        let named = stems(&named);
         let core: BTreeSet<_> = named.difference(&self.soft_stems).cloned().collect();
-        let entry =
-            Name { stems: stems(&tokens), core: if core.is_empty() { named } else { core }, meaning: meaning.clone() };
+        let entry = Name {
+            key: key_of(&tokens),
+            stems: stems(&tokens),
+            core: if core.is_empty() { named } else { core },
+            meaning: meaning.clone(),
+        };
         for stem in &entry.stems {
             self.names_by_stem.entry(stem.clone()).or_default().push(self.names.len());
         }
@@ -203,6 +213,13 @@ impl Lexicon {
             if covered == 0.0 { 0.75 } else { covered }
         };
         candidates.filter(holds_all).map(|name| (&name.meaning, share(name))).collect()
+    }
+
+    /// Whether these words stand together in a name of that meaning.
+    pub fn has_in_order(&self, meaning: &Meaning, tokens: &[Token]) -> bool {
+        let mut names =
+            self.names_by_stem.get(&stem(&tokens[0])).into_iter().flatten().map(|index| &self.names[*index]);
+        names.any(|name| name.meaning == *meaning && crate::text::contains_phrase(&name.key, &key_of(tokens)))
     }
 
     /// "Total" and "score" may be said of a scale whose name has neither.

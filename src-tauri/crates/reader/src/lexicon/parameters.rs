@@ -205,6 +205,9 @@ impl Lexicon {
         {
             self.add_name(name, own.clone());
         }
+        if parameter.name.contains("-h ") {
+            self.add_name(&parameter.name.replace("-h ", "-hour "), own.clone());
+        }
         self.add_abbreviations(&parameter.name, &own);
         // A threshold may lead the name that it ends, and whoever meets it is a responder.
         let name = without_brackets(&parameter.name);

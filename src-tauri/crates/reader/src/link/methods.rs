@@ -46,6 +46,15 @@ impl Question<'_> {
             .map(|link| link.span.clone())
             .collect();
         phrases.retain(|link| !matches!(link.meaning.sense, Sense::Vague(_)) || !tests.contains(&link.span));
+        // Beside a correlation, to be related is to be correlated.
+        if phrases.iter().any(|link| matches!(link.meaning.sense, Sense::Method(own) if own.correlates())) {
+            let is_related = |link: &&mut Link| {
+                link.meaning.sense == Sense::Quality(sage_plan::Quality::Related) && link.span.len() == 1
+            };
+            for link in phrases.iter_mut().filter(is_related) {
+                link.meaning.sense = Sense::Method(Analysis::Pearson);
+            }
+        }
         // "Test" is the statistical one, unless results are split by it.
         let is_split = |link: &Link| {
             self.tokens[..link.span.start]

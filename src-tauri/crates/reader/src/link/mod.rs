@@ -106,6 +106,7 @@ impl Question<'_> {
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.keep_sides_apart(&mut links);
+        links.extend(self.echoes(&links));
         self.weigh_endpoints(&mut links);
         self.weigh_summary_flags(&mut links);
         self.prefer_pooled_arms(&mut links);

@@ -105,6 +105,11 @@ impl Question<'_> {
             } else {
                 share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
             };
+            // In "worst pain", a scale's own word picks nothing.
+            let is_its_own = matches!(meaning.sense, Sense::Parameter { .. })
+                && tokens.iter().all(|token| token.is_word() && !is_minor(&token.key))
+                && self.lexicon.has_in_order(meaning, tokens);
+            let taken_in = if is_its_own { 0 } else { taken_in };
             if is_enough {
                 let (method, cost) = match share {
                     _ if is_arm(&meaning.sense) => (Method::Synonym, weights::SYNONYM),

@@ -181,12 +181,7 @@ impl Question<'_> {
                 .find(|(_, values)| !values.is_empty())
         };
         let is_word = |start: &usize| {
-            // A band such as "2-3" or "<65" is one only among other bands.
-            let is_band = self.tokens[*start..end].iter().any(|own| own.number.is_some())
-                && known.iter().any(|(_, value)| {
-                    value.contains(['-', '<', '>']) && !value.contains(char::is_alphabetic) && value.len() < 8
-                });
-            (self.tokens[*start].is_word() || is_band)
+            self.tokens[*start].is_word()
                 && !["no", "n", "i", "a", "other", "yes"].contains(&self.tokens[*start].key.as_str())
         };
         let (mut start, mut values) = Some(end)

@@ -6,7 +6,7 @@ use sage_catalog::{Column, Role, Topic};
 use sage_plan::{Field, Quality};
 
 use super::{Link, Question};
-use crate::sense::{Method, Place, Sense};
+use crate::sense::{Meaning, Method, Place, Sense};
 use crate::text::is_minor;
 use crate::weights;
 
@@ -36,6 +36,29 @@ impl Question<'_> {
                 link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
         }
+    }
+
+    /// Where a response is named, "responders" elsewhere are of that one.
+    pub(super) fn echoes(&self, links: &[Link]) -> Vec<Link> {
+        let is_response = |link: &&Link| {
+            matches!(&link.meaning.sense, Sense::Parameter { dataset, codes, results } if results.is_empty() && crate::logic::is_yes_or_no(self.catalog, dataset, &codes[0]))
+                && link.meaning.method < Method::Partial
+        };
+        let named: Vec<_> = links.iter().filter(is_response).map(|link| &link.span).collect();
+        let is_echo = |place: &usize| {
+            self.tokens[*place].key == "responder"
+                && !named.is_empty()
+                && named.iter().all(|span| !span.contains(place))
+                && self
+                    .tokens
+                    .get(place + 1)
+                    .is_some_and(|next| ["rate", "proportion", "analysis"].contains(&next.key.as_str()))
+        };
+        let filler = Meaning::new(Sense::Filler, Method::Language, weights::EFFECT_WORD);
+        (0..self.tokens.len())
+            .filter(is_echo)
+            .map(|place| Link { span: place..place + 1, meaning: filler.clone() })
+            .collect()
     }
 
     /// A name may be turned round at a comma, but not by taking half of the next or the last term of a list.

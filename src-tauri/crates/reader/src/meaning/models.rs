@@ -9,7 +9,7 @@ use sage_plan::{
 use super::Resolver;
 use crate::chart::need;
 use crate::logic::{describes_subjects, is_of_arms, quality, tested_field};
-use crate::phrase::{Covariate, Junction, Name, Records, Split};
+use crate::phrase::{Amount, Covariate, Junction, Name, Records, Split};
 use crate::sense::Word;
 
 /// Where a question names several, the first of these is the one that it needs.
@@ -65,6 +65,7 @@ impl Resolver<'_> {
             || slots.has(&[Word::Stratified, Word::Subgroups]);
         let is_between_arms = slots.against.as_ref().is_some_and(|own| own.arms().is_some())
             || self.types(&["between"]) && slots.fields.iter().any(|own| own.is_arm())
+            || slots.clauses.iter().any(|own| own.said.junction().is_some() && own.said.field() == Some(&Field::Arm))
             || self.says_versus && slots.splits.iter().any(|own| matches!(own, Split::Field(field) if field.is_arm()));
         let implied = [
             (slots.has(&[Word::EventRate]), Method::ExposureAdjusted),
@@ -96,11 +97,11 @@ impl Resolver<'_> {
             !self.splits_by_strata
                 || !method.map_or(goes_on && slots.askers.is_empty() && slots.clauses.is_empty(), Method::compares),
         )?;
-        // One common ratio "across regions" has them as its strata.
-        if self.slots.methods.contains(&Method::MantelHaenszel)
-            && self.slots.strata.is_none()
-            && self.types(&["across"])
-        {
+        // One common ratio "across regions" has them as its strata, and so has a stratified test "by region".
+        let is_common = self.slots.methods.contains(&Method::MantelHaenszel)
+            || method.is_some() && self.types(&["common"]) && self.types(&["ratio"]);
+        let is_stratified = method == Some(Method::LogRank) && self.slots.has(&[Word::Stratified]);
+        if self.slots.strata.is_none() && (is_common && self.types(&["across"]) || is_stratified) {
             let is_factor =
                 |own: &mut Split| matches!(own, Split::Field(field) if field.place.is_subject() && !field.is_arm());
             let factors = self.slots.splits.extract_if(.., is_factor);
@@ -161,20 +162,18 @@ impl Resolver<'_> {
                 .subject_table()
                 .and_then(|table| Some((crate::lexicon::column_of(table, field)?, table.rows)));
             let is_whole = column.is_some_and(|(own, rows)| own.distinct == cohorts.len() as u64 && own.filled == rows);
-            let band = |own: &sage_plan::Criterion| match own {
-                Logic::Is(Fact::Test(Test { field: Field::Role(Role::Age), check: Check::Compare(op, age) })) => {
-                    Some(format!("{}{age}", op.sign()))
+            let age_groups = self.catalog.subject_table().and_then(|table| table.role(Role::AgeGroup));
+            let is_a_group = |own: &sage_plan::Criterion| match (own, age_groups) {
+                (
+                    Logic::Is(Fact::Test(Test { field: Field::Role(Role::Age), check: Check::Compare(op, age) })),
+                    Some(groups),
+                ) => {
+                    let bands = Amount { op: Some(*op), number: *age, ..Amount::default() }.bands(groups.texts());
+                    groups.distinct == cohorts.len() as u64 && bands.is_some_and(|own| own.len() == 1)
                 }
-                _ => None,
+                _ => false,
             };
-            let age_groups = self
-                .catalog
-                .subject_table()
-                .and_then(|table| table.role(Role::AgeGroup))
-                .filter(|own| own.distinct == cohorts.len() as u64);
-            if age_groups.is_some_and(|own| {
-                cohorts.iter().all(|one| own.texts().any(|text| Some(text.replace(' ', "")) == band(one)))
-            }) {
+            if cohorts.iter().all(is_a_group) {
                 *group = Grouping::By(Field::Role(Role::AgeGroup));
             } else if is_whole && cohorts.iter().all(|own| tested_field(own) == Some(field)) {
                 *group = Grouping::By(field.clone());

@@ -136,15 +136,12 @@ fn numbers_an_answer(records: &RecordSet, catalog: &Catalog) -> bool {
         matches!(own, Detail::Test(Test { field: Field::Role(Role::Value), check: Check::Compare(_, number) }) if *number > 1.0)
             || matches!(own, Detail::Test(Test { check: Check::Against(..), .. }))
     };
-    let is_answer = |code: &String| {
-        let dataset = catalog.dataset(&records.dataset)?;
-        let values = dataset.parameter(code)?.values_of(dataset.role(Role::TextValue)?);
-        Some(!values.is_empty() && values.iter().all(|own| sage_catalog::values::yes_or_no(own).is_some()))
-    };
-    records.details().any(is_beyond)
-        && records.details().any(
-            |own| matches!(own, Detail::Parameters(codes) if codes.iter().all(|code| is_answer(code) == Some(true))),
-        )
+    records.details().any(is_beyond) && is_answer(records, catalog)
+}
+
+fn is_answer(records: &RecordSet, catalog: &Catalog) -> bool {
+    let codes = records.parameters();
+    !codes.is_empty() && codes.into_iter().all(|code| crate::logic::is_yes_or_no(catalog, &records.dataset, code))
 }
 
 fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
@@ -154,6 +151,13 @@ fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
     let mut targets = summarised.iter().chain(reading.analysis.iter().flat_map(|own| &own.covariates));
     targets.any(|own| is_change_at_baseline(own.field(), reading.records.as_ref()))
         || is_with_itself
+        || summarised.iter().any(|own| match own {
+            Target::Subject(Field::PerSubject { records, field, .. }) => {
+                **field != Field::Role(Role::SubjectId) && is_answer(records, catalog)
+            }
+            Target::Record(_) => reading.records.as_ref().is_some_and(|own| is_answer(own, catalog)),
+            _ => false,
+        })
         || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
 }
 
@@ -185,7 +189,9 @@ fn compares_nothing(reading: &Reading) -> bool {
 pub fn compares_strangely(reading: &Reading, catalog: &Catalog) -> bool {
     let is_later = |own: &Criterion| {
         own.leaves().into_iter().any(|fact| match fact {
-            Fact::Has(records) => catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::Events),
+            Fact::Has(records) | Fact::Test(Test { field: Field::PerSubject { records, .. }, .. }) => {
+                catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::Events)
+            }
             Fact::Status(status) => matches!(status, Status::Died | Status::Ongoing(_) | Status::Discontinued(_)),
             _ => false,
         })

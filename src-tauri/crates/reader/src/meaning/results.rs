@@ -334,6 +334,7 @@ impl<'a> Resolver<'a> {
                     !is_in_percent || change.is_percent || self.decide(Doubt::new(words.clone(), choices)) == 1;
                 (self.changed(change, set, is_relative)?, change.sign)
             }
+            (Some(Unit::Measure(_)), Some(Change { is_percent: true, .. })) => return None,
             (unit, change) => {
                 let value = match unit {
                     Some(unit) => self.value_in(set, unit)?,

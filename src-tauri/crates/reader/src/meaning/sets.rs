@@ -372,7 +372,11 @@ impl<'a> Resolver<'a> {
             }
             _ if one.is(Quality::AnyTime) && !is_findings(dataset) => nothing,
             _ if one.is(Quality::Baseline) && dataset.topic() == Topic::Events => return None,
-            _ if one.is(Quality::BeforeTreatment) && dataset.structure() == Structure::TimeToEvent => return None,
+            _ if (one.is(Quality::BeforeTreatment) || one.is(Quality::PostBaseline))
+                && dataset.structure() == Structure::TimeToEvent =>
+            {
+                return None;
+            }
             Trait::Filter(_, filter) => filter.clone(),
             Trait::Any(field) => {
                 self.slots.released.push(field.clone());

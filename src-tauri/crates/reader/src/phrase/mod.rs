@@ -1,6 +1,7 @@
 //! What a stretch of a question can come to. These are loose: they hold no dataset, scope or default yet.
 
 mod amount;
+mod bands;
 mod records;
 mod slots;
 mod subjects;

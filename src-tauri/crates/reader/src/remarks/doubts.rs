@@ -140,7 +140,15 @@ impl Finder<'_> {
         let names_output = inside.len() <= LONGEST_HEADING
             && inside.iter().any(|arc| is_output(arc) && arc.words.len() > 1)
             && !self.documents.iter().any(|own| own.start + 2 == steps.end && !self.path[own.start].is(&[Word::Table]));
+        let is_limited = |pair: &[&Arc]| {
+            (pair[0].is(&[Word::Above, Word::Below]) || matches!(pair[0].meaning.sense, Sense::Op(_)))
+                && matches!(pair[1].meaning.sense, Sense::Number(_))
+        };
+        let is_scope = inside[0].is(&[Word::For, Word::In, Word::Among])
+            && inside.windows(2).any(is_limited)
+            && !self.is_numbered(steps);
         runs_into
+            || is_scope
             || inside.iter().any(|arc| specifies(arc))
             || says(&[Word::Beyond])
             || is_cut

@@ -78,7 +78,13 @@ impl Finder<'_> {
                 || arc.is(&[Word::Beyond, Word::Confidence])
                 || arc.meaning.sense == Sense::Method(sage_plan::Method::Interval)
         };
-        actives.count() > 1 || self.takes_a_level(steps) || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc))
+        // "The last trial used LOCF" tells nobody to use anything.
+        let is_idle = |arc: &Arc| {
+            arc.is(&[Word::Considering, Word::Including]) && steps.clone().all(|step| self.lack(steps, step).is_none())
+        };
+        actives.count() > 1
+            || self.takes_a_level(steps)
+            || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc) && !is_idle(arc))
     }
 
     fn lack(&self, steps: &Range<usize>, step: usize) -> Option<Lack> {
@@ -91,6 +97,14 @@ impl Finder<'_> {
         });
         let is_said_of_them =
             step > steps.start && self.path[step - 1].is(&[Word::With, Word::No, Word::Old, Word::Above, Word::Below]);
+        let after = (step..steps.end).find(|own| self.path[*own].words != arc.words).unwrap_or(steps.end);
+        let is_vague = self.path.iter().any(|own| own.words == arc.words && own.doubts.is_some());
+        let has_arms = |own: &Arc| {
+            is_of_arms(own)
+                || own.is(&[Word::Overall, Word::Curves])
+                || matches!(own.meaning.sense, Sense::Method(method) if method.compares() || method.correlates())
+                || self.question.tokens[own.words.start].key == "hr"
+        };
         let is_split = step > 0 && self.path[step - 1].is(&[Word::By, Word::Each, Word::With, Word::No, Word::Between]);
         let is_named = arc.meaning.method < Method::Fragment && self.path.iter().any(|own| is_outcome(own));
         let is_timed = || {
@@ -100,13 +114,19 @@ impl Finder<'_> {
             () if self.is_visit(step) => {
                 (!others.any(|other| self.is_visit(other)) && !is_timed()).then_some(Lack::Visit)
             }
-            () if is_repeated || is_of_arms(arc) => None,
+            // A comparison is by arm anyway.
+            () if is_of_arms(arc) => (!self.outside(steps).any(has_arms)
+                && matches!(arc.meaning.sense, Sense::Field(_)))
+            .then_some(Lack::Outcome),
+            () if is_repeated || is_vague && !self.can_be(after, &[Word::Subjects]) => None,
             () if narrows(arc) => Some(Lack::Subjects),
             () if subject_field(arc).is_some() && (is_split || is_named || has_subjects(steps.clone())) => {
                 Some(Lack::Subjects)
             }
             () if is_said_of_them
-                && (is_matter(arc) || self.number(step).is_some() && has_subjects(steps.start..step)) =>
+                && (is_matter(arc) || self.number(step).is_some())
+                && (has_subjects(steps.start..step)
+                    || self.path[steps.start..step].iter().any(|own| own.is(&[Word::No]))) =>
             {
                 Some(Lack::Subjects)
             }
@@ -161,10 +181,16 @@ impl Finder<'_> {
         let all: Vec<_> = steps.clone().collect();
         let aside = |gap: &[usize]| {
             let gap = *gap.first()?..gap.last()? + 1;
-            // With nothing kept, it wins even where its words could be read as part of the request.
-            let cost = if kept.is_empty() { -2 * weights::PHRASE * gap.len() as i32 } else { -weights::PHRASE };
-            let remark = Remark { claims: self.claims(&gap), is_doubtful, ..Remark::default() };
-            self.stretch(gap, remark, if is_doubtful { weights::SKIPPED } else { cost })
+            let (inside, remark) =
+                (&self.path[gap.clone()], Remark { claims: self.claims(&gap), is_doubtful, ..Remark::default() });
+            let cost = inside.iter().map(|arc| arc.cost.min(weights::LINK)).sum::<i32>() - weights::LINK;
+            // It wins even where its words could be read as part of the request, unless they may be the question.
+            let extra = match () {
+                () if is_doubtful => 2 * weights::SKIPPED,
+                () if kept.is_empty() => -weights::PHRASE * gap.len() as i32,
+                () => 0,
+            };
+            Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost + extra))
         };
         all.split(is_kept).filter_map(aside).collect()
     }
