@@ -168,7 +168,8 @@ pub fn of_candidates(question: Question, mut ranked: Vec<Candidate>, taught: Vec
     let asked =
         if is_partial { "I could not place every word. Is it one of these?" } else { "Which of these do you mean?" };
     let whole = Doubt {
-        always_ask: is_partial,
+        // Two guesses that agree are still guesses.
+        always_ask: is_partial || offers[0].meant.is_guess,
         ..Doubt::new(question.text.to_owned(), offers.iter().map(choice)).asking(asked.to_owned())
     };
     let chosen = question.memory.choice(&whole);

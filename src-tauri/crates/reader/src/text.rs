@@ -225,7 +225,7 @@ pub fn stem(token: &Token) -> String {
     let stem = STEMMER.stem(&token.key);
     let trimmed =
         ["er", "ion", "iv", "ur"].iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() > 3));
-    trimmed.unwrap_or(&stem).trim_end_matches('e').replace("respond", "respons")
+    trimmed.unwrap_or(&stem).replace("freedom", "free").trim_end_matches('e').replace("respond", "respons")
 }
 
 /// A name without the unit or abbreviation in brackets at its end.

@@ -267,6 +267,7 @@ rules! { here;
     "previous chemotherapy" [(Trait earlier) {On Took Treated With Had} (Condition own)] => {
         (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?
     };
+    "pretreated with chemotherapy" [[Experienced] {With To} (Condition own)] => is_sponsors(own).then(|| Condition(own.clone()))?;
     "post-chemotherapy" [[After] (Condition own)] => {
         let table = here.catalog.subject_table().filter(|_| is_sponsors(own))?;
         let label = crate::lexicon::column_of(table, own.said.field()?)?.title();

@@ -12,6 +12,8 @@ use crate::sense::{Place, Unit as U, Word as W};
 
 const OLDEST: f64 = 110.0;
 const ADULT: f64 = 18.0;
+/// Of two values, these say that a subject has what the column names.
+const PRESENT: [&str; 6] = ["positive", "present", "mutant", "mutated", "carrier", "experienced"];
 const MOST_LEVELS: u64 = 20;
 
 /// A test of a field, as a condition of the subject, a trait, or the records that have that trait.
@@ -193,6 +195,13 @@ rules! { here;
         measured(here, &of_subject(here, Role::Weight), amount)?.costing(3)
     };
     "hospitalised" not "severity" [(Field field)] => tested(here, field, checked(here, field, Check::Yes)?)?;
+    "without a gene mutation" [(word @ With Have Had Took No) (Field field)] => {
+        let column = field.column(here.catalog).filter(|own| own.distinct == 2 && field.place.is_subject())?;
+        let (has, lacks): (Vec<_>, Vec<_>) = column.texts().map(str::to_owned).partition(|own| PRESENT.contains(&own.to_lowercase().as_str()));
+        need(has.len() == 1)?;
+        let Condition(own) = tested(here, field, checked(here, field, Check::OneOf(if word == W::No { lacks } else { has }))?)? else { return None };
+        Condition(own.said.standing(Form::Modifier))
+    };
     "hospitalised = Y" [(Field field) {Be Of As Stop} [Yes]] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "prior chemotherapy Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
         let Condition(yes) = tested(here, field, checked(here, field, Check::Yes)?)? else { return None };

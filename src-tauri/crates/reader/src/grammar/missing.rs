@@ -69,6 +69,7 @@ rules! { here;
     "baseline value carried forward" [(what @ Last Baseline) {Records Evaluated Be} [Carrying] [Forward]] => Trait(carried(here, what)).costing(-weights::PHRASE);
     "carried forward" [[Carrying] [Forward]] => Trait(carried(here, W::Last)).costing(weights::LINK);
     "LOCF values" [(Trait way) [Records Imputing]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(1))?;
+    "without any imputation" [[No] {Any} [Imputing]] => Trait(of_quality(here, Quality::Observed)).costing(1);
     "imputed by LOCF" [[Imputing] {With By Took Considering As} (Trait way)] => way.every(T::imputes).then(|| Trait(way.clone()))?;
     "missing values imputed by LOCF" [(Slot who) {Be Had Have Imputing With By Took As Considering Their} (Trait way)] => instead(who, way)?;
     "LOCF for missing values" [(Trait way) [For Of In Imputing Whose] (Slot who)] => instead(who, way)?;

@@ -144,7 +144,7 @@ rules! { here;
     "actual ALT values" [[Actual] (Records records)] => {
         records.every(|kind| kind.is_tests() && kind.noun.is_some()).then(|| Records(records.clone()))?
     };
-    "the first of them" [[First] [Of] [Them Those]] => {
+    "the first of them" [[First] [Of] [Them Those Either]] => {
         Records(Kind::named(Name::Same, here.words.clone()).changed(|kind| kind.pick = Some(Pick::First)))
     };
     "its change" [[Its] (Trait change)] => {

@@ -81,6 +81,7 @@ rules! { here;
         (*own == [Covariate::Randomisation]).then(|| Slot(S::Strata(own.clone())))?
     };
     "across the sex strata" [[By Within Above] (Covariates own) [Stratified]] => Slot(S::Strata(own.clone()));
+    "both stratification factors" [[Both] (Covariates own)] => (*own == [Covariate::Randomisation]).then(|| Covariates(own.clone()))?;
     "two stratification factors" [(Number count) (Covariates own)] => {
         (*own == [Covariate::Randomisation] && *count > 1.0).then(|| Covariates(own.clone()))?
     };
@@ -158,10 +159,11 @@ rules! { here;
         Condition(first.said.joined(crate::phrase::Junction::Versus, &second.said)?.standing(first.form)).costing(-1)
     };
     "other reasons censored" [[Other] {Why Subjects Be} (Trait traits)] => is_censoring(traits).then_some(Slot(S::Idle(Idle::Including(None))))?;
+    "censoring the other reasons" [(Trait traits) [Other] [Why Subjects]] => is_censoring(traits).then_some(Slot(S::Idle(Idle::Including(None))))?;
     "death included" [(State said) [Inclusive]] => {
         matches!(said, Said::Ending(own) if own.way == crate::phrase::Way::Died).then_some(Slot(S::Idle(Idle::Including(None))))?
     };
-    "add age to" [(Slot slot) [To]] => matches!(slot, S::Added(_)).then(|| Slot(slot.clone()))?;
+    "add age to" [(Slot slot) [To]] => matches!(slot, S::Added(_) | S::Adjusted(_)).then(|| Slot(slot.clone()))?;
     "beats placebo" [[Beats Above] {It On} (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())))?;
     "including age" [[Including] (Covariates own)] => {
         (!own.contains(&Covariate::Baseline(None)) || own.len() > 1).then(|| Slot(S::Added(own.clone())).costing(2))?

@@ -274,11 +274,9 @@ impl Lexicon {
         }
         for standard in LANGUAGE.values.value.iter().filter(|standard| standard.role == ValueRole::Reason) {
             let found: Vec<_> = reasons.iter().filter(|reason| standard.fits(reason)).cloned().collect();
+            let cost = weights::REASON + weights::SYNONYM + if found.is_empty() { weights::NEVER_RECORDED } else { 0 };
             let found = if found.is_empty() { vec![standard.name()] } else { found };
-            self.phrases.add_list(
-                &standard.words,
-                &Meaning::new(Sense::Reason(found), Method::Synonym, weights::REASON + weights::SYNONYM),
-            );
+            self.phrases.add_list(&standard.words, &Meaning::new(Sense::Reason(found), Method::Synonym, cost));
         }
     }
 
@@ -364,7 +362,9 @@ impl Lexicon {
             let words = words.chain(Some("disease").filter(|_| is_of_disease && is_subject));
             let is_telling = |word: &str| word.len() > 3 || word.len() > 1 && !word.contains(char::is_lowercase);
             for word in words.filter(|word| is_telling(word) && !column.name.starts_with("TRT")) {
-                for value in column.texts().filter(|value| value.len() > 2 && value.starts_with(char::is_alphabetic)) {
+                for value in column.texts().filter(|value| {
+                    (value.len() > 2 || value.ends_with(char::is_numeric)) && value.starts_with(char::is_alphabetic)
+                }) {
                     let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
                     self.add_exact(
                         &format!("{value} {word}"),
@@ -412,9 +412,15 @@ impl Lexicon {
             let decodes =
                 column.code_list.iter().filter(|code| code.code == value).filter_map(|code| code.decode.as_deref());
             let native = native_of(value).filter(|_| column.title().to_lowercase().contains("region"));
+            let is_stage = |name: &str| {
+                place.is_subject()
+                    && name.len() == 2
+                    && name.starts_with(char::is_uppercase)
+                    && name.ends_with(char::is_numeric)
+            };
             for name in [value].into_iter().chain(decodes).chain(LANGUAGE.aliases(value)).chain(native.as_deref()) {
                 let words = bag(name);
-                let stands_alone = name.chars().filter(|letter| letter.is_alphabetic()).count() > 1
+                let stands_alone = (name.chars().filter(|letter| letter.is_alphabetic()).count() > 1 || is_stage(name))
                     && !name.starts_with(['<', '>'])
                     && (place.plays(Role::DeathCause) || !LANGUAGE.book.has(&key(name)) && !self.phrases.has(&words));
                 if ["US", "UK"].contains(&name) {

@@ -178,13 +178,14 @@ impl Lexicon {
         self.add_exact(name, meaning);
     }
 
-    /// Any three or four words of a name may be given by their initials, unless those spell a word.
+    /// A few words of a name may be given by their initials, unless those spell a word.
     fn add_abbreviations(&mut self, name: &str, meaning: &Meaning) {
         let mut words = tokenize(crate::text::without_brackets(name));
         words.retain(|token| !is_minor(&token.key));
-        let spans = (0..words.len()).flat_map(|start| [start..start + 3, start..start + 4, start..words.len()]);
+        let spans = (0..words.len())
+            .flat_map(|start| [start..start + 2, start..start + 3, start..start + 4, start..words.len()]);
         for span in spans
-            .filter(|span| span.len() > 2 && span.end <= words.len() && words[span.clone()].iter().all(Token::is_word))
+            .filter(|span| span.len() > 1 && span.end <= words.len() && words[span.clone()].iter().all(Token::is_word))
         {
             let initials: String = words[span.clone()].iter().filter_map(|token| token.key.chars().next()).collect();
             if LANGUAGE.book.words.contains(&initials)
@@ -195,14 +196,23 @@ impl Lexicon {
             }
             let short = [key_of(&words[..span.start]), initials.clone(), key_of(&words[span.end..])].join(" ");
             let partial = Meaning { method: Method::Partial, cost: meaning.cost + weights::PARTIAL, ..meaning.clone() };
-            self.add_exact(&self.telling(&short), partial.clone());
-            self.phrases.add_list(&initials.to_uppercase(), &partial);
+            let short = self.telling(&short);
+            if span.len() > 2 {
+                self.phrases.add_list(&initials.to_uppercase(), &partial);
+            }
+            // Two letters say too little by themselves.
+            if short != initials {
+                self.add_exact(&short, partial);
+            }
         }
     }
 
     /// The names that hold every one of these stems, soft ones aside, each with the share of it that they cover.
     pub fn names_with(&self, stems: &[String]) -> Vec<(&Meaning, f64)> {
-        let Some(rarest) = stems.iter().find(|stem| !self.soft_stems.contains(*stem)) else { return Vec::new() };
+        let is_telling = |stem: &&String| {
+            !self.soft_stems.contains(*stem) && stem.starts_with(char::is_alphanumeric) && *stem != "least"
+        };
+        let Some(rarest) = stems.iter().find(is_telling) else { return Vec::new() };
         let candidates = self.names_by_stem.get(rarest).into_iter().flatten().map(|index| &self.names[*index]);
         let holds_all =
             |name: &&Name| stems.iter().all(|stem| name.stems.contains(stem) || self.is_optional(stem, name));
@@ -222,12 +232,16 @@ impl Lexicon {
         names.any(|name| name.meaning == *meaning && crate::text::contains_phrase(&name.key, &key_of(tokens)))
     }
 
-    /// "Total" and "score" may be said of a scale whose name has neither.
+    /// "Total" and "score" may be said of a scale whose name has neither, and a threshold may be put in other words.
     fn is_optional(&self, stem: &str, name: &Name) -> bool {
-        let is_measure = matches!(name.meaning.sense, Sense::Parameter { .. });
-        is_measure
-            && ["total", "scor"].contains(&stem)
-            && name.stems.iter().any(|own| own.contains("total") || own.contains("scor"))
+        let has = |words: &[&str]| words.iter().any(|own| name.key.contains(own));
+        matches!(name.meaning.sense, Sense::Parameter { .. })
+            && match stem {
+                "total" | "scor" => has(&["total", "scor"]),
+                ">=" | "≥" | "least" | "or" | "mor" | "great" => has(&[">=", "≥", "% respon"]),
+                "respon" | "respons" => has(&["<", ">", "≥", "≤"]),
+                sign => !sign.starts_with(char::is_alphanumeric) && crate::text::contains_phrase(&name.key, sign),
+            }
     }
 
     pub fn is_soft(&self, stem: &str) -> bool {

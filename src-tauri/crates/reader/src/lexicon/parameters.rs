@@ -209,18 +209,6 @@ impl Lexicon {
             self.add_name(&parameter.name.replace("-h ", "-hour "), own.clone());
         }
         self.add_abbreviations(&parameter.name, &own);
-        // A threshold may lead the name that it ends, and whoever meets it is a responder.
-        let name = without_brackets(&parameter.name);
-        if let Some((measured, limit)) = name.find(['<', '>', '≥', '≤']).map(|place| name.split_at(place)) {
-            for (name, noun) in [name, &format!("{limit} {measured}")]
-                .into_iter()
-                .flat_map(|name| ["", "response", "responder"].map(|noun| (name, noun)))
-            {
-                for sign in [">=", "≥", "at least "] {
-                    self.add_exact(&format!("{} {noun}", name.replace(">=", sign)), own.clone());
-                }
-            }
-        }
         if contains_phrase(&key(&parameter.name), "primary") {
             for noun in ["endpoint", "end point", "outcome", "composite"] {
                 self.add_exact(&format!("primary {noun}"), own.clone());

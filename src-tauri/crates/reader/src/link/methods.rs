@@ -74,6 +74,24 @@ impl Question<'_> {
         }
     }
 
+    /// In "adjust the odds ratio for age" the verb has its preposition further on.
+    pub(super) fn join_adjusting(&self, links: &mut Vec<Link>) {
+        let key = |place: usize| self.tokens.get(place).map_or("", |own| own.key.as_str());
+        let Some(verb) = (0..self.tokens.len()).find(|place| key(*place) == "adjust" && key(place + 1) == "the") else {
+            return;
+        };
+        let is_factor = |link: &Link| matches!(&link.meaning.sense, Sense::Field(own) if own.is_subject());
+        let leads = |place: &usize| {
+            key(*place) == "for" && links.iter().any(|link| link.span.start == place + 1 && is_factor(link))
+        };
+        let Some(preposition) = (verb..self.tokens.len()).rfind(leads) else { return };
+        links.retain(|link| !link.span.contains(&verb) && !link.span.contains(&preposition));
+        for (place, sense) in [(verb, Sense::Filler), (preposition, Sense::Word(Word::Adjusting))] {
+            links
+                .push(Link { span: place..place + 1, meaning: Meaning::new(sense, crate::sense::Method::Language, 0) });
+        }
+    }
+
     /// In a correlation, "weight vs baseline ALT" names two sides, and no change from baseline.
     pub(super) fn keep_sides_apart(&self, links: &mut [Link]) {
         let correlates = links.iter().any(|link| matches!(link.meaning.sense, Sense::Method(own) if own.correlates()));

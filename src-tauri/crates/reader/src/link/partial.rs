@@ -40,8 +40,9 @@ impl Question<'_> {
             .filter(|token| !is_minor(&token.key) && !["+", "%"].contains(&token.key.as_str()) && token.typed != "a")
             .collect();
         if words.is_empty()
-            || !tokens[0].is_word() && tokens[0].number.is_none()
+            || tokens[0].key == "%"
             || tokens[tokens.len() - 1].key == "%"
+                && !tokens.iter().any(|token| [">=", "≥", "<", "least"].contains(&token.key.as_str()))
             || words.len() > LONGEST_PART
             || tokens[0].typed == "a"
             || tokens[tokens.len() - 1].typed == "a"
@@ -100,15 +101,16 @@ impl Question<'_> {
         let is_a_test = THESAURUS.named(&bag_of(tokens)).any(|concept| concept.kind == Kind::Test);
         let mut meanings = Vec::new();
         for (meaning, share) in self.lexicon.names_with(&stems) {
+            // In "worst pain", a scale's own word picks nothing, and two such words name it however long it goes on.
+            let is_its_own = matches!(meaning.sense, Sense::Parameter { .. })
+                && tokens.iter().all(|token| token.is_word() && !is_minor(&token.key))
+                && self.lexicon.has_in_order(meaning, tokens);
+            let share = if is_its_own && telling > 1 { share.max(0.5) } else { share };
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
                 share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
             };
-            // In "worst pain", a scale's own word picks nothing.
-            let is_its_own = matches!(meaning.sense, Sense::Parameter { .. })
-                && tokens.iter().all(|token| token.is_word() && !is_minor(&token.key))
-                && self.lexicon.has_in_order(meaning, tokens);
             let taken_in = if is_its_own { 0 } else { taken_in };
             if is_enough {
                 let (method, cost) = match share {

@@ -29,6 +29,12 @@ fn listed_form(word: &str, lexicon: &Lexicon) -> Option<String> {
 }
 
 pub fn repair(tokens: &mut [Token], lexicon: &Lexicon) {
+    // "CDK4/6i" is an inhibitor.
+    for place in 1..tokens.len() {
+        if tokens[place].typed == "i" && tokens[place - 1].source.end == tokens[place].source.start {
+            tokens[place].key = "inhibitor".to_owned();
+        }
+    }
     for token in tokens.iter_mut() {
         let whole = LANGUAGE
             .phrases

@@ -169,7 +169,8 @@ fn compares_nothing(reading: &Reading) -> bool {
     let is_outcome = |own: &Criterion| {
         let (Logic::Is(Fact::Has(had)), Some(records)) = (own, &reading.records) else { return false };
         let only_names_it =
-            had.details().all(|own| matches!(own, Detail::Parameters(_) | Detail::Quality(_) | Detail::Place(_)));
+            had.details().all(|own| matches!(own, Detail::Parameters(_) | Detail::Quality(_) | Detail::Place(_)))
+                || had.imputation().is_some() && had.visits().is_empty();
         had == records || only_names_it && !had.parameters().is_empty() && had.parameters() == records.parameters()
     };
     let is_fixed = |own: &Criterion| {

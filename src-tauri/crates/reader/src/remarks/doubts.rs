@@ -56,7 +56,7 @@ impl Finder<'_> {
     }
 
     /// Whether a stretch has the only visit of a question that names a method.
-    pub(super) fn takes_the_visit(&self, steps: &Range<usize>) -> bool {
+    fn takes_the_visit(&self, steps: &Range<usize>) -> bool {
         let mut visits = (0..self.path.len()).filter(|step| self.is_visit(*step)).peekable();
         visits.peek().is_some()
             && visits.all(|step| steps.contains(&step))
@@ -71,6 +71,24 @@ impl Finder<'_> {
         };
         let is_level = |step: usize| self.number(step).is_some_and(|own| own != 95.0 && (80.0..100.0).contains(&own));
         steps.clone().any(|step| is_level(step) && (step + 1..step + 4).any(is_interval))
+    }
+
+    /// Whether what follows a model with no full stop between names a trait of the subjects, as the end of a list does.
+    fn takes_a_factor(&self, steps: &Range<usize>) -> bool {
+        let is_factor = |arc: &Arc| {
+            matches!(&arc.meaning.sense, Sense::Field(place) | Sense::Value(place, _) if place.is_subject())
+                && !is_of_arms(arc)
+        };
+        !self.follows(steps.start, &[Word::Stop])
+            && self.names_a_method(&(0..steps.start))
+            && self.path[steps.clone()]
+                .iter()
+                .any(|arc| is_factor(arc) && self.outside(steps).all(|other| other.meaning.sense != arc.meaning.sense))
+    }
+
+    /// Whether a stretch holds a part of a model that the rest of the question lacks.
+    pub(super) fn takes_a_part(&self, steps: &Range<usize>) -> bool {
+        self.takes_the_visit(steps) || self.takes_a_level(steps) || self.takes_a_factor(steps)
     }
 
     fn splits(&self, step: usize) -> bool {

@@ -304,8 +304,7 @@ impl Finder<'_> {
             names_something: !new.is_empty() || is_lead && is_asking && mark != Mark::Reason,
             is_unknown: mark != Mark::Citation && inside.iter().any(|arc| is_ordinary(arc)),
             is_doubtful: is_doubtful
-                || self.takes_the_visit(&steps)
-                || self.takes_a_level(&steps)
+                || self.takes_a_part(&steps)
                 || self.takes_a_method(&steps)
                     && !(is_lead && mark == Mark::Reason && self.outside(&steps).any(|arc| arc.is(&[Word::HowMany])))
                 || is_lead

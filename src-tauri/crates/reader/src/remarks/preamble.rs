@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use sage_catalog::Role;
 use sage_plan::Field;
 
 use super::doubts::{INSTRUCTING, specifies};
@@ -13,6 +14,7 @@ use crate::sense::{Method, Remark, Sense, Unit, Word};
 use crate::weights;
 
 const PREPOSITIONS: &[Word] = &[Word::In, Word::Among, Word::For];
+const STATES: &[Word] = &[Word::Treated, Word::Randomized, Word::Completed, Word::Alive, Word::Ongoing];
 /// How many steps a subgroup's preposition may stand before its name.
 const REACH: usize = 6;
 
@@ -80,7 +82,11 @@ impl Finder<'_> {
         };
         // "The last trial used LOCF" tells nobody to use anything.
         let is_idle = |arc: &Arc| {
-            arc.is(&[Word::Considering, Word::Including]) && steps.clone().all(|step| self.lack(steps, step).is_none())
+            let step = steps.clone().find(|step| std::ptr::eq(self.path[*step], arc)).unwrap_or(0);
+            arc.is(&[Word::Considering])
+                && arc.words.len() == 1
+                && !self.follows(step, BREAKS)
+                && !self.path[step - 1].is_free()
         };
         actives.count() > 1
             || self.takes_a_level(steps)
@@ -93,7 +99,10 @@ impl Finder<'_> {
             |within: Range<usize>| self.path[within].iter().any(|own| own.is(&[Word::Subjects, Word::Those]));
         let is_repeated = self.outside(steps).any(|other| {
             other.meaning.sense == arc.meaning.sense
-                || subject_field(arc).is_some_and(|own| subject_field(other) == Some(own))
+                || subject_field(arc).is_some_and(|own| {
+                    subject_field(other) == Some(own)
+                        || *own == Field::Role(Role::Age) && subject_field(other) == Some(&Field::Role(Role::AgeGroup))
+                })
         });
         let is_said_of_them =
             step > steps.start && self.path[step - 1].is(&[Word::With, Word::No, Word::Old, Word::Above, Word::Below]);
@@ -119,7 +128,9 @@ impl Finder<'_> {
                 && matches!(arc.meaning.sense, Sense::Field(_)))
             .then_some(Lack::Outcome),
             () if is_repeated || is_vague && !self.can_be(after, &[Word::Subjects]) => None,
-            () if narrows(arc) => Some(Lack::Subjects),
+            () if narrows(arc) || arc.is(STATES) && step > 0 && self.path[step - 1].is(PREPOSITIONS) => {
+                Some(Lack::Subjects)
+            }
             () if subject_field(arc).is_some() && (is_split || is_named || has_subjects(steps.clone())) => {
                 Some(Lack::Subjects)
             }
@@ -132,8 +143,13 @@ impl Finder<'_> {
             }
             () if self.outside(steps).any(is_outcome) => None,
             // The preamble is the question itself, and nothing that it names may be lost.
-            () => (is_outcome(arc) || names(arc) || subject_field(arc).is_some() || self.number(step).is_some())
-                .then_some(Lack::Outcome),
+            () => (is_outcome(arc)
+                || names(arc)
+                || arc.is(STATES)
+                || arc.is(crate::DENIALS)
+                || subject_field(arc).is_some()
+                || self.number(step).is_some())
+            .then_some(Lack::Outcome),
         }
     }
 
@@ -188,7 +204,7 @@ impl Finder<'_> {
             let extra = match () {
                 () if is_doubtful => 2 * weights::SKIPPED,
                 () if kept.is_empty() => -weights::PHRASE * gap.len() as i32,
-                () => 0,
+                () => -weights::PHRASE * inside.iter().filter(|arc| is_of_arms(arc)).count() as i32,
             };
             Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost + extra))
         };
