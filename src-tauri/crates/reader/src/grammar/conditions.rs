@@ -86,7 +86,7 @@ fn adding(traits: Traits) -> impl Fn(&mut Kind) -> Option<()> {
 }
 
 /// Whether it is a bare test of one of the sponsor's own columns.
-fn is_sponsors(own: &C) -> bool {
+pub fn is_sponsors(own: &C) -> bool {
     own.form == Form::Bare && own.said.field().is_some_and(|field| matches!(field, sage_plan::Field::Column(_)))
 }
 

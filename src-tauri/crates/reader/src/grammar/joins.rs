@@ -117,6 +117,8 @@ rules! { here;
     };
     "serious or severe" not "serious or after day 30"
     [(Trait first) (Join join) {That Be Had Occurred With Of} (Trait rest)] => {
+        // How missing results are filled in is no member of a list of traits.
+        need(first.any(T::imputes) == rest.any(T::imputes) || join.is_some())?;
         let is_timed = |traits: &Tree<T>| traits.any(T::is_timing);
         need(matches!(join, Some(Junction::And | Junction::Both) | None) || is_timed(first) == is_timed(rest))?;
         let is_visit = |traits: &Tree<T>| {

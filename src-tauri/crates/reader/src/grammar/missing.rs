@@ -70,6 +70,7 @@ rules! { here;
     "carried forward" [[Carrying] [Forward]] => Trait(carried(here, W::Last)).costing(weights::LINK);
     "LOCF values" [(Trait way) [Records Imputing]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(1))?;
     "without any imputation" [[No] {Any} [Imputing]] => Trait(of_quality(here, Quality::Observed)).costing(1);
+    "by LOCF" [[By Took] (Trait way)] => way.every(T::imputes).then(|| Trait(way.clone()))?;
     "imputed by LOCF" [[Imputing] {With By Took Considering As} (Trait way)] => way.every(T::imputes).then(|| Trait(way.clone()))?;
     "missing values imputed by LOCF" [(Slot who) {Be Had Have Imputing With By Took As Considering Their} (Trait way)] => instead(who, way)?;
     "LOCF for missing values" [(Trait way) [For Of In Imputing Whose] (Slot who)] => instead(who, way)?;

@@ -71,6 +71,9 @@ rules! { here;
     "warfarin users" [(Records records) [Users]] => {
         made_subjects(having(records, Some(sage_catalog::Topic::Medications), Form::Bare)?)?
     };
+    "chemotherapy users" [(Condition own) [Users]] => {
+        super::conditions::is_sponsors(own).then(|| Subjects(Who { described: vec![own.clone()], ..noun() }))?
+    };
     "all subjects" [[All Any Either Every Different Total] {Of} (Subjects who)] => Subjects(who.clone());
     "subject S-01" [[Subjects] (Condition own)] => {
         (own.said.field() == Some(&F::Role(Role::SubjectId))).then(|| Condition(own.clone()))?

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use sage_catalog::values::mentions;
 use sage_catalog::{Catalog, Column, Dataset, Documentation, Kind, Role, Structure, Topic};
 use sage_plan::{Exit, Field};
 
@@ -352,26 +353,41 @@ impl Lexicon {
             let cost = cost
                 + if matches!(role, Some((Role::Indication | Role::DeathCause, _))) { weights::UNLIKELY } else { 0 };
             self.add_values(column, &place, if is_category { weights::CLASS - weights::OF_RECORDS } else { cost });
-            // "Poor risk" and "colonic disease" take one word of the label.
-            let words = label
-                .iter()
-                .filter(|_| is_subject && role.is_none())
-                .flat_map(|label| without_brackets(label).split(' '));
-            let is_of_disease =
-                label.is_some_and(|own| sage_catalog::values::mentions(own, &["severity", "stage", "activity"]));
-            let words = words.chain(Some("disease").filter(|_| is_of_disease && is_subject));
-            let is_telling = |word: &str| word.len() > 3 || word.len() > 1 && !word.contains(char::is_lowercase);
-            for word in words.filter(|word| is_telling(word) && !column.name.starts_with("TRT")) {
-                for value in column.texts().filter(|value| {
-                    (value.len() > 2 || value.ends_with(char::is_numeric)) && value.starts_with(char::is_alphabetic)
-                }) {
-                    let sense = Sense::Value(place.clone(), vec![value.to_owned()]);
-                    self.add_exact(
-                        &format!("{value} {word}"),
-                        Meaning::new(sense, Method::Synonym, cost + weights::SYNONYM),
-                    );
-                }
+            if let Some(label) = label.filter(|_| is_subject && role.is_none() && !column.name.starts_with("TRT")) {
+                self.add_values_with_label(column, label, &place, cost + weights::SYNONYM);
             }
+        }
+        // "Unvaccinated", of a flag for the vaccinated.
+        if let Some(word) =
+            label.map(|own| self.telling(own)).filter(|own| is_subject && column.is_flag() && own.ends_with("ed"))
+        {
+            self.add_exact(&word, field);
+            let lacks = crate::logic::fact(place.field, sage_plan::Check::Yes).negated();
+            self.add_exact(&format!("un{word}"), Meaning::new(Sense::Subjects(lacks), Method::Synonym, cost));
+        }
+    }
+
+    /// "Poor risk" and "colonic disease" take one word of the label.
+    fn add_values_with_label(&mut self, column: &Column, label: &str, place: &Place, cost: i32) {
+        let (short, lower) = (without_brackets(label), label.to_lowercase());
+        let is_telling = |word: &&str| word.len() > 3 || word.len() > 1 && !word.contains(char::is_lowercase);
+        let mut words: Vec<_> = short.split(' ').filter(is_telling).collect();
+        words.extend(mentions(label, &["severity", "stage", "activity"]).then_some("disease"));
+        words.extend(lower.contains("strat").then_some("stratum"));
+        // "Seronegative", of a serostatus.
+        let fused = lower.split(' ').find_map(|word| word.strip_suffix("status").filter(|start| !start.is_empty()));
+        for value in column.texts().filter(|value| {
+            (value.len() > 2 || value.ends_with(char::is_numeric)) && value.starts_with(char::is_alphabetic)
+        }) {
+            let meaning = Meaning::new(Sense::Value(place.clone(), vec![value.to_owned()]), Method::Synonym, cost);
+            let names = words.iter().map(|word| format!("{value} {word}"));
+            names
+                .chain(fused.map(|start| format!("{start}{value}")))
+                .for_each(|name| self.add_exact(&name, meaning.clone()));
+        }
+        // A word that is a role's too gives way to it.
+        if let Some(head) = short.rsplit(' ').next().filter(|head| mentions(head, &["severity", "grade"])) {
+            self.add_exact(head, Meaning::new(Sense::Field(place.clone()), Method::Partial, cost + weights::PARTIAL));
         }
     }
 
@@ -382,7 +398,9 @@ impl Lexicon {
         let label = if is_of_use { without_brackets(label) } else { label };
         if is_of_use || label.to_lowercase().contains("strat") {
             let factor = self.telling(label.rsplit(": ").next().unwrap_or(label));
-            self.add_exact(&format!("{factor} stratum"), meaning.clone());
+            for name in factor.split(' ').filter(|word| word.len() > 3).chain([factor.as_str()]) {
+                self.add_exact(&format!("{name} stratum"), meaning.clone());
+            }
         }
         self.add_name(label, meaning.clone());
         self.add_exact(without_brackets(label), meaning.clone());

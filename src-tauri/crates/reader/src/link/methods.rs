@@ -11,6 +11,14 @@ use crate::weights;
 /// In tokens.
 const LONGEST_EFFECT: usize = 3;
 
+/// Pearson has a chi-square test too.
+fn correlates(links: &[Link]) -> bool {
+    let names = |holds: fn(Analysis) -> bool| {
+        links.iter().any(|link| matches!(link.meaning.sense, Sense::Method(own) if holds(own)))
+    };
+    names(Analysis::correlates) && !names(|own| own == Analysis::ChiSquare)
+}
+
 impl Question<'_> {
     /// Whether some words surely name a method. "HR" and "OR" do only where their capitals stand out.
     pub fn names_a_method(&self, words: &std::ops::Range<usize>, meaning: &Meaning) -> bool {
@@ -47,7 +55,7 @@ impl Question<'_> {
             .collect();
         phrases.retain(|link| !matches!(link.meaning.sense, Sense::Vague(_)) || !tests.contains(&link.span));
         // Beside a correlation, to be related is to be correlated.
-        if phrases.iter().any(|link| matches!(link.meaning.sense, Sense::Method(own) if own.correlates())) {
+        if correlates(phrases) {
             let is_related = |link: &&mut Link| {
                 link.meaning.sense == Sense::Quality(sage_plan::Quality::Related) && link.span.len() == 1
             };
@@ -94,7 +102,7 @@ impl Question<'_> {
 
     /// In a correlation, "weight vs baseline ALT" names two sides, and no change from baseline.
     pub(super) fn keep_sides_apart(&self, links: &mut [Link]) {
-        let correlates = links.iter().any(|link| matches!(link.meaning.sense, Sense::Method(own) if own.correlates()));
+        let correlates = correlates(links);
         let is_name = |link: &&Link| matches!(link.meaning.sense, Sense::Parameter { .. } | Sense::Field(_));
         let names: Vec<_> = links.iter().filter(is_name).map(|link| link.span.start).collect();
         let is_change = |link: &&mut Link| link.meaning.sense == Sense::Word(Word::Change) && link.span.len() > 1;

@@ -105,6 +105,7 @@ impl Question<'_> {
         self.keep_listed_terms_whole(&mut links);
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
+        self.prefer_own_flags(&mut links);
         self.join_adjusting(&mut links);
         self.keep_sides_apart(&mut links);
         links.extend(self.echoes(&links));

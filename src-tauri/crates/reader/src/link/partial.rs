@@ -9,6 +9,7 @@ use crate::text::{bag_of, is_minor, stem};
 use crate::thesaurus::{Kind, THESAURUS};
 use crate::weights;
 
+const JOINING: [&str; 7] = ["by", "per", "without", "and", "or", "after", "befor"];
 const LONGEST_PART: usize = 8;
 
 fn is_arm(sense: &Sense) -> bool {
@@ -102,8 +103,11 @@ impl Question<'_> {
         let mut meanings = Vec::new();
         for (meaning, share) in self.lexicon.names_with(&stems) {
             // In "worst pain", a scale's own word picks nothing, and two such words name it however long it goes on.
-            let is_its_own = matches!(meaning.sense, Sense::Parameter { .. })
-                && tokens.iter().all(|token| token.is_word() && !is_minor(&token.key))
+            let is_its_own = (matches!(meaning.sense, Sense::Parameter { .. })
+                || telling > 1 && matches!(&meaning.sense, Sense::Field(own) if own.is_subject()))
+                && tokens
+                    .iter()
+                    .all(|token| token.is_word() && !is_minor(&token.key) && !JOINING.contains(&token.key.as_str()))
                 && self.lexicon.has_in_order(meaning, tokens);
             let share = if is_its_own && telling > 1 { share.max(0.5) } else { share };
             let is_enough = if is_arm(&meaning.sense) {

@@ -6,7 +6,7 @@ use sage_catalog::{Column, Role, Topic};
 use sage_plan::{Field, Quality};
 
 use super::{Link, Question};
-use crate::sense::{Meaning, Method, Place, Sense};
+use crate::sense::{Meaning, Method, Place, Sense, Word};
 use crate::text::is_minor;
 use crate::weights;
 
@@ -36,6 +36,20 @@ impl Question<'_> {
                 link.meaning.cost += weights::LINK * link.span.len() as i32 + weights::PHRASE;
             }
         }
+    }
+
+    /// Where a study has a flag for who was vaccinated, the word is not about its own treatment.
+    pub(super) fn prefer_own_flags(&self, links: &mut Vec<Link>) {
+        let is_own = |link: &&Link| {
+            matches!(&link.meaning.sense, Sense::Field(place) if place.is_subject())
+                && link.meaning.method < Method::Partial
+        };
+        let own: Vec<_> = links.iter().filter(is_own).map(|link| link.span.clone()).collect();
+        links.retain(|link| {
+            link.meaning.sense != Sense::Word(Word::Treated)
+                || !own.contains(&link.span)
+                || self.tokens[link.span.start].key == "treated"
+        });
     }
 
     /// Where a response is named, "responders" elsewhere are of that one.

@@ -2,8 +2,8 @@
 
 use sage_catalog::Role;
 use sage_plan::{
-    Analysis, Check, Detail, Fact, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet, Tally,
-    Target, Test, Variant,
+    Analysis, Check, Detail, Exit, Fact, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet,
+    Status, Tally, Target, Test, Variant,
 };
 
 use super::Resolver;
@@ -209,12 +209,33 @@ impl Resolver<'_> {
         is_copy() == Some(true)
     }
 
-    /// Those who were randomised may leave or die before any dose, so their time runs from randomisation.
-    fn is_of_the_randomised(&self, reading: &Reading) -> bool {
-        use sage_plan::Population::{FullAnalysis, IntentToTreat, Randomized};
-        matches!(self.draft.reading.population, Some(IntentToTreat | FullAnalysis | Randomized))
-            && reading.records.is_none()
-            && self.catalog.subject_table().is_some_and(|table| table.role(Role::RandomizationDate).is_some())
+    /// Whether a derived time runs from randomisation. One may leave a study before any dose, and a treatment only after.
+    pub(super) fn take_origin(&mut self, reading: &mut Reading, earlier: bool) -> bool {
+        use sage_plan::Population::{FullAnalysis, IntentToTreat, Randomized, Safety};
+        let origin = self.slots.origin.take();
+        let has = |holds: fn(&Fact) -> bool| reading.conditions.iter().flat_map(Logic::leaves).any(holds);
+        let is_of_dosing = has(|own| {
+            matches!(
+                own,
+                Fact::Status(Status::Discontinued(Exit::Treatment))
+                    | Fact::Test(Test { field: Field::ExitReason(Exit::Treatment), .. })
+            )
+        });
+        let is_of_safety = is_of_dosing
+            || reading.records.is_some()
+            || has(|own| matches!(own, Fact::Has(_) | Fact::Status(Status::Died)));
+        let is_of_all = reading.population.map_or(!is_of_safety, |own| {
+            [IntentToTreat, FullAnalysis, Randomized].contains(&own) && reading.records.is_none()
+        });
+        let is_dated = self.catalog.subject_table().is_some_and(|table| table.role(Role::RandomizationDate).is_some());
+        // The sponsor has given its own endpoints their origin.
+        if !reading.derives_a_time(self.catalog) || !is_dated {
+            return false;
+        }
+        if origin.map_or(is_of_dosing, |role| role == Role::FirstDose) {
+            reading.population.get_or_insert(Safety);
+        }
+        origin.map_or(earlier || is_of_all, |role| role == Role::RandomizationDate)
     }
 
     fn targets(&mut self, reading: &Reading, named: Vec<Covariate>) -> Option<Vec<Target>> {
@@ -321,15 +342,6 @@ impl Resolver<'_> {
             times: std::mem::take(&mut self.at_risk),
             showing: std::mem::take(&mut self.quantiles),
             level: self.slots.level.or(analysis.level.filter(|_| !self.types(&["95"]))),
-            // The sponsor has given its own endpoints their origin.
-            is_from_randomisation: self
-                .slots
-                .origin
-                .take()
-                .map_or(analysis.is_from_randomisation || self.is_of_the_randomised(reading), |role| {
-                    role == Role::RandomizationDate
-                })
-                && reading.derives_a_time(self.catalog),
             censoring: self.slots.censoring.take().or(analysis.censoring),
             ..analysis
         })

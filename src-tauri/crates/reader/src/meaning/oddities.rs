@@ -6,7 +6,7 @@ use sage_plan::{
     Status, Target, Test,
 };
 
-use crate::logic::{across, are_rival_values, describes_subjects, named_by};
+use crate::logic::{across, are_rival_values, describes_subjects, named_by, quality};
 
 fn any_pair<T>(items: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
     let others = |place: usize| items.iter().enumerate().filter(move |(other, _)| *other != place);
@@ -49,7 +49,10 @@ fn is_impossible(records: &RecordSet) -> bool {
 fn rules_out(wanted: &Criterion, other: &Criterion) -> bool {
     match (wanted, other.clone().negated()) {
         (Logic::Is(Fact::Has(had)), Logic::Is(Fact::Has(denied))) => {
-            had.dataset == denied.dataset && denied.filters.iter().all(|filter| had.filters.contains(filter))
+            had.dataset == denied.dataset
+                && denied.filters.iter().all(|filter| {
+                    had.filters.contains(filter) || *filter == quality(Quality::Observed) && had.imputation().is_none()
+                })
         }
         (_, denied) => {
             *wanted == denied
@@ -182,6 +185,7 @@ fn compares_nothing(reading: &Reading) -> bool {
         named_by(&own.clone().negated()).zip(control).is_some_and(|(arms, control)| arms.contains(control))
     };
     has_no_outcome && method.sizes_an_effect() && method != Method::MantelHaenszel && reading.standard.is_none()
+        || reading.conditions.iter().any(is_outcome)
         || reading.cohort.iter().any(|own| is_outcome(own) || is_fixed(own) || drops_control(own))
 }
 
@@ -197,9 +201,20 @@ pub fn compares_strangely(reading: &Reading, catalog: &Catalog) -> bool {
             _ => false,
         })
     };
+    // Nobody models only the results that pass a limit.
+    let is_cut = matches!(reading.measure, Measure::Summary { .. })
+        && reading.records.iter().flat_map(|own| &own.filters).any(|own| {
+            matches!(
+                own,
+                Logic::Is(Detail::Test(Test {
+                    field: Field::Role(Role::Value | Role::Change | Role::PercentChange),
+                    ..
+                }))
+            )
+        });
     let is_of_a_trait = matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().all(|own| matches!(own, Target::Subject(Field::Role(_)))));
     reading.method().is_some_and(|method| {
-        method.compares() && (reading.cohort.iter().any(is_later) || is_of_a_trait && method.is_model())
+        method.compares() && (reading.cohort.iter().any(is_later) || is_cut || is_of_a_trait && method.is_model())
     })
 }
 

@@ -282,7 +282,9 @@ impl Resolver<'_> {
         }
         self.take_subgroups(reading, method, draws_forest && !is_forest)?;
         let analysis = self.options(reading, method, earlier)?;
-        reading.analysis = Some(Analysis { control: control.or(analysis.control.clone()), ..analysis });
+        let is_from_randomisation = self.take_origin(reading, analysis.is_from_randomisation);
+        reading.analysis =
+            Some(Analysis { control: control.or(analysis.control.clone()), is_from_randomisation, ..analysis });
         reading.standard = reading.standard.filter(|standard| standard.accepts(reading));
         self.slots.take(&[Word::Incidental, Word::Plot]);
         Some(())

@@ -10,6 +10,7 @@ use crate::chart::need;
 use crate::logic::status;
 use crate::phrase::{Asker, Kind, Said, Trait, Way};
 use crate::sense::{Unit, Word};
+use crate::weights;
 
 impl<'a> Resolver<'a> {
     /// "Time to first rash" is of everyone, where "time to onset" is of those who had it.
@@ -64,6 +65,9 @@ impl<'a> Resolver<'a> {
             self.previous.is_none_or(|last| last.derives_a_time(self.catalog) || !self.slots.methods.is_empty());
         let Some(place) = place.filter(|_| is_swapped) else { return Some(None) };
         let said = self.slots.clauses.remove(place).said;
+        // An endpoint of the same name is likelier than a reason for leaving that stands alone.
+        self.out.cost +=
+            if said.any(|own| matches!(own, Said::Ending(own) if own.is_implied)) { weights::PHRASE } else { 0 };
         let plain = said.changed(|own| {
             if let Said::Has(records) = own {
                 records
@@ -157,6 +161,8 @@ impl<'a> Resolver<'a> {
         let overall = self.overall_survival().filter(|_| is_of_survival && self.slots.censoring.is_none());
         let ending = ending.filter(|_| overall.is_none());
         let is_derived = ending.is_some() || self.previous.is_some_and(|last| last.derives_a_time(self.catalog));
+        let is_unnamed = named.is_none() && overall.is_none() && last.is_none() && !is_derived;
+        self.out.cost += if is_unnamed { weights::ABSENT } else { 0 };
         let mut focus = named.or(overall).or(last.or(timed).filter(|_| !is_derived).map(Set::of));
         if focus.is_none() && !is_derived {
             return self.lacks(

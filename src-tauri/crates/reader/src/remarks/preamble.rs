@@ -30,6 +30,11 @@ fn is_outcome(arc: &Arc) -> bool {
     is_matter(arc) || matches!(arc.meaning.sense, Sense::Topic(_)) || arc.is(&[Word::Died, Word::Discontinued])
 }
 
+fn is_one_dose(arc: &Arc) -> bool {
+    is_of_arms(arc)
+        && matches!(&arc.meaning.sense, Sense::Value(_, arms) if arms.len() == 1 && !sage_plan::is_control(&arms[0]))
+}
+
 fn subject_field(arc: &Arc) -> Option<&Field> {
     let (Sense::Value(place, _) | Sense::Field(place)) = &arc.meaning.sense else { return None };
     (place.is_subject() && !is_of_arms(arc)).then_some(&place.field)
@@ -70,10 +75,6 @@ impl Finder<'_> {
     fn instructs(&self, steps: &Range<usize>) -> bool {
         let inside = &self.path[steps.clone()];
         let is_repeated = |arc: &Arc| self.outside(steps).any(|other| other.meaning.sense == arc.meaning.sense);
-        let arms = inside.iter().filter_map(|arc| {
-            if let Sense::Value(_, arms) = &arc.meaning.sense { is_of_arms(arc).then_some(arms) } else { None }
-        });
-        let actives = arms.filter(|arms| arms.len() == 1 && !sage_plan::is_control(&arms[0]));
         let is_option = |arc: &Arc| {
             specifies(arc)
                 || arc.is(INSTRUCTING)
@@ -88,7 +89,7 @@ impl Finder<'_> {
                 && !self.follows(step, BREAKS)
                 && !self.path[step - 1].is_free()
         };
-        actives.count() > 1
+        inside.iter().filter(|arc| is_one_dose(arc)).count() > 1
             || self.takes_a_level(steps)
             || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc) && !is_idle(arc))
     }
@@ -123,6 +124,9 @@ impl Finder<'_> {
             () if self.is_visit(step) => {
                 (!others.any(|other| self.is_visit(other)) && !is_timed()).then_some(Lack::Visit)
             }
+            () if is_one_dose(arc) => {
+                (!self.outside(steps).any(|own| is_outcome(own) || is_of_arms(own))).then_some(Lack::Outcome)
+            }
             // A comparison is by arm anyway.
             () if is_of_arms(arc) => (!self.outside(steps).any(has_arms)
                 && matches!(arc.meaning.sense, Sense::Field(_)))
@@ -141,10 +145,20 @@ impl Finder<'_> {
             {
                 Some(Lack::Subjects)
             }
+            () if arc.can_be_passed()
+                && !arc.is_free()
+                && self.path[steps.start..step]
+                    .iter()
+                    .rfind(|own| !own.is_free())
+                    .is_some_and(|own| own.is(&[Word::Among])) =>
+            {
+                Some(Lack::Subjects)
+            }
             () if self.outside(steps).any(is_outcome) => None,
             // The preamble is the question itself, and nothing that it names may be lost.
             () => (is_outcome(arc)
                 || names(arc)
+                || arc.meaning.sense == Sense::Unknown
                 || arc.is(STATES)
                 || arc.is(crate::DENIALS)
                 || subject_field(arc).is_some()
