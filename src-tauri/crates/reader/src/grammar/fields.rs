@@ -200,7 +200,7 @@ rules! { here;
         let (has, lacks): (Vec<_>, Vec<_>) = column.texts().map(str::to_owned).partition(|own| PRESENT.contains(&own.to_lowercase().as_str()));
         need(has.len() == 1)?;
         let Condition(own) = tested(here, field, checked(here, field, Check::OneOf(if word == W::No { lacks } else { has }))?)? else { return None };
-        Condition(own.said.standing(Form::Modifier))
+        Condition(own.said.standing(if matches!(word, W::With | W::No) { Form::Modifier } else { Form::Verb }))
     };
     "hospitalised = Y" [(Field field) {Be Of As Stop} [Yes]] => tested(here, field, checked(here, field, Check::Yes)?)?;
     "prior chemotherapy Y vs N" [(Field field) {Be Stop} [Yes] [Versus Or] [False]] => {
@@ -260,7 +260,11 @@ rules! { here;
         Field(of_subject(here, if matches!(word, W::Actual | W::Took) { Role::ActualArm } else { Role::PlannedArm })).costing(word == W::Took)
     };
     "three treatment arms" [(Number number) (Field field)] =>
-        (field.is_arm() && *number == sage_plan::arms(here.catalog).len() as f64).then(|| Field(field.clone()))?;
+        {
+        let levels = field.column(here.catalog).filter(|_| field.place.is_subject() && !field.is_numeric(here.catalog) && !field.plays(&[Role::Site]));
+        let count = if field.is_arm() { sage_plan::arms(here.catalog).len() as u64 } else { levels?.distinct };
+        (*number == count as f64).then(|| Field(field.clone()).costing(2 * i32::from(!field.is_arm())))?
+    };
     "duration of nausea" [(Field field) [Of For In] (Records records)] => with_records(here, field, records)?;
     "AE severity" [(Records records) (Field field)] => with_records(here, field, records)?;
     "maximum severity" [(word @ Highest Worst Lowest) (Field field)] => {

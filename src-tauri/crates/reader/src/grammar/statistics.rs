@@ -163,6 +163,7 @@ rules! { here;
     "death included" [(State said) [Inclusive]] => {
         matches!(said, Said::Ending(own) if own.way == crate::phrase::Way::Died).then_some(Slot(S::Idle(Idle::Including(None))))?
     };
+    "region added" [(Covariates own) [Including]] => Slot(S::Added(own.clone())).costing(2);
     "add age to" [(Slot slot) [To]] => matches!(slot, S::Added(_) | S::Adjusted(_)).then(|| Slot(slot.clone()))?;
     "beats placebo" [[Beats Above] {It On} (Subjects who)] => who.whole().arms().map(|_| Slot(S::Reference(who.whole())))?;
     "including age" [[Including] (Covariates own)] => {
@@ -188,6 +189,6 @@ rules! { here;
         Slot(S::Adjusted(own.clone())).costing(3)
     };
     "on treatment, age and baseline" [(Trait treatment) [Comma And] (Covariates own)] => {
-        treatment.one()?.is(sage_plan::Quality::OnTreatment).then(|| Slot(S::Adjusted(own.clone())).costing(-2))?
+        treatment.one()?.is(sage_plan::Quality::OnTreatment).then(|| Slot(S::Adjusted([vec![Covariate::Treatment], own.clone()].concat())).costing(-2))?
     };
 }

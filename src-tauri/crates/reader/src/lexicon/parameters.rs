@@ -205,8 +205,15 @@ impl Lexicon {
         {
             self.add_name(name, own.clone());
         }
-        if parameter.name.contains("-h ") {
-            self.add_name(&parameter.name.replace("-h ", "-hour "), own.clone());
+        let spellings = [
+            ("-h ", "-hour "),
+            ("/24 h", " per 24 h"),
+            ("/24 h", " per 24 hours"),
+            ("/24 h", " per day"),
+            ("/24 h", " daily"),
+        ];
+        for (short, long) in spellings.into_iter().filter(|(short, _)| parameter.name.contains(short)) {
+            self.add_name(&parameter.name.replace(short, long), own.clone());
         }
         self.add_abbreviations(&parameter.name, &own);
         if contains_phrase(&key(&parameter.name), "primary") {

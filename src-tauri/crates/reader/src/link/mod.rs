@@ -106,6 +106,7 @@ impl Question<'_> {
         links.extend(phrases);
         weigh_abnormal_results(&mut links);
         self.prefer_own_flags(&mut links);
+        self.prefer_whole_names(&mut links);
         self.join_adjusting(&mut links);
         self.keep_sides_apart(&mut links);
         links.extend(self.echoes(&links));

@@ -52,6 +52,28 @@ impl Question<'_> {
         });
     }
 
+    /// "Baseline" and a test's whole name are not part of some longer label.
+    pub(super) fn prefer_whole_names(&self, links: &mut [Link]) {
+        let is_whole = |link: &&Link| {
+            matches!(link.meaning.sense, Sense::Parameter { .. }) && link.meaning.method == Method::Exact
+        };
+        let whole: Vec<_> = links.iter().filter(is_whole).map(|link| link.span.clone()).collect();
+        let is_baseline = |place: usize| self.tokens[place].key == crate::text::key("baseline");
+        let takes_one = |span: &Range<usize>| {
+            whole.iter().any(|own| {
+                span.len() > own.len()
+                    && span
+                        .clone()
+                        .all(|place| own.contains(&place) || is_baseline(place) || is_minor(&self.tokens[place].key))
+                    && span.start <= own.start
+                    && own.end <= span.end
+            })
+        };
+        for link in links.iter_mut().filter(|link| link.meaning.method >= Method::Partial && takes_one(&link.span)) {
+            link.meaning.cost += 2 * weights::LINK;
+        }
+    }
+
     /// Where a response is named, "responders" elsewhere are of that one.
     pub(super) fn echoes(&self, links: &[Link]) -> Vec<Link> {
         let is_response = |link: &&Link| {

@@ -57,6 +57,9 @@ impl<'a> Resolver<'a> {
             };
             // "ALT and AST at week 8" says the time once for both.
             if let (Side::Result(other), Some(set)) = (&mut partner, &mut focus) {
+                // "Their changes" are of one kind.
+                let says_changes = self.question.tokens.iter().any(|token| token.key == "chang" && token.is_plural());
+                need(!says_changes || other.measured == set.measured)?;
                 let times = |set: &Set| {
                     Vec::from_iter(
                         set.scope.iter().filter(|own| own.leaves().into_iter().any(Detail::is_timing)).cloned(),

@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
                 Some(if field.plays(&[Role::PlannedArm]) { ArmBasis::Planned } else { ArmBasis::Actual });
             own = Field::Arm;
         }
-        let most = if self.slots.methods.is_empty() { 60 } else { 20 };
+        let most = if self.slots.methods.iter().any(|own| own.sizes_an_effect()) { 10 } else { 60 };
         let is_continuous =
             field.column(self.catalog).is_some_and(|own| own.distinct > most && own.kind != sage_catalog::Kind::Text);
         need(

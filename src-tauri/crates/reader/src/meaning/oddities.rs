@@ -214,7 +214,10 @@ pub fn compares_strangely(reading: &Reading, catalog: &Catalog) -> bool {
         });
     let is_of_a_trait = matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().all(|own| matches!(own, Target::Subject(Field::Role(_)))));
     reading.method().is_some_and(|method| {
-        method.compares() && (reading.cohort.iter().any(is_later) || is_cut || is_of_a_trait && method.is_model())
+        method.compares()
+            && (reading.cohort.iter().any(is_later)
+                || is_cut
+                || is_of_a_trait && method.is_model() && !reading.record_sets().is_empty())
     })
 }
 

@@ -66,7 +66,10 @@ impl Finder<'_> {
         let mut parts: Vec<_> = bounds.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let Some(place) = parts.iter().position(|steps| self.names_a_method(steps)) else { return Vec::new() };
         let request = parts.drain(place..).next().unwrap_or_default();
-        let reason = request.clone().find(|step| self.typed(*step) == "becaus" && self.path[*step].words.len() == 1);
+        let reason = request.clone().find(|step| {
+            self.typed(*step) == "becaus" && self.path[*step].words.len() == 1
+                || self.typed(*step) == "sinc" && (*step..request.end).any(|own| self.path[own].is(&[Word::Be]))
+        });
         let reason = reason.filter(|step| self.names_a_method(&(request.start..*step))).map(|step| step..request.end);
         parts.into_iter().chain(reason.filter(|steps| !self.names_a_method(steps))).collect()
     }
@@ -108,12 +111,15 @@ impl Finder<'_> {
         let is_said_of_them =
             step > steps.start && self.path[step - 1].is(&[Word::With, Word::No, Word::Old, Word::Above, Word::Below]);
         let after = (step..steps.end).find(|own| self.path[*own].words != arc.words).unwrap_or(steps.end);
+        // Beside a method, "HR" is no heart rate.
+        let is_ratio = |own: &Arc| self.question.tokens[own.words.start].key == "hr";
+        let has_outcome = self.outside(steps).any(|own| is_outcome(own) && !is_ratio(own));
         let is_vague = self.path.iter().any(|own| own.words == arc.words && own.doubts.is_some());
         let has_arms = |own: &Arc| {
             is_of_arms(own)
                 || own.is(&[Word::Overall, Word::Curves])
                 || matches!(own.meaning.sense, Sense::Method(method) if method.compares() || method.correlates())
-                || self.question.tokens[own.words.start].key == "hr"
+                || is_ratio(own)
         };
         let is_split = step > 0 && self.path[step - 1].is(&[Word::By, Word::Each, Word::With, Word::No, Word::Between]);
         let is_named = arc.meaning.method < Method::Fragment && self.path.iter().any(|own| is_outcome(own));
@@ -124,9 +130,7 @@ impl Finder<'_> {
             () if self.is_visit(step) => {
                 (!others.any(|other| self.is_visit(other)) && !is_timed()).then_some(Lack::Visit)
             }
-            () if is_one_dose(arc) => {
-                (!self.outside(steps).any(|own| is_outcome(own) || is_of_arms(own))).then_some(Lack::Outcome)
-            }
+            () if is_one_dose(arc) => (!has_outcome && !self.outside(steps).any(is_of_arms)).then_some(Lack::Outcome),
             // A comparison is by arm anyway.
             () if is_of_arms(arc) => (!self.outside(steps).any(has_arms)
                 && matches!(arc.meaning.sense, Sense::Field(_)))
@@ -154,7 +158,7 @@ impl Finder<'_> {
             {
                 Some(Lack::Subjects)
             }
-            () if self.outside(steps).any(is_outcome) => None,
+            () if has_outcome => None,
             // The preamble is the question itself, and nothing that it names may be lost.
             () => (is_outcome(arc)
                 || names(arc)
@@ -191,6 +195,7 @@ impl Finder<'_> {
                     Word::Compare,
                     Word::Commoner,
                     Word::Subgroups,
+                    Word::Considering,
                     Word::Have,
                     Word::Then,
                 ])
