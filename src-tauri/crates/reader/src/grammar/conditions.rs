@@ -264,6 +264,9 @@ rules! { here;
         let home = here.catalog.dataset(earlier.one().filter(|kind| kind.is_bare())?.home.as_ref()?)?;
         (is_sponsors(own) && home.topic() == Topic::History).then(|| Condition(own.clone()))?
     };
+    "chemotherapy previously" [(Condition own) (Trait earlier)] => {
+        (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?
+    };
     "previous chemotherapy" [(Trait earlier) {On Took Treated With Had} (Condition own)] => {
         (earlier.one()?.is(Quality::BeforeTreatment) && is_sponsors(own)).then(|| Condition(own.clone()).costing(1))?
     };

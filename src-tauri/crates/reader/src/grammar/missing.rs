@@ -74,13 +74,17 @@ rules! { here;
     "imputed by LOCF" [[Imputing] {With By Took Considering As} (Trait way)] => way.every(T::imputes).then(|| Trait(way.clone()))?;
     "missing values imputed by LOCF" [(Slot who) {Be Had Have Imputing With By Took As Considering Their} (Trait way)] => instead(who, way)?;
     "LOCF for missing values" [(Trait way) [For Of In Imputing Whose] (Slot who)] => instead(who, way)?;
-    "missing values filled with the last result" [(Slot who) {Be Imputing} [With By] {Their} (what @ Last Baseline) {Evaluated} [Records]] => instead(who, &carried(here, what))?;
-    "missing values replaced by baseline" [(Slot who) {Be} [Imputing] [With By] {Their Subjects} [Baseline]] => {
+    "missing values filled with the last result" [(Slot who) {Be Imputing} [With By Imputing] {Their} (what @ Last Baseline) {Evaluated} [Records]] => instead(who, &carried(here, what))?;
+    "missing values replaced by baseline" [(Slot who) {Be} [Imputing] {With By Their Subjects} [Baseline]] => {
         instead(who, &carried(here, W::Baseline))?
     };
     "LOCF for anyone with no week 4 ALT" [(Trait way) [For] {Subjects Those That With Be Have Had} [No Missing] (Records records)] => {
         need(way.every(T::imputes) && records.every(|kind| kind.is_tests() && !kind.is_tested()))?;
         Records(records.changed(|kind| kind.add(way, false))).costing(-weights::PHRASE)
+    };
+    "anyone with no week 4 ALT is given baseline" [[Whether Subjects Those] {Subjects Those That With Be Have Had} [No Missing] (Records records) {Be} [Imputing] {With By Their} [Baseline]] => {
+        need(records.every(|kind| kind.is_tests() && !kind.is_tested()))?;
+        Records(records.changed(|kind| kind.add(&carried(here, W::Baseline), false))).costing(-2 * weights::PHRASE)
     };
     "missing counts as a failure" [(Slot who) {Be Imputing Counting} [As Be Imputing] {A} [Failure]] => {
         instead(who, &of_quality(here, Quality::NonResponder))?

@@ -57,6 +57,10 @@ impl Question<'_> {
             return Vec::new();
         }
         let stems: Vec<_> = words.iter().map(|token| stem(token)).collect();
+        // A word said twice opens the next phrase.
+        if stems.len() > 2 && stems[..stems.len() - 1].contains(&stems[stems.len() - 1]) {
+            return Vec::new();
+        }
         let has_job = |link: &&Link| {
             link.meaning.method == Method::Language
                 && !matches!(

@@ -1,5 +1,8 @@
 //! A value read beside the name of its column or parameter: "ECOG 1", "stage III or IV", "current smokers".
 
+use std::iter::successors;
+use std::ops::Range;
+
 use sage_catalog::{Column, Kind, Role};
 
 use super::{Link, Question};
@@ -57,25 +60,42 @@ impl Question<'_> {
                 };
                 joined.push(Link { span, meaning: Meaning { sense, ..link.meaning.clone() } });
             }
-            joined.extend(self.rival_value(link, &known));
+            joined.extend(self.rival_values(link, &known));
             joined.extend(self.class_beside_name(link, links));
         }
         joined
     }
 
-    /// In "current versus former smokers", the name serves both values.
-    fn rival_value(&self, name: &Link, known: &Spellings) -> Option<Link> {
-        let Sense::Field(place) = &name.meaning.sense else { return None };
-        let joins = |at: &usize| self.is_one_of(*at, "versus | vs | and | than");
-        let before =
-            self.values_before(name.span.start, known).and_then(|(start, _)| start.checked_sub(1)).filter(joins);
-        let before =
-            before.and_then(|join| self.values_before(join, known).map(|(start, values)| (start..join, values)));
-        let after = self.values_after(name.span.end, known).map(|(end, _)| end).filter(joins);
-        let after =
-            after.and_then(|join| self.values_after(join + 1, known).map(|(end, values)| (join + 1..end, values)));
-        let (span, values) = before.or(after)?;
-        Some(Link { span, meaning: Meaning { sense: Sense::Value(place.clone(), values), cost: 0, ..name.meaning } })
+    /// In "never, former and current smokers", the name serves every value, and each stands by itself.
+    fn rival_values(&self, name: &Link, known: &Spellings) -> Vec<Link> {
+        let Sense::Field(place) = &name.meaning.sense else { return Vec::new() };
+        let joins = |at: &usize| self.is_one_of(*at, "versus | vs | and | than | ,");
+        let value = |span: Range<usize>| {
+            Some((span.clone(), self.value_at(span, known))).filter(|(_, values)| !values.is_empty())
+        };
+        let before = |start: usize| {
+            let end = (start.saturating_sub(2)..start).rev().take_while(joins).last()?;
+            (end.saturating_sub(LONGEST_VALUE)..end).find_map(|first| value(first..end))
+        };
+        let after = |end: usize| {
+            let start = (end..end + 2).take_while(joins).last()? + 1;
+            (start + 1..=start + LONGEST_VALUE).rev().find_map(|last| value(start..last))
+        };
+        let earlier = self.values_before(name.span.start, known).and_then(|(start, _)| before(start));
+        let later = self.values_after(name.span.end, known).and_then(|(end, _)| after(end));
+        let earlier = successors(earlier, |(span, _)| before(span.start));
+        let link = |(span, values)| Link {
+            span,
+            meaning: Meaning { sense: Sense::Value(place.clone(), values), cost: 0, ..name.meaning },
+        };
+        earlier.chain(successors(later, |(span, _)| after(span.end))).map(link).collect()
+    }
+
+    /// Whether a comma is in a list that "and" or "versus" ends, whose members are not pooled.
+    fn lists_apart(&self, comma: usize) -> bool {
+        let last = (comma..self.tokens.len().min(comma + LONGEST_VALUE))
+            .find(|at| self.is_one_of(*at, "or | and | versus | vs"));
+        self.tokens[comma].key == "," && last.is_some_and(|at| self.tokens[at].key != "or")
     }
 
     /// In "the infections SOC" the class is meant, even where a term has the same name.
@@ -134,7 +154,7 @@ impl Question<'_> {
         }
     }
 
-    fn value_at(&self, span: std::ops::Range<usize>, known: &Spellings) -> Vec<String> {
+    fn value_at(&self, span: Range<usize>, known: &Spellings) -> Vec<String> {
         let typed = self.tokens.get(span).filter(|tokens| {
             tokens.first().is_some_and(|first| first.key != "/") && tokens.last().is_some_and(|last| last.key != "/")
         });
@@ -163,6 +183,7 @@ impl Question<'_> {
         while let Some((further, more)) = Some(end)
             .filter(|end| {
                 self.is_one_of(*end, "or | , | / | - | +")
+                    && !self.lists_apart(*end)
                     && self.tokens.get(end + 1).is_some_and(|next| next.typed != "n")
             })
             .and_then(|end| longest(end + 1))
@@ -191,8 +212,10 @@ impl Question<'_> {
                     .or_else(|| end.checked_sub(1).filter(|last| self.is_one_of(*last, "as | for")).and_then(longest))
             })
             .filter(|(start, _)| is_word(start))?;
-        while let Some((earlier, more)) =
-            start.checked_sub(1).filter(|join| self.is_one_of(*join, "or | / | , | +")).and_then(longest)
+        while let Some((earlier, more)) = start
+            .checked_sub(1)
+            .filter(|join| self.is_one_of(*join, "or | / | , | +") && !self.lists_apart(*join))
+            .and_then(longest)
         {
             start = earlier;
             values.extend(more);

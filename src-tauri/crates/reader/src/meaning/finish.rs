@@ -2,7 +2,7 @@
 
 use sage_plan::{Fact, Field, Logic, Measure, Population, Reading, Standard};
 
-use super::{Resolver, oddities, outputs, statistics};
+use super::{Resolver, comparisons, oddities, outputs, statistics};
 use crate::chart::need;
 use crate::follow::{self, Mode, Turn};
 use crate::logic::describes_subjects;
@@ -109,9 +109,8 @@ impl Resolver<'_> {
             (self.out.is_guess, self.out.cost) = (true, self.out.cost + crate::weights::LOOSE_FIELD);
         }
         self.out.is_guess |= reading == Reading::default() && !self.names_subjects && self.question.tokens.len() > 6;
-        self.out.is_guess |= mode == Mode::New
-            && oddities::compares_strangely(&reading, self.catalog)
-            && !self.types(&["who", "exclud", "without", "experienc"]);
+        let names_who = self.types(&["who", "exclud", "without", "experienc"]);
+        self.out.is_guess |= mode == Mode::New && !comparisons::is_usual(&reading, names_who, self.catalog);
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);
         Some(())

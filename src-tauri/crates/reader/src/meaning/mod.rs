@@ -1,6 +1,7 @@
 //! Resolves one cover of loose phrases into a strict reading. A cover with a phrase left over comes to nothing.
 
 mod clauses;
+mod comparisons;
 mod correlations;
 mod counts;
 mod criteria;

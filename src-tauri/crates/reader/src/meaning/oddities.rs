@@ -2,8 +2,8 @@
 
 use sage_catalog::{Catalog, Role, Topic};
 use sage_plan::{
-    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Method, Op, Quality, Reading, RecordSet,
-    Status, Target, Test,
+    Check, Criterion, Detail, Fact, Field, Filter, Grouping, Logic, Measure, Op, Quality, Reading, RecordSet, Target,
+    Test,
 };
 
 use crate::logic::{across, are_rival_values, describes_subjects, named_by, quality};
@@ -164,63 +164,6 @@ fn undoes_itself(reading: &Reading, catalog: &Catalog) -> bool {
         || reading.records.iter().any(|own| numbers_an_answer(own, catalog))
 }
 
-/// Whether a comparison has no outcome, only one of its groups, or only the subjects who had its outcome.
-fn compares_nothing(reading: &Reading) -> bool {
-    let Some(method) = reading.method().filter(|own| own.compares()) else { return false };
-    let has_no_outcome =
-        reading.records.is_none() && reading.conditions.is_empty() && reading.measure == Measure::default();
-    let is_outcome = |own: &Criterion| {
-        let (Logic::Is(Fact::Has(had)), Some(records)) = (own, &reading.records) else { return false };
-        let only_names_it =
-            had.details().all(|own| matches!(own, Detail::Parameters(_) | Detail::Quality(_) | Detail::Place(_)))
-                || had.imputation().is_some() && had.visits().is_empty();
-        had == records || only_names_it && !had.parameters().is_empty() && had.parameters() == records.parameters()
-    };
-    let is_fixed = |own: &Criterion| {
-        matches!(own, Logic::Is(Fact::Test(Test { field, check: Check::OneOf(values) }))
-            if values.len() == 1 && reading.groups.contains(&Grouping::By(field.clone())) && (*field != Field::Arm || reading.groups.len() == 1))
-    };
-    let control = reading.analysis.as_ref().and_then(|own| own.control.as_ref());
-    let drops_control = |own: &Criterion| {
-        named_by(&own.clone().negated()).zip(control).is_some_and(|(arms, control)| arms.contains(control))
-    };
-    has_no_outcome && method.sizes_an_effect() && method != Method::MantelHaenszel && reading.standard.is_none()
-        || reading.conditions.iter().any(is_outcome)
-        || reading.cohort.iter().any(|own| is_outcome(own) || is_fixed(own) || drops_control(own))
-}
-
-/// Whether a comparison is narrowed by something that happened after the start, or is of a trait that no treatment
-/// can change. Either is seldom meant, unless it is said in so many words.
-pub fn compares_strangely(reading: &Reading, catalog: &Catalog) -> bool {
-    let is_later = |own: &Criterion| {
-        own.leaves().into_iter().any(|fact| match fact {
-            Fact::Has(records) | Fact::Test(Test { field: Field::PerSubject { records, .. }, .. }) => {
-                catalog.dataset(&records.dataset).is_some_and(|own| own.topic() == Topic::Events)
-            }
-            Fact::Status(status) => matches!(status, Status::Died | Status::Ongoing(_) | Status::Discontinued(_)),
-            _ => false,
-        })
-    };
-    // Nobody models only the results that pass a limit.
-    let is_cut = matches!(reading.measure, Measure::Summary { .. })
-        && reading.records.iter().flat_map(|own| &own.filters).any(|own| {
-            matches!(
-                own,
-                Logic::Is(Detail::Test(Test {
-                    field: Field::Role(Role::Value | Role::Change | Role::PercentChange),
-                    ..
-                }))
-            )
-        });
-    let is_of_a_trait = matches!(&reading.measure, Measure::Summary { of, .. } if of.iter().all(|own| matches!(own, Target::Subject(Field::Role(_)))));
-    reading.method().is_some_and(|method| {
-        method.compares()
-            && (reading.cohort.iter().any(is_later)
-                || is_cut
-                || is_of_a_trait && method.is_model() && !reading.record_sets().is_empty())
-    })
-}
-
 /// "Of those with nausea, how many had none" may be asked of an earlier answer, but nobody asks it in one breath.
 pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool {
     let focus = reading.records.iter().map(|records| Logic::Is(Fact::Has(records.clone())));
@@ -241,6 +184,6 @@ pub fn is_odd(reading: &Reading, is_follow_up: bool, catalog: &Catalog) -> bool 
         || is_no_one
         || undoes_itself(reading, catalog)
         || compares_unlike
-        || compares_nothing(reading)
+        || super::comparisons::compares_nothing(reading)
         || !is_follow_up && is_roundabout
 }

@@ -233,9 +233,11 @@ impl Resolver<'_> {
         let is_of_an_endpoint =
             matches!(reading.measure, Measure::Survival { .. }) && !reading.derives_a_time(self.catalog);
         if method.is_model()
-            && (is_of_an_endpoint || self.types(&["regress"]))
+            && (is_of_an_endpoint
+                || self.types(&["regress"])
+                || reading.records.as_ref().is_some_and(|own| own.visits().len() == 1))
             && !self.question.text.contains("on-")
-            && !self.types(&["whil", "dur"])
+            && !self.types(&["whil", "during"])
         {
             reading
                 .records
