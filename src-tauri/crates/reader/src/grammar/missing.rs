@@ -67,6 +67,13 @@ rules! { here;
     "carry the last value forward" [[Carrying] {Their Subjects Each} (what @ Last Baseline) {Records Evaluated} [Forward]] => Trait(carried(here, what)).costing(-weights::PHRASE);
     "carrying forward baseline" [[Carrying] [Forward] {Their} (what @ Last Baseline)] => Trait(carried(here, what)).costing(-weights::PHRASE);
     "baseline value carried forward" [(what @ Last Baseline) {Records Evaluated Be} [Carrying] [Forward]] => Trait(carried(here, what)).costing(-weights::PHRASE);
+    "last post-baseline" [[Last] (Trait later)] => later.one()?.is(Quality::PostBaseline).then_some(Word(W::Last).costing(2))?;
+    "last ALT is carried forward" [(Records records) {Be} [Carrying] [Forward]] => {
+        let mut kind = records.one().filter(|kind| kind.is_tests() && kind.pick == Some(sage_plan::Pick::Last))?.clone();
+        kind.traits.retain(|own| !own.every(|one| one.is(Quality::Observed)));
+        kind.add(&carried(here, W::Last), false);
+        Records(Tree::One(crate::phrase::Kind { pick: None, ..kind })).costing(-weights::PHRASE)
+    };
     "carried forward" [[Carrying] [Forward]] => Trait(carried(here, W::Last)).costing(weights::LINK);
     "LOCF values" [(Trait way) [Records Imputing]] => way.every(T::imputes).then(|| Trait(way.clone()).costing(1))?;
     "without any imputation" [[No] {Any} [Imputing]] => Trait(of_quality(here, Quality::Observed)).costing(1);
@@ -74,7 +81,7 @@ rules! { here;
     "imputed by LOCF" [[Imputing] {With By Took Considering As} (Trait way)] => way.every(T::imputes).then(|| Trait(way.clone()))?;
     "missing values imputed by LOCF" [(Slot who) {Be Had Have Imputing With By Took As Considering Their} (Trait way)] => instead(who, way)?;
     "LOCF for missing values" [(Trait way) [For Of In Imputing Whose] (Slot who)] => instead(who, way)?;
-    "missing values filled with the last result" [(Slot who) {Be Imputing} [With By Imputing] {Their} (what @ Last Baseline) {Evaluated} [Records]] => instead(who, &carried(here, what))?;
+    "missing values filled with the last result" [(Slot who) {Be Imputing} [With By Imputing] {Their Subjects} (what @ Last Baseline) {Evaluated} [Records One]] => instead(who, &carried(here, what))?;
     "missing values replaced by baseline" [(Slot who) {Be} [Imputing] {With By Their Subjects} [Baseline]] => {
         instead(who, &carried(here, W::Baseline))?
     };

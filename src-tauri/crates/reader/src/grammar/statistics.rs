@@ -179,7 +179,7 @@ rules! { here;
     "rises with dose" [[Increase Decrease Trend] {With By Above In Each} [Dose]] => Slot(S::Method(Method::Trend)).costing(-1);
     "trend test across doses" [(Slot slot) [With By Above In] [Dose]] => (*slot == S::Method(Method::Trend)).then(|| Slot(slot.clone()))?;
     "how many percentage points" [[HowMany In] [Points]] => Slot(S::Method(Method::RiskDifference));
-    "after adjusting for age" [[After Whose Whether That Both Took Considering] {It Be Also} (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Added(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
+    "after adjusting for age" [[After Whose Whether That Both All Took Considering] {It Be Also} (Slot slot)] => matches!(slot, S::Adjusted(_) | S::Added(_) | S::Strata(_)).then(|| Slot(slot.clone()))?;
     "adjusting for age" [[Adjusting Covariate] {For By On With Stop Be Of Both Also} (Covariates own)] => Slot(S::Adjusted(own.clone()));
     "when age is adjusted for" [[Whether While With Whose] (Covariates own) [AsCovariates]] => Slot(S::Adjusted(own.clone())).costing(-1);
     "age in the model" [(Covariates own) {Including Be} [AsCovariates]] => Slot(S::Adjusted(own.clone()));

@@ -225,11 +225,16 @@ impl Lexicon {
         candidates.filter(holds_all).map(|name| (&name.meaning, share(name))).collect()
     }
 
-    /// Whether these words stand together in a name of that meaning.
+    /// Whether these words come in this order in a name of that meaning.
     pub fn has_in_order(&self, meaning: &Meaning, tokens: &[Token]) -> bool {
         let mut names =
             self.names_by_stem.get(&stem(&tokens[0])).into_iter().flatten().map(|index| &self.names[*index]);
-        names.any(|name| name.meaning == *meaning && crate::text::contains_phrase(&name.key, &key_of(tokens)))
+        names.any(|name| {
+            name.meaning == *meaning && {
+                let mut words = name.key.split(' ');
+                tokens.iter().all(|token| words.any(|word| word == token.key))
+            }
+        })
     }
 
     /// "Total" and "score" may be said of a scale whose name has neither, and a threshold may be put in other words.

@@ -44,7 +44,7 @@ impl Question<'_> {
     }
 
     /// Talk of the effect is filler, and "significant" is about a p-value.
-    pub(super) fn beside_a_method(&self, phrases: &mut Vec<Link>) {
+    pub(super) fn beside_a_method(&self, phrases: &mut Vec<Link>, names: &[Link]) {
         if !phrases.iter().any(|link| self.names_a_method(&link.span, &link.meaning)) {
             return;
         }
@@ -75,6 +75,16 @@ impl Question<'_> {
         });
         for start in 0..self.tokens.len() {
             for span in (start + 1..=self.tokens.len().min(start + LONGEST_EFFECT)).map(|end| start..end) {
+                // What names a subgroup or an endpoint of this study is no filler in it.
+                let is_name = |own: &&Link| match &own.meaning.sense {
+                    Sense::Value(place, _) => place.is_subject(),
+                    sense => {
+                        matches!(sense, Sense::Parameter { .. }) && own.meaning.method < crate::sense::Method::Partial
+                    }
+                };
+                if names.iter().filter(is_name).any(|own| own.span == span) {
+                    continue;
+                }
                 let key = key_of(&self.tokens[span.clone()]);
                 phrases
                     .extend(LANGUAGE.effects.meanings(&key, None).map(|meaning| Link { span: span.clone(), meaning }));

@@ -81,7 +81,7 @@ impl Question<'_> {
         for span in spans() {
             links.extend(linked(span.clone(), self.name_meanings(&span, &phrases)));
         }
-        self.beside_a_method(&mut phrases);
+        self.beside_a_method(&mut phrases, &links);
         // "In the study" is no filler where the study has a "study eye".
         let cuts_a_name = |filler: &Range<usize>| {
             let mut names = links.iter().filter(|name| name.meaning.method == Method::Exact && name.span.len() > 1);
@@ -280,6 +280,11 @@ impl Question<'_> {
         if first.key == crate::text::key("baseline")
             && tokens.get(1).is_some_and(|next| ["in", "for"].contains(&next.key.as_str()))
         {
+            return Vec::new();
+        }
+        // In "volume at week 48" the week is the visit's, though the volume is one a week.
+        let leads_number = self.tokens.get(span.end).is_some_and(|next| next.number.is_some());
+        if leads_number && tokens.len() > 1 && sage_plan::TimeUnit::named_in(&last.key).is_some() {
             return Vec::new();
         }
         // In "6-month survival" the month is the number's, though the endpoint's name has it as a unit.

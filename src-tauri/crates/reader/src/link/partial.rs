@@ -104,6 +104,11 @@ impl Question<'_> {
         let telling = stems.iter().filter(|stem| !self.lexicon.is_soft(stem)).count();
         // A test's whole name inside a longer one, as in "HDL cholesterol", is as a rule another test.
         let is_a_test = THESAURUS.named(&bag_of(tokens)).any(|concept| concept.kind == Kind::Test);
+        let has_statistic = phrases
+            .iter()
+            .any(|link| link.span.start == span.start && matches!(link.meaning.sense, Sense::Statistic(_)));
+        let is_a_column =
+            phrases.iter().any(|link| link.span == *span && matches!(link.meaning.sense, Sense::Field(_)));
         let mut meanings = Vec::new();
         for (meaning, share) in self.lexicon.names_with(&stems) {
             // In "worst pain", a scale's own word picks nothing, and two such words name it however long it goes on.
@@ -117,9 +122,12 @@ impl Question<'_> {
             let is_enough = if is_arm(&meaning.sense) {
                 has_open || telling > 1
             } else {
-                share == 1.0 && (has_open || stems.len() > 1) || has_open && (share >= 0.33 || is_rare)
+                let is_timed = matches!(&meaning.sense, Sense::Parameter { dataset, .. } if self.catalog.dataset(dataset).is_some_and(|own| own.structure() == sage_catalog::Structure::TimeToEvent));
+                share == 1.0 && (has_open || stems.len() > 1 || is_timed && is_a_column)
+                    || is_its_own && telling > 1 && share > 0.6 && matches!(meaning.sense, Sense::Field(_))
+                    || has_open && (share >= 0.33 || is_rare)
             };
-            let taken_in = if is_its_own { 0 } else { taken_in };
+            let taken_in = if is_its_own && !has_statistic { 0 } else { taken_in };
             if is_enough {
                 let (method, cost) = match share {
                     _ if is_arm(&meaning.sense) => (Method::Synonym, weights::SYNONYM),

@@ -5,13 +5,30 @@ use sage_plan::Quality;
 
 use super::slots::{Asked, Clause, Slots, Standing};
 use crate::chart::need;
-use crate::phrase::{Kind, Name, Said, Split, Trait, Traits, Tree};
+use crate::logic::is_yes_or_no;
+use crate::phrase::{Kind, Name, Noun, Said, Split, Trait, Traits, Tree};
 use crate::sense::Word;
 
 /// More ways than this to attach the loose traits means that the question was not understood.
 const MOST_WAYS: usize = 8;
 
 impl Slots {
+    /// Subjects who have "a response result" were assessed, whatever it was.
+    pub(super) fn take_those_with_a_result(&mut self, catalog: &Catalog) {
+        let is_any_result = |kind: &Kind| {
+            matches!(&kind.name, Some(Name::Tests { dataset, codes, .. }) if is_yes_or_no(catalog, dataset, &codes[0]))
+                && kind.noun == Some(Noun::Records)
+                && !kind.is_tested()
+        };
+        let is_subgroup = |own: &&mut Clause| {
+            own.standing == Standing::Scope && own.records().is_some_and(|own| own.every(is_any_result))
+        };
+        for clause in self.clauses.iter_mut().filter(is_subgroup) {
+            clause.standing = Standing::Named;
+            self.cues.push(Word::Assessed);
+        }
+    }
+
     /// In "rash: how many events", the noun is the rash's.
     pub(super) fn merge_nouns(&mut self, catalog: &Catalog) {
         for place in (0..self.clauses.len()).rev() {

@@ -2,8 +2,8 @@
 
 use sage_catalog::Role;
 use sage_plan::{
-    Analysis, Check, Detail, Exit, Fact, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet,
-    Status, Tally, Target, Test, Variant,
+    Analysis, Check, Detail, Fact, Field, Grouping, Logic, Measure, Method, Pick, Quality, Reading, RecordSet, Tally,
+    Target, Test, Variant,
 };
 
 use super::Resolver;
@@ -207,35 +207,6 @@ impl Resolver<'_> {
             Some(label.contains(&crate::text::without_brackets(&test.name).to_lowercase()))
         };
         is_copy() == Some(true)
-    }
-
-    /// Whether a derived time runs from randomisation. One may leave a study before any dose, and a treatment only after.
-    pub(super) fn take_origin(&mut self, reading: &mut Reading, earlier: bool) -> bool {
-        use sage_plan::Population::{FullAnalysis, IntentToTreat, Randomized, Safety};
-        let origin = self.slots.origin.take();
-        let has = |holds: fn(&Fact) -> bool| reading.conditions.iter().flat_map(Logic::leaves).any(holds);
-        let is_of_dosing = has(|own| {
-            matches!(
-                own,
-                Fact::Status(Status::Discontinued(Exit::Treatment))
-                    | Fact::Test(Test { field: Field::ExitReason(Exit::Treatment), .. })
-            )
-        });
-        let is_of_safety = is_of_dosing
-            || reading.records.is_some()
-            || has(|own| matches!(own, Fact::Has(_) | Fact::Status(Status::Died)));
-        let is_of_all = reading.population.map_or(!is_of_safety, |own| {
-            [IntentToTreat, FullAnalysis, Randomized].contains(&own) && reading.records.is_none()
-        });
-        let is_dated = self.catalog.subject_table().is_some_and(|table| table.role(Role::RandomizationDate).is_some());
-        // The sponsor has given its own endpoints their origin.
-        if !reading.derives_a_time(self.catalog) || !is_dated {
-            return false;
-        }
-        if origin.map_or(is_of_dosing, |role| role == Role::FirstDose) {
-            reading.population.get_or_insert(Safety);
-        }
-        origin.map_or(earlier || is_of_all, |role| role == Role::RandomizationDate)
     }
 
     fn targets(&mut self, reading: &Reading, named: Vec<Covariate>) -> Option<Vec<Target>> {

@@ -138,6 +138,7 @@ impl Slots {
             let split = |field| Split::Field(Attribute::new(crate::sense::Place::subject(field), 0..0));
             slots.splits.extend(slots.released.drain(..).map(split));
         }
+        slots.take_those_with_a_result(catalog);
         // A correlation may be of one test at two times.
         if !slots.methods.iter().any(|own| own.correlates()) {
             slots.merge_nouns(catalog);

@@ -1,7 +1,9 @@
 //! Questions about the time to an event, which the study holds or SAGE derives.
 
 use sage_catalog::{Role, Structure};
-use sage_plan::{Criterion, Detail, Field, Logic, Measure, Method, Pick, Quality, Statistic, Status};
+use sage_plan::{
+    Criterion, Detail, Exit, Fact, Field, Logic, Measure, Method, Pick, Quality, Reading, Statistic, Status, Test,
+};
 
 use super::Resolver;
 use super::sets::Set;
@@ -77,6 +79,35 @@ impl<'a> Resolver<'a> {
             }
         });
         self.criterion(&plain).map(Some)
+    }
+
+    /// Whether a derived time runs from randomisation. One may leave a study before any dose, and a treatment only after.
+    pub(super) fn take_origin(&mut self, reading: &mut Reading, earlier: bool) -> bool {
+        use sage_plan::Population::{FullAnalysis, IntentToTreat, Randomized, Safety};
+        let origin = self.slots.origin.take();
+        let has = |holds: fn(&Fact) -> bool| reading.conditions.iter().flat_map(Logic::leaves).any(holds);
+        let is_of_dosing = has(|own| {
+            matches!(
+                own,
+                Fact::Status(Status::Discontinued(Exit::Treatment))
+                    | Fact::Test(Test { field: Field::ExitReason(Exit::Treatment), .. })
+            )
+        });
+        let is_of_safety = is_of_dosing
+            || reading.records.is_some()
+            || has(|own| matches!(own, Fact::Has(_) | Fact::Status(Status::Died)));
+        let is_of_all = reading.population.map_or(!is_of_safety, |own| {
+            [IntentToTreat, FullAnalysis, Randomized].contains(&own) && reading.records.is_none()
+        });
+        let is_dated = self.catalog.subject_table().is_some_and(|table| table.role(Role::RandomizationDate).is_some());
+        // The sponsor has given its own endpoints their origin.
+        if !reading.derives_a_time(self.catalog) || !is_dated {
+            return false;
+        }
+        if origin.map_or(is_of_dosing, |role| role == Role::FirstDose) {
+            reading.population.get_or_insert(Safety);
+        }
+        origin.map_or(earlier || is_of_all, |role| role == Role::RandomizationDate)
     }
 
     pub(super) fn is_survival(&self) -> bool {

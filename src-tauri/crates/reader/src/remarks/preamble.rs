@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use sage_catalog::Role;
-use sage_plan::Field;
+use sage_plan::{Field, Method as Analysis};
 
 use super::doubts::{INSTRUCTING, specifies};
 use super::{BREAKS, Finder, Found, is_matter, is_of_arms, names, narrows};
@@ -15,6 +15,11 @@ use crate::weights;
 
 const PREPOSITIONS: &[Word] = &[Word::In, Word::Among, Word::For];
 const STATES: &[Word] = &[Word::Treated, Word::Randomized, Word::Completed, Word::Alive, Word::Ongoing];
+/// A phrase ends at one of these.
+#[rustfmt::skip]
+const VERBS: &[Word] = &[
+    Word::Exists, Word::Be, Word::Says, Word::Compare, Word::Commoner, Word::Subgroups, Word::Considering, Word::Have, Word::Then,
+];
 /// How many steps a subgroup's preposition may stand before its name.
 const REACH: usize = 6;
 
@@ -40,6 +45,11 @@ fn subject_field(arc: &Arc) -> Option<&Field> {
     (place.is_subject() && !is_of_arms(arc)).then_some(&place.field)
 }
 
+fn could_matter(arc: &Arc) -> bool {
+    let is_named = is_outcome(arc) || names(arc) || subject_field(arc).is_some();
+    is_named || arc.meaning.sense == Sense::Unknown || arc.is(STATES) || arc.is(crate::DENIALS)
+}
+
 impl Finder<'_> {
     pub(super) fn is_visit(&self, step: usize) -> bool {
         let is_numbered = self.number(step + 1).is_some();
@@ -54,7 +64,7 @@ impl Finder<'_> {
         arcs.any(|(_, arc)| self.question.names_a_method(&arc.words, &arc.meaning))
     }
 
-    /// Each sentence before the first that names a method, and a reason that ends that one.
+    /// Each sentence before the first that names a method, and a reason that ends any other.
     fn preambles(&self) -> Vec<Range<usize>> {
         let ends = |step: &usize| {
             [".", "?", "!"].contains(&self.typed(step - 1))
@@ -65,110 +75,107 @@ impl Finder<'_> {
             [0].into_iter().chain((1..self.path.len()).filter(ends)).chain([self.path.len()]).collect();
         let mut parts: Vec<_> = bounds.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let Some(place) = parts.iter().position(|steps| self.names_a_method(steps)) else { return Vec::new() };
-        let request = parts.drain(place..).next().unwrap_or_default();
-        let reason = request.clone().find(|step| {
-            self.typed(*step) == "becaus" && self.path[*step].words.len() == 1
-                || self.typed(*step) == "sinc" && (*step..request.end).any(|own| self.path[own].is(&[Word::Be]))
-        });
-        let reason = reason.filter(|step| self.names_a_method(&(request.start..*step))).map(|step| step..request.end);
-        parts.into_iter().chain(reason.filter(|steps| !self.names_a_method(steps))).collect()
+        let reason = |part: Range<usize>| {
+            let opens = |step: &usize| match self.typed(*step) {
+                "becaus" => self.path[*step].words.len() == 1,
+                word => word == "sinc" && (*step..part.end).any(|own| self.path[own].is(&[Word::Be])),
+            };
+            let reason = part.clone().find(opens)?..part.end;
+            (self.names_a_method(&(0..reason.start)) && !self.names_a_method(&reason)).then_some(reason)
+        };
+        let reasons = parts.split_off(place).into_iter().filter_map(reason);
+        parts.into_iter().chain(reasons).collect()
     }
 
     /// Whether it tells how to analyse, or which arms, and so is part of the request.
     fn instructs(&self, steps: &Range<usize>) -> bool {
-        let inside = &self.path[steps.clone()];
-        let is_repeated = |arc: &Arc| self.outside(steps).any(|other| other.meaning.sense == arc.meaning.sense);
-        let is_option = |arc: &Arc| {
-            specifies(arc)
-                || arc.is(INSTRUCTING)
-                || arc.is(&[Word::Beyond, Word::Confidence])
-                || arc.meaning.sense == Sense::Method(sage_plan::Method::Interval)
-        };
-        // "The last trial used LOCF" tells nobody to use anything.
-        let is_idle = |arc: &Arc| {
-            let step = steps.clone().find(|step| std::ptr::eq(self.path[*step], arc)).unwrap_or(0);
-            arc.is(&[Word::Considering])
+        let is_option = |step: usize| {
+            let arc = self.path[step];
+            // "The last trial used LOCF" tells nobody to use anything.
+            let is_told = arc.is(&[Word::Considering])
                 && arc.words.len() == 1
                 && !self.follows(step, BREAKS)
-                && !self.path[step - 1].is_free()
+                && !self.path[step - 1].is_free();
+            let is_interval = arc.meaning.sense == Sense::Method(Analysis::Interval);
+            (specifies(arc) || arc.is(INSTRUCTING) || arc.is(&[Word::Beyond, Word::Confidence]) || is_interval)
+                && !is_told
+                && self.outside(steps).all(|other| other.meaning.sense != arc.meaning.sense)
         };
-        inside.iter().filter(|arc| is_one_dose(arc)).count() > 1
+        steps.clone().filter(|step| is_one_dose(self.path[*step])).count() > 1
             || self.takes_a_level(steps)
-            || inside.iter().any(|arc| is_option(arc) && !is_repeated(arc) && !is_idle(arc))
+            || steps.clone().any(is_option)
+    }
+
+    /// Beside a method, "HR" is no heart rate.
+    fn is_ratio(&self, arc: &Arc) -> bool {
+        self.question.tokens[arc.words.start].key == "hr"
+    }
+
+    /// Whether the request has its arms already, as any comparison has.
+    fn has_arms(&self, steps: &Range<usize>) -> bool {
+        self.outside(steps).any(|arc| {
+            let is_compared = matches!(arc.meaning.sense, Sense::Method(own) if own.compares() || own.correlates());
+            is_of_arms(arc) || arc.is(&[Word::Overall, Word::Curves]) || is_compared || self.is_ratio(arc)
+        })
+    }
+
+    /// A time to an event has no visit.
+    fn needs_a_visit(&self, steps: &Range<usize>) -> bool {
+        let is_timed = |arc: &Arc| {
+            matches!(arc.meaning.sense, Sense::Method(Analysis::HazardRatio | Analysis::LogRank | Analysis::FollowUp))
+        };
+        (0..self.path.len()).all(|step| steps.contains(&step) || !self.is_visit(step))
+            && !self.outside(steps).any(is_timed)
+    }
+
+    /// Whether a step says again what the request says, or is a vague word that is not said of subjects.
+    fn adds_nothing(&self, steps: &Range<usize>, step: usize) -> bool {
+        let arc = self.path[step];
+        let is_alike = |own: &Field, other: &Field| {
+            own == other || (own, other) == (&Field::Role(Role::Age), &Field::Role(Role::AgeGroup))
+        };
+        let repeats = |other: &Arc| {
+            other.meaning.sense == arc.meaning.sense
+                || subject_field(arc).zip(subject_field(other)).is_some_and(|(own, other)| is_alike(own, other))
+        };
+        let is_vague = self.path.iter().any(|own| own.words == arc.words && own.doubts.is_some());
+        let next = (step..steps.end).find(|own| self.path[*own].words != arc.words).unwrap_or(steps.end);
+        self.outside(steps).any(repeats) || is_vague && !self.can_be(next, &[Word::Subjects])
+    }
+
+    /// Whether a step may say which subjects are meant, or how to split them.
+    fn picks_subjects(&self, steps: &Range<usize>, step: usize) -> bool {
+        let (arc, before) = (self.path[step], &self.path[steps.start..step]);
+        let says = |arcs: &[&Arc], words: &[Word]| arcs.iter().any(|own| own.is(words));
+        let follows = |words: &[Word]| before.last().is_some_and(|own| own.is(words));
+        let is_factor = subject_field(arc).is_some()
+            && (follows(&[Word::By, Word::Each, Word::With, Word::No, Word::Between])
+                || says(&self.path[steps.clone()], &[Word::Subjects, Word::Those])
+                || arc.meaning.method < Method::Fragment && self.path.iter().any(|own| is_outcome(own)));
+        let is_said_of_them = (is_matter(arc) || self.number(step).is_some())
+            && follows(&[Word::With, Word::No, Word::Old, Word::Above, Word::Below])
+            && says(before, &[Word::Subjects, Word::Those, Word::No]);
+        let is_among = before.iter().rfind(|own| !own.is_free()).is_some_and(|own| own.is(&[Word::Among]));
+        narrows(arc)
+            || is_factor
+            || is_said_of_them
+            || arc.is(STATES) && follows(PREPOSITIONS)
+            || is_among && arc.can_be_passed() && !arc.is_free()
     }
 
     fn lack(&self, steps: &Range<usize>, step: usize) -> Option<Lack> {
-        let (arc, mut others) = (self.path[step], (0..self.path.len()).filter(|other| !steps.contains(other)));
-        let has_subjects =
-            |within: Range<usize>| self.path[within].iter().any(|own| own.is(&[Word::Subjects, Word::Those]));
-        let is_repeated = self.outside(steps).any(|other| {
-            other.meaning.sense == arc.meaning.sense
-                || subject_field(arc).is_some_and(|own| {
-                    subject_field(other) == Some(own)
-                        || *own == Field::Role(Role::Age) && subject_field(other) == Some(&Field::Role(Role::AgeGroup))
-                })
-        });
-        let is_said_of_them =
-            step > steps.start && self.path[step - 1].is(&[Word::With, Word::No, Word::Old, Word::Above, Word::Below]);
-        let after = (step..steps.end).find(|own| self.path[*own].words != arc.words).unwrap_or(steps.end);
-        // Beside a method, "HR" is no heart rate.
-        let is_ratio = |own: &Arc| self.question.tokens[own.words.start].key == "hr";
-        let has_outcome = self.outside(steps).any(|own| is_outcome(own) && !is_ratio(own));
-        let is_vague = self.path.iter().any(|own| own.words == arc.words && own.doubts.is_some());
-        let has_arms = |own: &Arc| {
-            is_of_arms(own)
-                || own.is(&[Word::Overall, Word::Curves])
-                || matches!(own.meaning.sense, Sense::Method(method) if method.compares() || method.correlates())
-                || is_ratio(own)
+        let arc = self.path[step];
+        let has_outcome = self.outside(steps).any(|own| is_outcome(own) && !self.is_ratio(own));
+        let is_needed = match () {
+            () if self.is_visit(step) => return self.needs_a_visit(steps).then_some(Lack::Visit),
+            () if is_one_dose(arc) => !has_outcome && !self.outside(steps).any(is_of_arms),
+            () if is_of_arms(arc) => matches!(arc.meaning.sense, Sense::Field(_)) && !self.has_arms(steps),
+            () if self.adds_nothing(steps, step) => false,
+            () if self.picks_subjects(steps, step) => return Some(Lack::Subjects),
+            // With no outcome after it, the preamble is the question itself, and nothing that it names may be lost.
+            () => !has_outcome && (could_matter(arc) || self.number(step).is_some()),
         };
-        let is_split = step > 0 && self.path[step - 1].is(&[Word::By, Word::Each, Word::With, Word::No, Word::Between]);
-        let is_named = arc.meaning.method < Method::Fragment && self.path.iter().any(|own| is_outcome(own));
-        let is_timed = || {
-            self.outside(steps).any(|own| matches!(own.meaning.sense, Sense::Method(method) if !method.suits(&Default::default()) && method.suits(&sage_plan::Measure::Survival { unit: None, at: None })))
-        };
-        match () {
-            () if self.is_visit(step) => {
-                (!others.any(|other| self.is_visit(other)) && !is_timed()).then_some(Lack::Visit)
-            }
-            () if is_one_dose(arc) => (!has_outcome && !self.outside(steps).any(is_of_arms)).then_some(Lack::Outcome),
-            // A comparison is by arm anyway.
-            () if is_of_arms(arc) => (!self.outside(steps).any(has_arms)
-                && matches!(arc.meaning.sense, Sense::Field(_)))
-            .then_some(Lack::Outcome),
-            () if is_repeated || is_vague && !self.can_be(after, &[Word::Subjects]) => None,
-            () if narrows(arc) || arc.is(STATES) && step > 0 && self.path[step - 1].is(PREPOSITIONS) => {
-                Some(Lack::Subjects)
-            }
-            () if subject_field(arc).is_some() && (is_split || is_named || has_subjects(steps.clone())) => {
-                Some(Lack::Subjects)
-            }
-            () if is_said_of_them
-                && (is_matter(arc) || self.number(step).is_some())
-                && (has_subjects(steps.start..step)
-                    || self.path[steps.start..step].iter().any(|own| own.is(&[Word::No]))) =>
-            {
-                Some(Lack::Subjects)
-            }
-            () if arc.can_be_passed()
-                && !arc.is_free()
-                && self.path[steps.start..step]
-                    .iter()
-                    .rfind(|own| !own.is_free())
-                    .is_some_and(|own| own.is(&[Word::Among])) =>
-            {
-                Some(Lack::Subjects)
-            }
-            () if has_outcome => None,
-            // The preamble is the question itself, and nothing that it names may be lost.
-            () => (is_outcome(arc)
-                || names(arc)
-                || arc.meaning.sense == Sense::Unknown
-                || arc.is(STATES)
-                || arc.is(crate::DENIALS)
-                || subject_field(arc).is_some()
-                || self.number(step).is_some())
-            .then_some(Lack::Outcome),
-        }
+        is_needed.then_some(Lack::Outcome)
     }
 
     /// The phrase around a step that names something.
@@ -185,20 +192,7 @@ impl Finder<'_> {
             let arc = self.path[*at];
             let is_prose = arc.can_be_passed() && !["the", "a", "an"].contains(&self.typed(*at))
                 || arc.doubts.is_some() && arc.words != self.path[step].words;
-            !is_foreign(*at)
-                && !is_prose
-                && !is_of_arms(arc)
-                && !arc.is(&[
-                    Word::Exists,
-                    Word::Be,
-                    Word::Says,
-                    Word::Compare,
-                    Word::Commoner,
-                    Word::Subgroups,
-                    Word::Considering,
-                    Word::Have,
-                    Word::Then,
-                ])
+            !is_foreign(*at) && !is_prose && !is_of_arms(arc) && !arc.is(VERBS)
         };
         let opening = (steps.start..step)
             .rev()
@@ -219,11 +213,13 @@ impl Finder<'_> {
             let (inside, remark) =
                 (&self.path[gap.clone()], Remark { claims: self.claims(&gap), is_doubtful, ..Remark::default() });
             let cost = inside.iter().map(|arc| arc.cost.min(weights::LINK)).sum::<i32>() - weights::LINK;
+            let misleads =
+                |arc: &&&Arc| is_of_arms(arc) || matches!(arc.meaning.sense, Sense::Side(_)) || arc.is(&[Word::Be]);
             // It wins even where its words could be read as part of the request, unless they may be the question.
             let extra = match () {
                 () if is_doubtful => 2 * weights::SKIPPED,
                 () if kept.is_empty() => -weights::PHRASE * gap.len() as i32,
-                () => -weights::PHRASE * inside.iter().filter(|arc| is_of_arms(arc)).count() as i32,
+                () => -weights::PHRASE * inside.iter().filter(misleads).count() as i32,
             };
             Some((inside.first()?.words.start..inside.last()?.words.end, Sense::Aside(remark), cost + extra))
         };
