@@ -16,14 +16,14 @@ fn text(value: &Value) -> String {
     text.parse::<f64>().map_or(text, |number| number.to_string())
 }
 
-fn row_matches(expected: &Value, row: &Row) -> bool {
+fn row_matches(expected: &Value, row: &Row, tolerance: f64) -> bool {
     let has_key = |key| {
         row.iter().any(|(name, cell)| !MEASURES.split(' ').any(|measure| measure == name) && text(cell) == text(key))
     };
     expected.as_object().unwrap().iter().all(|(name, wanted)| match (name.as_str(), row.get(name)) {
         ("key", _) => wanted.as_array().unwrap().iter().all(has_key),
         (_, Some(cell)) => {
-            let tolerance = if name == "p_value" { P_TOLERANCE } else { TOLERANCE };
+            let tolerance = if name == "p_value" { P_TOLERANCE } else { tolerance };
             wanted.as_f64().zip(cell.as_f64()).map_or(wanted == cell, |(a, b)| (a - b).abs() <= tolerance)
         }
         (_, None) => false,
@@ -33,13 +33,12 @@ fn row_matches(expected: &Value, row: &Row) -> bool {
 /// The expected rows and no others, apart from groups with a count of zero.
 fn rows_match(expect: &Value, data: &[Row]) -> bool {
     let Some(expected) = expect["rows"].as_array() else { return expect["row_count"] == data.len() };
-    let mut left: Vec<_> = data.iter().collect();
+    let (mut left, tolerance) = (Vec::from_iter(data), expect["tolerance"].as_f64().unwrap_or(TOLERANCE));
     let is_empty =
         |row: &&Row| MEASURES.split(' ').take(4).find_map(|count| row.get(count)).is_some_and(|count| *count == 0);
-    expected
-        .iter()
-        .all(|wanted| left.iter().position(|row| row_matches(wanted, row)).map(|place| left.remove(place)).is_some())
-        && left.iter().all(is_empty)
+    expected.iter().all(|wanted| {
+        left.iter().position(|row| row_matches(wanted, row, tolerance)).map(|place| left.remove(place)).is_some()
+    }) && left.iter().all(is_empty)
 }
 
 fn meets(expect: &Value, response: &Response) -> bool {
@@ -108,10 +107,13 @@ fn kidney_in_hard_wording() {
 }
 
 /// Models, with answers from R.
-#[test]
-fn migraine() {
-    let (turns, misses) = play("rounds", "migraine", "migraine");
-    assert!(misses.len() * 100 <= turns * 15, "{} of {turns} turns missed: {misses:?}", misses.len());
+mod models {
+    fn play_round(round: &str) {
+        let (turns, misses) = super::play("rounds", round, round);
+        assert!(turns >= 40 && misses.len() * 10 <= turns, "{} of {turns} turns missed: {misses:?}", misses.len());
+    }
+
+    rounds!(migraine lung colitis depression cardiac eczema sclerosis prostate liver covid knee alveolar cystinuria);
 }
 
 #[test]

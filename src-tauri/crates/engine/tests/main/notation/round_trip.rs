@@ -105,6 +105,7 @@ fn drawn(rng: &mut Rng, kind: char, depth: u8) -> String {
             &["exists"],
             &[
                 "summary(#V, subject(#V), showing(sd)) records(#S) analysis(ancova, against(\"A\"), adjusting(#V), at_risk(1, years))",
+                "who(#C) analysis(hazard_ratio, stratified(#V), level(90), using(efron), censored(treatment, 30), from_randomization)",
                 "distinct(#V) who(#C) having(percent > 5, every_arm) arms(planned)",
                 "share(#F) records(#S) kinds(#F, #F) bottom(2, risk_difference, per_group)",
                 "list(subjects) among(#C) top(1, by(record(#V))) settled(\"a\", \"b\")",

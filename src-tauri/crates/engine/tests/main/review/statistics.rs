@@ -1,7 +1,7 @@
 use sage_api::{Edit, Exhibit, Plot, Request};
 
 use super::{STUDY, line};
-use crate::support::{Chat, gist, methodology};
+use crate::support::{Chat, gist, methodology, opened};
 
 const RISKS: &str = "risk_difference/ci_low/ci_high/p_value";
 const AGAINST_PLACEBO: &str = "Placebo -/-/-/-, Zorvex 20 mg 75/8.52/95.44/0.14, Zorvex 5 mg 25/-31.96/65.53/1";
@@ -144,4 +144,20 @@ fn what_sage_cannot_work_out_is_refused_and_never_replaced() {
         ("Is that significant?", "conversation"),
         ("How many subjects had a significant rash?", "clarification"),
     ]);
+}
+
+#[test]
+fn a_comparison_of_an_unusual_shape_or_of_nobody_gives_no_number() {
+    let mut chat = opened("liver");
+    for (question, outcome) in [
+        ("ANCOVA of change in ALT at week 24 in women over 200", "clarification"),
+        (
+            "For the women 3 subgroup, what does the MMRM give for change in liver stiffness at Week 52?",
+            "clarification",
+        ),
+        ("ANCOVA of change in ALT at week 24 in women aged over 200", "not_in_study"),
+    ] {
+        chat.reset();
+        assert_eq!(gist(&chat.ask(question), "estimate"), outcome, "{question}");
+    }
 }
