@@ -17,7 +17,7 @@ pub enum Word {
     Excluded, Including, RatherThan, Only, NothingElse, Other, A, Any, All, Every, Still, New, Pooled, Separately, Whether,
     Of, Among, Considering, In, On, At, For, With, Whose, As, To, From, Between, Dash, That, Be, Had, Have, Took, Occurred,
     DueTo, CausedBy, AnyReason, LedTo, Assessor,
-    Above, Below, OrMore, OrLess, Inclusive, Times, Consecutive, Old, Missing, Yes, False,
+    Above, Below, Higher, Lower, OrMore, OrLess, Inclusive, Times, Consecutive, Old, Missing, Yes, False,
     Before, After, OnOrAfter, OnOrBefore, Within, While, Together, AnyOrder, NotNeeded, Onset, Ended, Lasting,
     Change, Increase, Decrease, EitherWay, Shift, Containing,
     Treated, Randomized, Enrolled, Planned, Actual, Discontinued, Completed, Died, Alive, Ongoing, ScreenFailure, Early,

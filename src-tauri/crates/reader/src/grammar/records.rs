@@ -10,7 +10,7 @@ use crate::phrase::{
 };
 use crate::sense::{Unit as U, Word as W};
 
-type Kinds = Tree<Kind>;
+pub type Kinds = Tree<Kind>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {

@@ -3,8 +3,9 @@
 use sage_catalog::Role;
 use sage_plan::Op as O;
 
+use super::records::{Kinds, with_traits};
 use crate::chart::{need, rules};
-use crate::phrase::{Amount as A, Change as C, Junction, Phrase, Phrase::*, Trait as T, Tree, When};
+use crate::phrase::{Amount as A, Change as C, Junction, Kind, Phrase, Phrase::*, Trait as T, Traits, Tree, When};
 use crate::sense::{Unit as U, Word as W};
 
 fn level(amount: &A) -> Phrase {
@@ -17,6 +18,24 @@ fn by(change: &C, amount: &A) -> Option<Phrase> {
     Some(Change(C { amount: Some(A { is_level: false, ..amount.clone() }), ..change.clone() }))
 }
 
+fn is_a_test(records: &Kinds) -> bool {
+    records.one().is_some_and(|kind| kind.is_tests() && !kind.is_tested())
+}
+
+fn towards(side: W, own: &Kinds) -> Option<O> {
+    is_a_test(own).then_some(if side == W::Higher { O::Greater } else { O::Less })
+}
+
+fn against_a_test(op: O, other: &Kinds) -> Option<Traits> {
+    need(is_a_test(other))?;
+    Some(Tree::One(T::Against(op, other.one()?.clone().into())))
+}
+
+fn against_a_time(op: O, time: &Traits) -> Option<Traits> {
+    need(matches!(time.one()?, T::Time(When::At(_), _)) || time.one()?.is(sage_plan::Quality::Baseline))?;
+    Some(Tree::One(T::Against(op, Kind { traits: vec![time.clone()], ..Kind::default() }.into())))
+}
+
 rules! { here;
     "over 120" [(Amount amount)] => {
         Trait(Tree::One(T::Level(amount.clone()))).costing(if amount.is_exact() && amount.unit == Some(U::Percent) {
@@ -27,17 +46,15 @@ rules! { here;
     };
     "to over 120" [[To] (Amount amount)] => level(amount);
     "mg/dL" [(Unit unit)] => matches!(unit, U::Measure(_) | U::Plain).then(|| Trait(Tree::One(T::Unit(unit.clone()))))?;
-    "higher than creatinine" [(Op op) (Records other)] => {
-        need(other.one().is_some_and(|kind| kind.is_tests() && !kind.is_tested()))?;
-        Trait(Tree::One(T::Against(*op, other.one()?.clone().into())))
+    "higher than creatinine" [(Op op) (Records other)] => Trait(against_a_test(*op, other)?);
+    "higher than at week 4" [(Op op) (Trait time)] => Trait(against_a_time(*op, time)?).costing(1);
+    "higher ALT than creatinine" [(side @ Higher Lower) (Records own) [Versus] (Records other)] => {
+        // Both results are of one visit, so the first cannot have its own.
+        need(own.one()?.traits.is_empty())?;
+        with_traits(here, own, &against_a_test(towards(side, own)?, other)?, false)?
     };
-    "higher than at week 4" [(Op op) (Trait time)] => {
-        need(matches!(time.one()?, T::Time(When::At(_), _)) || time.one()?.is(sage_plan::Quality::Baseline))?;
-        Trait(Tree::One(T::Against(
-            *op,
-            crate::phrase::Kind { traits: vec![time.clone()], ..Default::default() }.into(),
-        )))
-        .costing(1)
+    "higher ALT than at week 4" [(side @ Higher Lower) (Records own) [Versus] (Trait time)] => {
+        with_traits(here, own, &against_a_time(towards(side, own)?, time)?, false)?
     };
     "increase" [(word @ Change Increase Decrease)] => {
         Change(C {

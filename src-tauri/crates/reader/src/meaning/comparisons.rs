@@ -33,6 +33,16 @@ pub fn compares_nothing(reading: &Reading) -> bool {
         || reading.cohort.iter().any(|own| is_outcome(own) || is_fixed(own) || drops_control(own))
 }
 
+/// "Weight higher at week 12 than at baseline" is said of each subject's results, and not of having either.
+pub fn only_lists_its_sides(reading: &Reading) -> bool {
+    let is_summarised =
+        |own| matches!(reading.measure, Measure::Summary { .. }) && reading.records.as_ref() == Some(own);
+    reading.record_sets().into_iter().filter(|own| !is_summarised(own)).any(|own| {
+        let (tests, visits) = (own.parameters().len(), own.visits().len());
+        (tests > 1 || tests == 1 && visits > 1) && !own.details().any(Detail::judges_a_result)
+    })
+}
+
 /// Whether a subgroup was settled before treatment, or is those who completed or were assessed.
 fn is_from_the_start(criterion: &Criterion, catalog: &Catalog) -> bool {
     let is_early = |records: &RecordSet| {

@@ -110,6 +110,11 @@ impl Resolver<'_> {
         }
         self.out.is_guess |= reading == Reading::default() && !self.names_subjects && self.question.tokens.len() > 6;
         let names_who = self.types(&["who", "exclud", "without", "experienc"]);
+        // "Those with higher weight" does not say higher than what.
+        let has_no_sides = reading.groups.is_empty() && reading.analysis.is_none() && mode == Mode::New;
+        self.out.is_guess |= self.is_comparing
+            && (has_no_sides && self.types(&["higher", "lower", "heavier", "taller"])
+                || self.types(&["than"]) && comparisons::only_lists_its_sides(&reading));
         self.out.is_guess |= mode == Mode::New && !comparisons::is_usual(&reading, names_who, self.catalog);
         self.out.mode = mode;
         self.out.reading = outputs::recognised(&reading, self.catalog).unwrap_or(reading);

@@ -166,3 +166,19 @@ fn a_test_or_grade_that_the_study_lacks_is_never_zero() {
         ("How many subjects had grade 3 hemoglobin?", "not_in_study"),
     ]);
 }
+
+#[test]
+fn a_comparative_apart_from_its_than_compares_each_subjects_own_results() {
+    STUDY.lists(&[
+        ("Who had a higher ALT at week 4 than at baseline?", "01, 02"),
+        ("Who had lower ALT at week 4 than at baseline?", "03"),
+        ("Who had a lower ALT at week 40 than at week 4?", "03"),
+        ("Who was heavier at week 4 than at baseline?", "01"),
+    ]);
+    STUDY.counts(&[
+        ("How many subjects had a higher ALT than potassium at week 4?", "3/3"),
+        ("How many subjects had ALT higher at week 4 than at baseline?", "clarification"),
+        ("How many subjects had a higher ALT at week 40 than potassium at week 4?", "clarification"),
+        ("Mean ALT at week 4 in subjects with higher weight", "clarification"),
+    ]);
+}
